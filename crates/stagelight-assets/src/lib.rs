@@ -1,0 +1,1 @@
+//! Stagelight's file readers: files to plain data.

@@ -1,0 +1,3 @@
+//! The `stagelight` program.
+
+fn main() {}

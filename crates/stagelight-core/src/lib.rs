@@ -1,0 +1,1 @@
+//! Stagelight's renderer: materials, batching, features and pipeline lowering.

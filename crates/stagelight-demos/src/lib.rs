@@ -1,0 +1,1 @@
+//! Stagelight's generated demo worlds.

@@ -1,0 +1,1 @@
+//! Stagelight's effects, each a Feature.

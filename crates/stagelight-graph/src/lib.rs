@@ -1,0 +1,1 @@
+//! A render graph for any wgpu program.

@@ -1,0 +1,1 @@
+//! Stagelight's scene: nodes, resources, animation and visibility, with no GPU.

@@ -1,0 +1,1 @@
+//! An embeddable real-time game renderer whose frame is a file.
