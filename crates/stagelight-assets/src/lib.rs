@@ -1,1 +1,10 @@
-//! Stagelight's file readers: files to plain data.
+//! Stagelight's file readers: files to plain data. Nothing here knows of the GPU.
+
+mod content;
+mod data;
+mod diagnostic;
+pub mod pipeline;
+
+pub use content::{ByteSource, Content, Limits, Located};
+pub use data::*;
+pub use diagnostic::{Diagnostic, Diagnostics, Place, Severity, closest};

@@ -1,0 +1,13 @@
+//! The plain data that every reader produces. Conventions are glTF's: right-handed, +Y up, metres.
+
+mod animation;
+mod material;
+mod mesh;
+mod model;
+mod texture;
+
+pub use animation::*;
+pub use material::*;
+pub use mesh::*;
+pub use model::*;
+pub use texture::*;
