@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
 /// Whether the input can still be used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Severity {
@@ -37,19 +39,48 @@ impl Place {
 
     /// The bytes `span` of `text`, which is the content of the file `name`.
     pub fn in_text(name: impl Into<Arc<str>>, text: &str, span: Range<usize>) -> Self {
-        const CONTEXT_BYTES: usize = 100;
         let start = text.floor_char_boundary(span.start);
-        let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
-        let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |at| start + at);
-        let from = text.ceil_char_boundary(line_start.max(start.saturating_sub(CONTEXT_BYTES)));
-        let to = text.floor_char_boundary(line_end.min(start + CONTEXT_BYTES));
+        Self::at_cursor(name.into(), text, span, Cursor::START.advanced(text, 0..start))
+    }
+
+    /// Like [`Self::in_text`], for a caller that already knows the line and column at which `span` starts.
+    pub(crate) fn at_cursor(file: Arc<str>, text: &str, span: Range<usize>, cursor: Cursor) -> Self {
+        const CONTEXT_BYTES: usize = 160;
+        let start = text.floor_char_boundary(span.start);
+        let before = &text[text.ceil_char_boundary(start.saturating_sub(CONTEXT_BYTES))..start];
+        let after = &text[start..text.floor_char_boundary(start + CONTEXT_BYTES)];
+        let before = before.rsplit(['\r', '\n']).next().unwrap_or_default();
+        let after = after.split(['\r', '\n']).next().unwrap_or_default();
+        let marked_bytes = after.floor_char_boundary(span.end.saturating_sub(start));
         Self {
-            file: name.into(),
-            line: text[..line_start].matches('\n').count() as u32 + 1,
-            column: text[line_start..start].chars().count() as u32 + 1,
-            excerpt: text[from..to].into(),
-            marked: start - from..text.floor_char_boundary(span.end.clamp(start, to)) - from,
+            file,
+            line: cursor.line,
+            column: cursor.column,
+            excerpt: text[start - before.len()..start + after.len()].into(),
+            marked: before.len()..before.len() + marked_bytes,
         }
+    }
+}
+
+/// A line and a column, both from 1.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cursor {
+    line: u32,
+    column: u32,
+}
+
+impl Cursor {
+    pub(crate) const START: Self = Self { line: 1, column: 1 };
+
+    /// Moves over the bytes `span` of `text`. A line ends with LF, CRLF or a lone CR.
+    pub(crate) fn advanced(self, text: &str, span: Range<usize>) -> Self {
+        let bytes = text.as_bytes();
+        span.fold(self, |cursor, at| match bytes[at] {
+            b'\r' if bytes.get(at + 1) == Some(&b'\n') => cursor,
+            b'\r' | b'\n' => Self { line: cursor.line.saturating_add(1), column: 1 },
+            _ if text.is_char_boundary(at) => Self { column: cursor.column.saturating_add(1), ..cursor },
+            _ => cursor,
+        })
     }
 }
 
@@ -112,12 +143,19 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let severity = if self.severity == Severity::Error { "error" } else { "warning" };
-        write!(f, "{severity}[{}]: {}", self.id, self.message)?;
+        let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let mut group = Group::with_title(level.primary_title(&self.message).id(self.id));
         if let Some(place) = &self.place {
-            write!(f, "\n --> {place}")?;
+            // The place is its own element because a snippet would count columns from the start of the excerpt.
+            group = group.element(Origin::path(place.to_string()));
+            if !place.excerpt.is_empty() && place.excerpt.get(place.marked.clone()).is_some() {
+                let mark = AnnotationKind::Primary.span(place.marked.clone());
+                let snippet = Snippet::source(&*place.excerpt).line_start(place.line as usize);
+                group = group.element(snippet.annotation(mark));
+            }
         }
-        self.help.iter().try_for_each(|help| write!(f, "\n help: {help}"))
+        let group = group.elements(self.help.iter().map(|help| Level::HELP.message(help)));
+        f.write_str(&Renderer::plain().render(&[group]))
     }
 }
 
@@ -128,11 +166,31 @@ impl std::error::Error for Diagnostic {}
 pub struct Diagnostics(Vec<Diagnostic>);
 
 impl Diagnostics {
-    /// Adds a problem, unless the same one is already here.
-    pub fn push(&mut self, diagnostic: Diagnostic) {
-        if !self.0.contains(&diagnostic) {
-            self.0.push(diagnostic);
+    /// How many problems of one kind are kept. A note with the id `too-many-problems` stands for the rest.
+    pub const MOST_OF_A_KIND: usize = 100;
+
+    /// Adds a problem, unless the same one, or a flood of its kind, is already here.
+    pub fn push(&mut self, mut diagnostic: Diagnostic) {
+        if self.0.contains(&diagnostic) {
+            return;
         }
+        let alike = self.0.iter().filter(|known| (known.id, known.severity) == (diagnostic.id, diagnostic.severity));
+        if alike.count() >= Self::MOST_OF_A_KIND {
+            let message = format!("only the first {} of kind {} are shown", Self::MOST_OF_A_KIND, diagnostic.id);
+            diagnostic =
+                Diagnostic { severity: diagnostic.severity, ..Diagnostic::error("too-many-problems", message) };
+            if self.0.contains(&diagnostic) {
+                return;
+            }
+        }
+        self.0.push(diagnostic);
+    }
+
+    /// Moves the warnings to `warnings`, and fails with the errors if there are any.
+    pub(crate) fn into_result(self, warnings: &mut Self) -> Result<(), Self> {
+        let (errors, rest): (Vec<_>, Vec<_>) = self.into_iter().partition(|one| one.severity == Severity::Error);
+        warnings.extend(rest);
+        if errors.is_empty() { Ok(()) } else { Err(Self(errors)) }
     }
 
     /// Whether any of them is an error.
@@ -186,8 +244,13 @@ impl std::error::Error for Diagnostics {}
 
 /// The candidate that `written` is most likely a misspelling of.
 pub fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // Comparing takes time in the square of the length, and nobody mistypes a name this long.
+    const LONGEST: usize = 256;
+    if written.len() > LONGEST {
+        return None;
+    }
     let written = written.to_lowercase();
     let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&written, &name.to_lowercase());
-    let scored = candidates.into_iter().map(|name| (likeness(name), name));
+    let scored = candidates.into_iter().filter(|name| name.len() <= LONGEST).map(|name| (likeness(name), name));
     scored.filter(|(score, _)| *score >= 0.55).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
 }

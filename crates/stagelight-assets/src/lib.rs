@@ -4,6 +4,7 @@ mod content;
 mod data;
 mod diagnostic;
 pub mod pipeline;
+pub mod xml;
 
 pub use content::{ByteSource, Content, Limits, Located};
 pub use data::*;
