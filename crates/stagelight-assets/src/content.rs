@@ -1,8 +1,8 @@
 //! Where files come from: content roots, a host's own source of bytes, and built-in content.
 
 use std::borrow::Cow;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use crate::{Diagnostic, Place};
@@ -12,16 +12,39 @@ pub trait ByteSource: Send + Sync {
     /// The whole of a file. It fails with [`io::ErrorKind::NotFound`] if there is none, and with
     /// [`io::ErrorKind::FileTooLarge`] rather than return more than `max_bytes`.
     fn read(&self, path: &Path, max_bytes: u64) -> io::Result<Vec<u8>>;
+
+    /// The names in a folder. They are used only to suggest a spelling for a missing file.
+    fn list(&self, _folder: &Path) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 struct Disk;
 
 impl ByteSource for Disk {
     fn read(&self, path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
-        if std::fs::metadata(path)?.len() > max_bytes {
+        // Opening a pipe would block and a device may never end, so both are refused unopened.
+        let metadata = std::fs::metadata(path)?;
+        if metadata.is_dir() {
+            return Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder, not a file"));
+        }
+        if !metadata.is_file() {
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is a device, pipe or socket, not a file"));
+        }
+        let mut bytes = Vec::new();
+        if metadata.len() <= max_bytes {
+            bytes.try_reserve_exact(metadata.len() as usize)?;
+            std::fs::File::open(path)?.take(max_bytes.saturating_add(1)).read_to_end(&mut bytes)?;
+        }
+        if metadata.len().max(bytes.len() as u64) > max_bytes {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
-        std::fs::read(path)
+        Ok(bytes)
+    }
+
+    fn list(&self, folder: &Path) -> Vec<String> {
+        let entries = std::fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+        entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
     }
 }
 
@@ -59,6 +82,13 @@ pub struct Located {
     pub bytes: Cow<'static, [u8]>,
 }
 
+impl Located {
+    /// A file that the host already holds.
+    pub fn in_memory(name: impl Into<Arc<str>>, bytes: impl Into<Cow<'static, [u8]>>) -> Self {
+        Self { name: name.into(), path: None, bytes: bytes.into() }
+    }
+}
+
 /// Finds the files that other files name: in each root in order, then among the built-in ones.
 #[derive(Clone)]
 pub struct Content {
@@ -84,6 +114,11 @@ impl Content {
         Self { source, roots: Vec::new(), built_in, limits: Limits::default(), allow_outside_paths: false }
     }
 
+    /// The roots, in the order that they are searched.
+    pub fn roots(&self) -> &[PathBuf] {
+        &self.roots
+    }
+
     /// Searches `root` after the roots added earlier.
     pub fn add_root(&mut self, root: impl Into<PathBuf>) {
         let root = root.into();
@@ -106,27 +141,131 @@ impl Content {
 
     /// Reads a file that the host or the user named, wherever it is.
     pub fn open(&self, path: &Path) -> Result<Located, Diagnostic> {
-        let name: Arc<str> = path.display().to_string().into();
-        match self.source.read(path, self.limits.file_bytes) {
-            Ok(bytes) => Ok(Located { name, path: Some(path.into()), bytes: bytes.into() }),
-            Err(cause) => {
-                let id = if cause.kind() == io::ErrorKind::NotFound { "missing-file" } else { "unreadable-file" };
-                Err(Diagnostic::error(id, format!("cannot read {name}: {cause}")).at(Place::file(name)))
+        self.try_open(path)?.ok_or_else(|| {
+            let name = path.display().to_string();
+            let problem = Diagnostic::error("missing-file", format!("cannot read {name}: there is no such file"));
+            suggest(problem.at(Place::file(name)), self.in_other_case(Path::new(""), path))
+        })
+    }
+
+    /// Reads a content path, as XML files and shaders write them. Either kind of slash separates folders.
+    pub fn find(&self, path: &str) -> Result<Located, Diagnostic> {
+        self.search(path, None, Path::new(""))
+    }
+
+    /// Reads a path that `file` gives relative to its own folder. If it is not there, this goes on as [`Self::find`].
+    pub fn find_beside(&self, file: &Located, path: &str) -> Result<Located, Diagnostic> {
+        match &file.path {
+            Some(own) => self.search(path, own.parent(), Path::new("")),
+            // With no folder, a relative name stands for a content path.
+            None => {
+                let folder = Path::new(&*file.name).parent().filter(|folder| folder.is_relative());
+                self.search(path, None, folder.unwrap_or(Path::new("")))
             }
         }
     }
 
-    /// Reads a content path, as XML files and shaders write them.
-    pub fn find(&self, path: &str) -> Result<Located, Diagnostic> {
-        for root in &self.roots {
-            match self.open(&root.join(path)) {
-                Err(problem) if problem.id == "missing-file" => {}
-                found => return found,
+    fn try_open(&self, path: &Path) -> Result<Option<Located>, Diagnostic> {
+        let name: Arc<str> = path.display().to_string().into();
+        let limit = self.limits.file_bytes;
+        let problem = match self.source.read(path, limit) {
+            Ok(bytes) => return Ok(Some(Located { name, path: Some(path.into()), bytes: bytes.into() })),
+            Err(cause) => match cause.kind() {
+                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => return Ok(None),
+                io::ErrorKind::FileTooLarge => {
+                    Diagnostic::error("over-limit", format!("{name} is over the limit of {limit} bytes"))
+                        .help("make it smaller, or raise `Limits::file_bytes`")
+                }
+                _ => Diagnostic::error("unreadable-file", format!("cannot read {name}: {cause}")),
+            },
+        };
+        Err(problem.at(Place::file(name)))
+    }
+
+    fn search(&self, written: &str, own_folder: Option<&Path>, prefix: &Path) -> Result<Located, Diagnostic> {
+        let slashed = written.replace('\\', "/");
+        // Windows would fetch "//host/share" from the network.
+        if slashed.starts_with("//") || slashed.contains("://") {
+            return Err(Diagnostic::error(
+                "remote-path",
+                format!("\"{written}\" is an address, and nothing is fetched"),
+            )
+            .help("copy the file beside the one that names it, and use a relative path"));
+        }
+        let path = join(prefix, Path::new(&slashed));
+        let folders: Vec<&Path> = own_folder.into_iter().chain(self.roots.iter().map(PathBuf::as_path)).collect();
+        let leaves = path.components().any(|part| !matches!(part, Component::Normal(_)));
+        let is_allowed = |candidate: &Path| {
+            !leaves || self.allow_outside_paths || folders.iter().any(|folder| contains(folder, candidate))
+        };
+
+        let mut candidates: Vec<PathBuf> = folders.iter().map(|folder| join(folder, &path)).collect();
+        candidates.extend(path.has_root().then(|| path.clone()));
+        let (allowed, refused): (Vec<_>, Vec<_>) = candidates.iter().partition(|candidate| is_allowed(candidate));
+        for candidate in &allowed {
+            if let Some(file) = self.try_open(candidate)? {
+                return Ok(file);
             }
         }
-        let built_in = self.built_in.iter().find(|(known, _)| known == path);
-        built_in
-            .map(|(_, bytes)| Located { name: path.into(), path: None, bytes: bytes.clone() })
-            .ok_or_else(|| Diagnostic::error("missing-file", format!("no content root has \"{path}\"")))
+        if let Some((name, bytes)) = self.built_in.iter().find(|(known, _)| Path::new(known) == path) {
+            return Ok(Located::in_memory(name.as_str(), bytes.clone()));
+        }
+        if !refused.is_empty() {
+            return Err(Diagnostic::error("outside-path", format!("\"{written}\" leads out of the content folders"))
+                .help("move the file inside, add its folder as a content root, or set `allow_outside_paths`"));
+        }
+
+        let shown =
+            |folder: &&Path| if folder.as_os_str().is_empty() { ".".into() } else { folder.display().to_string() };
+        let mut searched: Vec<String> = folders.iter().map(shown).collect();
+        searched.dedup();
+        searched.push("the built-in content".into());
+        let problem =
+            Diagnostic::error("missing-file", format!("cannot find \"{written}\" in {}", searched.join(", ")));
+        let built_in = self.built_in.iter().map(|(known, _)| known).find(|known| known.eq_ignore_ascii_case(&slashed));
+        let on_disk = folders.iter().find_map(|folder| self.in_other_case(folder, &path));
+        Err(suggest(problem, on_disk.or(built_in.map(PathBuf::from))))
     }
+
+    /// `path` as `folder` spells it, if the two differ only in case.
+    fn in_other_case(&self, folder: &Path, path: &Path) -> Option<PathBuf> {
+        let mut found = PathBuf::new();
+        for part in path.components() {
+            let Component::Normal(name) = part else {
+                found.push(part);
+                continue;
+            };
+            let (name, names) = (name.to_str()?, self.source.list(&folder.join(&found)));
+            let lowercase = name.to_lowercase();
+            let alike = names.iter().filter(|known| known.to_lowercase() == lowercase);
+            found.push(alike.max_by_key(|known| *known == name)?);
+        }
+        (found != path).then_some(found)
+    }
+}
+
+fn suggest(problem: Diagnostic, other_case: Option<PathBuf>) -> Diagnostic {
+    match other_case {
+        Some(path) => problem.help(format!("did you mean \"{}\"? Case matters", path.display())),
+        None => problem,
+    }
+}
+
+/// Joins with `.` and `..` resolved by name, as in a URI, so that an archive never sees them.
+fn join(folder: &Path, path: &Path) -> PathBuf {
+    let mut joined = folder.to_path_buf();
+    for part in path.components() {
+        match (part, joined.components().next_back()) {
+            (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
+            (Component::ParentDir, Some(Component::Normal(_))) => _ = joined.pop(),
+            _ => joined.push(part),
+        }
+    }
+    joined
+}
+
+fn contains(folder: &Path, path: &Path) -> bool {
+    let current = std::env::current_dir().unwrap_or_default();
+    let (folder, path) = (join(&current, folder), join(&current, path));
+    path.strip_prefix(folder).is_ok_and(|rest| rest.components().all(|part| matches!(part, Component::Normal(_))))
 }

@@ -1,0 +1,33 @@
+//! Basis Universal inside KTX 2. It becomes BC7 or BC6H, which a renderer decodes further where it must.
+
+use basisu::{DecodeFlags, TargetFormat, Transcoder};
+
+use super::broken;
+use super::container::Shape;
+use super::stored::Stored;
+use crate::{Diagnostic, Limits, TexelFormat, TextureData};
+
+pub(super) fn read(file: &ktx2::Reader<&[u8]>, shape: &Shape, limits: &Limits) -> Result<TextureData, Diagnostic> {
+    // The transcoder allocates what the file claims, so the claims are checked first.
+    let largest = shape.texture(Stored::RGBA8, limits)?;
+    let most_bytes = (TexelFormat::Bc7.face_bytes(largest.level_size(0)) * largest.face_count() as usize) as u64;
+    if file.levels().any(|level| level.uncompressed_byte_length > most_bytes) {
+        return Err(broken("a level claims more bytes than its size needs"));
+    }
+
+    let damaged = |cause| broken(format!("its Basis Universal data cannot be transcoded ({cause:?})"));
+    let transcoder = Transcoder::new(file.data()).map_err(damaged)?;
+    let whole_blocks = largest.width.is_multiple_of(4) && largest.height.is_multiple_of(4);
+    let (target, format) = match (transcoder.supports(TargetFormat::Bc6h), whole_blocks) {
+        (true, _) => (TargetFormat::Bc6h, TexelFormat::Bc6h),
+        (false, true) => (TargetFormat::Bc7Rgba, TexelFormat::Bc7),
+        (false, false) => (TargetFormat::Rgba32, TexelFormat::Rgba8),
+    };
+    let mut texture = shape.texture(Stored::Native(format), limits)?;
+    for (level, texels) in (0..).zip(&mut texture.levels) {
+        for face in 0..largest.face_count() {
+            texels.append(&mut transcoder.transcode_image(level, 0, face, target, DecodeFlags::NONE).map_err(damaged)?);
+        }
+    }
+    Ok(texture)
+}

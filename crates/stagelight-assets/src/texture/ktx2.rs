@@ -1,0 +1,112 @@
+//! KTX 2 files, which name their formats as Vulkan does.
+
+use std::io::Read;
+
+use ::ktx2::{Reader, SupercompressionScheme};
+
+use super::container::{Shape, opaque_bc1, orient, swizzle};
+use super::stored::Stored::{self, Floats, Halves, Native, Signed};
+use super::{broken, unsupported};
+use crate::TexelFormat::{self, Bc1, Bc2, Bc3, Bc4, Bc5, Bc6h, Bc7, EacR, EacRg, Etc2Rgb, Etc2RgbA1, Etc2Rgba};
+use crate::{Diagnostic, Limits, TextureData};
+
+pub(super) const MAGIC: &[u8] = b"\xabKTX 20\xbb\r\n\x1a\n";
+
+const OPAQUE_BC1: [u32; 2] = [131, 132];
+
+pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnostic> {
+    let file = Reader::new(bytes).map_err(broken)?;
+    let header = file.header();
+    let shape = Shape {
+        width: header.pixel_width,
+        height: header.pixel_height,
+        depth: header.pixel_depth,
+        layers: header.layer_count,
+        faces: header.face_count,
+        levels: header.level_count,
+    };
+    let mut texture = match header.format {
+        Some(format) => read_levels(&file, format, &shape, limits)?,
+        #[cfg(feature = "basis")]
+        None => super::basis::read(&file, &shape, limits)?,
+        #[cfg(not(feature = "basis"))]
+        None => return Err(unsupported("Basis Universal, without the `basis` feature,")),
+    };
+    for (key, value) in file.key_value_data() {
+        texture = match key {
+            "KTXorientation" => orient(texture, value.first() == Some(&b'l'), value.get(1) == Some(&b'u')),
+            "KTXswizzle" => swizzle(texture, value),
+            _ => texture,
+        };
+    }
+    Ok(texture)
+}
+
+fn read_levels(
+    file: &Reader<&[u8]>,
+    format: ::ktx2::Format,
+    shape: &Shape,
+    limits: &Limits,
+) -> Result<TextureData, Diagnostic> {
+    let stored = from_vulkan(format.value()).ok_or_else(|| unsupported(format_args!("Vulkan format {format:?}")))?;
+    let mut texture = shape.texture(stored, limits)?;
+    for (level, source) in (0..texture.levels.len()).zip(file.levels()) {
+        let size = texture.level_size(level);
+        let expected = stored.face_bytes(size) * texture.face_count() as usize;
+        let stream: Box<dyn Read> = match file.header().supercompression_scheme {
+            None => Box::new(source.data),
+            Some(SupercompressionScheme::Zstandard) => {
+                Box::new(ruzstd::decoding::StreamingDecoder::new(source.data).map_err(broken)?)
+            }
+            Some(scheme) => return Err(unsupported(format_args!("{scheme:?} supercompression"))),
+        };
+        let mut texels = Vec::with_capacity(expected.min(source.data.len()));
+        stream.take(expected as u64).read_to_end(&mut texels).map_err(broken)?;
+        if texels.len() < expected {
+            return Err(broken(format!("level {level} has {} bytes, not {expected}", texels.len())));
+        }
+        texture.levels[level] = stored.convert(texels, size);
+    }
+    Ok(if OPAQUE_BC1.contains(&format.value()) { opaque_bc1(texture) } else { texture })
+}
+
+/// Pairs are a format's linear and sRGB numbers.
+fn from_vulkan(format: u32) -> Option<Stored> {
+    Some(match format {
+        2 => Stored::RGBA4,
+        4 => Stored::RGB565,
+        6 => Stored::RGB5A1,
+        8 => Stored::A1RGB5,
+        9 | 15 => Stored::unorm(1, 1),
+        16 | 22 => Stored::unorm(2, 1),
+        23 | 29 => Stored::unorm(3, 1),
+        30 | 36 => Stored::BGR8,
+        37 | 43 | 51 | 57 => Stored::RGBA8,
+        44 | 50 => Stored::BGRA8,
+        64 => Stored::RGB10A2,
+        70 | 77 | 84 | 91 => Stored::unorm((format as usize - 63) / 7, 2),
+        76 | 83 | 90 | 97 => Halves((format as usize - 69) / 7),
+        100 | 103 | 106 | 109 => Floats((format as usize - 97) / 3),
+        122 => Stored::Rg11b10,
+        123 => Stored::Rgb9e5,
+        131..=134 => Native(Bc1),
+        135 | 136 => Native(Bc2),
+        137 | 138 => Native(Bc3),
+        139 => Native(Bc4),
+        140 => Signed(Bc4),
+        141 => Native(Bc5),
+        142 => Signed(Bc5),
+        143 => Native(Bc6h),
+        144 => Signed(Bc6h),
+        145 | 146 => Native(Bc7),
+        147 | 148 => Native(Etc2Rgb),
+        149 | 150 => Native(Etc2RgbA1),
+        151 | 152 => Native(Etc2Rgba),
+        153 => Native(EacR),
+        154 => Signed(EacR),
+        155 => Native(EacRg),
+        156 => Signed(EacRg),
+        157..=184 => Native(TexelFormat::astc((format as usize - 157) / 2)),
+        _ => return None,
+    })
+}

@@ -1,0 +1,81 @@
+//! Image files to [`TextureData`], and what a renderer must do to one on the CPU.
+
+mod astc;
+#[cfg(feature = "basis")]
+mod basis;
+mod blocks;
+mod container;
+mod dds;
+mod ktx1;
+mod ktx2;
+mod mips;
+mod picture;
+mod stored;
+mod texels;
+
+pub(crate) use mips::{linear_to_srgb, srgb_to_linear};
+
+use crate::{Diagnostic, Limits, Located, Place, TextureData};
+
+/// Reads a PNG, JPEG, WebP, TGA, BMP, GIF, Radiance HDR, DDS or KTX file. Its content decides which, not its name.
+pub fn read_texture(file: &Located, limits: &Limits) -> Result<TextureData, Diagnostic> {
+    let texture = decode_texture(&file.name, &file.bytes, limits);
+    let texture = texture.map_err(|problem| problem.at(Place::file(file.name.clone())))?;
+    Ok(TextureData { source: file.path.clone(), ..texture })
+}
+
+/// Like [`read_texture`], for an image that is part of another file.
+pub(crate) fn decode_texture(name: &str, bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnostic> {
+    let decoded = if bytes.starts_with(dds::MAGIC) {
+        dds::read(bytes, limits)
+    } else if bytes.starts_with(ktx1::MAGIC) {
+        ktx1::read(bytes, limits)
+    } else if bytes.starts_with(ktx2::MAGIC) {
+        ktx2::read(bytes, limits)
+    } else {
+        picture::read(bytes, limits)
+    };
+    match decoded.and_then(|texture| texture.validate().map(|()| texture)) {
+        Ok(texture) => Ok(TextureData { name: name.into(), ..texture }),
+        Err(mut problem) => {
+            problem.message = format!("cannot read the texture {name}: {}", problem.message);
+            Err(problem)
+        }
+    }
+}
+
+fn broken(cause: impl ToString) -> Diagnostic {
+    Diagnostic::error("broken-texture", cause.to_string()).help("export the image again")
+}
+
+fn cut_off() -> Diagnostic {
+    broken("the file ends before its texels do")
+}
+
+fn unsupported(what: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error("unsupported-texture", format!("{what} is not supported"))
+        .help("save it as a flat or cube texture in RGBA8, RGBA16F, BC1 to BC7, ETC2 or ASTC, or as a PNG")
+}
+
+/// Refuses a size before anything is allocated for it. `texel_bytes` covers all faces.
+fn check_size(width: u32, height: u32, texel_bytes: u64, limits: &Limits) -> Result<(), Diagnostic> {
+    if width == 0 || height == 0 {
+        return Err(broken(format!("its size is {width}x{height}")));
+    }
+    let bytes = (u64::from(width) * u64::from(height)).saturating_mul(texel_bytes);
+    let (limit, field) = if width.max(height) > limits.texture_side {
+        (format!("{} texels a side", limits.texture_side), "texture_side")
+    } else if bytes > limits.decoded_bytes {
+        (format!("{} decoded bytes", limits.decoded_bytes), "decoded_bytes")
+    } else {
+        return Ok(());
+    };
+    Err(Diagnostic::error("over-limit", format!("{width}x{height} is over the limit of {limit}"))
+        .help(format!("scale it down, or raise `Limits::{field}`")))
+}
+
+/// The first `N` little-endian words of a header.
+fn words<const N: usize>(bytes: &[u8]) -> Result<[u32; N], Diagnostic> {
+    let header = bytes.as_chunks().0.first_chunk::<N>().ok_or_else(|| broken("the file ends inside its header"))?;
+    Ok(header.map(u32::from_le_bytes))
+}

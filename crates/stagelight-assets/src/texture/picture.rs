@@ -1,0 +1,48 @@
+//! Ordinary image files, which hold one picture and no mip levels.
+
+use std::io::Cursor;
+
+use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+
+use super::stored::half_bytes;
+use super::{broken, check_size, unsupported};
+use crate::{Diagnostic, Limits, TexelFormat, TextureData};
+
+pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnostic> {
+    let format = format_of(bytes)?;
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    let mut allowed = image::Limits::no_limits();
+    allowed.max_alloc = Some(limits.decoded_bytes.max(1 << 20));
+    reader.limits(allowed);
+    let decoder = reader.into_decoder().map_err(broken)?;
+    let (width, height) = decoder.dimensions();
+    let is_float = matches!(decoder.color_type(), ColorType::Rgb32F | ColorType::Rgba32F);
+    check_size(
+        width,
+        height,
+        if is_float { 20 } else { decoder.color_type().bytes_per_pixel().max(4).into() },
+        limits,
+    )?;
+
+    let picture = DynamicImage::from_decoder(decoder).map_err(broken)?;
+    if !is_float {
+        return Ok(TextureData::rgba8(width, height, picture.into_rgba8().into_raw()));
+    }
+    let floats = picture.into_rgb32f();
+    let halves = floats.as_chunks().0.iter().flat_map(|&[r, g, b]| half_bytes([r, g, b, 1.0])).collect();
+    Ok(TextureData { format: TexelFormat::Rgba16Float, ..TextureData::rgba8(width, height, halves) })
+}
+
+fn format_of(bytes: &[u8]) -> Result<ImageFormat, Diagnostic> {
+    // TGA has no signature, and its usual header begins like a Windows icon's.
+    let could_be_tga = matches!(bytes, [_, 0 | 1, 1..=3 | 9..=11, ..]);
+    match image::guess_format(bytes) {
+        _ if could_be_tga => Ok(ImageFormat::Tga),
+        _ if bytes.starts_with(b"#?RGBE") => Ok(ImageFormat::Hdr),
+        Ok(ImageFormat::WebP) if cfg!(not(feature = "webp")) => Err(unsupported("WebP, without the `webp` feature,")),
+        Ok(format) if format.reading_enabled() => Ok(format),
+        Ok(format) => Err(unsupported(format_args!("{format:?}"))),
+        Err(_) if bytes.is_empty() => Err(broken("the file is empty")),
+        Err(_) => Err(broken("it is not a PNG, JPEG, WebP, TGA, BMP, GIF, Radiance HDR, DDS or KTX file")),
+    }
+}
