@@ -1,6 +1,7 @@
 //! The plain data that every reader produces. Conventions are glTF's: right-handed, +Y up, metres.
 
 mod animation;
+mod builders;
 mod material;
 mod mesh;
 mod model;

@@ -1,0 +1,186 @@
+//! What a renderer must upload or redraw.
+
+use std::ops::{Deref, Range};
+
+use crate::geometry::Extent;
+use crate::handle::{Handle, NONE};
+use crate::{Aabb, LightId, MaterialId, MeshId, Scene, TextureId, TextureRegion};
+
+/// Past this many regions they merge, so that the list stays bounded when nobody clears it.
+const MAX_REGIONS: usize = 4096;
+
+/// What happened to a resource. Of several changes to one, the latest in this list stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Change {
+    /// Only values: a mesh's vertices, a texture's texels, a material's uniforms, or a light's colour and intensity.
+    Values,
+    /// Anything may differ. A light that moved, or was shown or hidden, counts.
+    Replaced,
+    /// It is new.
+    Added,
+    /// It is gone, perhaps before it was ever reported as added.
+    Removed,
+}
+
+/// Changed resources, each once. A removal comes before the addition that reuses its index.
+#[derive(Debug)]
+pub struct ChangeList<Id> {
+    entries: Vec<(Id, Change)>,
+    /// By slot: where its latest entry may be.
+    positions: Vec<u32>,
+}
+
+impl<Id> Default for ChangeList<Id> {
+    fn default() -> Self {
+        Self { entries: Vec::new(), positions: Vec::new() }
+    }
+}
+
+impl<Id> Deref for ChangeList<Id> {
+    type Target = [(Id, Change)];
+    fn deref(&self) -> &Self::Target {
+        &self.entries
+    }
+}
+
+impl<'a, Id> IntoIterator for &'a ChangeList<Id> {
+    type Item = &'a (Id, Change);
+    type IntoIter = std::slice::Iter<'a, (Id, Change)>;
+    fn into_iter(self) -> Self::IntoIter {
+        self.entries.iter()
+    }
+}
+
+impl<Id> ChangeList<Id> {
+    pub(crate) fn note(&mut self, id: Id, change: Change)
+    where
+        Id: Handle,
+    {
+        let slot = id.slot() as usize;
+        if self.positions.len() <= slot {
+            self.positions.resize(slot + 1, NONE);
+        }
+        match self.entries.get_mut(self.positions[slot] as usize) {
+            Some((listed, earlier)) if *listed == id => *earlier = change.max(*earlier),
+            _ => {
+                self.positions[slot] = self.entries.len() as u32;
+                self.entries.push((id, change));
+            }
+        }
+    }
+}
+
+/// Everything that changed since [`Scene::clear_changes`]. It is complete after [`Scene::update`].
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Changes {
+    /// Indices into [`Scene::object_rows`], each once, in no order.
+    pub object_rows: Vec<u32>,
+    /// Ranges of [`Scene::deform_rows`], sorted and apart.
+    pub deform_ranges: Vec<Range<u32>>,
+    /// Meshes.
+    pub meshes: ChangeList<MeshId>,
+    /// Textures. For [`Change::Values`], [`texture_region`](Self::texture_region) gives the texels.
+    pub textures: ChangeList<TextureId>,
+    /// Materials. A change to one is also listed for those that link to it.
+    pub materials: ChangeList<MaterialId>,
+    /// Lights.
+    pub lights: ChangeList<LightId>,
+    /// World boxes in which a shadow caster came, went or changed, each with whether that caster counts as moving.
+    pub caster_regions: Vec<(Aabb, bool)>,
+    pub(crate) texture_regions: Vec<(TextureId, TextureRegion)>,
+    /// By object: whether `object_rows` lists it.
+    row_listed: Vec<bool>,
+}
+
+impl Changes {
+    /// The rectangle round every texel that [`Scene::update_texture`] wrote.
+    pub fn texture_region(&self, texture: TextureId) -> Option<TextureRegion> {
+        self.texture_regions.iter().find(|(id, _)| *id == texture).map(|(_, region)| *region)
+    }
+
+    #[inline]
+    pub(crate) fn note_row(&mut self, object: u32) {
+        if self.row_listed.len() <= object as usize {
+            self.row_listed.resize(object as usize + 1, false);
+        }
+        if !std::mem::replace(&mut self.row_listed[object as usize], true) {
+            self.object_rows.push(object);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn note_deform(&mut self, rows: Range<u32>) {
+        match self.deform_ranges.last_mut() {
+            Some(last) if (last.start..=last.end).contains(&rows.start) => last.end = last.end.max(rows.end),
+            _ if rows.is_empty() => {}
+            _ => self.deform_ranges.push(rows),
+        }
+    }
+
+    pub(crate) fn coalesce_deform(&mut self) {
+        self.deform_ranges.sort_unstable_by_key(|range| range.start);
+        self.deform_ranges.dedup_by(|next, kept| {
+            let touches = next.start <= kept.end;
+            if touches {
+                kept.end = kept.end.max(next.end);
+            }
+            touches
+        });
+    }
+
+    #[inline]
+    pub(crate) fn note_caster(&mut self, bounds: Extent, moving: bool) {
+        if self.caster_regions.len() >= MAX_REGIONS {
+            self.merge_regions();
+        }
+        self.caster_regions.push((bounds.into(), moving));
+    }
+
+    #[cold]
+    fn merge_regions(&mut self) {
+        let mut merged = [(Aabb::EMPTY, false), (Aabb::EMPTY, true)];
+        for (bounds, moving) in self.caster_regions.drain(..) {
+            merged[usize::from(moving)].0 = merged[usize::from(moving)].0.union(&bounds);
+        }
+        self.caster_regions.extend(merged.into_iter().filter(|(bounds, _)| !bounds.is_empty()));
+    }
+}
+
+impl Scene {
+    /// What changed since [`clear_changes`](Self::clear_changes).
+    pub fn changes(&self) -> &Changes {
+        &self.changes
+    }
+
+    /// Empties the lists of changes, once a renderer has acted on them.
+    pub fn clear_changes(&mut self) {
+        let changes = &mut self.changes;
+        changes.object_rows.drain(..).for_each(|object| changes.row_listed[object as usize] = false);
+        changes.deform_ranges.clear();
+        changes.meshes.entries.clear();
+        changes.textures.entries.clear();
+        changes.materials.entries.clear();
+        changes.lights.entries.clear();
+        changes.caster_regions.clear();
+        changes.texture_regions.clear();
+    }
+
+    /// Lists everything as added, for a renderer that has lost its device or has never seen this scene.
+    pub fn mark_all_changed(&mut self) {
+        let bounds = self.index.bounds();
+        let changes = &mut self.changes;
+        self.objects.entries.iter().for_each(|(id, _)| changes.note_row(id.slot()));
+        changes.note_deform(0..self.deform.rows.len() as u32);
+        changes.coalesce_deform();
+        self.meshes.iter().for_each(|(id, _)| changes.meshes.note(id, Change::Added));
+        self.textures.iter().for_each(|(id, _)| changes.textures.note(id, Change::Added));
+        self.materials.iter().for_each(|(id, _)| changes.materials.note(id, Change::Added));
+        self.lights.iter().for_each(|(id, _)| changes.lights.note(id, Change::Added));
+        if !bounds.is_empty() {
+            changes.note_caster(bounds, false);
+            changes.note_caster(bounds, true);
+        }
+        self.batches.revision += 1;
+    }
+}

@@ -1,0 +1,216 @@
+//! Finding the objects in a volume.
+
+use glam::{Vec3, Vec4};
+
+use crate::index::{Block, CASTS, ONE_LEVEL, SHOWN, Store};
+use crate::lod::LodView;
+use crate::{ALL_LAYERS, Aabb, Frustum, Scene};
+
+/// An object that a query found.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Visible {
+    /// An index into [`Scene::object_rows`].
+    pub object: u32,
+    /// An index into [`Scene::batches`], for the level of detail that was chosen.
+    pub batch: u32,
+}
+
+/// Which objects a query wants, by whether they move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Motion {
+    /// Both kinds.
+    #[default]
+    All,
+    /// Those that have stayed as their first update found them.
+    StaticOnly,
+    /// The others.
+    MovingOnly,
+}
+
+/// What to look for. The default finds every visible object, at its finest level.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CullQuery {
+    /// An object's box must reach inside each of these.
+    pub planes: Frustum,
+    /// A centre and radius that the box must also touch.
+    pub sphere: Option<(Vec3, f32)>,
+    /// An object must be on one of these layers.
+    pub layers: u32,
+    /// Whether it must cast shadows.
+    pub casters_only: bool,
+    /// Whether it must be static or moving.
+    pub motion: Motion,
+    /// The viewer for whom levels of detail are chosen.
+    pub lod: Option<LodView>,
+}
+
+impl Default for CullQuery {
+    fn default() -> Self {
+        Self::new(Frustum::default())
+    }
+}
+
+impl CullQuery {
+    /// Every visible object in a frustum.
+    pub fn new(planes: Frustum) -> Self {
+        Self { planes, sphere: None, layers: ALL_LAYERS, casters_only: false, motion: Motion::All, lod: None }
+    }
+
+    /// Every visible object that touches a sphere.
+    pub fn sphere(center: Vec3, radius: f32) -> Self {
+        Self { sphere: Some((center, radius)), ..Self::default() }
+    }
+}
+
+/// A plane in every lane.
+#[derive(Clone, Copy, Default)]
+struct WidePlane {
+    terms: [Vec4; 4],
+    /// By axis: which of a block's sides lies farthest along the normal, and which nearest.
+    far: [u8; 3],
+    near: [u8; 3],
+}
+
+impl WidePlane {
+    fn new(plane: Vec4) -> Self {
+        let side = |high: bool| [0, 1, 2].map(|axis| axis as u8 + if (plane[axis] >= 0.0) == high { 3 } else { 0 });
+        Self { terms: plane.to_array().map(Vec4::splat), far: side(true), near: side(false) }
+    }
+
+    /// One bit for each lane whose chosen corner is inside.
+    #[inline]
+    fn holds(&self, block: &Block, corner: [u8; 3]) -> u32 {
+        let term = |axis: usize| block.sides[usize::from(corner[axis])] * self.terms[axis];
+        (term(0) + term(1) + term(2) + self.terms[3]).cmpge(Vec4::ZERO).bitmask()
+    }
+}
+
+/// In a set of tests, the sphere's bit. The planes have those below it.
+const SPHERE: u32 = 1 << Frustum::MAX_PLANES;
+
+fn bits(mut set: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(bit)
+    })
+}
+
+/// One query's way through the index. `FILTERED` says whether `keep` can ever refuse a box.
+struct Walk<'a, F, const FILTERED: bool> {
+    scene: &'a Scene,
+    query: &'a CullQuery,
+    planes: [WidePlane; Frustum::MAX_PLANES],
+    /// The bits that a key must have.
+    needed: u64,
+    keep: F,
+    out: &'a mut Vec<Visible>,
+}
+
+impl<'a, F: FnMut(&Aabb) -> bool, const FILTERED: bool> Walk<'a, F, FILTERED> {
+    fn run(scene: &'a Scene, query: &'a CullQuery, keep: F, out: &'a mut Vec<Visible>) {
+        out.clear();
+        let mut planes = [WidePlane::default(); Frustum::MAX_PLANES];
+        planes.iter_mut().zip(query.planes.planes()).for_each(|(wide, &plane)| *wide = WidePlane::new(plane));
+        let tests = ((1 << query.planes.planes().len()) - 1) | if query.sphere.is_some() { SPHERE } else { 0 };
+        let needed = if query.casters_only { SHOWN | CASTS } else { SHOWN };
+        let mut walk = Self { scene, query, planes, needed, keep, out };
+        let still = scene.index.still().iter().filter(|_| query.motion != Motion::MovingOnly);
+        for store in still.chain(scene.index.moving().iter().filter(|_| query.motion != Motion::StaticOnly)) {
+            let top = store.levels.len() - 1;
+            (0..store.levels[top].len()).for_each(|block| walk.visit(store, top, block, tests));
+        }
+    }
+
+    #[inline]
+    fn wants(&self, key: u64) -> bool {
+        key as u32 & self.query.layers != 0 && key & self.needed == self.needed
+    }
+
+    /// The lanes that touch the sphere, and those wholly inside it.
+    #[inline]
+    fn test_sphere(&self, block: &Block) -> (u32, u32) {
+        let (center, radius) = self.query.sphere.unwrap_or_default();
+        let (mut nearest, mut farthest) = (Vec4::ZERO, Vec4::ZERO);
+        for axis in 0..3 {
+            let (below, above) = (block.sides[axis] - center[axis], center[axis] - block.sides[axis + 3]);
+            let (gap, reach) = (below.max(above).max(Vec4::ZERO), below.min(above));
+            (nearest, farthest) = (nearest + gap * gap, farthest + reach * reach);
+        }
+        let limit = Vec4::splat(radius * radius);
+        (nearest.cmple(limit).bitmask(), farthest.cmple(limit).bitmask())
+    }
+
+    #[inline]
+    fn visit(&mut self, store: &Store, level: usize, position: usize, tests: u32) {
+        if level == 0 {
+            self.visit_entries(store, position, tests)
+        } else {
+            self.visit_branches(store, level, position, tests)
+        }
+    }
+
+    #[inline]
+    fn visit_entries(&mut self, store: &Store, position: usize, tests: u32) {
+        let block = &store.levels[0][position];
+        let mut lanes = if tests & SPHERE == 0 { 0b1111 } else { self.test_sphere(block).0 };
+        for plane in bits(tests & !SPHERE).map(|plane| &self.planes[plane]) {
+            lanes &= plane.holds(block, plane.far);
+        }
+        for lane in bits(lanes) {
+            let key = block.any[lane];
+            if !self.wants(key) || (FILTERED && !(self.keep)(&block.bounds(lane).into())) {
+                continue;
+            }
+            let visible = store.visibles[position * 4 + lane];
+            if key & ONE_LEVEL != 0 {
+                self.out.push(visible);
+            } else if let Some(batch) = self.scene.lod_batch(visible.object, self.query.lod.as_ref()) {
+                self.out.push(Visible { batch, ..visible });
+            }
+        }
+    }
+
+    fn visit_branches(&mut self, store: &Store, level: usize, position: usize, tests: u32) {
+        let block = &store.levels[level][position];
+        // A test that a branch passes wholly is not made again below it.
+        let (mut lanes, mut remaining) = (0b1111, [tests; 4]);
+        let mut record = |test: usize, (touching, inside): (u32, u32)| {
+            lanes &= touching;
+            (0..4).for_each(|lane| remaining[lane] &= !((inside >> lane & 1) << test));
+        };
+        if tests & SPHERE != 0 {
+            record(Frustum::MAX_PLANES, self.test_sphere(block));
+        }
+        for test in bits(tests & !SPHERE) {
+            let plane = &self.planes[test];
+            record(test, (plane.holds(block, plane.far), plane.holds(block, plane.near)));
+        }
+        for lane in bits(lanes) {
+            if !self.wants(block.any[lane]) || (FILTERED && !(self.keep)(&block.bounds(lane).into())) {
+                continue;
+            }
+            let (child, all) = (position * 4 + lane, block.all[lane]);
+            if !FILTERED && remaining[lane] == 0 && self.wants(all) && all & ONE_LEVEL != 0 {
+                self.out.extend_from_slice(&store.visibles[child << (2 * level)..(child + 1) << (2 * level)]);
+            } else {
+                self.visit(store, level - 1, child, remaining[lane]);
+            }
+        }
+    }
+}
+
+impl Scene {
+    /// Replaces the contents of `out` with the objects that a query finds, static ones first.
+    /// The same edits and updates always give the same order.
+    pub fn cull(&self, query: &CullQuery, out: &mut Vec<Visible>) {
+        Walk::<_, false>::run(self, query, |_| true, out);
+    }
+
+    /// As [`cull`](Self::cull), with a test of the caller's own, such as for occlusion. `keep` sees the boxes of
+    /// groups as well as of objects, and refusing a group refuses all that is in it.
+    pub fn cull_with(&self, query: &CullQuery, mut keep: impl FnMut(&Aabb) -> bool, out: &mut Vec<Visible>) {
+        Walk::<&mut dyn FnMut(&Aabb) -> bool, true>::run(self, query, &mut keep, out);
+    }
+}

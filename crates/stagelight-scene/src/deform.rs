@@ -1,0 +1,395 @@
+//! Skins and morph weights, and the pool of rows that shaders read them from.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{Affine3A, Mat4, Vec4};
+
+use crate::error::{Result, finite, require};
+use crate::geometry::{Extent, rows};
+use crate::handle::{Handle, NONE, Pool, SkinId};
+use crate::object::{DEFORMED, EDITED, Object};
+use crate::tree::{CARRIES, DRIVEN, MORPH, OVERRIDDEN, Tree};
+use crate::{NodeId, ObjectId, Scene};
+
+/// Rows that keep their offset for as long as they are held.
+#[derive(Default)]
+pub(crate) struct DeformPool {
+    pub rows: Vec<Vec4>,
+    /// Sorted and apart.
+    free: Vec<Range<u32>>,
+}
+
+impl DeformPool {
+    fn reserve(&mut self, count: u32) -> u32 {
+        let Some(position) = self.free.iter().position(|gap| gap.len() >= count as usize) else {
+            let start = self.free.pop_if(|gap| gap.end as usize == self.rows.len()).map(|gap| gap.start);
+            let start = start.unwrap_or(self.rows.len() as u32);
+            self.rows.resize((start + count) as usize, Vec4::ZERO);
+            return start;
+        };
+        let start = self.free[position].start;
+        self.free[position].start += count;
+        if self.free[position].is_empty() {
+            self.free.remove(position);
+        }
+        start
+    }
+
+    pub fn release(&mut self, mut rows: Range<u32>) {
+        self.rows[rows.start as usize..rows.end as usize].fill(Vec4::ZERO);
+        let first = self.free.partition_point(|gap| gap.end < rows.start);
+        let last = self.free.partition_point(|gap| gap.start <= rows.end);
+        for gap in self.free.drain(first..last) {
+            rows = rows.start.min(gap.start)..rows.end.max(gap.end);
+        }
+        self.free.insert(first, rows);
+    }
+
+    pub fn weights(&self, morph: Option<&Morph>) -> &[f32] {
+        morph.map_or(&[], |morph| &bytemuck::cast_slice(&self.rows[morph.offset as usize..])[..morph.count])
+    }
+}
+
+/// The morph weights of one node. Those in force are in the pool.
+pub(crate) struct Morph {
+    pub offset: u32,
+    count: usize,
+    /// The weights where no clip or override applies, four to a row.
+    pub rest: Vec<Vec4>,
+}
+
+impl Morph {
+    pub fn rows(&self) -> Range<u32> {
+        self.offset..self.offset + self.rest.len() as u32
+    }
+}
+
+/// Four weights, with zeros for those that are missing.
+pub(crate) fn weight_row(weights: &[f32], row: usize) -> Vec4 {
+    Vec4::from_array(std::array::from_fn(|lane| weights.get(row * 4 + lane).copied().unwrap_or(0.0)))
+}
+
+/// The joints that move a mesh.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Skin {
+    /// The nodes that the mesh's joint indices name.
+    pub joints: Vec<NodeId>,
+    /// From the mesh's space to each joint's, at rest.
+    pub inverse_binds: Vec<Mat4>,
+    /// With `None`, joints place vertices in the world and the object's own node is ignored, as in glTF.
+    /// With a node, joints are taken relative to it and the object's node then applies.
+    pub relative_to: Option<NodeId>,
+}
+
+impl Skin {
+    /// A skin that places vertices in the world.
+    pub fn new(joints: Vec<NodeId>, inverse_binds: Vec<Mat4>) -> Self {
+        Self { joints, inverse_binds, relative_to: None }
+    }
+}
+
+/// A node that some skin uses.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Joint<'a> {
+    /// The node.
+    pub node: NodeId,
+    /// Its name.
+    pub name: &'a str,
+    /// Its placement in the world.
+    pub world: Affine3A,
+    /// Its parent's placement, if that is a joint too.
+    pub parent_world: Option<Affine3A>,
+}
+
+pub(crate) struct SkinEntry {
+    /// Node slots; `NONE` gives the identity.
+    pub joints: Vec<u32>,
+    inverse_binds: Arc<[Affine3A]>,
+    /// A node's slot, or `NONE`.
+    pub relative_to: u32,
+    pub offset: u32,
+    pub objects: Vec<u32>,
+    /// Whether the first joint's matrix has a negative determinant.
+    pub mirrored: bool,
+    listed: bool,
+}
+
+impl SkinEntry {
+    fn rows(&self) -> Range<u32> {
+        self.offset..self.offset + 3 * self.joints.len() as u32
+    }
+
+    /// Fills `palette` with each joint's matrix, given the world matrix of each node.
+    #[inline]
+    pub fn palette(&self, world: impl Fn(u32) -> Affine3A, palette: &mut Vec<Affine3A>) {
+        let joints = self.joints.iter().zip(self.inverse_binds.iter());
+        palette.clear();
+        palette
+            .extend(joints.map(|(&joint, bind)| if joint == NONE { Affine3A::IDENTITY } else { world(joint) * *bind }));
+        if self.relative_to != NONE {
+            // A node scaled to nothing has no inverse.
+            let inverse = Some(world(self.relative_to).inverse()).filter(Affine3A::is_finite).unwrap_or(Affine3A::ZERO);
+            let placed = palette.iter_mut().zip(&self.joints).filter(|(_, joint)| **joint != NONE);
+            placed.for_each(|(matrix, _)| *matrix = inverse * *matrix);
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Skins {
+    pub entries: Pool<SkinId, SkinEntry>,
+    /// The slots of the skins to pose again, and of some that have since been removed.
+    pending: Vec<u32>,
+    palette: Vec<Affine3A>,
+}
+
+impl Skins {
+    #[inline]
+    pub fn touch(&mut self, slot: u32) {
+        if !std::mem::replace(&mut self.entries.at_mut(slot).listed, true) {
+            self.pending.push(slot);
+        }
+    }
+
+    /// A skinned object's bounds are measured while its skin is posed.
+    pub fn touch_for(&mut self, object: &Object) {
+        if let Some(skin) = object.skin {
+            self.touch(skin.slot());
+        }
+    }
+}
+
+impl Tree {
+    fn list_skins(&mut self, slot: u32) {
+        let (skins, links) = (&self.nodes.at(slot).skins, &mut self.links[slot as usize]);
+        links.skin = skins.first().map_or(NONE, |skin| skin.slot());
+        if skins.len() > 1 {
+            links.flags |= CARRIES;
+        }
+    }
+}
+
+impl Scene {
+    /// Makes joints move some objects, which share one set of joint matrices.
+    pub fn set_skin(&mut self, objects: &[ObjectId], skin: &Skin) -> Result {
+        let (count, binds) = (skin.joints.len(), skin.inverse_binds.len());
+        require!(count == binds, "the skin has {count} joints but {binds} inverse bind matrices; give one for each");
+        finite(skin.inverse_binds.iter().all(Mat4::is_finite), "inverse bind matrix")?;
+        let joints = skin.joints.iter().map(|&joint| self.tree.slot(joint)).collect::<Result<_>>()?;
+        let relative_to = skin.relative_to.map_or(Ok(NONE), |node| self.tree.slot(node))?;
+        for &id in objects {
+            let mesh = &self.meshes[self.objects.entries.get(id)?.mesh];
+            let (name, needed) = (&mesh.data.name, mesh.joint_count());
+            require!(needed > 0, "mesh {name:?} cannot be skinned; give it joints and weights");
+            require!(needed <= count, "mesh {name:?} uses {needed} joints, but the skin has only {count}");
+        }
+        if !objects.is_empty() {
+            let binds = skin.inverse_binds.iter().copied().map(Affine3A::from_mat4).collect();
+            let skin = self.insert_skin(joints, binds, relative_to);
+            objects.iter().for_each(|id| self.bind_skin(id.slot(), Some(skin)));
+        }
+        Ok(())
+    }
+
+    /// Draws an object in its rest shape, at its node.
+    pub fn remove_skin(&mut self, object: ObjectId) -> Result {
+        self.objects.entries.get(object)?;
+        self.bind_skin(object.slot(), None);
+        Ok(())
+    }
+
+    /// The skin lasts until its last object is unbound.
+    pub(crate) fn insert_skin(&mut self, joints: Vec<u32>, inverse_binds: Arc<[Affine3A]>, relative_to: u32) -> SkinId {
+        let offset = self.deform.reserve(3 * joints.len() as u32);
+        let objects = Vec::new();
+        let entry = SkinEntry { joints, inverse_binds, relative_to, offset, objects, mirrored: false, listed: false };
+        self.changes.note_deform(entry.rows());
+        let id = self.skins.entries.insert(entry);
+        for &slot in self.skins.entries[id].joints.iter().chain([&relative_to]).filter(|&&slot| slot != NONE) {
+            let skins = &mut self.tree.nodes.at_mut(slot).skins;
+            if skins.last() != Some(&id) {
+                skins.push(id);
+                self.tree.list_skins(slot);
+            }
+        }
+        id
+    }
+
+    pub(crate) fn bind_skin(&mut self, object: u32, skin: Option<SkinId>) {
+        let before = std::mem::replace(&mut self.objects.entries.at_mut(object).skin, skin);
+        if before == skin {
+            return;
+        }
+        if let Some(skin) = skin {
+            self.skins.entries[skin].objects.push(object);
+        }
+        self.reshape_object(object);
+        let Some(id) = before else { return };
+        self.skins.entries[id].objects.retain(|&listed| listed != object);
+        if self.skins.entries[id].objects.is_empty()
+            && let Ok(entry) = self.skins.entries.remove(id)
+        {
+            self.deform.release(entry.rows());
+            for slot in entry.joints.into_iter().chain([entry.relative_to]).filter(|&slot| slot != NONE) {
+                self.tree.nodes.at_mut(slot).skins.retain(|listed| *listed != id);
+                self.tree.list_skins(slot);
+            }
+        }
+    }
+
+    /// Takes a node that is about to be removed out of every skin.
+    pub(crate) fn release_joint(&mut self, slot: u32) {
+        for id in std::mem::take(&mut self.tree.nodes.at_mut(slot).skins) {
+            let skin = &mut self.skins.entries[id];
+            let nodes = skin.joints.iter_mut().chain([&mut skin.relative_to]);
+            nodes.filter(|node| **node == slot).for_each(|node| *node = NONE);
+            self.skins.touch(id.slot());
+        }
+    }
+
+    /// Writes the matrices of each skin whose joints may have moved, and measures its objects while they are at hand.
+    pub(crate) fn pose_skins(&mut self) {
+        let Skins { entries, pending, palette } = &mut self.skins;
+        for slot in pending.drain(..) {
+            let Some(skin) = entries.id_at(slot).map(|id| &mut entries[id]).filter(|skin| skin.listed) else {
+                continue;
+            };
+            skin.listed = false;
+            skin.palette(|node| self.tree.world[node as usize], palette);
+            let mut changed = false;
+            let (stored, _) = self.deform.rows[skin.offset as usize..].as_chunks_mut::<3>();
+            for (stored, matrix) in stored.iter_mut().zip(&*palette) {
+                let rows = rows(matrix);
+                changed = changed || *stored != rows;
+                *stored = rows;
+            }
+            if changed {
+                self.changes.note_deform(skin.rows());
+            }
+            let first = skin.joints.iter().position(|&joint| joint != NONE);
+            skin.mirrored = first.is_some_and(|joint| palette[joint].matrix3.determinant() < 0.0);
+            for &slot in &skin.objects {
+                let object = self.objects.entries.at_mut(slot);
+                if object.skinned {
+                    let morph = object.morphed.then(|| self.tree.nodes.at(object.node).morph.as_deref()).flatten();
+                    object.posed = object.measure(&self.meshes, self.deform.weights(morph), Some(palette));
+                    self.objects.touch(slot, if changed { DEFORMED } else { 0 });
+                }
+            }
+        }
+    }
+
+    /// The matrices that place an object's vertices, reflecting edits that no update has seen.
+    pub(crate) fn current_matrices(&self, object: &Object) -> (Affine3A, Option<Vec<Affine3A>>) {
+        let Some(skin) = object.skin.filter(|_| object.skinned).map(|skin| &self.skins.entries[skin]) else {
+            return (self.tree.current_world(object.node), None);
+        };
+        let mut palette = Vec::new();
+        skin.palette(|node| self.tree.current_world(node), &mut palette);
+        let placement =
+            if skin.relative_to == NONE { Affine3A::IDENTITY } else { self.tree.current_world(object.node) };
+        (placement, Some(palette))
+    }
+
+    pub(crate) fn current_bounds(&self, slot: u32) -> Extent {
+        let object = self.objects.entries.at(slot);
+        if object.pending == 0 && self.tree.dirty.is_empty() && self.skins.pending.is_empty() {
+            return object.bounds;
+        }
+        let (placement, palette) = self.current_matrices(object);
+        object.measure(&self.meshes, self.weights_at(object.node), palette.as_deref()).transformed(&placement)
+    }
+
+    /// Every joint of a skin that moves a visible object, each once.
+    pub fn joints(&self) -> impl Iterator<Item = Joint<'_>> {
+        let is_joint = move |slot: u32| {
+            self.tree.nodes.at(slot).skins.iter().map(|&skin| &self.skins.entries[skin]).any(|skin| {
+                let shown = |&object: &u32| self.tree.is_visible(self.objects.entries.at(object).node);
+                (skin.relative_to != slot || skin.joints.contains(&slot)) && skin.objects.iter().any(shown)
+            })
+        };
+        self.nodes().filter(move |node| is_joint(node.slot())).map(move |node| {
+            let parent = self.tree.links[node.index()].parent;
+            Joint {
+                node,
+                name: &self.tree.nodes[node].name,
+                world: self.tree.current_world(node.slot()),
+                parent_world: is_joint(parent).then(|| self.tree.current_world(parent)),
+            }
+        })
+    }
+
+    /// Makes room for a node's morph weights, and returns their offset.
+    pub(crate) fn reserve_morph(&mut self, slot: u32, count: usize) -> u32 {
+        let node = self.tree.nodes.at_mut(slot);
+        let morph = node.morph.get_or_insert_with(|| Box::new(Morph { offset: 0, count: 0, rest: Vec::new() }));
+        morph.count = morph.count.max(count);
+        let (before, needed) = (morph.rows(), count.div_ceil(4));
+        if needed > before.len() {
+            morph.rest.resize(needed, Vec4::ZERO);
+            morph.offset = self.deform.reserve(needed as u32);
+            if !before.is_empty() {
+                self.deform.rows.copy_within(before.start as usize..before.end as usize, morph.offset as usize);
+                self.deform.release(before);
+            }
+            self.changes.note_deform(morph.rows());
+            for &object in &node.objects {
+                self.objects.rows[object as usize].morph_offset = morph.offset;
+                self.objects.touch(object, EDITED);
+            }
+            self.poses_stale |= self.tree.links[slot as usize].flags & DRIVEN << MORPH != 0;
+        }
+        morph.offset
+    }
+
+    pub(crate) fn weights_at(&self, slot: u32) -> &[f32] {
+        self.deform.weights(self.tree.nodes.at(slot).morph.as_deref())
+    }
+
+    /// Puts four of a node's morph weights in force.
+    pub(crate) fn write_weights(&mut self, slot: u32, row: u32, weights: Vec4) {
+        let node = self.tree.nodes.at(slot);
+        let Some(row) = node.morph.as_ref().and_then(|morph| morph.rows().nth(row as usize)) else { return };
+        if std::mem::replace(&mut self.deform.rows[row as usize], weights) != weights {
+            self.changes.note_deform(row..row + 1);
+            for &object in &node.objects {
+                if self.objects.entries.at(object).morphed {
+                    self.objects.touch(object, DEFORMED);
+                    self.skins.touch_for(self.objects.entries.at(object));
+                }
+            }
+        }
+    }
+
+    /// The morph weights in force on a node's objects.
+    pub fn morph_weights(&self, node: NodeId) -> Result<&[f32]> {
+        Ok(self.weights_at(self.tree.slot(node)?))
+    }
+
+    /// Sets the morph weights of a node's objects for whenever no clip drives them. Missing weights are 0.
+    pub fn set_morph_weights(&mut self, node: NodeId, weights: &[f32]) -> Result {
+        let slot = self.tree.slot(node)?;
+        let flags = self.tree.links[slot as usize].flags;
+        self.poses_stale |= flags & DRIVEN << MORPH != 0;
+        for row in 0..self.check_weights(slot, weights)? {
+            if let Some(morph) = &mut self.tree.nodes.at_mut(slot).morph {
+                morph.rest[row] = weight_row(weights, row);
+            }
+            if flags & (DRIVEN | OVERRIDDEN) << MORPH == 0 {
+                self.write_weights(slot, row as u32, weight_row(weights, row));
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns how many rows of weights the node has.
+    pub(crate) fn check_weights(&self, slot: u32, weights: &[f32]) -> Result<usize> {
+        finite(weights.iter().all(|weight| weight.is_finite()), "morph weight")?;
+        let (name, count) = (&self.tree.nodes.at(slot).name, self.weights_at(slot).len());
+        require!(weights.len() <= count, "node {name:?} has {count} morph targets, but got {} weights", weights.len());
+        Ok(count.div_ceil(4))
+    }
+}

@@ -1,0 +1,125 @@
+//! The spatial index.
+//!
+//! Moving objects are in a flat list. New static ones wait in another until there are enough for a tree, and trees
+//! of like size merge, as the digits of a binary counter carry. An object is therefore sorted only a logarithmic
+//! number of times, and any other edit refits one path of one tree.
+
+mod store;
+
+pub(crate) use store::{Block, Store};
+
+use crate::geometry::Extent;
+use crate::handle::NONE;
+use crate::render::Visible;
+
+/// An entry's key holds its layers in the low half, and these above. The key of a hidden entry is 0.
+pub(crate) const SHOWN: u64 = 1 << 32;
+pub(crate) const CASTS: u64 = 1 << 33;
+/// The entry has no levels of detail, so every view draws it in the same batch.
+pub(crate) const ONE_LEVEL: u64 = 1 << 34;
+
+pub(crate) fn key(layers: u32, casts: bool, one_level: bool) -> u64 {
+    u64::from(layers) | SHOWN | if casts { CASTS } else { 0 } | if one_level { ONE_LEVEL } else { 0 }
+}
+
+const MOVING: usize = 0;
+const WAITING: usize = 1;
+const FIRST_TREE: usize = 2;
+/// Testing this many boxes costs about as much as entering one more tree.
+const MAX_WAITING: usize = 64;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Entry {
+    pub bounds: Extent,
+    pub key: u64,
+    pub visible: Visible,
+}
+
+impl Entry {
+    const VACANT: Self = Self { bounds: Extent::EMPTY, key: 0, visible: Visible { object: NONE, batch: NONE } };
+}
+
+pub(crate) struct SpatialIndex {
+    /// The two flat lists, then trees from the largest down.
+    stores: Vec<Store>,
+    /// By object: its store and its position there.
+    places: Vec<Option<(u16, u32)>>,
+}
+
+impl Default for SpatialIndex {
+    fn default() -> Self {
+        Self { stores: vec![Store::default(), Store::default()], places: Vec::new() }
+    }
+}
+
+impl SpatialIndex {
+    pub fn moving(&self) -> &[Store] {
+        &self.stores[..WAITING]
+    }
+
+    pub fn still(&self) -> &[Store] {
+        &self.stores[WAITING..]
+    }
+
+    /// Adds or updates an object's entry.
+    #[inline]
+    pub fn set(&mut self, entry: Entry, moving: bool) {
+        let object = entry.visible.object;
+        if let Some(&Some((store, position))) = self.places.get(object as usize) {
+            let (in_moving, store) = (usize::from(store) == MOVING, &mut self.stores[usize::from(store)]);
+            // A static object that is somewhere else now would stretch its branch.
+            if in_moving == moving && (moving || store.entry(position as usize).bounds == entry.bounds) {
+                return store.set(position as usize, entry);
+            }
+            self.remove(object);
+        }
+        let store = if moving { MOVING } else { WAITING };
+        if self.places.len() <= object as usize {
+            self.places.resize(object as usize + 1, None);
+        }
+        self.places[object as usize] = Some((store as u16, self.stores[store].push(entry)));
+    }
+
+    pub fn remove(&mut self, object: u32) {
+        let Some((number, position)) = self.places.get_mut(object as usize).and_then(Option::take) else { return };
+        let store = &mut self.stores[usize::from(number)];
+        if usize::from(number) >= FIRST_TREE {
+            store.set(position as usize, Entry::VACANT);
+            store.vacancies += 1;
+            return;
+        }
+        let last = store.pop();
+        if last.visible.object != object {
+            store.set(position as usize, last);
+            self.places[last.visible.object as usize] = Some((number, position));
+        }
+    }
+
+    /// Builds a tree if many objects wait, or if some tree is mostly vacant.
+    pub fn maintain(&mut self) {
+        let sparse =
+            (FIRST_TREE..self.stores.len()).find(|&tree| self.stores[tree].vacancies > self.stores[tree].len());
+        if sparse.is_none() && self.stores[WAITING].len() <= MAX_WAITING {
+            return;
+        }
+        let mut entries: Vec<_> = std::mem::take(&mut self.stores[WAITING]).entries().collect();
+        for tree in (FIRST_TREE..self.stores.len()).rev() {
+            if sparse.is_none_or(|sparse| tree < sparse) && self.stores[tree].len() > 2 * entries.len() {
+                break;
+            }
+            entries.extend(self.stores.remove(tree).entries());
+        }
+        if !entries.is_empty() {
+            let tree = Store::tree(entries);
+            for (position, visible) in (0..).zip(&tree.visibles) {
+                self.places[visible.object as usize] = Some((self.stores.len() as u16, position));
+            }
+            self.stores.push(tree);
+        }
+    }
+
+    pub fn bounds(&self) -> Extent {
+        let tops = self.stores.iter().filter_map(|store| store.levels.last()).flatten();
+        tops.fold(Extent::EMPTY, |bounds, block| bounds.union(block.summary().0))
+    }
+}

@@ -1,0 +1,133 @@
+//! Boxes in blocks of four, with or without a tree above them.
+
+use glam::{Vec3A, Vec4};
+
+use super::Entry;
+use crate::geometry::Extent;
+use crate::handle::NONE;
+use crate::render::Visible;
+
+/// Four boxes, one in each SIMD lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Block {
+    /// Low x, y and z, then high x, y and z.
+    pub sides: [Vec4; 6],
+    /// The bits that any key under a lane has.
+    pub any: [u64; 4],
+    /// The bits that every key under a lane has.
+    pub all: [u64; 4],
+}
+
+impl Block {
+    const VACANT: Self = Self { sides: [Vec4::ZERO; 6], any: [0; 4], all: [0; 4] };
+
+    #[inline]
+    pub fn bounds(&self, lane: usize) -> Extent {
+        let side = |side: usize| self.sides[side][lane];
+        Extent { min: Vec3A::new(side(0), side(1), side(2)), max: Vec3A::new(side(3), side(4), side(5)) }
+    }
+
+    #[inline]
+    fn set(&mut self, lane: usize, (bounds, any, all): (Extent, u64, u64)) {
+        for axis in 0..3 {
+            self.sides[axis][lane] = bounds.min[axis];
+            self.sides[axis + 3][lane] = bounds.max[axis];
+        }
+        (self.any[lane], self.all[lane]) = (any, all);
+    }
+
+    /// The lane that stands for this block in the level above.
+    pub fn summary(&self) -> (Extent, u64, u64) {
+        let shown = (0..4).filter(|&lane| self.any[lane] != 0);
+        let bounds = shown.fold(Extent::EMPTY, |bounds, lane| bounds.union(self.bounds(lane)));
+        (bounds, self.any.iter().fold(0, |a, b| a | b), self.all.iter().fold(!0, |a, b| a & b))
+    }
+}
+
+/// Level 0 holds the entries. In each level above, lane `i` bounds block `i` of the level below, so whatever is
+/// under a lane is one run of `visibles`. A flat list has only level 0.
+pub(crate) struct Store {
+    pub levels: Vec<Vec<Block>>,
+    pub visibles: Vec<Visible>,
+    pub(super) vacancies: usize,
+}
+
+impl Default for Store {
+    fn default() -> Self {
+        Self { levels: vec![Vec::new()], visibles: Vec::new(), vacancies: 0 }
+    }
+}
+
+/// Orders entries so that each aligned run of a power of two is compact.
+fn arrange(entries: &mut [(Vec3A, u32)]) {
+    if entries.len() <= 4 {
+        return;
+    }
+    let spread = entries.iter().fold(Extent::EMPTY, |spread, &(at, _)| spread.union(Extent { min: at, max: at }));
+    let (axis, middle) = ((spread.max - spread.min).max_position(), entries.len().next_power_of_two() / 2);
+    entries.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]));
+    let (low, high) = entries.split_at_mut(middle);
+    arrange(low);
+    arrange(high);
+}
+
+impl Store {
+    pub(super) fn tree(entries: Vec<Entry>) -> Self {
+        let center = |bounds: Extent| if bounds.is_empty() { Vec3A::ZERO } else { bounds.min * 0.5 + bounds.max * 0.5 };
+        let mut order: Vec<_> = entries.iter().map(|entry| center(entry.bounds)).zip(0..).collect();
+        arrange(&mut order);
+        let mut store = Self::default();
+        for (_, entry) in order {
+            store.push(entries[entry as usize]);
+        }
+        while let Some(below) = store.levels.last().filter(|level| level.len() > 1) {
+            let mut level = vec![Block::VACANT; below.len().div_ceil(4)];
+            below.iter().enumerate().for_each(|(lane, block)| level[lane / 4].set(lane % 4, block.summary()));
+            store.levels.push(level);
+        }
+        store
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.visibles.len() - self.vacancies
+    }
+
+    pub(super) fn entry(&self, position: usize) -> Entry {
+        let (block, lane) = (&self.levels[0][position / 4], position % 4);
+        Entry { bounds: block.bounds(lane), key: block.any[lane], visible: self.visibles[position] }
+    }
+
+    pub(super) fn entries(&self) -> impl Iterator<Item = Entry> {
+        (0..self.visibles.len()).map(|position| self.entry(position)).filter(|entry| entry.visible.object != NONE)
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, mut position: usize, entry: Entry) {
+        self.visibles[position] = entry.visible;
+        self.levels[0][position / 4].set(position % 4, (entry.bounds, entry.key, entry.key));
+        for level in 1..self.levels.len() {
+            position /= 4;
+            let summary = self.levels[level - 1][position].summary();
+            self.levels[level][position / 4].set(position % 4, summary);
+        }
+    }
+
+    /// Only for a flat list.
+    pub(super) fn push(&mut self, entry: Entry) -> u32 {
+        let position = self.visibles.len();
+        self.visibles.push(entry.visible);
+        self.levels[0].resize(position / 4 + 1, Block::VACANT);
+        self.set(position, entry);
+        position as u32
+    }
+
+    /// Only for a flat list.
+    pub(super) fn pop(&mut self) -> Entry {
+        let position = self.visibles.len() - 1;
+        let entry = self.entry(position);
+        self.set(position, Entry::VACANT);
+        self.visibles.pop();
+        self.levels[0].truncate(position.div_ceil(4));
+        entry
+    }
+}

@@ -1,0 +1,251 @@
+//! The hierarchy's columns. Slot 0 is a hidden root, so every node has a parent.
+
+use glam::{Affine3A, Mat3A, Quat, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles};
+use smallvec::SmallVec;
+use stagelight_assets::Transform;
+
+use crate::deform::Morph;
+use crate::error::{Result, SceneError, finite, require};
+use crate::handle::{AnimatorId, Handle, NONE, Pool, SkinId, put};
+use crate::instance::Instance;
+use crate::{CameraId, LightId, NodeId};
+
+pub(crate) const ROOT: u32 = 0;
+
+/// The world matrix is out of date, and so are the descendants'.
+pub(crate) const DIRTY: u32 = 1;
+/// The node may hold objects or lights, or serve several skins, so a move must look at its [`Node`].
+pub(crate) const CARRIES: u32 = 1 << 1;
+pub(crate) const HIDDEN_ITSELF: u32 = 1 << 2;
+/// Hidden, itself or by an ancestor.
+pub(crate) const HIDDEN: u32 = 1 << 3;
+/// Shifted left by a part: a clip drives that part.
+pub(crate) const DRIVEN: u32 = 1 << 4;
+/// Shifted left by a part: the host holds that part, whatever the clips say.
+pub(crate) const OVERRIDDEN: u32 = 1 << 8;
+
+pub(crate) const TRANSLATION: u32 = 0;
+pub(crate) const ROTATION: u32 = 1;
+pub(crate) const SCALE: u32 = 2;
+/// The first four morph weights. Each later part is four more.
+pub(crate) const MORPH: u32 = 3;
+
+/// A placement, indexed by part.
+pub(crate) type Parts = [Vec4; 3];
+
+/// Checks a transform and normalises its rotation.
+pub(crate) fn to_parts(transform: &Transform) -> Result<Parts> {
+    let Transform { translation, rotation, scale } = *transform;
+    finite(translation.is_finite() && rotation.is_finite() && scale.is_finite(), "transform")?;
+    let unit = Vec4::from(rotation).normalize_or_zero();
+    require!(unit != Vec4::ZERO, "the rotation has no length; give a unit quaternion");
+    // A rotation that is already unit is kept bit for bit, so that writing back what was read changes nothing.
+    let rotation = if (rotation.length_squared() - 1.0).abs() < 1e-6 { rotation.into() } else { unit };
+    Ok([translation.extend(0.0), rotation, scale.extend(0.0)])
+}
+
+pub(crate) fn to_transform([translation, rotation, scale]: Parts) -> Transform {
+    Transform { translation: translation.xyz(), rotation: Quat::from_vec4(rotation), scale: scale.xyz() }
+}
+
+/// As `Transform::to_affine`, which works on scalars, but in SIMD registers throughout.
+#[inline]
+pub(crate) fn to_affine(&[translation, q, scale]: &Parts) -> Affine3A {
+    let v = Vec3A::from_vec4(q);
+    let twice = v + v;
+    let squares = v * twice;
+    let diagonal = Vec3A::ONE - squares.yzx() - squares.zxy();
+    let (products, turns) = (v.yzx() * twice.zxy(), Vec3A::from_vec4(q.wwww()) * twice);
+    let (sums, differences) = (products + turns, products - turns);
+    let scale = Vec3A::from_vec4(scale);
+    let x = Vec3A::new(diagonal.x, sums.z, differences.y) * scale.xxx();
+    let y = Vec3A::new(differences.z, diagonal.y, sums.x) * scale.yyy();
+    let z = Vec3A::new(sums.y, differences.x, diagonal.z) * scale.zzz();
+    Affine3A { matrix3: Mat3A::from_cols(x, y, z), translation: Vec3A::from_vec4(translation) }
+}
+
+/// What posing and propagation read for every node that they pass.
+#[derive(Clone, Copy)]
+pub(crate) struct Links {
+    pub parent: u32,
+    pub first_child: u32,
+    pub next: u32,
+    pub flags: u32,
+    /// The slot of the first of [`Node::skins`].
+    pub skin: u32,
+    /// The handle's generation; 0 in a free slot.
+    pub stamp: u32,
+}
+
+/// The rest of a node.
+#[derive(Default)]
+pub(crate) struct Node {
+    pub name: Box<str>,
+    /// The placement that applies where no clip or override does.
+    pub rest: Parts,
+    previous: u32,
+    last_child: u32,
+    pub objects: SmallVec<[u32; 2]>,
+    pub lights: SmallVec<[LightId; 1]>,
+    pub cameras: SmallVec<[CameraId; 1]>,
+    /// The skins whose matrices depend on this node.
+    pub skins: SmallVec<[SkinId; 1]>,
+    pub morph: Option<Box<Morph>>,
+    pub instance: Option<Box<Instance>>,
+    pub animator: Option<AnimatorId>,
+    pub has_attachments: bool,
+}
+
+pub(crate) struct Tree {
+    pub nodes: Pool<NodeId, Node>,
+    pub links: Vec<Links>,
+    pub local: Vec<Parts>,
+    pub world: Vec<Affine3A>,
+    /// Every node that is `DIRTY`, and some that no longer are.
+    pub dirty: Vec<u32>,
+}
+
+impl Default for Tree {
+    fn default() -> Self {
+        let mut nodes = Pool::default();
+        nodes.insert(Node { previous: NONE, last_child: NONE, ..Node::default() });
+        let links = vec![Links { parent: NONE, first_child: NONE, next: NONE, flags: 0, skin: NONE, stamp: 0 }];
+        Self { nodes, links, local: vec![Parts::default()], world: vec![Affine3A::IDENTITY], dirty: Vec::new() }
+    }
+}
+
+impl Tree {
+    /// The slot of a live node.
+    #[inline]
+    pub fn slot(&self, id: NodeId) -> Result<u32> {
+        match self.links.get(id.index()) {
+            Some(links) if links.stamp == id.stamp() => Ok(id.slot()),
+            _ => Err(SceneError::StaleHandle(NodeId::KIND)),
+        }
+    }
+
+    pub fn slot_or_root(&self, id: Option<NodeId>) -> Result<u32> {
+        id.map_or(Ok(ROOT), |id| self.slot(id))
+    }
+
+    pub fn get(&self, id: NodeId) -> Result<&Node> {
+        Ok(self.nodes.at(self.slot(id)?))
+    }
+
+    pub fn id(&self, slot: u32) -> NodeId {
+        self.nodes.id_at(slot).expect("the slot is live")
+    }
+
+    pub fn insert(&mut self, name: &str, parent: u32, parts: Parts) -> NodeId {
+        let id = self.nodes.insert(Node { name: name.into(), rest: parts, last_child: NONE, ..Node::default() });
+        let flags = self.links[parent as usize].flags & HIDDEN;
+        let links = Links { parent, first_child: NONE, next: NONE, flags, skin: NONE, stamp: id.stamp() };
+        put(&mut self.links, id.slot(), links);
+        put(&mut self.local, id.slot(), parts);
+        put(&mut self.world, id.slot(), Affine3A::IDENTITY);
+        self.link(id.slot(), parent);
+        id
+    }
+
+    /// Frees a node that has no children.
+    pub fn remove(&mut self, slot: u32) {
+        self.unlink(slot);
+        let links = &mut self.links[slot as usize];
+        (links.flags, links.stamp) = (0, 0);
+        self.nodes.remove(self.id(slot)).ok();
+    }
+
+    /// Makes a node its parent's last child.
+    pub fn link(&mut self, slot: u32, parent: u32) {
+        let previous = std::mem::replace(&mut self.nodes.at_mut(parent).last_child, slot);
+        self.nodes.at_mut(slot).previous = previous;
+        match previous {
+            NONE => self.links[parent as usize].first_child = slot,
+            _ => self.links[previous as usize].next = slot,
+        }
+        let links = &mut self.links[slot as usize];
+        (links.parent, links.next) = (parent, NONE);
+        self.mark(slot);
+    }
+
+    pub fn unlink(&mut self, slot: u32) {
+        let (Links { parent, next, .. }, previous) = (self.links[slot as usize], self.nodes.at(slot).previous);
+        match previous {
+            NONE => self.links[parent as usize].first_child = next,
+            _ => self.links[previous as usize].next = next,
+        }
+        match next {
+            NONE => self.nodes.at_mut(parent).last_child = previous,
+            _ => self.nodes.at_mut(next).previous = previous,
+        }
+    }
+
+    #[inline]
+    pub fn mark(&mut self, slot: u32) {
+        let flags = &mut self.links[slot as usize].flags;
+        if *flags & DIRTY == 0 {
+            *flags |= DIRTY;
+            self.dirty.push(slot);
+        }
+    }
+
+    #[inline]
+    pub fn write(&mut self, slot: u32, part: u32, value: Vec4) {
+        let current = &mut self.local[slot as usize][part as usize];
+        if *current != value {
+            *current = value;
+            self.mark(slot);
+        }
+    }
+
+    /// The node after `slot` in a parent-first walk of the subtree at `top`.
+    #[inline]
+    pub fn step(&self, slot: u32, top: u32) -> Option<u32> {
+        match self.links[slot as usize].first_child {
+            NONE => self.step_over(slot, top),
+            child => Some(child),
+        }
+    }
+
+    /// As [`step`](Self::step), passing over the descendants of `slot`.
+    #[inline]
+    pub fn step_over(&self, mut slot: u32, top: u32) -> Option<u32> {
+        while slot != top {
+            let links = &self.links[slot as usize];
+            if links.next != NONE {
+                return Some(links.next);
+            }
+            slot = links.parent;
+        }
+        None
+    }
+
+    /// A node and its descendants, parents first.
+    pub fn subtree(&self, top: u32) -> impl Iterator<Item = u32> {
+        std::iter::successors(Some(top), move |&slot| self.step(slot, top))
+    }
+
+    /// A node and its ancestors, short of the hidden root.
+    pub fn ancestry(&self, slot: u32) -> impl Iterator<Item = u32> {
+        let parent = |&slot: &u32| (slot != ROOT).then(|| self.links[slot as usize].parent);
+        std::iter::successors(Some(slot), parent).take_while(|&slot| slot != ROOT)
+    }
+
+    pub fn children(&self, parent: u32) -> impl Iterator<Item = u32> {
+        let some = |slot: u32| (slot != NONE).then_some(slot);
+        let first = some(self.links[parent as usize].first_child);
+        std::iter::successors(first, move |&slot| some(self.links[slot as usize].next))
+    }
+
+    /// A node's world matrix, whether or not edits have been propagated.
+    pub fn current_world(&self, slot: u32) -> Affine3A {
+        if self.dirty.is_empty() || self.ancestry(slot).all(|node| self.links[node as usize].flags & DIRTY == 0) {
+            return self.world[slot as usize];
+        }
+        self.ancestry(slot).fold(Affine3A::IDENTITY, |below, node| to_affine(&self.local[node as usize]) * below)
+    }
+
+    pub fn is_visible(&self, slot: u32) -> bool {
+        self.links[slot as usize].flags & HIDDEN == 0
+    }
+}

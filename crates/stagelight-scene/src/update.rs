@@ -1,0 +1,142 @@
+//! The frame's update: world matrices, skins, rows, batches and the spatial index. It visits only what changed.
+
+use glam::Affine3A;
+
+use crate::batches::BatchInfo;
+use crate::changes::Change;
+use crate::geometry::{Extent, rows};
+use crate::handle::{Handle, NONE, Pool};
+use crate::index::{Entry, key};
+use crate::mesh::MeshEntry;
+use crate::object::{ANIMATED, DEFORMED, EDITED, Object, SETTLED};
+use crate::render::{ObjectRow, Visible};
+use crate::tree::{CARRIES, DIRTY, to_affine};
+use crate::{MeshId, Scene};
+
+impl Object {
+    /// The box round every level of detail in a pose, before `world_from_mesh`.
+    #[inline]
+    pub(crate) fn measure(
+        &self,
+        meshes: &Pool<MeshId, MeshEntry>,
+        weights: &[f32],
+        palette: Option<&[Affine3A]>,
+    ) -> Extent {
+        self.looks().fold(Extent::EMPTY, |bounds, (mesh, _)| bounds.union(meshes[mesh].posed_bounds(weights, palette)))
+    }
+}
+
+impl Scene {
+    /// Brings everything in [`render`](crate::render) up to date. A renderer calls this once a frame.
+    pub fn update(&mut self) {
+        if self.poses_stale {
+            self.pose_all();
+        }
+        self.propagate();
+        self.pose_skins();
+        for id in self.edited_materials.drain(..) {
+            let Ok(material) = self.materials.get_mut(id) else { continue };
+            material.edited = false;
+            for object in material.users.iter().map(|&slot| self.objects.entries.at(slot)).filter(|o| o.has_shadow) {
+                self.changes.note_caster(object.bounds, object.moving);
+            }
+        }
+        let mut pending = std::mem::take(&mut self.objects.pending);
+        for slot in pending.drain(..) {
+            if self.objects.entries.id_at(slot).is_some() {
+                self.refresh_object(slot);
+            }
+        }
+        self.objects.pending = pending;
+        self.index.maintain();
+        self.changes.coalesce_deform();
+    }
+
+    fn propagate(&mut self) {
+        let mut dirty = std::mem::take(&mut self.tree.dirty);
+        for slot in dirty.drain(..) {
+            let is_dirty = |&slot: &u32| self.tree.links[slot as usize].flags & DIRTY != 0;
+            if is_dirty(&slot) {
+                // Starting from the highest dirty ancestor computes each node once.
+                self.propagate_from(self.tree.ancestry(slot).filter(is_dirty).last().unwrap_or(slot));
+            }
+        }
+        self.tree.dirty = dirty;
+    }
+
+    fn propagate_from(&mut self, top: u32) {
+        let (mut next, mut touched_skin) = (Some(top), NONE);
+        while let Some(slot) = next {
+            let links = &mut self.tree.links[slot as usize];
+            links.flags &= !DIRTY;
+            let world = self.tree.world[links.parent as usize] * to_affine(&self.tree.local[slot as usize]);
+            if links.skin != touched_skin && links.skin != NONE {
+                touched_skin = links.skin;
+                self.skins.touch(touched_skin);
+            }
+            if links.flags & CARRIES != 0 && self.tree.world[slot as usize] != world {
+                let node = self.tree.nodes.at(slot);
+                node.objects.iter().for_each(|&object| self.objects.touch(object, 0));
+                node.skins.iter().for_each(|skin| self.skins.touch(skin.slot()));
+                node.lights.iter().for_each(|&light| self.changes.lights.note(light, Change::Replaced));
+            }
+            self.tree.world[slot as usize] = world;
+            next = self.tree.step(slot, top);
+        }
+    }
+
+    fn refresh_object(&mut self, slot: u32) {
+        let (object, row) = (self.objects.entries.at_mut(slot), &mut self.objects.rows[slot as usize]);
+        let reasons = std::mem::take(&mut object.pending);
+        if reasons == 0 {
+            return;
+        }
+        let (edited, deformed) = (reasons & EDITED != 0, reasons & DEFORMED != 0);
+        let skin = object.skin.filter(|_| object.skinned).map(|skin| &self.skins.entries[skin]);
+        let placement = match skin {
+            Some(skin) if skin.relative_to == NONE => &Affine3A::IDENTITY,
+            _ => &self.tree.world[object.node as usize],
+        };
+        if skin.is_none() && (edited || deformed) {
+            let morph = object.morphed.then(|| self.tree.nodes.at(object.node).morph.as_deref()).flatten();
+            object.posed = object.measure(&self.meshes, self.deform.weights(morph), None);
+        }
+        let moved = std::mem::replace(&mut row.world_from_mesh, rows(placement)) != row.world_from_mesh;
+        if moved || edited {
+            self.changes.note_row(slot);
+        }
+
+        let (old_bounds, was_moving, had_shadow) = (object.bounds, object.moving, object.has_shadow);
+        let stirred = object.batch != NONE && (moved || deformed);
+        object.moving = reasons & SETTLED == 0 && (was_moving || stirred || reasons & ANIMATED != 0);
+        object.bounds = object.posed.transformed(placement);
+        let shown = self.tree.is_visible(object.node) && !object.bounds.is_empty();
+        object.has_shadow = shown && object.casts_shadows;
+        if moved || deformed || edited || (object.moving, object.has_shadow) != (was_moving, had_shadow) {
+            if had_shadow {
+                self.changes.note_caster(old_bounds, was_moving);
+            }
+            if object.has_shadow && (true, object.bounds, object.moving) != (had_shadow, old_bounds, was_moving) {
+                self.changes.note_caster(object.bounds, object.moving);
+            }
+        }
+
+        let mirrored = (placement.matrix3.determinant() < 0.0) != skin.is_some_and(|skin| skin.mirrored);
+        if edited || mirrored != object.mirrored {
+            object.mirrored = mirrored;
+            let (skinned, receives_shadows) = (object.skinned, row.flags & ObjectRow::RECEIVES_SHADOWS != 0);
+            let info = |mesh: MeshId, material| {
+                let entry = &self.meshes[mesh];
+                let (skinned, morphed) = (skinned && entry.joint_count() > 0, !entry.data.morph_targets.is_empty());
+                BatchInfo { mesh, material, mirrored, skinned, morphed, receives_shadows }
+            };
+            object.batch = self.batches.join(object.batch, info(object.mesh, object.material));
+            for (level, batch) in object.lod.iter_mut().flat_map(|lod| &mut lod.levels) {
+                *batch = self.batches.join(*batch, info(level.mesh, level.material));
+            }
+        }
+        let key = if shown { key(object.layers, object.casts_shadows, object.lod.is_none()) } else { 0 };
+        let visible = Visible { object: slot, batch: object.batch };
+        self.index.set(Entry { bounds: object.bounds, key, visible }, object.moving);
+    }
+}
