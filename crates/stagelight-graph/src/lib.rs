@@ -1,4 +1,4 @@
-//! A render graph for any wgpu program.
+#![doc = include_str!("../README.md")]
 
 mod binding;
 mod builder;
@@ -7,6 +7,7 @@ mod compile;
 mod declaration;
 mod error;
 mod execute;
+mod fullscreen;
 mod graph;
 mod import;
 mod info;
@@ -23,6 +24,7 @@ mod view;
 pub use builder::PassBuilder;
 pub use error::{ErrorKind, GraphError};
 pub use execute::FrameReport;
+pub use fullscreen::Fullscreen;
 pub use graph::{Graph, PassId};
 pub use info::PassInfo;
 pub use layout::{MAX_COLOR_TARGETS, TargetLayout};

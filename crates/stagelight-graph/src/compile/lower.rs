@@ -28,13 +28,16 @@ pub(super) fn lower(input: Input, schedule: &mut Schedule) -> Vec<u32> {
         let start = targets.len();
         for &(mut attachment) in &declaration.attachments {
             let cell = registry.cell(attachment.part);
-            if !records && attachment.init == Init::Overwrite {
-                // The promised overwrite will not come, and readers must not see what shared the storage before.
-                let has_contents = first_writers[cell] != NONE || registry.get(attachment.part.resource).is_import();
-                attachment.init = if has_contents { Init::Keep } else { Init::Clear([0.0; 4]) };
-            }
             if !records && attachment.init == Init::Keep && attachment.resolve.is_none() {
                 continue;
+            }
+            if attachment.init == Init::Keep || (!records && attachment.init == Init::Overwrite) {
+                // When a write that was promised does not come, nothing may see what had the storage before.
+                let has_contents = first_writers[cell] != NONE || registry.get(attachment.part.resource).is_import();
+                attachment.init = if has_contents { Init::Keep } else { Init::Clear([0.0; 4]) };
+                if !records && has_contents && attachment.resolve.is_none() {
+                    continue;
+                }
             }
             for cell in std::iter::once(cell).chain(attachment.resolve.map(|into| registry.cell(into))) {
                 first_writers[cell] = first_writers[cell].min(pass);
