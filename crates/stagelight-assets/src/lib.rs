@@ -5,6 +5,8 @@ mod data;
 mod diagnostic;
 mod geometry;
 mod gltf;
+mod horde3d;
+mod model_file;
 pub mod pipeline;
 mod texture;
 pub mod xml;
@@ -13,4 +15,9 @@ pub use content::{ByteSource, Content, Limits, Located};
 pub use data::*;
 pub use diagnostic::{Diagnostic, Diagnostics, Place, Severity, closest};
 pub use gltf::{read_gltf, read_gltf_bytes, read_gltf_file};
+pub use horde3d::{
+    Horde3dAttachment, Horde3dEmitter, Horde3dParticleChannel, Horde3dParticleEffect, read_horde3d_animation,
+    read_horde3d_particle_effect, read_horde3d_scene, read_material,
+};
+pub use model_file::read_model;
 pub use texture::read_texture;

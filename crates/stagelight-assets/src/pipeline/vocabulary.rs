@@ -43,7 +43,8 @@ pub(crate) const ELEMENTS: &[(&str, &[&str])] = &[
     ("UnbindBuffers", &[]),
     ("ClearTarget", &["depthBuf", "colBuf0", "colBuf1", "colBuf2", "colBuf3", "col_R", "col_G", "col_B", "col_A"]),
     ("DrawGeometry", &["context", "class", "order"]),
-    ("DrawQuad", &["material", "shader", "context"]),
+    // A stock Horde3D pipeline gives its quad a class, which has no effect there either.
+    ("DrawQuad", &["material", "shader", "context", "class"]),
     ("Dispatch", &["material", "shader", "context", "groupsX", "groupsY", "groupsZ"]),
     ("SetUniform", &["material", "shader", "uniform", "a", "b", "c", "d"]),
     ("DoForwardLightLoop", &["context", "class", "order", "noShadows"]),
