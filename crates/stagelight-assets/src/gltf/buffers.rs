@@ -63,7 +63,6 @@ pub(super) fn read_buffers<'a>(job: &Job, doc: &Document, binary: Option<&'a [u8
 }
 
 pub(super) fn read_views<'a>(job: &Job, doc: &Document, buffers: &'a [Cow<[u8]>]) -> Result<Vec<Cow<'a, [u8]>>> {
-    job.spend(doc.buffer_views.len(), size_of::<Cow<[u8]>>())?;
     let read = |view: &View| {
         let (index, offset, length) = stored_range(view);
         let buffer = item(buffers, index, "buffer")?;

@@ -1,6 +1,9 @@
 //! From a file's bytes to its JSON document: the GLB container, the version and the extensions.
 
-use super::json::Document;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::json::{self, Document};
 use super::{Job, Result, broken};
 use crate::{Diagnostic, Place};
 
@@ -43,6 +46,7 @@ pub(super) fn parse<'a>(job: &Job, bytes: &'a [u8]) -> Result<(Document, Option<
             "save it as UTF-8",
         );
     }
+    check_counts(job, text)?;
     let doc = serde_json::from_str(text).map_err(|cause| syntax_error(job, text, &cause))?;
     check_version(&doc)?;
     check_extensions(job, &doc)?;
@@ -74,6 +78,38 @@ fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
         rest = after;
     }
     Ok((json.ok_or_else(|| broken("the GLB has no JSON chunk"))?, binary))
+}
+
+/// The lengths of a document's lists, which take no memory to find.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Counts {
+    nodes: Vec<IgnoredAny>,
+    materials: Vec<IgnoredAny>,
+    meshes: Vec<MeshCounts>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct MeshCounts {
+    primitives: Vec<IgnoredAny>,
+}
+
+/// Three bytes of JSON, `{},`, can parse to hundreds. A text long enough to pass a limit that way is counted first.
+fn check_counts(job: &Job, text: &str) -> Result<()> {
+    let most_objects = text.len() / 3;
+    let limits = &job.content.limits;
+    if most_objects <= limits.nodes && most_objects as u64 * size_of::<json::Material>() as u64 <= limits.decoded_bytes
+    {
+        return Ok(());
+    }
+    let Counts { nodes, materials, meshes } =
+        serde_json::from_str(text).map_err(|cause| syntax_error(job, text, &cause))?;
+    job.check_node_count(nodes.len())?;
+    job.spend(nodes.len(), size_of::<json::Node>())?;
+    job.spend(materials.len(), size_of::<json::Material>())?;
+    job.spend(meshes.len(), size_of::<json::Mesh>())?;
+    job.spend(meshes.iter().map(|mesh| mesh.primitives.len()).sum(), size_of::<json::Primitive>())
 }
 
 fn syntax_error(job: &Job, text: &str, cause: &serde_json::Error) -> Diagnostic {

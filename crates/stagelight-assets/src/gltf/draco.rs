@@ -17,9 +17,14 @@ impl Decoded {
             .with_max_decoded_bytes(allowed)
             .with_max_points(allowed / 64)
             .with_max_faces(allowed / 128);
-        let mut mesh = Mesh::new();
-        let decoded = MeshDecoder::new().decode(&mut DecoderBuffer::new(bytes).with_limits(limits), &mut mesh);
-        decoded.map_err(|cause| broken(format!("its Draco data cannot be decoded: {cause}")))?;
+        let decode = || {
+            let mut mesh = Mesh::new();
+            let status = MeshDecoder::new().decode(&mut DecoderBuffer::new(bytes).with_limits(limits), &mut mesh);
+            status.map(|()| mesh).map_err(|cause| cause.to_string())
+        };
+        // A fault in the library should cost the host a model, not its process.
+        let decoded = std::panic::catch_unwind(decode).unwrap_or_else(|_| Err("the decoder failed".into()));
+        let mesh = decoded.map_err(|cause| broken(format!("its Draco data cannot be decoded: {cause}")))?;
         file.job.spend(mesh.num_faces(), 12)?;
         Ok(Self(mesh))
     }

@@ -7,7 +7,7 @@ use super::materials::{self, UvSets};
 use super::nodes::Layout;
 use super::primitives::{self, Geometry};
 use super::{Gltf, Result, item, map_parallel, within};
-use crate::{ModelData, PartData};
+use crate::{MeshData, ModelData, PartData};
 
 /// A distinct geometry, and the first mesh to use it.
 struct Surface<'a> {
@@ -58,6 +58,7 @@ pub(super) fn read(
         parts[mesh].push(part);
     }
 
+    file.job.spend(surfaces.len(), size_of::<MeshData>())?;
     let meshes = map_parallel(&surfaces, |_, surface| {
         let mesh = &file.doc.meshes[surface.mesh];
         let name = mesh.name.clone().unwrap_or_else(|| format!("mesh {}", surface.mesh));

@@ -119,6 +119,15 @@ impl Job<'_> {
         })
     }
 
+    fn check_node_count(&self, count: usize) -> Result<()> {
+        let limit = self.content.limits.nodes;
+        if count > limit {
+            return Err(Diagnostic::error("over-limit", format!("{count} nodes are over the limit of {limit}"))
+                .help("split the model, or raise `Limits::nodes`"));
+        }
+        Ok(())
+    }
+
     fn unspent(&self) -> u64 {
         self.content.limits.decoded_bytes - self.spent.load(Ordering::Relaxed)
     }

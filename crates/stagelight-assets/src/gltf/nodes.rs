@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use glam::{DMat3, DVec3, Mat4, Quat, Vec3, Vec4};
+use glam::{DMat3, DQuat, DVec3, DVec4, Mat4, Quat, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::json::{self, Attributes, Int};
 use super::{Gltf, Result, broken, item, optics, within};
-use crate::{Diagnostic, ModelData, NodeData, PartData, Transform};
+use crate::{ModelData, NodeData, PartData, Transform};
 
 /// For each of the model's nodes that has `EXT_mesh_gpu_instancing`, the children made for it.
 pub(super) type Instances = FxHashMap<usize, Range<usize>>;
@@ -27,7 +27,6 @@ pub(super) struct Layout {
 impl Layout {
     pub fn new(file: &Gltf) -> Result<Self> {
         let json::Document { nodes, meshes, skins, .. } = file.doc;
-        check_node_count(file, nodes.len())?;
         let mut layout = Self {
             order: Vec::with_capacity(nodes.len()),
             places: vec![None; nodes.len()],
@@ -89,15 +88,6 @@ impl Layout {
     pub fn place_of(&self, node: Int) -> Option<usize> {
         self.places[node.get()].map(|place| place as usize)
     }
-}
-
-fn check_node_count(file: &Gltf, count: usize) -> Result<()> {
-    let limit = file.job.content.limits.nodes;
-    if count > limit {
-        return Err(Diagnostic::error("over-limit", format!("{count} nodes are over the limit of {limit}"))
-            .help("split the model, or raise `Limits::nodes`"));
-    }
-    Ok(())
 }
 
 /// Each node's parent, if the nodes form a forest.
@@ -199,7 +189,7 @@ fn add_instances(
             return Err(broken("its instance attributes differ in length"));
         }
     }
-    check_node_count(file, nodes.len().saturating_add(count))?;
+    file.job.check_node_count(nodes.len().saturating_add(count))?;
     file.job.spend(count, size_of::<NodeData>() + heap_bytes(&nodes[parent]))?;
     let column = |name: &str| attributes.get(name).map(|&accessor| file.elements(accessor)).transpose();
     let translations = column("TRANSLATION")?.map(|column| column.floats(file.job)).transpose()?;
@@ -222,7 +212,7 @@ fn add_instances(
 
 /// A rotation of any length made unit; one of no length is no rotation.
 pub(super) fn unit_rotation(xyzw: [f32; 4]) -> [f32; 4] {
-    Vec4::from(xyzw).normalize_or(Vec4::W).into()
+    Vec4::from(xyzw).as_dvec4().normalize_or(DVec4::W).as_vec4().into()
 }
 
 fn compose(translation: [f32; 3], rotation: [f32; 4], scale: [f32; 3]) -> Result<Transform> {
@@ -258,6 +248,6 @@ fn transform(file: &Gltf, index: usize, node: &json::Node) -> Result<Transform> 
     axes[second] =
         across.unwrap_or_else(|| axes[third].cross(axes[first]).normalize_or(axes[first].any_orthonormal_vector()));
     axes[third] = axes[first].cross(axes[second]);
-    let rotation = glam::DQuat::from_mat3(&DMat3::from_cols(axes[0], axes[1], axes[2])).as_quat();
+    let rotation = DQuat::from_mat3(&DMat3::from_cols(axes[0], axes[1], axes[2])).as_quat();
     compose(matrix.w_axis.truncate().into(), rotation.into(), scale.as_vec3().into())
 }

@@ -59,3 +59,35 @@ pub(super) fn is_legal(block: &[u8], block_width: u32, block_height: u32) -> boo
     let values = 2 * (classes + partitions);
     values <= 18 && header_bits + 2 * (planes - 1) + weight_bits + (13 * values).div_ceil(5) <= 128
 }
+
+#[cfg(all(test, feature = "basis"))]
+mod tests {
+    use basisu::astc::{decode::decode_block_ldr8, unpack::unpack_block};
+
+    use super::super::blocks::{MAX_BLOCK_BYTES, decode_block};
+    use super::super::texels::ASTC_BLOCKS;
+    use crate::TexelFormat;
+
+    #[test]
+    fn random_blocks_decode_as_an_independent_decoder_has_them() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut compared = 0;
+        for round in 0..100_000 {
+            let (block, footprint) = (random.u128(..).to_le_bytes(), round % ASTC_BLOCKS.len());
+            let [across, down] = ASTC_BLOCKS[footprint].map(u32::from);
+            let mut texels = [0; MAX_BLOCK_BYTES];
+            decode_block(TexelFormat::astc(footprint), &block, &mut texels);
+
+            let unpacked = unpack_block(&block, across, down);
+            let is_one_color = u16::from_le_bytes([block[0], block[1]]) & 0x1ff == 0x1fc;
+            assert!(is_one_color || super::is_legal(&block, across, down) == unpacked.is_some(), "{block:x?}");
+            let mut expected = vec![[0; 4]; (across * down) as usize];
+            if unpacked.and_then(|block| decode_block_ldr8(&block, across, down, false, &mut expected)).is_some() {
+                let agree = expected.as_flattened().iter().zip(texels).all(|(a, b)| a.abs_diff(b) <= 1);
+                assert!(agree, "{across}x{down} {block:x?}");
+                compared += 1;
+            }
+        }
+        assert!(compared > 1000, "{compared}");
+    }
+}

@@ -7,16 +7,21 @@ use super::container::Shape;
 use super::stored::Stored;
 use crate::{Diagnostic, Limits, TexelFormat, TextureData};
 
-pub(super) fn read(file: &ktx2::Reader<&[u8]>, shape: &Shape, limits: &Limits) -> Result<TextureData, Diagnostic> {
+pub(super) fn read(
+    bytes: &[u8],
+    index: &[ktx2::LevelIndex],
+    shape: &Shape,
+    limits: &Limits,
+) -> Result<TextureData, Diagnostic> {
     // The transcoder allocates what the file claims, so the claims are checked first.
     let largest = shape.texture(Stored::RGBA8, limits)?;
     let most_bytes = (TexelFormat::Bc7.face_bytes(largest.level_size(0)) * largest.face_count() as usize) as u64;
-    if file.levels().any(|level| level.uncompressed_byte_length > most_bytes) {
+    if index.iter().any(|level| level.uncompressed_byte_length > most_bytes) {
         return Err(broken("a level claims more bytes than its size needs"));
     }
 
     let damaged = |cause| broken(format!("its Basis Universal data cannot be transcoded ({cause:?})"));
-    let transcoder = Transcoder::new(file.data()).map_err(damaged)?;
+    let transcoder = Transcoder::new(bytes).map_err(damaged)?;
     let whole_blocks = largest.width.is_multiple_of(4) && largest.height.is_multiple_of(4);
     let (target, format) = match (transcoder.supports(TargetFormat::Bc6h), whole_blocks) {
         (true, _) => (TargetFormat::Bc6h, TexelFormat::Bc6h),

@@ -34,6 +34,19 @@ impl Shape {
     }
 }
 
+/// The value of a key in either KTX version's metadata, where `word` reads a length in the file's byte order.
+pub(super) fn ktx_value<'a>(mut metadata: &'a [u8], key: &str, word: impl Fn([u8; 4]) -> u32) -> &'a [u8] {
+    while let Some((length, rest)) = metadata.split_first_chunk() {
+        let Some(entry) = rest.get(..word(*length) as usize) else { break };
+        let mut parts = entry.split(|&byte| byte == 0);
+        if parts.next().is_some_and(|name| name.eq_ignore_ascii_case(key.as_bytes())) {
+            return parts.next().unwrap_or_default();
+        }
+        metadata = rest.get(entry.len().next_multiple_of(4)..).unwrap_or_default();
+    }
+    &[]
+}
+
 /// Mirrors a flat texture whose rows run leftwards or upwards. Cubes have only one layout.
 pub(super) fn orient(mut texture: TextureData, leftwards: bool, upwards: bool) -> TextureData {
     if texture.kind == TextureKind::Cube || !(leftwards || upwards) {

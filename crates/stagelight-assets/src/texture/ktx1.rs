@@ -1,6 +1,6 @@
 //! KTX 1 files, which name their formats as OpenGL does.
 
-use super::container::{Shape, opaque_bc1, orient, swizzle};
+use super::container::{Shape, ktx_value, opaque_bc1, orient, swizzle};
 use super::stored::Stored::{self, Floats, Halves, Native, Signed};
 use super::{broken, cut_off, unsupported, words};
 use crate::TexelFormat::{self, Bc1, Bc2, Bc3, Bc4, Bc5, Bc6h, Bc7, EacR, EacRg, Etc2Rgb, Etc2RgbA1, Etc2Rgba};
@@ -17,7 +17,7 @@ pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnos
     let [.., kind, kind_bytes, channels, internal, _, width, height, depth, layers, faces, levels, metadata_bytes] =
         header.map(native);
     let mut data = &bytes[size_of_val(&header)..];
-    let mut metadata = data.split_off(..metadata_bytes as usize).ok_or_else(cut_off)?;
+    let metadata = data.split_off(..metadata_bytes as usize).ok_or_else(cut_off)?;
 
     let format = if kind == 0 { compressed(internal).map(|stored| (stored, b"rgba")) } else { plain(kind, channels) };
     let (stored, pattern) = format.ok_or_else(|| unsupported(format_args!("OpenGL format {internal:#x}")))?;
@@ -48,15 +48,8 @@ pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnos
     if kind == 0 && OPAQUE_BC1.contains(&internal) {
         texture = opaque_bc1(texture);
     }
-    let mut orientation = "";
-    while let Some((length, rest)) = metadata.split_first_chunk() {
-        let length = native(u32::from_le_bytes(*length)) as usize;
-        let Some(entry) = rest.get(..length) else { break };
-        if let Some(value) = entry.strip_prefix(b"KTXorientation\0").or(entry.strip_prefix(b"KTXOrientation\0")) {
-            orientation = str::from_utf8(value).unwrap_or_default();
-        }
-        metadata = rest.get(length.next_multiple_of(4)..).unwrap_or_default();
-    }
+    let orientation = ktx_value(metadata, "KTXorientation", |bytes| native(u32::from_le_bytes(bytes)));
+    let orientation = str::from_utf8(orientation).unwrap_or_default();
     Ok(orient(swizzle(texture, pattern), orientation.contains("S=l"), orientation.contains("T=u")))
 }
 

@@ -2,11 +2,11 @@
 
 use std::io::Read;
 
-use ::ktx2::{Reader, SupercompressionScheme};
+use ::ktx2::{Header, LevelIndex, SupercompressionScheme};
 
-use super::container::{Shape, opaque_bc1, orient, swizzle};
+use super::container::{Shape, ktx_value, opaque_bc1, orient, swizzle};
 use super::stored::Stored::{self, Floats, Halves, Native, Signed};
-use super::{broken, unsupported};
+use super::{broken, cut_off, unsupported};
 use crate::TexelFormat::{self, Bc1, Bc2, Bc3, Bc4, Bc5, Bc6h, Bc7, EacR, EacRg, Etc2Rgb, Etc2RgbA1, Etc2Rgba};
 use crate::{Diagnostic, Limits, TextureData};
 
@@ -15,8 +15,11 @@ pub(super) const MAGIC: &[u8] = b"\xabKTX 20\xbb\r\n\x1a\n";
 const OPAQUE_BC1: [u32; 2] = [131, 132];
 
 pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnostic> {
-    let file = Reader::new(bytes).map_err(broken)?;
-    let header = file.header();
+    // The library's whole-file reader panics on some format descriptors, which are not needed anyway.
+    let (header, rest) = bytes.split_first_chunk().ok_or_else(cut_off)?;
+    let header = Header::from_bytes(header).map_err(broken)?;
+    let index = rest.as_chunks().0.get(..header.level_count.max(1) as usize).ok_or_else(cut_off)?;
+    let index: Vec<LevelIndex> = index.iter().map(LevelIndex::from_bytes).collect();
     let shape = Shape {
         width: header.pixel_width,
         height: header.pixel_height,
@@ -25,42 +28,46 @@ pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnos
         faces: header.face_count,
         levels: header.level_count,
     };
-    let mut texture = match header.format {
-        Some(format) => read_levels(&file, format, &shape, limits)?,
+    let texture = match header.format {
+        Some(format) => read_levels(bytes, &index, format, header.supercompression_scheme, &shape, limits)?,
         #[cfg(feature = "basis")]
-        None => super::basis::read(&file, &shape, limits)?,
+        None => super::basis::read(bytes, &index, &shape, limits)?,
         #[cfg(not(feature = "basis"))]
         None => return Err(unsupported("Basis Universal, without the `basis` feature,")),
     };
-    for (key, value) in file.key_value_data() {
-        texture = match key {
-            "KTXorientation" => orient(texture, value.first() == Some(&b'l'), value.get(1) == Some(&b'u')),
-            "KTXswizzle" => swizzle(texture, value),
-            _ => texture,
-        };
-    }
-    Ok(texture)
+    let metadata = range(bytes, header.index.kvd_byte_offset.into(), header.index.kvd_byte_length.into())?;
+    let [orientation, pattern] =
+        ["KTXorientation", "KTXswizzle"].map(|key| ktx_value(metadata, key, u32::from_le_bytes));
+    Ok(orient(swizzle(texture, pattern), orientation.first() == Some(&b'l'), orientation.get(1) == Some(&b'u')))
+}
+
+fn range(bytes: &[u8], offset: u64, length: u64) -> Result<&[u8], Diagnostic> {
+    let [offset, length] = [offset, length].map(|count| usize::try_from(count).unwrap_or(usize::MAX));
+    bytes.get(offset..).and_then(|rest| rest.get(..length)).ok_or_else(cut_off)
 }
 
 fn read_levels(
-    file: &Reader<&[u8]>,
+    bytes: &[u8],
+    index: &[LevelIndex],
     format: ::ktx2::Format,
+    scheme: Option<SupercompressionScheme>,
     shape: &Shape,
     limits: &Limits,
 ) -> Result<TextureData, Diagnostic> {
     let stored = from_vulkan(format.value()).ok_or_else(|| unsupported(format_args!("Vulkan format {format:?}")))?;
     let mut texture = shape.texture(stored, limits)?;
-    for (level, source) in (0..texture.levels.len()).zip(file.levels()) {
+    for (level, place) in (0..texture.levels.len()).zip(index) {
+        let source = range(bytes, place.byte_offset, place.byte_length)?;
         let size = texture.level_size(level);
         let expected = stored.face_bytes(size) * texture.face_count() as usize;
-        let stream: Box<dyn Read> = match file.header().supercompression_scheme {
-            None => Box::new(source.data),
+        let stream: Box<dyn Read> = match scheme {
+            None => Box::new(source),
             Some(SupercompressionScheme::Zstandard) => {
-                Box::new(ruzstd::decoding::StreamingDecoder::new(source.data).map_err(broken)?)
+                Box::new(ruzstd::decoding::StreamingDecoder::new(source).map_err(broken)?)
             }
             Some(scheme) => return Err(unsupported(format_args!("{scheme:?} supercompression"))),
         };
-        let mut texels = Vec::with_capacity(expected.min(source.data.len()));
+        let mut texels = Vec::with_capacity(expected.min(source.len()));
         stream.take(expected as u64).read_to_end(&mut texels).map_err(broken)?;
         if texels.len() < expected {
             return Err(broken(format!("level {level} has {} bytes, not {expected}", texels.len())));

@@ -26,15 +26,15 @@ pub fn read_texture(file: &Located, limits: &Limits) -> Result<TextureData, Diag
 
 /// Like [`read_texture`], for an image that is part of another file.
 pub(crate) fn decode_texture(name: &str, bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnostic> {
-    let decoded = if bytes.starts_with(dds::MAGIC) {
-        dds::read(bytes, limits)
-    } else if bytes.starts_with(ktx1::MAGIC) {
-        ktx1::read(bytes, limits)
-    } else if bytes.starts_with(ktx2::MAGIC) {
-        ktx2::read(bytes, limits)
-    } else {
-        picture::read(bytes, limits)
+    let read = match bytes {
+        _ if bytes.starts_with(dds::MAGIC) => dds::read,
+        _ if bytes.starts_with(ktx1::MAGIC) => ktx1::read,
+        _ if bytes.starts_with(ktx2::MAGIC) => ktx2::read,
+        _ => picture::read,
     };
+    // A fault in one of the decoding libraries should cost the host a texture, not its process.
+    let decoded =
+        std::panic::catch_unwind(|| read(bytes, limits)).unwrap_or_else(|_| Err(broken("its decoder failed")));
     match decoded.and_then(|texture| texture.validate().map(|()| texture)) {
         Ok(texture) => Ok(TextureData { name: name.into(), ..texture }),
         Err(mut problem) => {

@@ -1,5 +1,6 @@
 //! Ordinary image files, which hold one picture and no mip levels.
 
+use std::borrow::Cow;
 use std::io::Cursor;
 
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader};
@@ -10,6 +11,7 @@ use crate::{Diagnostic, Limits, TexelFormat, TextureData};
 
 pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnostic> {
     let format = format_of(bytes)?;
+    let bytes = if format == ImageFormat::Tga { with_implied_alpha_bits(bytes) } else { bytes.into() };
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     let mut allowed = image::Limits::no_limits();
     allowed.max_alloc = Some(limits.decoded_bytes.max(1 << 20));
@@ -45,4 +47,18 @@ fn format_of(bytes: &[u8]) -> Result<ImageFormat, Diagnostic> {
         Err(_) if bytes.is_empty() => Err(broken("the file is empty")),
         Err(_) => Err(broken("it is not a PNG, JPEG, WebP, TGA, BMP, GIF, Radiance HDR, DDS or KTX file")),
     }
+}
+
+/// Writers often misstate a TGA's count of alpha bits, which the decoder then refuses. The depth implies it.
+fn with_implied_alpha_bits(tga: &[u8]) -> Cow<'_, [u8]> {
+    let mut tga = Cow::from(tga);
+    if let [_, _, kind, _, _, _, _, palette_depth, _, _, _, _, _, _, _, _, depth, descriptor, ..] = *tga {
+        // 1 has a palette, 2 is colour and 3 grey; 8 more is run-length encoded.
+        let implied =
+            if matches!((kind & 7, palette_depth, depth), (1, 32, _) | (2, _, 32) | (3, _, 16)) { 8 } else { 0 };
+        if descriptor & 0xf != implied {
+            tga.to_mut()[17] = descriptor & 0xf0 | implied;
+        }
+    }
+    tga
 }

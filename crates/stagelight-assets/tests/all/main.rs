@@ -1,0 +1,8 @@
+//! The readers, tested on files that the tests generate.
+
+mod damaged_media;
+mod geometry;
+mod gltf;
+mod paths;
+mod samples;
+mod textures;

@@ -1,0 +1,90 @@
+//! Which files a path inside a file may reach.
+
+use std::path::Path;
+
+use stagelight_assets::{Content, Located};
+
+/// Content rooted at `root`, with `secret` beside that folder. Each file holds its own path.
+fn content() -> (tempfile::TempDir, Content) {
+    let folder = tempfile::tempdir().unwrap();
+    for path in ["root/Art/Wall.png", "root/models/a.gltf", "other/b.gltf", "other/b.bin", "secret"] {
+        std::fs::create_dir_all(folder.path().join(path).parent().unwrap()).unwrap();
+        std::fs::write(folder.path().join(path), path).unwrap();
+    }
+    let mut content = Content::default();
+    content.add_root(folder.path().join("root"));
+    (folder, content)
+}
+
+#[test]
+fn every_spelling_of_a_path_finds_the_file() {
+    let (folder, mut content) = content();
+    let absolute = folder.path().join("root/Art/Wall.png");
+    for path in ["Art\\Wall.png", "./Art//Wall.png", "gone/../Art/Wall.png", "../root/Art/Wall.png"] {
+        assert_eq!(content.find(path).unwrap().path.as_ref(), Some(&absolute), "{path}");
+    }
+    assert!(content.find(absolute.to_str().unwrap()).is_ok());
+    content.add_built_in("shaders/a.wesl", &b"built in"[..]);
+    assert_eq!(*content.find(".\\shaders\\a.wesl").unwrap().bytes, *b"built in");
+}
+
+#[test]
+fn a_file_reaches_its_own_folder_and_the_roots() {
+    let (folder, content) = content();
+    let [inside, outside] =
+        ["root/models/a.gltf", "other/b.gltf"].map(|path| content.open(&folder.path().join(path)).unwrap());
+    assert_eq!(*content.find_beside(&inside, "../Art/Wall.png").unwrap().bytes, *b"root/Art/Wall.png");
+    assert_eq!(*content.find_beside(&outside, "b.bin").unwrap().bytes, *b"other/b.bin");
+    assert_eq!(content.find_beside(&outside, "../secret").unwrap_err().id, "outside-path");
+    assert!(content.find_beside(&Located::in_memory("Art/c.gltf", Vec::new()), "Wall.png").is_ok());
+}
+
+#[test]
+fn leaving_the_roots_needs_permission() {
+    let (folder, mut content) = content();
+    for path in ["../secret", "Art\\..\\..\\secret", folder.path().join("secret").to_str().unwrap()] {
+        content.allow_outside_paths = false;
+        assert_eq!(content.find(path).unwrap_err().id, "outside-path");
+        content.allow_outside_paths = true;
+        assert_eq!(*content.find(path).unwrap().bytes, *b"secret");
+    }
+}
+
+#[test]
+fn an_address_never_reaches_the_source() {
+    struct Untouched;
+    impl stagelight_assets::ByteSource for Untouched {
+        fn read(&self, path: &Path, _: u64) -> std::io::Result<Vec<u8>> {
+            panic!("{} was read", path.display())
+        }
+    }
+    let mut content = Content::with_source(std::sync::Arc::new(Untouched));
+    content.add_root("root");
+    content.allow_outside_paths = true;
+    for path in ["https://example.invalid/a.png", "\\\\example.invalid\\share\\a.png"] {
+        assert_eq!(content.find(path).unwrap_err().id, "remote-path");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_missing_file_lists_the_roots_and_suggests_its_case() {
+    let (_folder, content) = content();
+    let problem = content.find("art/wall.PNG").unwrap_err();
+    assert!(problem.id == "missing-file" && problem.message.contains(content.roots()[0].to_str().unwrap()));
+    assert!(problem.help.unwrap().contains("Art/Wall.png"));
+}
+
+#[test]
+fn only_plain_files_within_the_limit_are_read() {
+    let (_folder, mut content) = content();
+    assert_eq!(content.find("Art").unwrap_err().id, "unreadable-file");
+    #[cfg(unix)]
+    {
+        assert!(std::process::Command::new("mkfifo").arg(content.roots()[0].join("pipe")).status().unwrap().success());
+        assert_eq!(content.find("pipe").unwrap_err().id, "unreadable-file");
+    }
+    content.limits.file_bytes = "root/Art/Wall.png".len() as u64;
+    assert!(content.find("Art/Wall.png").is_ok());
+    assert_eq!(content.find("models/a.gltf").unwrap_err().id, "over-limit");
+}
