@@ -133,9 +133,10 @@ fn chain(gpu: &Gpu, passes: usize, run: usize) -> (Graph<&Gpu>, Vec<PassId>) {
 
 /// The same GPU passes as a chain's plan, with every view and bind group made beforehand.
 struct ByHand {
-    colors: [(wgpu::TextureView, wgpu::BindGroup); 2],
+    colors: [wgpu::TextureView; 2],
     depth: wgpu::TextureView,
-    picture: wgpu::BindGroup,
+    /// One for each pass, as in the graph: wgpu skips a bind group that is already set.
+    bind_groups: Vec<wgpu::BindGroup>,
     labels: Vec<String>,
     run: usize,
 }
@@ -147,15 +148,16 @@ impl ByHand {
             let expected = (run, Load::Clear([1.0; 4]), Store::Store, Store::Discard);
             assert_eq!((pass.passes.len(), color.load, color.store, depth.store), expected);
         }
-        let colors = [(); 2].map(|()| texture(&gpu.device, Rgba8Unorm)).map(|view| (view.clone(), gpu.bind(&view)));
+        let colors = [(); 2].map(|()| texture(&gpu.device, Rgba8Unorm));
+        let source = |link: usize| link.checked_sub(1).map_or(&gpu.picture, |before| &colors[before % 2]);
+        let bind_groups = (0..plan.passes.len()).map(|pass| gpu.bind(source(pass / run))).collect();
         let labels = plan.gpu_passes.iter().map(|pass| pass.label.clone()).collect();
-        Self { colors, depth: texture(&gpu.device, Depth32Float), picture: gpu.bind(&gpu.picture), labels, run }
+        Self { colors, depth: texture(&gpu.device, Depth32Float), bind_groups, labels, run }
     }
 
     fn record(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
-        let mut source = &self.picture;
         for (link, label) in self.labels.iter().enumerate() {
-            let (view, next_source) = &self.colors[link % 2];
+            let view = &self.colors[link % 2];
             let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
                 label: Some(label),
                 color_attachments: &[Some(wgpu::RenderPassColorAttachment {
@@ -174,8 +176,9 @@ impl ByHand {
                 }),
                 ..Default::default()
             });
-            (0..self.run).for_each(|_| gpu.draw(&mut pass, source));
-            source = next_source;
+            self.bind_groups[link * self.run..][..self.run]
+                .iter()
+                .for_each(|bind_group| gpu.draw(&mut pass, bind_group));
         }
     }
 }

@@ -122,7 +122,7 @@ impl<'a> PassBuilder<'a> {
     }
 
     /// Has the graph reset the viewport, scissor, stencil reference and blend constant after this pass, if another
-    /// follows in the same GPU pass.
+    /// pass or a resolve follows in the same GPU pass.
     pub fn sets_dynamic_state(&mut self) -> &mut Self {
         self.declaration.dynamic_state = true;
         self

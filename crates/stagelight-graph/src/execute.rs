@@ -59,6 +59,10 @@ pub(crate) fn record<C>(
                     members[pass].pass.render(&mut gpu_pass, &info, ctx);
                     state_changed = frame.input.nodes[pass].declaration.dynamic_state;
                 }
+                // GL resolves with a blit, which the scissor would clip.
+                if state_changed && frame.schedule.targets_of(group).iter().any(|t| t.attachment.resolve.is_some()) {
+                    reset_dynamic_state(&mut gpu_pass, frame.binding.target_sizes[index]);
+                }
             }
             PassKind::Compute => {
                 let mut gpu_pass = begin_compute(observed.label(), timestamps.as_ref(), encoder);
