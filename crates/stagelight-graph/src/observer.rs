@@ -85,7 +85,7 @@ impl<'a> GpuPassInfo<'a> {
         Some(&registry.get(registry.index(texture.0)?).name)
     }
 
-    /// The storage of any texture that has some this frame. Outside its lifetime, shared storage holds another's texels.
+    /// The storage of any texture that has some this frame. Outside its lifetime, it may hold another's texels.
     pub fn texture(&self, texture: TextureRef) -> Option<&'a wgpu::Texture> {
         self.frame.texture(self.frame.input.registry.index(texture.0)?)
     }

@@ -26,7 +26,7 @@ pub enum PassKind {
     Copy,
 }
 
-/// A step of the frame, with its own state. `C` is whatever the host hands to [`Graph::execute`](crate::Graph::execute).
+/// A step of the frame, with its own state. `C` is what the host hands to [`execute`](crate::Graph::execute).
 #[allow(unused_variables)]
 pub trait Pass<C>: Send {
     /// Declares what the pass reads and writes. Runs when the pass is added or redeclared, not every frame.

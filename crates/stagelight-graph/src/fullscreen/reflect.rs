@@ -94,7 +94,8 @@ pub(super) fn reflect(fragment: &str, bound: &[(String, Bound)], b: &mut PassBui
             }
             _ => {
                 return Err(format!(
-                    "{name:?} does not fit what is bound to it; use read for a texture, and read_buffer for a uniform or a read-only storage buffer"
+                    "{name:?} does not fit what is bound to it; use read for a texture, \
+                     and read_buffer for a uniform or a read-only storage buffer"
                 ));
             }
         };
