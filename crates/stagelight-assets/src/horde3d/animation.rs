@@ -20,7 +20,7 @@ pub fn read_horde3d_animation(file: &Located, limits: &Limits) -> Result<ClipDat
     // Keys take no more room in memory than in the file.
     if tracks > limits.nodes || file.bytes.len() as u64 > limits.decoded_bytes {
         let problem = binary.error(format!("is past the limits, with {tracks} tracks of {frames} frames"));
-        return Err(Diagnostic { id: "limit-exceeded", ..problem });
+        return Err(Diagnostic { id: "over-limit", ..problem });
     }
     let name = file.name.rsplit(['/', '\\']).next().unwrap_or_default();
     let name = name.rsplit_once('.').map_or(name, |(stem, _)| stem).into();

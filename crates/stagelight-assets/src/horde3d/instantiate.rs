@@ -18,7 +18,7 @@ pub(super) fn instantiate(loader: &mut Loader, template: &Template) -> Result<()
     let most = loader.content.limits.nodes;
     if template.size > most {
         let message = format!("with its references, the scene has more than {most} nodes");
-        let problem = Diagnostic::error("limit-exceeded", message).at(Place::file(&*loader.model.name));
+        let problem = Diagnostic::error("over-limit", message).at(Place::file(&*loader.model.name));
         return Err(problem.help("split it, or raise Limits::nodes"));
     }
     loader.spend((template.size as u64).saturating_mul(size_of::<NodeData>() as u64))?;

@@ -43,7 +43,7 @@ impl<'a> Loader<'a> {
         if self.decoded_bytes <= most {
             return Ok(());
         }
-        let problem = Diagnostic::error("limit-exceeded", format!("{} takes more than {most} bytes", self.model.name));
+        let problem = Diagnostic::error("over-limit", format!("{} takes more than {most} bytes", self.model.name));
         Err(problem.at(Place::file(&*self.model.name)).help("split it, or raise Limits::decoded_bytes"))
     }
 

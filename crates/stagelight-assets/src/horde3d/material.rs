@@ -20,10 +20,10 @@ pub(crate) const ELEMENTS: &[(&str, &[&str])] = &[
     ("DataBuffer", &["name", "source"]),
 ];
 
-const WRAPS: &[(&str, Wrap)] = &[("repeat", Wrap::Repeat), ("clamp", Wrap::Clamp), ("mirror", Wrap::Mirror)];
+pub(crate) const WRAPS: &[(&str, Wrap)] = &[("repeat", Wrap::Repeat), ("clamp", Wrap::Clamp), ("mirror", Wrap::Mirror)];
 
 /// The filter between texels, and the one between mip levels.
-const FILTERS: &[(&str, (Filter, Filter))] = &[
+pub(crate) const FILTERS: &[(&str, (Filter, Filter))] = &[
     ("nearest", (Filter::Nearest, Filter::Nearest)),
     ("bilinear", (Filter::Linear, Filter::Nearest)),
     ("trilinear", (Filter::Linear, Filter::Linear)),
@@ -60,7 +60,7 @@ impl Loader<'_> {
             }
             if last - first + 1 >= self.content.limits.nesting {
                 let message = format!("links chain more than {} materials", self.content.limits.nesting);
-                self.problems.push(Diagnostic::error("limit-exceeded", message).at(place));
+                self.problems.push(Diagnostic::error("over-limit", message).at(place));
                 break;
             }
             self.model.materials[last].link = Some(index);

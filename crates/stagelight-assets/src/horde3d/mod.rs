@@ -9,6 +9,8 @@ pub(crate) mod material;
 mod mesh;
 pub(crate) mod particle;
 pub(crate) mod scene;
+#[cfg(test)]
+mod tests;
 
 pub use animation::read_horde3d_animation;
 pub use material::read_material;

@@ -206,7 +206,7 @@ impl SceneReader<'_> {
         let most = self.loader.content.limits.nesting;
         let known = self.templates.get(&path);
         if self.reading.len() + known.and_then(Option::as_ref).map_or(0, |template| template.depth) >= most {
-            let problem = Diagnostic::error("limit-exceeded", format!("references nest more than {most} deep"));
+            let problem = Diagnostic::error("over-limit", format!("references nest more than {most} deep"));
             return self.loader.report(Err(problem.at(place)));
         }
         if let Some(known) = known {

@@ -5,6 +5,8 @@ mod construct;
 mod data;
 mod read;
 mod read_command;
+#[cfg(test)]
+mod tests;
 mod validate;
 pub(crate) mod vocabulary;
 

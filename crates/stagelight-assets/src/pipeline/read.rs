@@ -96,7 +96,7 @@ impl Reader<'_> {
     fn report_full(&mut self, element: Element) {
         let mebibytes = MOST_BYTES >> 20;
         let message = format!("with its includes, the pipeline is over {MOST_ELEMENTS} elements or {mebibytes} MiB");
-        self.problems.push(Diagnostic::error("limit-exceeded", message).at(element.place()));
+        self.problems.push(Diagnostic::error("over-limit", message).at(element.place()));
     }
 
     fn read_document(&mut self, document: &Document, wanted: Wanted) {
@@ -158,7 +158,7 @@ impl Reader<'_> {
             let chain = self.reading[first..].join(" includes ");
             Diagnostic::error("include-cycle", format!("{chain} includes {name}")).help("remove one of these includes")
         } else if self.reading.len() >= self.content.limits.nesting {
-            Diagnostic::error("limit-exceeded", format!("includes nest more than {} deep", self.reading.len()))
+            Diagnostic::error("over-limit", format!("includes nest more than {} deep", self.reading.len()))
         } else {
             return self.read_document(&document, wanted);
         };
@@ -198,7 +198,7 @@ impl Reader<'_> {
         let most = self.content.limits.texture_side;
         if target.size.iter().any(|&side| side as f32 * target.scale > most as f32) {
             let message = format!("target \"{}\" is more than {most} pixels along a side", target.id);
-            attributes.report("width", Diagnostic::error("limit-exceeded", message));
+            attributes.report("width", Diagnostic::error("over-limit", message));
         }
         match self.target_indices.get(&target.id).map(|&index| &self.pipeline.targets[index]) {
             // The same file, included twice.

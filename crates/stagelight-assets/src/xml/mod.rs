@@ -19,6 +19,12 @@
 mod attributes;
 mod document;
 mod parse;
+#[cfg(test)]
+mod schema_tests;
+#[cfg(test)]
+pub(crate) mod testing;
+#[cfg(test)]
+mod tests;
 mod tokens;
 pub(crate) mod value;
 

@@ -79,7 +79,7 @@ impl Parser<'_> {
     }
 
     fn past_limit(&self, what: String, span: Range<usize>) -> Diagnostic {
-        Diagnostic::error("limit-exceeded", what).at(self.source.place(span))
+        Diagnostic::error("over-limit", what).at(self.source.place(span))
     }
 
     fn open_element(&mut self, start: usize, name: Range<usize>, tokens: &mut Tokens) -> Result<(), Diagnostic> {
