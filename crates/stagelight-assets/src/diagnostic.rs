@@ -155,7 +155,9 @@ impl fmt::Display for Diagnostic {
             }
         }
         let group = group.elements(self.help.iter().map(|help| Level::HELP.message(help)));
-        f.write_str(&Renderer::plain().render(&[group]))
+        let text = Renderer::plain().render(&[group]);
+        // A snippet with no path of its own gets an empty heading.
+        f.write_str(&text.lines().filter(|line| line.trim() != ":::").collect::<Vec<_>>().join("\n"))
     }
 }
 
