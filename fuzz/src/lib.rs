@@ -1,0 +1,90 @@
+//! One function for each reader. It tells whether the bytes were accepted, and panics if a promise was broken.
+
+pub mod horde3d;
+#[path = "../../crates/stagelight-assets/tests/all/samples/mod.rs"]
+pub mod samples;
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use stagelight_assets::*;
+
+use crate::samples::promises::{check_model, check_texture};
+
+/// The sample files in memory, with one of them replaced. No input reaches the disk.
+struct Files {
+    replaced: &'static str,
+    bytes: Vec<u8>,
+}
+
+impl ByteSource for Files {
+    fn read(&self, path: &Path, _: u64) -> io::Result<Vec<u8>> {
+        match path.strip_prefix("root").ok().and_then(Path::to_str) {
+            Some(name) if name == self.replaced => Ok(self.bytes.clone()),
+            name => name.and_then(horde3d::file).ok_or(io::ErrorKind::NotFound.into()),
+        }
+    }
+}
+
+/// Limits are low, so that input within them is never taken for running out of memory or time.
+fn content(replaced: &'static str, bytes: &[u8]) -> Content {
+    let mut content = Content::with_source(Arc::new(Files { replaced, bytes: bytes.to_vec() }));
+    content.add_root("root");
+    content.limits.decoded_bytes = 4 << 20;
+    content.limits.nodes = 10_000;
+    content
+}
+
+fn alone(bytes: &[u8]) -> (Located, Content) {
+    (Located::in_memory("input", bytes.to_vec()), content("", &[]))
+}
+
+/// Problems are also put into words, since that slices the input's text.
+fn is_model(read: impl FnOnce(&mut Diagnostics) -> Result<ModelData, Diagnostics>) -> bool {
+    let mut warnings = Diagnostics::default();
+    let result = read(&mut warnings).inspect(check_model).map_err(|problems| problems.to_string());
+    warnings.to_string().is_empty() && result.is_ok()
+}
+
+fn is_scene(content: &Content) -> bool {
+    is_model(|warnings| read_horde3d_scene(content, Path::new("root/a.scene.xml"), warnings))
+}
+
+pub fn gltf(bytes: &[u8]) -> bool {
+    let (file, content) = alone(bytes);
+    is_model(|warnings| read_gltf_file(&content, &file, warnings))
+}
+
+pub fn texture(bytes: &[u8]) -> bool {
+    let (file, content) = alone(bytes);
+    read_texture(&file, &content.limits).inspect(check_texture).is_ok()
+}
+
+pub fn pipeline(bytes: &[u8]) -> bool {
+    let ((file, content), mut problems) = (alone(bytes), Diagnostics::default());
+    pipeline::read_pipeline(&content, &file, &mut problems);
+    problems.to_string().is_empty()
+}
+
+pub fn material(bytes: &[u8]) -> bool {
+    is_model(|warnings| read_material(&content("a.material.xml", bytes), "a.material.xml", warnings))
+}
+
+pub fn scene(bytes: &[u8]) -> bool {
+    is_scene(&content("a.scene.xml", bytes))
+}
+
+pub fn geometry(bytes: &[u8]) -> bool {
+    is_scene(&content("a.geo", bytes))
+}
+
+pub fn animation(bytes: &[u8]) -> bool {
+    let (file, content) = alone(bytes);
+    read_horde3d_animation(&file, &content.limits).is_ok()
+}
+
+pub fn particles(bytes: &[u8]) -> bool {
+    let (file, content) = alone(bytes);
+    read_horde3d_particle_effect(&file, &content.limits, &mut Diagnostics::default()).is_ok()
+}
