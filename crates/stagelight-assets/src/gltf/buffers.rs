@@ -62,6 +62,7 @@ pub(super) fn read_buffers<'a>(job: &Job, doc: &Document, binary: Option<&'a [u8
     buffers.map(|(index, buffer)| read(index, buffer.uri.as_deref()).map_err(within("buffer", index))).collect()
 }
 
+#[cfg_attr(not(feature = "meshopt"), expect(unused_variables, reason = "only decoding counts against the limit"))]
 pub(super) fn read_views<'a>(job: &Job, doc: &Document, buffers: &'a [Cow<[u8]>]) -> Result<Vec<Cow<'a, [u8]>>> {
     let read = |view: &View| {
         let (index, offset, length) = stored_range(view);

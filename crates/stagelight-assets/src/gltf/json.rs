@@ -92,11 +92,12 @@ objects! {
         byte_length: Int,
         #[serde(default)]
         byte_stride: Int,
+        #[cfg(feature = "meshopt")]
         #[serde(default)]
         extensions: ViewExtensions,
     }
+    #[cfg(feature = "meshopt")]
     ViewExtensions {
-        #[cfg(feature = "meshopt")]
         #[serde(rename = "KHR_meshopt_compression", alias = "EXT_meshopt_compression")]
         meshopt: Option<Box<Meshopt>>,
     }
