@@ -9,7 +9,7 @@ use crate::error::{Result, finite, require};
 use crate::geometry::{Extent, rows};
 use crate::handle::{Handle, NONE, Pool, SkinId};
 use crate::object::{DEFORMED, EDITED, Object};
-use crate::tree::{CARRIES, DRIVEN, MORPH, OVERRIDDEN, Tree};
+use crate::tree::{CARRIES, DRIVEN, MORPH, OVERRIDDEN, ROOT, Tree};
 use crate::{NodeId, ObjectId, Scene};
 
 /// Rows that keep their offset for as long as they are held.
@@ -244,8 +244,11 @@ impl Scene {
     pub(crate) fn release_joint(&mut self, slot: u32) {
         for id in std::mem::take(&mut self.tree.nodes.at_mut(slot).skins) {
             let skin = &mut self.skins.entries[id];
-            let nodes = skin.joints.iter_mut().chain([&mut skin.relative_to]);
-            nodes.filter(|node| **node == slot).for_each(|node| *node = NONE);
+            skin.joints.iter_mut().filter(|joint| **joint == slot).for_each(|joint| *joint = NONE);
+            if skin.relative_to == slot {
+                // Its objects go on following their own nodes.
+                skin.relative_to = ROOT;
+            }
             self.skins.touch(id.slot());
         }
     }
