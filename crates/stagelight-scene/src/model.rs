@@ -266,9 +266,10 @@ impl Scene {
             self.remove_mesh(id).ok();
         }
         template.materials.iter().for_each(|&id| self.materials[id].holds -= 1);
+        let own: FxHashSet<_> = template.materials.iter().collect();
         for &id in &template.materials {
             let mut next = Some(id);
-            while let Some(id) = next.filter(|id| template.materials.contains(id)) {
+            while let Some(id) = next.filter(|id| own.contains(id)) {
                 let link = self.material(id).ok().and_then(|material| material.link);
                 next = self.remove_material(id).ok().and(link);
             }

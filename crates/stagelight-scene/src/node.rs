@@ -136,7 +136,8 @@ impl Scene {
     /// Moves a node under another, such as a joint, or to the top. It keeps its transform relative to its parent.
     pub fn set_parent(&mut self, node: NodeId, parent: Option<NodeId>) -> Result {
         let (slot, parent) = (self.tree.slot(node)?, self.tree.slot_or_root(parent)?);
-        if self.tree.ancestry(parent).any(|ancestor| ancestor == slot) {
+        let is_new = self.tree.links[slot as usize].parent != parent;
+        if is_new && self.tree.ancestry(parent).any(|ancestor| ancestor == slot) {
             return Err(SceneError::Cycle("node"));
         }
         self.reparent(slot, parent);

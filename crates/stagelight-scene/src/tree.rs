@@ -1,6 +1,6 @@
 //! The hierarchy's columns. Slot 0 is a hidden root, so every node has a parent.
 
-use glam::{Affine3A, Mat3A, Quat, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles};
+use glam::{Affine3A, Quat, Vec3A, Vec4, Vec4Swizzles};
 use smallvec::SmallVec;
 use stagelight_assets::Transform;
 
@@ -48,20 +48,23 @@ pub(crate) fn to_transform([translation, rotation, scale]: Parts) -> Transform {
     Transform { translation: translation.xyz(), rotation: Quat::from_vec4(rotation), scale: scale.xyz() }
 }
 
-/// As `Transform::to_affine`, which works on scalars, but in SIMD registers throughout.
-#[inline]
-pub(crate) fn to_affine(&[translation, q, scale]: &Parts) -> Affine3A {
-    let v = Vec3A::from_vec4(q);
-    let twice = v + v;
-    let squares = v * twice;
-    let diagonal = Vec3A::ONE - squares.yzx() - squares.zxy();
-    let (products, turns) = (v.yzx() * twice.zxy(), Vec3A::from_vec4(q.wwww()) * twice);
+/// `parent * transform.to_affine()`, without leaving SIMD registers or building the second matrix.
+#[inline(always)]
+pub(crate) fn place(parent: &Affine3A, &[translation, q, scale]: &Parts) -> Affine3A {
+    let twice = q + q;
+    let squares = q * twice;
+    let diagonal = Vec4::ONE - squares.yzxw() - squares.zxyw();
+    let (products, turns) = (q.yzxw() * twice.zxyw(), q.wwww() * twice);
     let (sums, differences) = (products + turns, products - turns);
-    let scale = Vec3A::from_vec4(scale);
-    let x = Vec3A::new(diagonal.x, sums.z, differences.y) * scale.xxx();
-    let y = Vec3A::new(differences.z, diagonal.y, sums.x) * scale.yyy();
-    let z = Vec3A::new(sums.y, differences.x, diagonal.z) * scale.zzz();
-    Affine3A { matrix3: Mat3A::from_cols(x, y, z), translation: Vec3A::from_vec4(translation) }
+    let mix = |x, y, z| {
+        let [x, y, z] = [x, y, z].map(Vec3A::from_vec4);
+        parent.x_axis * x + parent.y_axis * y + parent.z_axis * z
+    };
+    let x = mix(diagonal.xxxx(), sums.zzzz(), differences.yyyy()) * scale.x;
+    let y = mix(differences.zzzz(), diagonal.yyyy(), sums.xxxx()) * scale.y;
+    let z = mix(sums.yyyy(), differences.xxxx(), diagonal.zzzz()) * scale.z;
+    let offset = mix(translation.xxxx(), translation.yyyy(), translation.zzzz());
+    Affine3A::from_cols(x, y, z, parent.translation + offset)
 }
 
 /// What posing and propagation read for every node that they pass.
@@ -75,6 +78,45 @@ pub(crate) struct Links {
     pub skin: u32,
     /// The handle's generation; 0 in a free slot.
     pub stamp: u32,
+}
+
+impl Links {
+    /// Whether this is still the node, and a clip may write this part of it.
+    #[inline]
+    pub fn accepts(&self, node: NodeId, part: u32) -> bool {
+        self.stamp == node.stamp() && self.flags & OVERRIDDEN << part == 0
+    }
+}
+
+#[inline]
+fn step(links: &[Links], slot: u32, top: u32) -> Option<u32> {
+    match links[slot as usize].first_child {
+        NONE => step_over(links, slot, top),
+        child => Some(child),
+    }
+}
+
+#[inline]
+fn step_over(links: &[Links], mut slot: u32, top: u32) -> Option<u32> {
+    while slot != top {
+        let node = &links[slot as usize];
+        if node.next != NONE {
+            return Some(node.next);
+        }
+        slot = node.parent;
+    }
+    None
+}
+
+#[inline(always)]
+fn write(links: &mut [Links], local: &mut [Parts], dirty: &mut Vec<u32>, slot: u32, part: u32, value: Vec4) {
+    if std::mem::replace(&mut local[slot as usize][part as usize], value) != value {
+        let Links { flags, parent, .. } = links[slot as usize];
+        links[slot as usize].flags = flags | DIRTY;
+        if (flags | links[parent as usize].flags) & DIRTY == 0 {
+            dirty.push(slot);
+        }
+    }
 }
 
 /// The rest of a node.
@@ -101,7 +143,7 @@ pub(crate) struct Tree {
     pub links: Vec<Links>,
     pub local: Vec<Parts>,
     pub world: Vec<Affine3A>,
-    /// Every node that is `DIRTY`, and some that no longer are.
+    /// Every node that is `DIRTY` and whose parent is not, among others.
     pub dirty: Vec<u32>,
 }
 
@@ -165,7 +207,9 @@ impl Tree {
         }
         let links = &mut self.links[slot as usize];
         (links.parent, links.next) = (parent, NONE);
-        self.mark(slot);
+        // It may have been dirty by way of its old parent alone, so it is listed whatever its flag says.
+        links.flags |= DIRTY;
+        self.dirty.push(slot);
     }
 
     pub fn unlink(&mut self, slot: u32) {
@@ -181,43 +225,49 @@ impl Tree {
     }
 
     #[inline]
-    pub fn mark(&mut self, slot: u32) {
-        let flags = &mut self.links[slot as usize].flags;
-        if *flags & DIRTY == 0 {
-            *flags |= DIRTY;
-            self.dirty.push(slot);
+    pub fn write(&mut self, slot: u32, part: u32, value: Vec4) {
+        write(&mut self.links, &mut self.local, &mut self.dirty, slot, part, value);
+    }
+
+    /// Writes parts of placements for a clip, passing over nodes that are gone and parts that the host overrides.
+    #[inline]
+    pub fn drive(&mut self, values: impl Iterator<Item = (NodeId, u32, Vec4)>) {
+        let (links, local) = (&mut self.links[..], &mut self.local[..]);
+        for (node, part, value) in values {
+            if links[node.index()].accepts(node, part) {
+                write(links, local, &mut self.dirty, node.slot(), part, value);
+            }
         }
     }
 
-    #[inline]
-    pub fn write(&mut self, slot: u32, part: u32, value: Vec4) {
-        let current = &mut self.local[slot as usize][part as usize];
-        if *current != value {
-            *current = value;
-            self.mark(slot);
+    /// Computes world matrices from `slot` on, in the subtree at `top`, for as long as the nodes need no more than
+    /// that. Returns the first that carries something or serves a skin other than `skin`, with its old matrix.
+    // Kept apart from its caller and free of calls, the loop holds its matrices in registers.
+    #[inline(never)]
+    pub fn propagate_plain(&mut self, mut slot: u32, top: u32, skin: u32) -> Option<(u32, Affine3A)> {
+        let links = &mut self.links[..];
+        let (local, world) = (&self.local[..links.len()], &mut self.world[..links.len()]);
+        loop {
+            let node = &mut links[slot as usize];
+            node.flags &= !DIRTY;
+            let placed = place(&world[node.parent as usize], &local[slot as usize]);
+            if node.flags & CARRIES != 0 || (node.skin != skin && node.skin != NONE) {
+                return Some((slot, std::mem::replace(&mut world[slot as usize], placed)));
+            }
+            world[slot as usize] = placed;
+            slot = step(links, slot, top)?;
         }
     }
 
     /// The node after `slot` in a parent-first walk of the subtree at `top`.
     #[inline]
     pub fn step(&self, slot: u32, top: u32) -> Option<u32> {
-        match self.links[slot as usize].first_child {
-            NONE => self.step_over(slot, top),
-            child => Some(child),
-        }
+        step(&self.links, slot, top)
     }
 
     /// As [`step`](Self::step), passing over the descendants of `slot`.
-    #[inline]
-    pub fn step_over(&self, mut slot: u32, top: u32) -> Option<u32> {
-        while slot != top {
-            let links = &self.links[slot as usize];
-            if links.next != NONE {
-                return Some(links.next);
-            }
-            slot = links.parent;
-        }
-        None
+    pub fn step_over(&self, slot: u32, top: u32) -> Option<u32> {
+        step_over(&self.links, slot, top)
     }
 
     /// A node and its descendants, parents first.
@@ -242,7 +292,8 @@ impl Tree {
         if self.dirty.is_empty() || self.ancestry(slot).all(|node| self.links[node as usize].flags & DIRTY == 0) {
             return self.world[slot as usize];
         }
-        self.ancestry(slot).fold(Affine3A::IDENTITY, |below, node| to_affine(&self.local[node as usize]) * below)
+        let local = |node: u32| place(&Affine3A::IDENTITY, &self.local[node as usize]);
+        self.ancestry(slot).fold(Affine3A::IDENTITY, |below, node| local(node) * below)
     }
 
     pub fn is_visible(&self, slot: u32) -> bool {

@@ -10,7 +10,7 @@ use crate::index::{Entry, key};
 use crate::mesh::MeshEntry;
 use crate::object::{ANIMATED, DEFORMED, EDITED, Object, SETTLED};
 use crate::render::{ObjectRow, Visible};
-use crate::tree::{CARRIES, DIRTY, to_affine};
+use crate::tree::{CARRIES, DIRTY};
 use crate::{MeshId, Scene};
 
 impl Object {
@@ -66,21 +66,18 @@ impl Scene {
 
     fn propagate_from(&mut self, top: u32) {
         let (mut next, mut touched_skin) = (Some(top), NONE);
-        while let Some(slot) = next {
-            let links = &mut self.tree.links[slot as usize];
-            links.flags &= !DIRTY;
-            let world = self.tree.world[links.parent as usize] * to_affine(&self.tree.local[slot as usize]);
+        while let Some((slot, before)) = next.and_then(|slot| self.tree.propagate_plain(slot, top, touched_skin)) {
+            let links = &self.tree.links[slot as usize];
             if links.skin != touched_skin && links.skin != NONE {
                 touched_skin = links.skin;
                 self.skins.touch(touched_skin);
             }
-            if links.flags & CARRIES != 0 && self.tree.world[slot as usize] != world {
+            if links.flags & CARRIES != 0 && self.tree.world[slot as usize] != before {
                 let node = self.tree.nodes.at(slot);
                 node.objects.iter().for_each(|&object| self.objects.touch(object, 0));
                 node.skins.iter().for_each(|skin| self.skins.touch(skin.slot()));
                 node.lights.iter().for_each(|&light| self.changes.lights.note(light, Change::Replaced));
             }
-            self.tree.world[slot as usize] = world;
             next = self.tree.step(slot, top);
         }
     }

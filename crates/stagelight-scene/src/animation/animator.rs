@@ -7,7 +7,7 @@ use stagelight_assets::ChannelTarget;
 use super::clip::{Clip, slerp};
 use crate::handle::{AnimatorId, Handle};
 use crate::object::ANIMATED;
-use crate::tree::{DRIVEN, MORPH, OVERRIDDEN, ROTATION};
+use crate::tree::{DRIVEN, MORPH, ROTATION};
 use crate::{ClipId, NodeId, Scene};
 
 /// One sample of a clip, and the part of a node that it drives.
@@ -32,7 +32,9 @@ pub(super) struct Track {
     pub fade_start: f64,
     pub fade_length: f64,
     pub mask: Option<NodeId>,
+    /// Placements in the order of their nodes, then from `first_weights` on, morph weights.
     bindings: Vec<Binding>,
+    first_weights: usize,
     /// By binding: its index among the animator's slots.
     slots: Vec<u32>,
     cursors: Vec<u32>,
@@ -106,7 +108,7 @@ impl Scene {
     /// Finds the nodes that a track's clip drives.
     pub(super) fn bind_track(&mut self, root: u32, track: &mut Track) {
         track.bindings.clear();
-        track.sampled_at = None;
+        (track.first_weights, track.sampled_at) = (0, None);
         track.clip = track.clip.filter(|&clip| self.clips.contains(clip));
         let Some(clip): Option<&Clip> = track.clip.map(|clip| &self.clips[clip]) else { return };
         track.cursors = vec![0; clip.curves.len()];
@@ -130,6 +132,8 @@ impl Scene {
                 stirred.extend((!curve.is_constant).then_some((node.slot(), channel.part)));
             }
         }
+        track.bindings.sort_by_key(|binding| (binding.part >= MORPH, binding.node.slot()));
+        track.first_weights = track.bindings.partition_point(|binding| binding.part < MORPH);
         self.expect_motion(stirred);
     }
 
@@ -192,8 +196,7 @@ impl Scene {
     /// Writes a part of a node, unless the node is gone or the host overrides that part.
     #[inline]
     pub(super) fn drive(&mut self, node: NodeId, part: u32, value: Vec4) {
-        let links = &self.tree.links[node.index()];
-        if links.stamp != node.stamp() || links.flags & OVERRIDDEN << part.min(MORPH) != 0 {
+        if !self.tree.links[node.index()].accepts(node, part.min(MORPH)) {
             return;
         }
         if part < MORPH {
@@ -236,7 +239,10 @@ impl Scene {
             && layer.weight >= 1.0
             && track.fade_length == 0.0
         {
-            track.bindings.iter().for_each(|b| self.drive(b.node, b.part, track.samples[b.sample as usize]));
+            let value = |binding: &Binding| (binding.node, binding.part, track.samples[binding.sample as usize]);
+            let (placements, weights) = track.bindings.split_at(track.first_weights);
+            self.tree.drive(placements.iter().map(value));
+            weights.iter().map(value).for_each(|(node, part, value)| self.drive(node, part, value));
         } else {
             self.pose_blended(animator);
         }

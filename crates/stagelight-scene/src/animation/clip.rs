@@ -140,6 +140,8 @@ impl Clip {
             };
             channels.push(Channel { target: channel.target.clone(), part, curve });
         }
+        let last_key = curves.iter().filter_map(|curve| curve.times.last().copied()).fold(0.0, f32::max);
+        let duration = if duration > 0.0 { duration } else { last_key };
         Ok(Self { name, duration, curves, channels, sample_count, holds: 0 })
     }
 
@@ -157,6 +159,7 @@ impl Clip {
 
 impl Scene {
     /// Adds a clip that belongs to no model. Channels with named targets play on any node's descendants.
+    /// A duration left at 0 runs to the last key.
     pub fn add_clip(&mut self, clip: ClipData) -> Result<ClipId> {
         Ok(self.clips.insert(Clip::new(&clip, None)?))
     }
