@@ -1,1 +1,29 @@
-//! Stagelight's renderer: materials, batching, features and pipeline lowering.
+//! Stagelight's renderer: materials and shader variants, batching, features, and the lowering of a pipeline's
+//! commands to a render graph. It knows no particular effect: each is a [`Feature`].
+
+mod draw;
+mod error;
+mod feature;
+mod frame;
+mod gpu;
+mod lower;
+mod renderer;
+mod settings;
+mod shader;
+mod stats;
+mod store;
+mod sync;
+mod view;
+
+pub use draw::{Batch, Draw, DrawDesc, Geometry, GeometryDesc, VertexStream};
+pub use error::Error;
+pub use feature::{Feature, Registry};
+pub use frame::Frame;
+pub use gpu::{Backend, Capabilities, Gpu, Tier};
+pub use lower::{DrawPass, GeometryPass, Lowering, Pass, PassDesc};
+pub use renderer::{Canvas, Image, PipelineId, Renderer, Target, View};
+pub use settings::{Setting, SettingId, Settings};
+pub use shader::{Flag, Hook};
+pub use stats::{CounterId, Stats};
+pub use store::{Resource, SharedId, Table};
+pub use view::{ViewSlot, Viewpoint};

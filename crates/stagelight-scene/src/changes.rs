@@ -166,6 +166,13 @@ impl Scene {
         changes.texture_regions.clear();
     }
 
+    /// Moves the list of changes into `taken` and starts a new one, which reuses the memory that `taken` had.
+    #[doc(hidden)]
+    pub fn take_changes(&mut self, taken: &mut Changes) {
+        std::mem::swap(&mut self.changes, taken);
+        self.clear_changes();
+    }
+
     /// Lists everything as added, for a renderer that has lost its device or has never seen this scene.
     pub fn mark_all_changed(&mut self) {
         let bounds = self.index.bounds();

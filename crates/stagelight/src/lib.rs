@@ -1,1 +1,42 @@
 //! An embeddable real-time game renderer whose frame is a file.
+//!
+//! ```
+//! use stagelight::glam::Vec3;
+//! use stagelight::{Camera, Material, Projection, Transform, shapes};
+//!
+//! let mut renderer = stagelight::headless()?;
+//! let scene = renderer.scene_mut();
+//! let ball = scene.add_mesh(shapes::sphere(1.0, 32))?;
+//! let red = scene.add_material(Material::pbr().base_color([0.8, 0.1, 0.1, 1.0]))?;
+//! scene.spawn(ball, red, Transform::IDENTITY)?;
+//! let lens = Camera::new(Projection::Perspective { fov_y: 0.8, near: 0.1, far: 100.0 });
+//! let camera = scene.spawn_camera(lens, Transform::from_translation(Vec3::Z * 4.0))?;
+//!
+//! let picture = renderer.snapshot(camera, [64, 64])?;
+//! let [red, green, ..] = picture.pixel(32, 32);
+//! assert!(red > green);
+//! # Ok::<(), stagelight::Error>(())
+//! ```
+
+mod stock;
+
+pub use stagelight_assets::{
+    AlphaMode, ByteSource, ClipData, Content, Diagnostic, Diagnostics, Filter, Light, LightKind, Limits, MeshData,
+    ModelData, MorphTarget, Place, Projection, Sampler, Severity, TexelFormat, TextureData, TextureKind, TextureSlot,
+    Topology, Transform, Wrap, pipeline,
+};
+pub use stagelight_core::{
+    Backend, Canvas, Capabilities, Error, Gpu, Image, PipelineId, Renderer, Setting, Settings, Stats, Target, Tier,
+    View,
+};
+pub use stagelight_scene::*;
+pub use stock::{headless, renderer};
+pub use {glam, stagelight_assets as assets, stagelight_features as features, stagelight_graph as graph, wgpu};
+
+/// What it takes to write an effect of your own: see [`Feature`](extend::Feature).
+pub mod extend {
+    pub use stagelight_core::{
+        Batch, CounterId, Draw, DrawDesc, DrawPass, Feature, Flag, Frame, Geometry, GeometryDesc, GeometryPass, Hook,
+        Lowering, Pass, PassDesc, Registry, Resource, SettingId, SharedId, Table, VertexStream, ViewSlot, Viewpoint,
+    };
+}

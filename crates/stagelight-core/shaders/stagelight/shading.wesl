@@ -1,0 +1,46 @@
+// From a fragment to its surface, and from a surface to the light that it sends to the eye.
+
+import stagelight::{hooks, material};
+import stagelight::color::display_color;
+import stagelight::types::{Ambient, Fragment, Surface};
+import stagelight::view::view;
+
+var<uniform> alpha_cutoff: f32;
+
+// The material's surface, after the features' hooks and the alpha mask.
+fn masked_surface(f: Fragment) -> Surface {
+    var s = hooks::surface(f, material::surface(f));
+    @if(ALPHA_MASK) {
+        if s.alpha < alpha_cutoff {
+            discard;
+        }
+    }
+    @if(!ALPHA_BLEND) { s.alpha = 1.0; }
+    @if(VIEW_UNTEXTURED) { s = Surface(vec3f(0.5), s.alpha, f.normal, 0.0, 0.8, 1.0, vec3f(0.0)); }
+    return s;
+}
+
+// All that does not come straight from a light. A debug view takes its place.
+fn indirect_light(f: Fragment, s: Surface) -> vec3f {
+    @if(VIEW_NORMALS) return display_color(normalize((view.view_from_world * vec4f(s.normal, 0.0)).xyz) * 0.5 + 0.5);
+    // glTF asks that points and lines with no normals be unlit.
+    @elif(VIEW_ALBEDO || UNLIT) return s.base_color;
+    @elif(MESH && !MESH_TRIANGLES && !MESH_NORMALS) return s.base_color + s.emissive;
+    @else return material::ambient(f, s, hooks::ambient(f, s, Ambient())) + s.emissive;
+}
+
+fn direct_light(f: Fragment, s: Surface) -> vec3f {
+    @if(VIEW_NORMALS || VIEW_ALBEDO || UNLIT || (MESH && !MESH_TRIANGLES && !MESH_NORMALS)) return vec3f(0.0);
+    @else return hooks::direct(f, s, vec3f(0.0));
+}
+
+// After the material's `finish` function and the features' hooks, such as fog.
+fn finished(f: Fragment, s: Surface, radiance: vec3f) -> vec3f {
+    @if(VIEW_NORMALS || VIEW_ALBEDO) return radiance;
+    // A half float holds no more, and an infinite texel would spread through every blur.
+    @else return min(hooks::color(f, s, material::finish(f, s, radiance)), vec3f(60000.0));
+}
+
+fn shade(f: Fragment, s: Surface) -> vec4f {
+    return vec4f(finished(f, s, indirect_light(f, s) + direct_light(f, s)), s.alpha);
+}

@@ -1,0 +1,51 @@
+// The point of view of the pass. Depth is reversed: 1 at the near plane and 0 at the far one.
+
+struct View {
+    clip_from_world: mat4x4f,
+    view_from_world: mat4x4f,
+    world_from_view: mat4x4f,
+    clip_from_view: mat4x4f,
+    view_from_clip: mat4x4f,
+    eye: vec3f,
+    // 1 or 0.
+    orthographic: f32,
+    // Of the target, in pixels.
+    size: vec2f,
+    // 1 / size.
+    texel: vec2f,
+    near: f32,
+    far: f32,
+    // The scene's, in seconds.
+    time: f32,
+    delta_time: f32,
+    // Whatever the feature that made this view put here.
+    extra: array<vec4f, 4>,
+}
+
+var<uniform> view: View;
+
+// The unit vector from a point toward the viewer.
+fn to_eye(position: vec3f) -> vec3f {
+    return normalize(select(view.eye - position, view.world_from_view[2].xyz, view.orthographic > 0.5));
+}
+
+// Metres in front of the viewer.
+fn view_depth(position: vec3f) -> f32 {
+    return dot(view.eye - position, view.world_from_view[2].xyz);
+}
+
+// The view-space point at `uv`, from the target's top left, whose depth buffer holds `depth`.
+fn view_position(uv: vec2f, depth: f32) -> vec3f {
+    let point = view.view_from_clip * vec4f(uv * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), depth, 1.0);
+    return point.xyz / max(point.w, 1e-9);
+}
+
+fn world_position(uv: vec2f, depth: f32) -> vec3f {
+    return (view.world_from_view * vec4f(view_position(uv, depth), 1.0)).xyz;
+}
+
+// Metres in front of the viewer, for a value from the depth buffer.
+fn linear_depth(depth: f32) -> f32 {
+    let zw = view.view_from_clip[2].zw * depth + view.view_from_clip[3].zw;
+    return -zw.x / max(zw.y, 1e-9);
+}

@@ -1,0 +1,167 @@
+//! Finds what each name in a shader stands for.
+//!
+//! Later sources win: the shader's default, what a feature shares, the material, the pass's bindings, the stage's
+//! link, and last the material's own links.
+
+use glam::Vec4;
+use naga::ScalarKind;
+use smallvec::SmallVec;
+use stagelight_assets::{AlphaMode, Diagnostic, Sampler, TextureKind, TextureSlot, Wrap};
+use stagelight_graph::PassInfo;
+use stagelight_scene::{Material, MaterialId, Scene, TextureId};
+
+use super::{Bound, Scope};
+use crate::Frame;
+use crate::shader::{Binding, Member};
+use crate::store::Resource;
+
+/// Links are followed no further, which also ends a cycle made through the API.
+const MAX_LINKS: usize = 16;
+
+pub(super) type Chain = SmallVec<[MaterialId; 4]>;
+
+/// The materials that override `own`, the strongest last.
+pub(super) fn overriding(scene: &Scene, scope: &Scope, own: Option<MaterialId>) -> Chain {
+    let link = |id: &MaterialId| scene.material(*id).ok()?.link;
+    let starts = scope.links.iter().copied().chain(own.as_ref().and_then(link));
+    starts.flat_map(|start| std::iter::successors(Some(start), link).take(MAX_LINKS)).collect()
+}
+
+/// A material's value for a name. Its cutoff and its textures' transforms are values too.
+fn material_value(material: &Material, name: &str) -> Option<Vec4> {
+    let transform_row = || {
+        let (texture, row) = name
+            .strip_suffix("_u")
+            .map(|texture| (texture, 0))
+            .or(name.strip_suffix("_v").map(|texture| (texture, 1)))?;
+        let slot = slot_of(material, texture)?;
+        Some(slot.transform.matrix2.row(row).extend(slot.transform.translation[row]).extend(slot.uv_set as f32))
+    };
+    match material.alpha {
+        AlphaMode::Mask(cutoff) if name == "alpha_cutoff" => Some(Vec4::splat(cutoff)),
+        _ => material.uniforms.iter().rfind(|(known, _)| known == name).map(|(_, value)| *value).or_else(transform_row),
+    }
+}
+
+fn slot_of<'a>(material: &'a Material, name: &str) -> Option<&'a TextureSlot<TextureId>> {
+    material.textures.iter().rfind(|(known, _)| known == name).map(|(_, slot)| slot)
+}
+
+/// The sources of one draw.
+pub(super) struct Lookup<'a> {
+    pub scope: &'a Scope,
+    pub own: Option<MaterialId>,
+    pub overriding: &'a [MaterialId],
+}
+
+enum TextureSource {
+    Slot(TextureSlot<TextureId>),
+    Pass(Resource),
+    Nothing,
+}
+
+impl Lookup<'_> {
+    /// The bytes of a uniform whose members are found by name.
+    pub fn fill(&self, scene: &Scene, binding: &Binding, bytes: &mut Vec<u8>) {
+        bytes.clear();
+        bytes.resize(binding.size, 0);
+        for member in &binding.members {
+            let value = self.value(scene, member);
+            let bits = match member.kind {
+                ScalarKind::Sint => value.as_ivec4().as_uvec4().to_array(),
+                ScalarKind::Uint => value.as_uvec4().to_array(),
+                _ => value.to_array().map(f32::to_bits),
+            };
+            bytes[member.offset..][..member.components * 4]
+                .copy_from_slice(bytemuck::cast_slice(&bits[..member.components]));
+        }
+    }
+
+    fn value(&self, scene: &Scene, member: &Member) -> Vec4 {
+        let from = |id: &MaterialId| material_value(scene.material(*id).ok()?, &member.name);
+        let set_for = |owner: Option<MaterialId>| {
+            let set =
+                self.scope.uniforms.iter().rfind(|(material, name, _)| *material == owner && *name == member.name);
+            set.map(|(.., value)| *value)
+        };
+        let strongest_first = self.overriding.iter().rev().chain(&self.own);
+        set_for(None)
+            .or_else(|| strongest_first.into_iter().find_map(|id| set_for(Some(*id)).or_else(|| from(id))))
+            .unwrap_or(member.default)
+    }
+
+    /// What the pass or a feature offers under a name.
+    pub fn offered(&self, frame: &Frame, info: &PassInfo, name: &str) -> Option<Resource> {
+        self.bound(info, name).or_else(|| frame.shared.find(name).cloned())
+    }
+
+    fn bound(&self, info: &PassInfo, name: &str) -> Option<Resource> {
+        self.scope.bound.iter().rfind(|(known, _)| known == name).map(|(_, bound)| match *bound {
+            Bound::Texture(part) => Resource::Texture(info.view(part).clone()),
+            Bound::Buffer(buffer) => Resource::Buffer(info.buffer(buffer).clone()),
+        })
+    }
+
+    fn texture_source(&self, frame: &Frame, info: &PassInfo, name: &str) -> TextureSource {
+        let from = |id: &MaterialId| slot_of(frame.scene.material(*id).ok()?, name).cloned().map(TextureSource::Slot);
+        (self.overriding.iter().rev().find_map(from))
+            .or_else(|| self.bound(info, name).map(TextureSource::Pass))
+            .or_else(|| self.own.as_ref().and_then(from))
+            .or_else(|| frame.shared.find(name).cloned().map(TextureSource::Pass))
+            .unwrap_or(TextureSource::Nothing)
+    }
+
+    pub fn texture(&self, frame: &mut Frame, info: &PassInfo, binding: &Binding) -> Result<Resource, Diagnostic> {
+        let source = self.texture_source(frame, info, &binding.name);
+        if let TextureSource::Pass(resource) = source {
+            return Ok(resource);
+        }
+        let wgpu::BindingType::Texture { sample_type, view_dimension, .. } = binding.entry.ty else {
+            return Err(Diagnostic::error(
+                "unbound-texture",
+                format!("nothing is bound to the storage texture \"{}\"", binding.name),
+            ));
+        };
+        if let TextureSource::Slot(slot) = source
+            && let Ok(data) = frame.scene.texture(slot.texture)
+        {
+            // A camera's texture holds colour, whichever slot first shows it.
+            let srgb =
+                (slot.srgb.unwrap_or(binding.hints.srgb) || data.levels.is_empty()) && !frame.scene.gamma_space();
+            let shape = if data.kind == TextureKind::Cube {
+                wgpu::TextureViewDimension::Cube
+            } else {
+                wgpu::TextureViewDimension::D2
+            };
+            let view = if shape == view_dimension {
+                frame.textures.view(&frame.gpu, slot.texture, data, srgb)
+            } else {
+                let message = format!(
+                    "the texture \"{}\" is {shape:?}, but \"{}\" needs {view_dimension:?}",
+                    data.name, binding.name
+                );
+                Err(Diagnostic::warning("texture-shape", message))
+            };
+            match view {
+                Ok(view) => return Ok(Resource::Texture(view)),
+                Err(problem) => frame.report(problem),
+            }
+        }
+        let color = binding.hints.default.unwrap_or(Vec4::ONE);
+        Ok(Resource::Texture(frame.textures.stand_in(&frame.gpu, color, view_dimension, sample_type)))
+    }
+
+    pub fn sampler(&self, frame: &mut Frame, info: &PassInfo, binding: &Binding) -> Resource {
+        if let Some(shared @ Resource::Sampler(_)) = frame.shared.find(&binding.name) {
+            return shared.clone();
+        }
+        let mut clamping = Sampler::default();
+        clamping.wrap = [Wrap::Clamp; 2];
+        let (sampler, anisotropy) = match self.texture_source(frame, info, &binding.texture) {
+            TextureSource::Slot(slot) => (slot.sampler.or(binding.hints.sampler).unwrap_or_default(), frame.anisotropy),
+            _ => (binding.hints.sampler.unwrap_or(clamping), 1),
+        };
+        let compares = binding.entry.ty == wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
+        Resource::Sampler(frame.textures.sampler(&frame.gpu, sampler, anisotropy, compares))
+    }
+}

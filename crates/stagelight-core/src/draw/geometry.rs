@@ -1,0 +1,372 @@
+//! The scene's objects as instanced draws.
+//!
+//! The scene keeps a persistent batch for each mesh and material. A pass maps those to its own slots once, so a
+//! frame only counts visible objects into slots.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+use stagelight_assets::pipeline::{ClassFilter, DrawOrder};
+use stagelight_assets::{AlphaMode, Topology};
+use stagelight_graph::PassInfo;
+use stagelight_scene::render::{BatchInfo, Visible};
+use stagelight_scene::{Material, MaterialId};
+
+use super::states::{Cursor, States, Vertices};
+use super::{Bound, Scope, VertexStream};
+use crate::store::MeshFormat;
+use crate::{DrawDesc, Frame, ViewSlot};
+
+/// Which objects a [`Geometry`] draws, and how.
+#[derive(Clone, Debug)]
+pub struct GeometryDesc {
+    pub(crate) draw: DrawDesc,
+    pub(crate) class: ClassFilter,
+    pub(crate) order: DrawOrder,
+    pub(crate) link: Option<MaterialId>,
+    mirrored: bool,
+}
+
+impl GeometryDesc {
+    /// Draws each object with this context of its material's shader, and skips those that lack it.
+    pub fn new(context: impl Into<String>) -> Self {
+        let draw = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleList, []).context(context);
+        Self { draw, class: ClassFilter::default(), order: DrawOrder::Batched, link: None, mirrored: false }
+    }
+
+    /// Only materials of this class.
+    pub fn class(self, class: ClassFilter) -> Self {
+        Self { class, ..self }
+    }
+
+    /// The order of the draws.
+    pub fn order(self, order: DrawOrder) -> Self {
+        Self { order, ..self }
+    }
+
+    /// Draws every object with this shader instead of its material's.
+    pub fn shader(self, path: impl Into<String>) -> Self {
+        Self { draw: self.draw.shader(path), ..self }
+    }
+
+    /// Sets a shader flag.
+    pub fn flag(self, flag: impl Into<String>) -> Self {
+        Self { draw: self.draw.flag(flag), ..self }
+    }
+
+    /// Binds one of the graph's textures by name, and declares the read.
+    pub fn texture(mut self, name: impl Into<String>, texture: impl Into<stagelight_graph::TexturePart>) -> Self {
+        self.draw.bound.push((name.into(), Bound::Texture(texture.into())));
+        self
+    }
+
+    /// A material whose values override each object's, after the stage's link.
+    pub fn link(self, material: MaterialId) -> Self {
+        Self { link: Some(material), ..self }
+    }
+
+    /// For a view through a mirror, which reverses the winding of triangles.
+    pub fn mirrored(self) -> Self {
+        Self { mirrored: true, ..self }
+    }
+}
+
+impl Frame {
+    /// Whether a class filter selects a material. A blended one also answers to `Transparent` and `Translucent`.
+    pub fn class_selects(class: &ClassFilter, material: &Material) -> bool {
+        let classes = [material.class.as_str(), "Transparent", "Translucent"];
+        class.matches(&classes[..if material.alpha == AlphaMode::Blend { 3 } else { 1 }])
+    }
+}
+
+/// One instanced draw.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Batch {
+    /// Its part of the shared index buffer.
+    pub indices: Range<u32>,
+    /// Its part of the frame's list of object indices.
+    pub instances: Range<u32>,
+    slot: u32,
+}
+
+/// A state and a mesh. Slots are sorted so that going through them in order binds least.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Slot {
+    program: u32,
+    heap: usize,
+    state: u32,
+    indices: [u32; 2],
+    triangles: u32,
+}
+
+const NO_SLOT: u32 = u32::MAX;
+
+/// Mesh format, topology, and whether it is mirrored, skinned, morphed and receives shadows.
+type Choice = (MaterialId, MeshFormat, Topology, [bool; 4]);
+
+/// The scene's objects, batched for one pass.
+///
+/// [`Lowering::geometry`](crate::Lowering::geometry) makes one. A pass that draws the camera's view calls
+/// [`plan`](Self::plan), [`prepare`](Self::prepare) and [`record`](Self::record). One with views of its own calls
+/// [`begin`](Self::begin), then [`add`](Self::add) for each, and records each range.
+pub struct Geometry {
+    states: States,
+    class: ClassFilter,
+    order: DrawOrder,
+    mirrored: bool,
+    choices: FxHashMap<Choice, Option<u32>>,
+    /// The revisions of the scene's batches and of the meshes that `slot_of_batch` is for.
+    mapped_at: (u64, u64),
+    slot_of_batch: Vec<u32>,
+    slots: Vec<Slot>,
+    /// For each slot: its objects while counting, then its next place in the instance list. Zero between uses.
+    counts: Vec<u32>,
+    touched: Vec<u32>,
+    /// Distance key, object and slot.
+    sorted: Vec<(u32, u32, u32)>,
+    batches: Vec<Batch>,
+    view: ViewSlot,
+}
+
+impl Geometry {
+    pub(crate) fn new(scope: Scope, desc: GeometryDesc) -> Self {
+        Self {
+            states: States::new(scope),
+            class: desc.class,
+            order: desc.order,
+            mirrored: desc.mirrored,
+            choices: FxHashMap::default(),
+            mapped_at: (u64::MAX, 0),
+            slot_of_batch: Vec::new(),
+            slots: Vec::new(),
+            counts: Vec::new(),
+            touched: Vec::new(),
+            sorted: Vec::new(),
+            batches: Vec::new(),
+            view: ViewSlot::default(),
+        }
+    }
+
+    /// Batches what the camera sees. False if there is nothing to draw.
+    pub fn plan(&mut self, frame: &mut Frame) -> bool {
+        self.begin(frame);
+        if !self.slots.is_empty() {
+            let visible = std::mem::take(&mut frame.visible);
+            self.add(frame, &visible, frame.camera.eye());
+            frame.visible = visible;
+        }
+        !self.batches.is_empty()
+    }
+
+    /// Forgets the last frame's batches, and catches up with the scene.
+    pub fn begin(&mut self, frame: &mut Frame) {
+        self.batches.clear();
+        self.view = frame.camera_slot(self.states.scope.target_size);
+        let outdated = self.states.take_outdated(frame);
+        if outdated {
+            self.choices.clear();
+        }
+        let now = (frame.scene.batch_revision(), frame.meshes.revision);
+        if std::mem::replace(&mut self.mapped_at, now) != now || outdated {
+            self.map_batches(frame);
+        }
+    }
+
+    /// Whether any object of the scene, seen or not, can be drawn here. Valid after [`begin`](Self::begin).
+    pub fn can_draw(&self) -> bool {
+        !self.slots.is_empty()
+    }
+
+    /// Whether this object is one that it draws. Valid after [`begin`](Self::begin).
+    pub fn draws(&self, object: Visible) -> bool {
+        self.slot_of_batch.get(object.batch as usize).is_some_and(|slot| *slot != NO_SLOT)
+    }
+
+    /// Batches `objects`, and returns their place in [`batches`](Self::batches). `eye` is what they are sorted from.
+    pub fn add(&mut self, frame: &mut Frame, objects: &[Visible], eye: Vec3) -> Range<usize> {
+        let first = self.batches.len();
+        match self.order {
+            DrawOrder::FrontToBack | DrawOrder::BackToFront => self.add_sorted(frame, objects, eye),
+            _ => self.add_batched(&mut frame.instances.items, objects),
+        }
+        first..self.batches.len()
+    }
+
+    /// This frame's draws so far.
+    pub fn batches(&self) -> &[Batch] {
+        &self.batches
+    }
+
+    /// Makes or refreshes its pipelines and bind groups.
+    pub fn prepare(&mut self, frame: &mut Frame, info: &PassInfo) {
+        self.states.prepare(frame, info);
+    }
+
+    /// Records every batch, as the camera sees it.
+    pub fn record(&self, pass: &mut wgpu::RenderPass<'_>, frame: &mut Frame) {
+        self.record_range(pass, frame, 0..self.batches.len(), self.view);
+    }
+
+    /// Records some batches, as `view` sees them.
+    pub fn record_range(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        frame: &mut Frame,
+        range: Range<usize>,
+        view: ViewSlot,
+    ) {
+        self.record_with(pass, frame, range, view, |pass, run| {
+            self.batches[run]
+                .iter()
+                .for_each(|batch| pass.draw_indexed(batch.indices.clone(), 0, batch.instances.clone()));
+        });
+    }
+
+    /// Binds for each run of batches that need the same, and calls `draw` with the run: for indirect draws.
+    pub fn record_with(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        frame: &mut Frame,
+        range: Range<usize>,
+        view: ViewSlot,
+        mut draw: impl FnMut(&mut wgpu::RenderPass<'_>, Range<usize>),
+    ) {
+        let Some(indices) = frame.meshes.index_buffer().filter(|_| !range.is_empty()) else { return };
+        pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+        pass.set_vertex_buffer(0, frame.instances.buffer.slice(..));
+        let (mut cursor, mut bound_streams, mut first) = (Cursor::default(), None, range.start);
+        let slot = |batch: &Batch| &self.slots[batch.slot as usize];
+        for run in self.batches[range].chunk_by(|a, b| (slot(a).state, slot(a).heap) == (slot(b).state, slot(b).heap)) {
+            let Slot { state, heap, .. } = *slot(&run[0]);
+            first += run.len();
+            if !self.states.bind(pass, state, view, &mut cursor) {
+                continue;
+            }
+            let streams = self.states.get(state).map_or(0, |state| state.fixed.streams.len() - 1);
+            if bound_streams.replace((heap, streams)) != Some((heap, streams)) {
+                (1..)
+                    .zip(&frame.meshes.vertex_buffers(heap)[..streams])
+                    .for_each(|(at, buffer)| pass.set_vertex_buffer(at, buffer.slice(..)));
+            }
+            draw(pass, first - run.len()..first);
+            let triangles =
+                run.iter().map(|batch| u64::from(slot(batch).triangles) * batch.instances.len() as u64).sum();
+            frame.count_draws(run.len() as u32, triangles);
+        }
+        cursor.finish(pass);
+    }
+
+    fn add_batched(&mut self, instances: &mut Vec<u32>, objects: &[Visible]) {
+        for object in objects {
+            let slot = self.slot_of_batch[object.batch as usize];
+            if let Some(count) = self.counts.get_mut(slot as usize) {
+                if *count == 0 {
+                    self.touched.push(slot);
+                }
+                *count += 1;
+            }
+        }
+        self.touched.sort_unstable();
+        let mut end = instances.len() as u32;
+        for &slot in &self.touched {
+            let start = end;
+            end += std::mem::replace(&mut self.counts[slot as usize], start);
+            let [first, last] = self.slots[slot as usize].indices;
+            self.batches.push(Batch { indices: first..last, instances: start..end, slot });
+        }
+        if !self.touched.is_empty() {
+            instances.resize(end as usize, 0);
+            for object in objects {
+                if let Some(next) = self.counts.get_mut(self.slot_of_batch[object.batch as usize] as usize) {
+                    instances[*next as usize] = object.object;
+                    *next += 1;
+                }
+            }
+        }
+        self.touched.drain(..).for_each(|slot| self.counts[slot as usize] = 0);
+    }
+
+    fn add_sorted(&mut self, frame: &mut Frame, objects: &[Visible], eye: Vec3) {
+        let flip = if self.order == DrawOrder::BackToFront { u32::MAX } else { 0 };
+        self.sorted.clear();
+        for object in objects {
+            let slot = self.slot_of_batch[object.batch as usize];
+            if slot != NO_SLOT {
+                let bounds = frame.scene.object_bounds(object.object);
+                let nearest = eye.max(bounds.min).min(bounds.max);
+                // The bits of a float that is not negative sort as it does.
+                self.sorted.push((nearest.distance_squared(eye).to_bits() ^ flip, object.object, slot));
+            }
+        }
+        self.sorted.sort_unstable();
+        for run in self.sorted.chunk_by(|a, b| a.2 == b.2) {
+            let (start, slot) = (frame.instances.items.len() as u32, run[0].2);
+            frame.instances.items.extend(run.iter().map(|(_, object, _)| object));
+            let [first, last] = self.slots[slot as usize].indices;
+            self.batches.push(Batch { indices: first..last, instances: start..start + run.len() as u32, slot });
+        }
+    }
+
+    /// Every batch of the scene gets its state now, seen or not, so that turning a corner compiles nothing.
+    fn map_batches(&mut self, frame: &mut Frame) {
+        let mut programs = Vec::new();
+        let wanted: Vec<Option<Slot>> = (0..frame.scene.batches().len())
+            .map(|index| {
+                let batch = frame.scene.batches()[index]?;
+                let mesh = frame.meshes.get(batch.mesh)?.clone();
+                let state = self.choose(frame, &batch, mesh.format, mesh.topology)?;
+                // Numbered as they are met, not by address, so that every run draws in the same order.
+                let address = Arc::as_ptr(&self.states.get(state)?.compiled);
+                let program = programs.iter().position(|known| *known == address).unwrap_or_else(|| {
+                    programs.push(address);
+                    programs.len() - 1
+                });
+                let triangles = if mesh.topology == Topology::Triangles { mesh.indices.len() as u32 / 3 } else { 0 };
+                Some(Slot {
+                    program: program as u32,
+                    heap: mesh.heap,
+                    state,
+                    indices: [mesh.indices.start, mesh.indices.end],
+                    triangles,
+                })
+            })
+            .collect();
+        self.slots = wanted.iter().flatten().cloned().collect();
+        self.slots.sort_unstable();
+        self.slots.dedup();
+        let slot_index = |slot: &Option<Slot>| slot.as_ref().and_then(|slot| self.slots.binary_search(slot).ok());
+        self.slot_of_batch = wanted.iter().map(|slot| slot_index(slot).map_or(NO_SLOT, |at| at as u32)).collect();
+        self.counts.resize(self.slots.len(), 0);
+        self.states.retain(frame, self.choices.values().flatten().copied());
+    }
+
+    fn choose(&mut self, frame: &mut Frame, batch: &BatchInfo, format: MeshFormat, topology: Topology) -> Option<u32> {
+        let traits = [batch.mirrored, batch.skinned, batch.morphed, batch.receives_shadows];
+        *self.choices.entry((batch.material, format, topology, traits)).or_insert_with(|| {
+            frame.scene.material(batch.material).ok().filter(|material| Frame::class_selects(&self.class, material))?;
+            let named = [
+                (batch.skinned, "SKINNED"),
+                (batch.morphed, "MORPHED"),
+                (batch.receives_shadows, "RECEIVES_SHADOWS"),
+                (topology == Topology::Triangles, "MESH_TRIANGLES"),
+            ];
+            let flags: Vec<&str> =
+                format.flags().chain(named.into_iter().filter_map(|(on, name)| on.then_some(name))).collect();
+            let topology = match topology {
+                Topology::Points => wgpu::PrimitiveTopology::PointList,
+                Topology::Lines => wgpu::PrimitiveTopology::LineList,
+                _ => wgpu::PrimitiveTopology::TriangleList,
+            };
+            let (mirrored, streams) =
+                (batch.mirrored != self.mirrored, |inputs| VertexStream::for_mesh(format, inputs));
+            self.states.choose(
+                frame,
+                Some(batch.material),
+                &Vertices { flags: &flags, topology, mirrored, streams: &streams },
+            )
+        })
+    }
+}

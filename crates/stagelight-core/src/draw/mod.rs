@@ -1,0 +1,15 @@
+//! From a shader, a material and a pass's bindings to pipelines, bind groups and draw calls.
+
+mod bindings;
+mod geometry;
+mod pipelines;
+mod scope;
+mod single;
+mod states;
+
+pub use geometry::{Batch, Geometry, GeometryDesc};
+pub(crate) use pipelines::Pipelines;
+pub use pipelines::VertexStream;
+pub(crate) use scope::{Bound, Scope};
+pub use single::{Draw, DrawDesc};
+pub(crate) use states::material_flags;

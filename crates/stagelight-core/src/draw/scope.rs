@@ -1,0 +1,31 @@
+//! All that the pipeline adds to a pass's draws: bindings, flags and values.
+
+use glam::Vec4;
+use stagelight_graph::{BufferRef, Size, TexturePart};
+use stagelight_scene::MaterialId;
+
+use crate::shader::{DrawKind, FlagSet};
+
+/// One of the graph's resources.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Bound {
+    Texture(TexturePart),
+    Buffer(BufferRef),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Scope {
+    /// Labels the GPU objects.
+    pub label: String,
+    pub kind: DrawKind,
+    /// With `None`, each material's own shader draws it.
+    pub shader: Option<String>,
+    pub context: String,
+    pub flags: FlagSet,
+    pub bound: Vec<(String, Bound)>,
+    /// Values that replace a material's own, for one material or for all.
+    pub uniforms: Vec<(Option<MaterialId>, String, Vec4)>,
+    /// Materials whose values override the drawn one's, the strongest last.
+    pub links: Vec<MaterialId>,
+    pub target_size: Size,
+}

@@ -1,0 +1,293 @@
+//! The distinct pipeline-and-bindings states of one pass. Materials that come to the same state share it, which is
+//! how opaque depth and shadow draws batch by mesh alone.
+
+use std::sync::Arc;
+
+use glam::Affine2;
+use rustc_hash::FxHashMap;
+use stagelight_assets::{AlphaMode, Diagnostic};
+use stagelight_graph::{PassInfo, TargetLayout};
+use stagelight_scene::{Material, MaterialId};
+
+use super::Scope;
+use super::bindings::{Chain, Lookup, overriding};
+use super::pipelines::{Fixed, Pipeline, VertexStream};
+use crate::shader::{Compiled, FlagSet, Shaders};
+use crate::store::Resource;
+use crate::{Frame, ViewSlot};
+
+/// The flags that a material's own flags, textures and modes set.
+pub(crate) fn material_flags(material: &Material, shaders: &mut Shaders, flags: &mut FlagSet) {
+    let mut set = |name: &str| flags.set(shaders.flag(name), true);
+    material.flags.iter().for_each(|flag| set(flag));
+    for (name, slot) in &material.textures {
+        set(&format!("HAS_{}", name.to_uppercase()));
+        if slot.uv_set != 0 || slot.transform != Affine2::IDENTITY {
+            set("UV_TRANSFORMS");
+        }
+    }
+    match material.alpha {
+        AlphaMode::Mask(_) => set("ALPHA_MASK"),
+        AlphaMode::Blend => set("ALPHA_BLEND"),
+        _ => {}
+    }
+    if material.double_sided {
+        set("DOUBLE_SIDED");
+    }
+}
+
+/// How a draw's vertices arrive.
+pub(super) struct Vertices<'a> {
+    pub flags: &'a [&'a str],
+    pub topology: wgpu::PrimitiveTopology,
+    pub mirrored: bool,
+    /// The streams for a shader with these input bits.
+    pub streams: &'a dyn Fn(u32) -> Vec<VertexStream>,
+}
+
+pub(super) struct State {
+    pub compiled: Arc<Compiled>,
+    pub fixed: Fixed,
+    /// `None` if the shader binds nothing of a material's.
+    material: Option<MaterialId>,
+    overriding: Chain,
+    /// By group and position, the buffers of uniforms that are filled by name.
+    uniforms: Vec<(usize, usize, wgpu::Buffer)>,
+    /// Whether group 0 has the view, at a dynamic offset.
+    uses_view: bool,
+    /// `None` until prepared, and after a failure.
+    ready: Option<(Pipeline, [Option<Arc<wgpu::BindGroup>>; 2])>,
+    in_use: bool,
+}
+
+type StateKey = (usize, Fixed, Option<MaterialId>);
+
+/// What the GPU pass has bound already.
+#[derive(Default)]
+pub(super) struct Cursor<'a> {
+    pipeline: Option<&'a Pipeline>,
+    groups: [Option<&'a Arc<wgpu::BindGroup>>; 2],
+    stencil: u32,
+}
+
+impl Cursor<'_> {
+    /// Leaves the pass as its neighbours expect it.
+    pub fn finish(self, pass: &mut wgpu::RenderPass<'_>) {
+        if self.stencil != 0 {
+            pass.set_stencil_reference(0);
+        }
+    }
+}
+
+pub(super) struct States {
+    pub scope: Scope,
+    states: Vec<Option<State>>,
+    free: Vec<u32>,
+    by_key: FxHashMap<StateKey, u32>,
+    /// The frame's flags and revision of programs when the states were last chosen.
+    chosen_at: (FlagSet, u64),
+    prepared_at: Option<(u64, u64, TargetLayout)>,
+    values_at: u64,
+}
+
+impl States {
+    pub fn new(scope: Scope) -> Self {
+        let chosen_at = (FlagSet::default(), u64::MAX);
+        Self {
+            scope,
+            states: Vec::new(),
+            free: Vec::new(),
+            by_key: FxHashMap::default(),
+            chosen_at,
+            prepared_at: None,
+            values_at: 0,
+        }
+    }
+
+    /// Whether a flag, shader or material has changed since the last call, so that every state must be chosen again.
+    pub fn take_outdated(&mut self, frame: &Frame) -> bool {
+        let outdated = self.chosen_at.1 != frame.revisions.programs || self.chosen_at.0 != frame.flags;
+        if outdated {
+            self.chosen_at = (frame.flags.clone(), frame.revisions.programs);
+        }
+        outdated
+    }
+
+    pub fn get(&self, id: u32) -> Option<&State> {
+        self.states.get(id as usize)?.as_ref()
+    }
+
+    /// The state that draws a material. `None` if its shader lacks the context or is broken.
+    pub fn choose(&mut self, frame: &mut Frame, material_id: Option<MaterialId>, vertices: &Vertices) -> Option<u32> {
+        let material = material_id.map(|id| frame.scene.material(id)).transpose().ok()?;
+        let shader = self.scope.shader.as_ref().or_else(|| material?.shader.as_ref())?;
+        let mut flags = frame.flags.clone();
+        flags.add_all(&self.scope.flags);
+        vertices.flags.iter().for_each(|name| flags.set(frame.shaders.flag(name), true));
+        material.inspect(|material| material_flags(material, &mut frame.shaders, &mut flags));
+        let variant = match frame.shaders.variant(shader, &self.scope.context, self.scope.kind, &flags) {
+            Ok(variant) => variant?,
+            Err(mut problem) => {
+                let named_at = material.and_then(|material| material.places.iter().find(|(name, _)| name == shader));
+                problem.place = problem.place.or(named_at.map(|(_, place)| Box::new(place.clone())));
+                frame.report(problem);
+                return None;
+            }
+        };
+        let mut state = variant.state;
+        if material.is_some_and(|material| material.double_sided) {
+            state.cull.get_or_insert(None);
+        }
+        let (compiled, topology, mirrored) = (variant.compiled, vertices.topology, vertices.mirrored);
+        let fixed =
+            Fixed { kind: self.scope.kind, state, topology, mirrored, streams: (vertices.streams)(compiled.inputs) };
+        let material = material_id.filter(|_| !compiled.groups[1].is_empty());
+        let id = *self.by_key.entry((Arc::as_ptr(&compiled) as usize, fixed.clone(), material)).or_insert_with(|| {
+            let uses_view = compiled.groups[0].iter().any(|binding| binding.entry.ty.has_dynamic_offset());
+            let state = State {
+                compiled,
+                fixed,
+                material,
+                overriding: Chain::new(),
+                uniforms: Vec::new(),
+                uses_view,
+                ready: None,
+                in_use: true,
+            };
+            let id = self.free.pop().unwrap_or(self.states.len() as u32);
+            self.states.resize_with(self.states.len().max(id as usize + 1), || None);
+            self.states[id as usize] = Some(state);
+            self.prepared_at = None;
+            id
+        });
+        Some(id)
+    }
+
+    /// Drops every state but these.
+    pub fn retain(&mut self, frame: &mut Frame, kept: impl Iterator<Item = u32>) {
+        self.states.iter_mut().flatten().for_each(|state| state.in_use = false);
+        kept.for_each(|id| self.states[id as usize].iter_mut().for_each(|state| state.in_use = true));
+        self.by_key.retain(|_, id| {
+            let dropped = self.states[*id as usize].take_if(|state| !state.in_use).is_some();
+            self.free.extend(dropped.then_some(*id));
+            frame.pipelines.untidy |= dropped;
+            !dropped
+        });
+    }
+
+    /// Makes or refreshes what the states need on the GPU. It does nothing in a steady frame.
+    pub fn prepare(&mut self, frame: &mut Frame, info: &PassInfo) {
+        let stamp = Some((info.generation(), frame.bindings_revision(), *info.layout()));
+        let rebind = self.prepared_at != stamp;
+        if !rebind && self.values_at == frame.revisions.values {
+            return;
+        }
+        for state in self.states.iter_mut().flatten() {
+            let fresh = state.uniforms.len();
+            if rebind {
+                state.overriding = overriding(&frame.scene, &self.scope, state.material);
+                state.ready = state.resolve(&self.scope, frame, info).map_err(|problem| frame.report(problem)).ok();
+            }
+            let edited =
+                state.overriding.iter().chain(&state.material).any(|id| frame.revisions.material(*id) > self.values_at);
+            let lookup = Lookup { scope: &self.scope, own: state.material, overriding: &state.overriding };
+            for (group, at, buffer) in &state.uniforms[if edited { 0 } else { fresh }..] {
+                lookup.fill(&frame.scene, &state.compiled.groups[*group][*at], &mut frame.scratch);
+                frame.gpu.queue().write_buffer(buffer, 0, &frame.scratch);
+            }
+        }
+        (self.prepared_at, self.values_at) = (stamp, frame.revisions.values);
+    }
+
+    /// Binds what differs from the cursor. False if the state cannot be drawn.
+    pub fn bind<'a>(
+        &'a self,
+        pass: &mut wgpu::RenderPass<'_>,
+        id: u32,
+        view: ViewSlot,
+        cursor: &mut Cursor<'a>,
+    ) -> bool {
+        let Some(state @ State { ready: Some((pipeline @ Pipeline::Render(render), groups)), .. }) = self.get(id)
+        else {
+            return false;
+        };
+        if cursor.pipeline.replace(pipeline) != Some(pipeline) {
+            pass.set_pipeline(render);
+        }
+        for (index, group) in groups.iter().enumerate() {
+            if let Some(group) = group
+                && !cursor.groups[index].replace(group).is_some_and(|held| Arc::ptr_eq(held, group))
+            {
+                pass.set_bind_group(
+                    index as u32,
+                    &**group,
+                    &[view.offset()][..usize::from(index == 0 && state.uses_view)],
+                );
+            }
+        }
+        if let Some(stencil) = state.fixed.state.stencil
+            && std::mem::replace(&mut cursor.stencil, stencil.reference) != stencil.reference
+        {
+            pass.set_stencil_reference(stencil.reference);
+        }
+        true
+    }
+
+    pub fn bind_compute(&self, pass: &mut wgpu::ComputePass<'_>, id: u32, view: ViewSlot) -> bool {
+        let Some(state @ State { ready: Some((Pipeline::Compute(pipeline), groups)), .. }) = self.get(id) else {
+            return false;
+        };
+        pass.set_pipeline(pipeline);
+        for (index, group) in groups.iter().enumerate().filter_map(|(index, group)| Some((index, group.as_ref()?))) {
+            pass.set_bind_group(index as u32, &**group, &[view.offset()][..usize::from(index == 0 && state.uses_view)]);
+        }
+        true
+    }
+}
+
+impl State {
+    fn resolve(
+        &mut self,
+        scope: &Scope,
+        frame: &mut Frame,
+        info: &PassInfo,
+    ) -> Result<(Pipeline, [Option<Arc<wgpu::BindGroup>>; 2]), Diagnostic> {
+        let label = &self.compiled.label;
+        let refused = |cause: String| {
+            Diagnostic::error("draw-refused", format!("{} cannot draw with {label}: {cause}", scope.label))
+        };
+        let pipeline =
+            frame.pipelines.pipeline(&frame.gpu, &self.compiled, &self.fixed, *info.layout()).map_err(refused)?;
+        let lookup = Lookup { scope, own: self.material, overriding: &self.overriding };
+        let mut groups = [None, None];
+        for (group, bindings) in self.compiled.groups.iter().enumerate().filter(|(_, bindings)| !bindings.is_empty()) {
+            let mut resources = Vec::new();
+            for (at, binding) in bindings.iter().enumerate() {
+                resources.push(match binding.entry.ty {
+                    wgpu::BindingType::Sampler(_) => lookup.sampler(frame, info, binding),
+                    wgpu::BindingType::Buffer { ty, .. } => {
+                        lookup.offered(frame, info, &binding.name).unwrap_or_else(|| {
+                            let held = self.uniforms.iter().position(|held| (held.0, held.1) == (group, at));
+                            let held = held.unwrap_or_else(|| {
+                                let uniform = ty == wgpu::BufferBindingType::Uniform;
+                                let usage =
+                                    if uniform { wgpu::BufferUsages::UNIFORM } else { wgpu::BufferUsages::STORAGE };
+                                self.uniforms.push((
+                                    group,
+                                    at,
+                                    frame.gpu.buffer(&scope.label, binding.size as u64, usage),
+                                ));
+                                self.uniforms.len() - 1
+                            });
+                            Resource::Buffer(self.uniforms[held].2.clone())
+                        })
+                    }
+                    _ => lookup.texture(frame, info, binding)?,
+                });
+            }
+            let made = frame.pipelines.bind_group(&frame.gpu, &scope.label, bindings, resources);
+            groups[group] = Some(made.map_err(|error| refused(error.to_string()))?);
+        }
+        Ok((pipeline, groups))
+    }
+}

@@ -1,0 +1,43 @@
+//! Why a call failed.
+
+use stagelight_assets::{Diagnostic, Diagnostics};
+use stagelight_graph::GraphError;
+use stagelight_scene::SceneError;
+
+use crate::Backend;
+
+/// Why a call failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file, setting or name was wrong.
+    #[error(transparent)]
+    Input(#[from] Diagnostics),
+    /// The scene refused a handle or value.
+    #[error(transparent)]
+    Scene(#[from] SceneError),
+    /// A feature declared its passes wrongly.
+    #[error(transparent)]
+    Graph(#[from] GraphError),
+    /// The machine has no driver for the backend.
+    #[error(
+        "no graphics adapter was found for the backend {0:?}. Install your GPU's driver or, on Debian and Ubuntu, \
+         Mesa's software ones: apt-get install mesa-vulkan-drivers libegl1 libgl1-mesa-dri"
+    )]
+    NoAdapter(Backend),
+    /// The device stopped working. [`Renderer::replace_gpu`](crate::Renderer::replace_gpu) recovers.
+    #[error("the graphics device was lost: {0}")]
+    DeviceLost(String),
+    /// The device had no memory left.
+    #[error("the graphics device is out of memory")]
+    OutOfMemory,
+    /// The device refused a request.
+    #[error("the graphics device refused a request: {0}")]
+    Device(String),
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::Input(diagnostic.into())
+    }
+}

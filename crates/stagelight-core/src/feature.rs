@@ -1,0 +1,125 @@
+//! The one interface of every effect, ours or a user's.
+
+use std::any::Any;
+use std::borrow::Cow;
+
+use stagelight_assets::Diagnostic;
+use stagelight_assets::pipeline::Command;
+
+use crate::shader::HookStep;
+use crate::{CounterId, Flag, Frame, Hook, Lowering, Setting, SettingId, SharedId};
+
+/// An effect. It registers pipeline commands, shaders and settings, and declares passes for its commands.
+///
+/// A frame calls [`begin_frame`](Self::begin_frame) once. Each view then calls [`begin_view`](Self::begin_view),
+/// runs its passes, and calls [`end_view`](Self::end_view). [`lower`](Self::lower) runs only when the frame's
+/// structure changes.
+#[allow(unused_variables)]
+pub trait Feature: Any + Send {
+    /// Says what it adds. Runs once, when the feature is added to a renderer.
+    fn register(&mut self, registry: &mut Registry<'_>);
+
+    /// Declares the passes of a command that it registered. It may run several times for one command, and for several
+    /// cameras, so the passes hold whatever belongs to one camera. An error with no place is given the command's.
+    fn lower(&mut self, command: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
+        Ok(())
+    }
+
+    /// Runs once a frame, after the scene is up to date. It also runs for frames with no view, so this is the place
+    /// to take note of [`Frame::changes`].
+    fn begin_frame(&mut self, frame: &mut Frame) {}
+
+    /// Runs for each view, after the camera has been culled and before any pass plans.
+    fn begin_view(&mut self, frame: &mut Frame) {}
+
+    /// Runs after a view's work has been submitted: the time to map a readback.
+    fn end_view(&mut self, frame: &mut Frame) {}
+
+    /// The device was replaced. Drop every GPU object, and make them again when next needed.
+    fn forget_gpu(&mut self) {}
+
+    /// How much of its work in the background is done, from 0 to 1, or `None` if there is none.
+    /// [`Renderer::settle`](crate::Renderer::settle) waits for it. It is polled after `begin_frame`.
+    fn progress(&self) -> Option<f32> {
+        None
+    }
+}
+
+/// The feature of passes that keep no state in one.
+impl Feature for () {
+    fn register(&mut self, _: &mut Registry<'_>) {}
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Registered {
+    pub name: &'static str,
+    pub attributes: &'static [&'static str],
+    pub feature: usize,
+}
+
+/// Where a [`Feature`] says what it adds.
+pub struct Registry<'a> {
+    pub(crate) frame: &'a mut Frame,
+    pub(crate) commands: &'a mut Vec<Registered>,
+    pub(crate) feature: usize,
+}
+
+impl Registry<'_> {
+    /// A pipeline command, with the attributes that it takes; any other gets a warning.
+    ///
+    /// Several features may register one name, and each is asked in turn. Registering `DrawGeometry` adds passes
+    /// after that command's own. The two light loops do nothing unless a feature registers them.
+    pub fn command(&mut self, name: &'static str, attributes: &'static [&'static str]) {
+        self.commands.push(Registered { name, attributes, feature: self.feature });
+    }
+
+    /// A setting. Registering a key again gives the same setting.
+    pub fn setting(&mut self, setting: Setting) -> SettingId {
+        self.frame.settings.register(setting)
+    }
+
+    /// A built-in file, under a content path. A content root that has the same path overrides it.
+    /// Shaders import `shaders/stagelight/NAME.wesl` as `stagelight::NAME`.
+    pub fn file(&mut self, path: impl Into<String>, bytes: impl Into<Cow<'static, [u8]>>) {
+        self.frame.shaders.sources.content.add_built_in(path, bytes);
+    }
+
+    /// A shader flag, to set with [`Frame::set_flag`].
+    pub fn flag(&mut self, name: &str) -> Flag {
+        self.frame.shaders.flag(name)
+    }
+
+    /// A shader variable that is the same for every draw of a pass. Give it a value with [`Frame::share`] or
+    /// [`Frame::write_uniform`], or publish a graph's texture under its name with [`Lowering::publish`].
+    /// Until then, shaders read its `@initial` value. A texture's sampler, `NAME_sampler`, is shared with it.
+    pub fn shared(&mut self, name: &str) -> SharedId {
+        self.frame.shaders.sources.shared.extend([name.to_owned(), format!("{name}_sampler")]);
+        self.frame.shared.register(name)
+    }
+
+    /// Calls the shader function at the WESL path `function` from every surface shader, while the condition on flags
+    /// `when` holds, such as `"FOG && !UNLIT"`. A flag may come from the frame, a pass, a material or a mesh.
+    pub fn hook(&mut self, point: Hook, order: i32, when: &str, function: &str) {
+        self.frame.shaders.sources.hooks.retain(|step| step.function != function);
+        self.frame.shaders.sources.hooks.push(HookStep { point, order, when: when.into(), function: function.into() });
+    }
+
+    /// Gives every surface shader the contexts of the shader file at this content path.
+    pub fn surface_contexts(&mut self, path: &str) {
+        self.frame.shaders.sources.surface_contexts.push(path.into());
+    }
+
+    /// Uses the shader at the content path `replacement` wherever `original` is named.
+    pub fn replace_shader(&mut self, original: &str, replacement: &str) {
+        self.frame.shaders.sources.replacements.insert(original.into(), replacement.into());
+    }
+
+    /// A figure in [`Stats`](crate::Stats), which starts each frame at 0. Registering a name again gives the same one.
+    pub fn counter(&mut self, name: &'static str) -> CounterId {
+        let counters = &mut self.frame.stats.counters;
+        CounterId(counters.iter().position(|(known, _)| *known == name).unwrap_or_else(|| {
+            counters.push((name, Some(0)));
+            counters.len() - 1
+        }))
+    }
+}

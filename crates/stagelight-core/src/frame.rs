@@ -1,0 +1,283 @@
+//! What features and passes work with while a frame is drawn.
+
+use std::path::PathBuf;
+
+use glam::Mat4;
+use rustc_hash::FxHashSet;
+use stagelight_assets::{Content, Diagnostic, Diagnostics, TextureData, read_material};
+use stagelight_graph::Size;
+use stagelight_scene::render::{Changes, CullQuery, Visible};
+use stagelight_scene::{CameraId, MaterialId, ModelId, Scene, TextureId};
+
+use crate::draw::Pipelines;
+use crate::shader::{FlagSet, Shaders};
+use crate::store::{Arena, MeshStore, SharedResources, TextureStore};
+use crate::view::ViewUniform;
+use crate::{CounterId, Flag, Gpu, Resource, Settings, SharedId, Stats, ViewSlot, Viewpoint};
+
+/// Counters that tell cached draw states what has changed.
+#[derive(Default)]
+pub(crate) struct Revisions {
+    /// A shader was reloaded, or a material changed in more than its values.
+    pub programs: u64,
+    /// Any material changed.
+    pub values: u64,
+    /// `values` when each material last changed, by slot.
+    pub materials: Vec<u64>,
+    /// Materials whose names have yet to be checked against their shaders.
+    pub unchecked: Vec<MaterialId>,
+}
+
+impl Revisions {
+    pub fn material(&self, id: MaterialId) -> u64 {
+        self.materials.get(id.index()).copied().unwrap_or(0)
+    }
+}
+
+/// What features and passes work with while a frame is drawn.
+///
+/// The fields that describe the camera are valid from [`Feature::begin_view`](crate::Feature::begin_view) on.
+pub struct Frame {
+    /// The device.
+    pub gpu: Gpu,
+    /// The scene. What a feature changes here shows in the next frame.
+    pub scene: Scene,
+    /// The settings.
+    pub settings: Settings,
+    /// The camera's point of view.
+    pub camera: Viewpoint,
+    /// The objects in the camera's frustum. A feature may remove those that it knows to be hidden.
+    pub visible: Vec<Visible>,
+    /// What changed in the scene since the last frame.
+    pub changes: Changes,
+    pub(crate) camera_id: Option<CameraId>,
+    /// What found `visible`.
+    pub(crate) query: CullQuery,
+    pub(crate) size: [u32; 2],
+    /// The top left of the view in its target.
+    pub(crate) corner: [u32; 2],
+    pub(crate) over: bool,
+    pub(crate) number: u64,
+    pub(crate) time: f64,
+    pub(crate) delta_time: f32,
+    pub(crate) settling: bool,
+    pub(crate) anisotropy: u16,
+    pub(crate) flags: FlagSet,
+    pub(crate) shaders: Shaders,
+    pub(crate) shared: SharedResources,
+    pub(crate) meshes: MeshStore,
+    pub(crate) textures: TextureStore,
+    pub(crate) pipelines: Pipelines,
+    pub(crate) instances: Arena<u32>,
+    pub(crate) views: Arena<ViewUniform>,
+    pub(crate) camera_slots: Vec<([u32; 2], ViewSlot)>,
+    pub(crate) revisions: Revisions,
+    pub(crate) stats: Stats,
+    pub(crate) diagnostics: Diagnostics,
+    pub(crate) reported: FxHashSet<Diagnostic>,
+    /// The files that models and materials came from, for hot reload.
+    pub(crate) loaded: Vec<Loaded>,
+    pub(crate) scratch: Vec<u8>,
+}
+
+/// A model or material file that is in the scene.
+pub(crate) struct Loaded {
+    pub model: ModelId,
+    pub origin: Origin,
+    pub sources: Vec<PathBuf>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Origin {
+    Model(PathBuf),
+    /// A content path.
+    Material(String),
+}
+
+impl Frame {
+    pub(crate) fn new(gpu: Gpu) -> Self {
+        let (instances, views) = Self::arenas(&gpu);
+        Self {
+            gpu,
+            scene: Scene::default(),
+            settings: Settings::default(),
+            camera: Viewpoint::new(Mat4::IDENTITY, Mat4::IDENTITY, 0.0, 1.0),
+            visible: Vec::new(),
+            changes: Changes::default(),
+            camera_id: None,
+            query: CullQuery::default(),
+            size: [1; 2],
+            corner: [0; 2],
+            over: false,
+            number: 0,
+            time: 0.0,
+            delta_time: 0.0,
+            settling: false,
+            anisotropy: 1,
+            flags: FlagSet::default(),
+            shaders: Shaders::default(),
+            shared: SharedResources::default(),
+            meshes: MeshStore::default(),
+            textures: TextureStore::default(),
+            pipelines: Pipelines::default(),
+            instances,
+            views,
+            camera_slots: Vec::new(),
+            revisions: Revisions::default(),
+            stats: Stats::default(),
+            diagnostics: Diagnostics::default(),
+            reported: FxHashSet::default(),
+            loaded: Vec::new(),
+            scratch: Vec::new(),
+        }
+    }
+
+    fn arenas(gpu: &Gpu) -> (Arena<u32>, Arena<ViewUniform>) {
+        (
+            Arena::new(gpu, "instances", wgpu::BufferUsages::VERTEX),
+            Arena::new(gpu, "views", wgpu::BufferUsages::UNIFORM),
+        )
+    }
+
+    pub(crate) fn replace_gpu(&mut self, gpu: Gpu) {
+        (self.instances, self.views) = Self::arenas(&gpu);
+        (self.meshes, self.textures, self.pipelines) = Default::default();
+        self.shared.forget_gpu();
+        self.scene.mark_all_changed();
+        self.gpu = gpu;
+    }
+
+    /// The camera being drawn.
+    pub fn camera_id(&self) -> Option<CameraId> {
+        self.camera_id
+    }
+
+    /// The query that found [`visible`](Self::visible). Copy it and change its planes to cull for another view with
+    /// the camera's layers and levels of detail.
+    pub fn query(&self) -> &CullQuery {
+        &self.query
+    }
+
+    /// The size of the camera's output in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// Whether this view is laid over an earlier one, and so should leave its background transparent.
+    pub fn is_overlaid(&self) -> bool {
+        self.over
+    }
+
+    /// How many frames came before this one.
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// The scene's time in seconds.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// The scene's seconds since the last frame; never negative.
+    pub fn delta_time(&self) -> f32 {
+        self.delta_time
+    }
+
+    /// Whether fades and the like should jump to their end: on the first frame, and after
+    /// [`Renderer::settle`](crate::Renderer::settle).
+    pub fn is_settling(&self) -> bool {
+        self.settling
+    }
+
+    /// Where files are found.
+    pub fn content(&self) -> &Content {
+        &self.shaders.sources.content
+    }
+
+    /// Sets a flag for every shader, until it is set again. It picks variants and never changes the graph.
+    /// A flag that flips makes every pass choose its variants afresh, so keep it steady.
+    pub fn set_flag(&mut self, flag: Flag, on: bool) {
+        self.flags.set(flag, on);
+    }
+
+    /// Says what a shared name stands for. `None` goes back to its initial value.
+    pub fn share(&mut self, name: SharedId, resource: Option<Resource>) {
+        self.shared.set(name, resource);
+    }
+
+    /// Makes a shared name a uniform that holds `value`, whose size is a multiple of 16 bytes.
+    /// Nothing is uploaded if it held that already. Every pass of a view sees the last value written.
+    pub fn write_uniform<T: bytemuck::Pod>(&mut self, name: SharedId, value: &T) {
+        self.shared.write_uniform(&self.gpu, name, bytemuck::bytes_of(value));
+    }
+
+    /// Gives this view's shaders another point of view, for a target of `size` pixels. Call it while planning.
+    pub fn push_view(&mut self, view: &Viewpoint, size: [u32; 2]) -> ViewSlot {
+        self.views.items.push(ViewUniform::new(view, size, self.time as f32, self.delta_time));
+        ViewSlot(self.views.items.len() as u32 - 1)
+    }
+
+    pub(crate) fn camera_slot(&mut self, size: Size) -> ViewSlot {
+        let size = size.resolve(self.size);
+        self.camera_slots.iter().find(|(known, _)| *known == size).map(|(_, slot)| *slot).unwrap_or_else(|| {
+            let slot = self.push_view(&{ self.camera }, size);
+            self.camera_slots.push((size, slot));
+            slot
+        })
+    }
+
+    /// One of the scene's textures on the GPU, for a feature that binds it itself.
+    pub fn scene_texture(&mut self, id: TextureId, srgb: bool) -> Option<wgpu::TextureView> {
+        let view = self.textures.view(&self.gpu, id, self.scene.texture(id).ok()?, srgb);
+        view.map_err(|problem| self.report(problem)).ok()
+    }
+
+    /// Uploads a texture that is not in the scene, decoding it and making mips as the device needs.
+    pub fn upload_texture(&mut self, data: &TextureData, srgb: bool) -> Option<wgpu::TextureView> {
+        let view = data.validate().and_then(|()| crate::store::upload_texture(&self.gpu, data, srgb));
+        view.map_err(|problem| self.report(problem)).ok()
+    }
+
+    /// The scene's material of this name or, if there is none, the material file at this content path.
+    pub fn load_material(&mut self, name: &str) -> Result<MaterialId, Diagnostics> {
+        if let Some(known) = self.scene.find_material(name) {
+            return Ok(known);
+        }
+        let mut warnings = Diagnostics::default();
+        let data = read_material(self.content(), name, &mut warnings);
+        warnings.into_iter().for_each(|warning| self.report(warning));
+        let data = data?;
+        let sources = data.sources.clone();
+        let refused =
+            |error: stagelight_scene::SceneError| Diagnostic::error("bad-material", format!("{name}: {error}"));
+        let model = self.scene.add_model(data).map_err(refused)?;
+        self.loaded.push(Loaded { model, origin: Origin::Material(name.into()), sources });
+        Ok(self.scene.model_materials(model).map_err(refused)?[0])
+    }
+
+    /// Adds to the frame's draw calls and triangles. [`Geometry`](crate::Geometry) and
+    /// [`Draw::cover`](crate::Draw::cover) count their own.
+    pub fn count_draws(&mut self, draws: u32, triangles: u64) {
+        self.stats.draw_calls += draws;
+        self.stats.triangles += triangles;
+    }
+
+    /// Adds to a feature's figure. `None` says that this device cannot measure it.
+    pub fn count(&mut self, counter: CounterId, amount: Option<u64>) {
+        let (_, value) = &mut self.stats.counters[counter.0];
+        *value = value.zip(amount).map(|(value, amount)| value + amount);
+    }
+
+    /// Tells the host of a problem that does not stop the frame. One that recurs is reported once.
+    pub fn report(&mut self, problem: Diagnostic) {
+        const MOST_REMEMBERED: usize = 10_000;
+        if self.reported.len() < MOST_REMEMBERED && self.reported.insert(problem.clone()) {
+            self.diagnostics.push(problem);
+        }
+    }
+
+    /// Changes whenever a bind group might.
+    pub(crate) fn bindings_revision(&self) -> u64 {
+        self.shared.revision + self.textures.revision + self.revisions.programs
+    }
+}

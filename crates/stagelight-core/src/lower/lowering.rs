@@ -1,0 +1,433 @@
+//! The state of the interpreter, and what it offers to features.
+
+use std::any::TypeId;
+
+use glam::Vec4;
+use rustc_hash::FxHashMap;
+use stagelight_assets::pipeline::{BufferIndex, Program};
+use stagelight_assets::{Diagnostic, Diagnostics, Place};
+use stagelight_graph::{BufferDesc, BufferRef, Graph, Init, Size, TextureDesc, TextureRef};
+use stagelight_scene::MaterialId;
+
+use super::pass::{Node, PassState, World};
+use super::targets::{Buffer, Buffers};
+use super::{Assumption, DrawPass, Lessons, Lowered, Output, Pass, PassDesc, Shape};
+use crate::draw::{Bound, Scope, material_flags};
+use crate::shader::{DrawKind, FlagSet, Variant};
+use crate::{Draw, DrawDesc, Frame, Geometry, GeometryDesc, SettingId, SharedId};
+
+/// A pipeline part-way through being turned into passes. A [`Feature`](crate::Feature) adds its own here.
+pub struct Lowering<'a> {
+    pub(super) frame: &'a mut Frame,
+    feature_types: &'a [TypeId],
+    pub(super) lessons: &'a mut Lessons,
+    pub(super) output: Output,
+    pub(super) graph: Graph<World>,
+    /// The host's texture.
+    pub(super) host: TextureRef,
+    /// Whether the picture needs no conversion on its way there.
+    pub(super) direct: bool,
+    pub(super) buffers: Vec<Buffer>,
+    pub(super) targets: FxHashMap<String, Buffers>,
+    pub(super) target: String,
+    /// `BindBuffer`'s names and buffers.
+    pub(super) bindings: Vec<(String, usize)>,
+    pub(super) uniforms: Vec<(Program, String, Vec4)>,
+    pub(super) link: Option<MaterialId>,
+    /// The stage's index and id.
+    pub(super) stage: Option<(usize, String)>,
+    pub(super) place: Place,
+    pub(super) problems: Diagnostics,
+    published: Vec<(String, Bound)>,
+    flags: FlagSet,
+    passes: Vec<(PassDesc, PassState, Option<usize>)>,
+    history: Vec<(String, TextureRef, TextureDesc)>,
+    imports: Vec<(SharedId, TextureRef)>,
+    buffer_imports: Vec<(SharedId, BufferRef)>,
+    settings_read: Vec<(SettingId, String)>,
+    pub(super) conditions_read: Vec<(SettingId, Vec<String>, bool)>,
+    assumptions: Vec<Assumption>,
+}
+
+impl<'a> Lowering<'a> {
+    pub(super) fn new(
+        frame: &'a mut Frame,
+        feature_types: &'a [TypeId],
+        lessons: &'a mut Lessons,
+        output: Output,
+    ) -> Self {
+        let mut graph = Graph::new();
+        let host = graph.import_texture("output", TextureDesc::new(output.format));
+        Self {
+            frame,
+            feature_types,
+            lessons,
+            output,
+            graph,
+            host,
+            direct: false,
+            buffers: Vec::new(),
+            targets: FxHashMap::default(),
+            target: String::new(),
+            bindings: Vec::new(),
+            uniforms: Vec::new(),
+            link: None,
+            stage: None,
+            place: Place::default(),
+            problems: Diagnostics::default(),
+            published: Vec::new(),
+            flags: FlagSet::default(),
+            passes: Vec::new(),
+            history: Vec::new(),
+            imports: Vec::new(),
+            buffer_imports: Vec::new(),
+            settings_read: Vec::new(),
+            conditions_read: Vec::new(),
+            assumptions: Vec::new(),
+        }
+    }
+
+    pub(super) fn finish(mut self, shape: Shape) -> Lowered {
+        let (mut passes, mut nodes) = (Vec::new(), Vec::new());
+        for (index, (desc, state, stage)) in self.passes.into_iter().enumerate() {
+            nodes.push((self.graph.add_pass(desc.name.clone(), Node { index, desc }), stage));
+            passes.push(state);
+        }
+        Lowered {
+            shape,
+            graph: self.graph,
+            passes,
+            nodes,
+            output: self.host,
+            history: self.history,
+            imports: self.imports,
+            buffer_imports: self.buffer_imports,
+            problems: self.problems,
+            settings_read: self.settings_read,
+            conditions_read: self.conditions_read,
+            assumptions: self.assumptions,
+            checked_at: (self.frame.settings.revision(), self.frame.flags.clone(), self.frame.revisions.programs),
+        }
+    }
+
+    /// The device, the scene and the rest. Nothing read from here causes another lowering when it changes.
+    pub fn frame(&mut self) -> &mut Frame {
+        self.frame
+    }
+
+    /// A setting that the passes depend on: the pipeline is lowered again when it changes.
+    pub fn setting(&mut self, id: SettingId) -> &str {
+        self.settings_read.push((id, self.frame.settings.text(id).into()));
+        self.frame.settings.text(id)
+    }
+
+    /// Reports a problem. One with no place is given the command's.
+    pub fn report(&mut self, mut problem: Diagnostic) {
+        problem.place.get_or_insert_with(|| Box::new(self.place.clone()));
+        self.problems.push(problem);
+    }
+
+    /// The scene's material of this name, or the material file at this content path. A failure is reported.
+    pub fn material(&mut self, name: &str) -> Option<MaterialId> {
+        self.frame
+            .load_material(name)
+            .map_err(|problems| problems.into_iter().for_each(|problem| self.report(problem)))
+            .ok()
+    }
+
+    /// A texture that lasts no longer than the view.
+    pub fn texture(&mut self, name: &str, desc: TextureDesc) -> TextureRef {
+        self.graph.texture(name, desc)
+    }
+
+    /// A buffer that lasts no longer than the view.
+    pub fn buffer(&mut self, name: &str, desc: BufferDesc) -> BufferRef {
+        self.graph.buffer(name, desc)
+    }
+
+    /// A flat texture that each camera keeps from frame to frame. It starts as zeros, and again after a resize.
+    /// Passes that write it always run.
+    pub fn history(&mut self, name: &str, desc: TextureDesc) -> TextureRef {
+        let texture = self.graph.import_texture(name, desc);
+        self.history.push((name.into(), texture, desc));
+        texture
+    }
+
+    /// A feature's own texture: whatever it has given [`Frame::share`] for `id` once every pass has planned.
+    /// Passes that write it always run if they have work.
+    pub fn import(&mut self, name: &str, id: SharedId, desc: TextureDesc) -> TextureRef {
+        self.imports.iter().find(|(known, _)| *known == id).map(|(_, texture)| *texture).unwrap_or_else(|| {
+            let texture = self.graph.import_texture(name, desc);
+            self.imports.push((id, texture));
+            texture
+        })
+    }
+
+    /// As [`import`](Self::import), for a buffer.
+    pub fn import_buffer(&mut self, name: &str, id: SharedId) -> BufferRef {
+        self.buffer_imports.iter().find(|(known, _)| *known == id).map(|(_, buffer)| *buffer).unwrap_or_else(|| {
+            let buffer = self.graph.import_buffer(name);
+            self.buffer_imports.push((id, buffer));
+            buffer
+        })
+    }
+
+    /// The description of any of the graph's textures.
+    pub fn describe(&self, texture: TextureRef) -> Option<TextureDesc> {
+        self.graph.texture_desc(texture)
+    }
+
+    /// Offers a texture to the shaders of every later pass, whose reads of it are edges of the graph.
+    pub fn publish(&mut self, name: &str, texture: TextureRef) {
+        self.published.retain(|(known, _)| known != name);
+        self.published.push((name.into(), Bound::Texture(texture.into())));
+    }
+
+    /// As [`publish`](Self::publish), for a storage buffer.
+    pub fn publish_buffer(&mut self, name: &str, buffer: BufferRef) {
+        self.published.retain(|(known, _)| known != name);
+        self.published.push((name.into(), Bound::Buffer(buffer)));
+    }
+
+    /// The texture that an earlier command published under this name.
+    pub fn published(&self, name: &str) -> Option<TextureRef> {
+        self.published.iter().find_map(|(known, bound)| match bound {
+            Bound::Texture(part) if known == name => Some(part.texture()),
+            _ => None,
+        })
+    }
+
+    /// Sets or clears a flag for the shaders of every later pass.
+    pub fn set_flag(&mut self, name: &str, on: bool) {
+        self.flags.set(self.frame.shaders.flag(name), on);
+    }
+
+    /// Whether an earlier command set this flag.
+    pub fn has_flag(&mut self, name: &str) -> bool {
+        self.flags.contains(self.frame.shaders.flag(name))
+    }
+
+    /// The id of the current target; empty for the camera's output.
+    pub fn target_id(&self) -> &str {
+        &self.target
+    }
+
+    /// The description of one of the current target's buffers, if it has it.
+    pub fn target_buffer(&self, index: BufferIndex) -> Option<TextureDesc> {
+        self.find_buffer(&self.target, index).ok().map(|buffer| self.buffers[buffer].desc)
+    }
+
+    /// A pass that draws on top of what the current target holds, with its depth buffer.
+    pub fn on_target(&self, name: &str) -> PassDesc {
+        let Buffers { colors, depth } = self.targets.get(&self.target).cloned().unwrap_or_default();
+        let mut desc = PassDesc::new(name);
+        desc.colors = colors.iter().map(|buffer| (self.buffers[*buffer].texture.into(), Init::Keep)).collect();
+        desc.depth = depth.map(|buffer| (self.buffers[buffer].texture.into(), Init::Keep));
+        desc
+    }
+
+    /// As [`on_target`](Self::on_target), for draws that use no depth. The depth buffer stays attached only if that
+    /// lets the pass share a GPU pass with the one before it.
+    pub fn on_target_colors(&self, name: &str) -> PassDesc {
+        let mut desc = self.on_target(name);
+        let follows = self.passes.last().is_some_and(|(last, ..)| last.attachments().eq(desc.attachments()));
+        desc.depth = desc.depth.filter(|_| follows || desc.colors.is_empty());
+        desc
+    }
+
+    /// As [`on_target`](Self::on_target), with the depth buffer alone. `None` if the target has none.
+    pub fn on_target_depth(&self, name: &str) -> Option<PassDesc> {
+        let mut desc = self.on_target(name);
+        desc.colors.clear();
+        desc.depth.is_some().then_some(desc)
+    }
+
+    /// A texture that holds what a target's buffer does now, for the shaders of `reader` to bind. If the buffer is
+    /// multisampled, or `reader` draws to it, a resolve or a copy is added.
+    pub fn sample_target(
+        &mut self,
+        target: &str,
+        index: BufferIndex,
+        reader: &PassDesc,
+    ) -> Result<TextureRef, Diagnostic> {
+        let buffer = self.find_buffer(target, index)?;
+        Ok(self.sample_for(buffer, reader))
+    }
+
+    /// As [`sample_target`](Self::sample_target), for the buffer that `BindBuffer` gave this name.
+    pub fn sample_bound(&mut self, name: &str, reader: &PassDesc) -> Option<TextureRef> {
+        let (_, buffer) = self.bindings.iter().find(|(known, _)| known == name)?;
+        Some(self.sample_for(*buffer, reader))
+    }
+
+    fn sample_for(&mut self, buffer: usize, reader: &PassDesc) -> TextureRef {
+        let attached = reader.attachments().any(|part| part.texture() == self.buffers[buffer].texture);
+        self.sample(buffer, attached)
+    }
+
+    /// The scene's objects, to be drawn in `pass` with the pipeline's bindings, which it is declared to read.
+    pub fn geometry(&mut self, pass: &mut PassDesc, desc: GeometryDesc) -> Geometry {
+        let mut scope = self.scope(pass, &desc.draw, None, true);
+        scope.links.extend(desc.link);
+        Geometry::new(scope, desc)
+    }
+
+    /// A shader to be run in `pass` with the pipeline's bindings, which it is declared to read or write.
+    /// A shader that is broken or lacks the context is reported.
+    pub fn draw(&mut self, pass: &mut PassDesc, desc: DrawDesc) -> Draw {
+        let variant = self.variant(&desc);
+        Draw::new(self.scope(pass, &desc, variant.as_ref(), true), desc)
+    }
+
+    /// A draw that sees nothing of the pipeline's bindings.
+    pub(super) fn plain_draw(&mut self, pass: &mut PassDesc, desc: DrawDesc) -> Draw {
+        Draw::new(self.scope(pass, &desc, None, false), desc)
+    }
+
+    /// Adds a pass that covers the attachments of `pass` with one shader.
+    pub fn add_quad(&mut self, mut pass: PassDesc, desc: DrawDesc) {
+        let draw = self.draw(&mut pass, desc);
+        self.add(pass, DrawPass(draw));
+    }
+
+    /// Adds a pass.
+    pub fn add<P: Pass>(&mut self, mut desc: PassDesc, pass: P) {
+        let Some(feature) = self.feature_types.iter().position(|known| *known == TypeId::of::<P::Feature>()) else {
+            let message = format!("the pass {} needs the feature {}", desc.name, std::any::type_name::<P::Feature>());
+            return self.report(Diagnostic::error("missing-feature", message));
+        };
+        self.note_attachments(&desc);
+        desc.name = self.label(&desc);
+        let current: Vec<_> = self.on_target("").attachments().collect();
+        let in_run =
+            |(other, ..): &&(PassDesc, _, _)| desc.early && other.attachments().any(|part| current.contains(&part));
+        let at = self.passes.len() - self.passes.iter().rev().take_while(in_run).count();
+        let state = PassState { pass: Box::new(pass), feature, has_work: true };
+        self.passes.insert(at, (desc, state, self.stage.as_ref().map(|(index, _)| *index)));
+    }
+
+    fn label(&self, pass: &PassDesc) -> String {
+        match &self.stage {
+            Some((_, id)) if !id.is_empty() => format!("{id}/{}", pass.name),
+            _ => pass.name.clone(),
+        }
+    }
+
+    /// The variant that a draw will use, if its shader is known now.
+    pub(super) fn variant(&mut self, desc: &DrawDesc) -> Option<Variant> {
+        let material = desc.material.and_then(|id| self.frame.scene.material(id).ok());
+        let shader = desc.shader.clone().or_else(|| material?.shader.clone())?;
+        let mut own = self.flags.clone();
+        desc.flags.iter().for_each(|name| own.set(self.frame.shaders.flag(name), true));
+        material.inspect(|material| material_flags(material, &mut self.frame.shaders, &mut own));
+        let mut flags = self.frame.flags.clone();
+        flags.add_all(&own);
+        let (context, kind) = (desc.context.clone(), desc.kind);
+        match self.frame.shaders.variant(&shader, &context, kind, &flags) {
+            Ok(Some(variant)) => {
+                self.assumptions.push(Assumption {
+                    shader,
+                    context,
+                    kind,
+                    flags: own,
+                    found: (variant.compiled.clone(), variant.state),
+                });
+                return Some(variant);
+            }
+            Ok(None) if context.is_empty() => {
+                let message = format!("{shader} must have exactly one entry point for this, or the command a context");
+                self.report(Diagnostic::error("unknown-context", message));
+            }
+            Ok(None) => {
+                let (contexts, message) =
+                    (self.frame.shaders.contexts(&shader), format!("{shader} has no context \"{context}\""));
+                self.report(
+                    Diagnostic::warning("unknown-context", message)
+                        .suggest(&context, contexts.iter().map(String::as_str)),
+                );
+            }
+            Err(problem) => self.report(problem),
+        }
+        None
+    }
+
+    /// Declares on `pass` what a draw binds: only what `variant` uses if it is known, and otherwise all on offer.
+    fn scope(&mut self, pass: &mut PassDesc, desc: &DrawDesc, variant: Option<&Variant>, inherits: bool) -> Scope {
+        // A draw of vertices may be planned with other materials, whose shaders bind other things.
+        let variant = variant.filter(|_| desc.kind != DrawKind::Geometry);
+        let binding = |name: &str| variant?.compiled.groups.iter().flatten().find(|binding| binding.name == name);
+        let used = |name: &str| variant.is_none() || binding(name).is_some();
+        let stores = |name: &str| {
+            binding(name).is_some_and(|binding| matches!(binding.entry.ty, wgpu::BindingType::StorageTexture { .. }))
+        };
+        let offered = |name: &str| inherits && used(name) && !desc.bound.iter().any(|(own, _)| own == name);
+
+        let attached = |bound: &Bound| matches!(bound, Bound::Texture(part) if pass.attachments().any(|own| own.texture() == part.texture()));
+        let mut bound: Vec<_> =
+            self.published.iter().filter(|(name, bound)| offered(name) && !attached(bound)).cloned().collect();
+        for (name, buffer) in self.bindings.clone().into_iter().filter(|(name, _)| offered(name)) {
+            let texture = if stores(&name) { self.store_to(buffer) } else { self.sample_for(buffer, pass) };
+            bound.push((name, Bound::Texture(texture.into())));
+        }
+        bound.extend(desc.bound.iter().filter(|(name, _)| used(name)).cloned());
+        for (name, resource) in &bound {
+            let ty = binding(name).map(|binding| binding.entry.ty);
+            match (*resource, ty) {
+                (Bound::Texture(part), _) if stores(name) => pass.push(move |builder| _ = builder.write_storage(part)),
+                (Bound::Texture(part), _) => pass.push(move |builder| _ = builder.read(part)),
+                (
+                    Bound::Buffer(buffer),
+                    Some(wgpu::BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, .. }),
+                ) => {
+                    pass.push(move |builder| _ = builder.read_buffer(buffer, wgpu::BufferUsages::UNIFORM));
+                }
+                (
+                    Bound::Buffer(buffer),
+                    Some(wgpu::BindingType::Buffer {
+                        ty: wgpu::BufferBindingType::Storage { read_only: false }, ..
+                    }),
+                ) => {
+                    pass.push(move |builder| _ = builder.write_buffer(buffer, wgpu::BufferUsages::STORAGE));
+                }
+                (Bound::Buffer(buffer), _) => {
+                    pass.push(move |builder| _ = builder.read_buffer(buffer, wgpu::BufferUsages::STORAGE))
+                }
+            }
+        }
+
+        let mut flags = if inherits { self.flags.clone() } else { FlagSet::default() };
+        desc.flags.iter().for_each(|name| flags.set(self.frame.shaders.flag(name), true));
+        let set = self.uniforms.iter().filter(|_| inherits).filter_map(|(program, name, value)| match program {
+            Program::Material(material) => {
+                Some((Some(self.frame.scene.find_material(material)?), name.clone(), *value))
+            }
+            Program::Shader(shader) => (desc.shader.as_ref() == Some(shader)).then(|| (None, name.clone(), *value)),
+        });
+        let attachment =
+            pass.attachments().next().and_then(|part| Some((part, self.graph.texture_desc(part.texture())?.size)));
+        let target_size = attachment.map(|(part, size)| match (size, part.mip_level().unwrap_or(0)) {
+            (Size::Relative(scale), mip) => Size::Relative(scale / (1 << mip) as f32),
+            (Size::Fixed(width, height), mip) => Size::Fixed((width >> mip).max(1), (height >> mip).max(1)),
+            (size, _) => size,
+        });
+        Scope {
+            label: self.label(pass),
+            kind: desc.kind,
+            shader: desc.shader.clone(),
+            context: desc.context.clone(),
+            flags,
+            bound,
+            uniforms: set.chain(desc.uniforms.iter().map(|(name, value)| (None, name.clone(), *value))).collect(),
+            links: self.link.into_iter().filter(|_| inherits).collect(),
+            target_size: target_size.or(pass.size).unwrap_or_default(),
+        }
+    }
+
+    /// A compute shader is taken to write every texel of a buffer that it binds for storage.
+    fn store_to(&mut self, buffer: usize) -> TextureRef {
+        let texture = self.buffers[buffer].texture;
+        self.lessons.output_sampled |= texture == self.host;
+        self.note_attachments(&PassDesc::new("").color(texture, Init::Overwrite));
+        texture
+    }
+}

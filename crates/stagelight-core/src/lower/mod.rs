@@ -1,0 +1,135 @@
+//! Interprets a pipeline's commands once, into a graph: the current target and bindings become explicit reads and
+//! writes, a clear becomes a load action, and `SetUniform` becomes a pass's own constants.
+
+mod commands;
+mod lowering;
+mod pass;
+mod targets;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use stagelight_assets::Diagnostics;
+use stagelight_assets::pipeline::PipelineData;
+use stagelight_graph::{Graph, PassId, TextureDesc, TextureRef};
+
+pub use lowering::Lowering;
+pub use pass::{DrawPass, GeometryPass, Pass, PassDesc};
+pub(crate) use pass::{PassState, Step, World};
+
+use crate::feature::Registered;
+use crate::shader::{Compiled, DrawKind, FlagSet, RenderState};
+use crate::{Frame, SettingId, SharedId};
+
+/// The texture that a view is drawn to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Output {
+    pub format: wgpu::TextureFormat,
+    pub gamma_space: bool,
+    /// The picture is drawn elsewhere and copied in: to a part of the texture, or to one that the scene shows.
+    pub indirect: bool,
+    /// It is blended over what the texture holds.
+    pub over: bool,
+    /// The picture is kept, to be shown again on frames that skip the camera.
+    pub kept: bool,
+}
+
+/// All that a lowering depends on besides the settings and flags that it read.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Shape {
+    /// Which stages the host has on.
+    pub switches: Vec<bool>,
+    pub output: Output,
+}
+
+/// What earlier attempts at one lowering found out about its later commands.
+#[derive(Clone, Default, PartialEq)]
+struct Lessons {
+    /// Buffers that are used before they are overwritten, and so keep last frame's contents.
+    persistent: FxHashSet<String>,
+    /// Targets whose depth is sampled on a device that cannot read single samples.
+    single_sampled: FxHashSet<String>,
+    /// A shader reads the output, which the host's texture may not allow.
+    output_sampled: bool,
+}
+
+/// A variant whose state and bindings decided a pass's declaration.
+struct Assumption {
+    shader: String,
+    context: String,
+    kind: DrawKind,
+    flags: FlagSet,
+    found: (Arc<Compiled>, RenderState),
+}
+
+/// A pipeline as a graph, for one camera.
+pub(crate) struct Lowered {
+    pub shape: Shape,
+    pub graph: Graph<World>,
+    pub passes: Vec<PassState>,
+    /// Each pass with the index of its stage, in the graph's order.
+    pub nodes: Vec<(PassId, Option<usize>)>,
+    /// The host's texture.
+    pub output: TextureRef,
+    /// Textures that the camera keeps from frame to frame, by name.
+    pub history: Vec<(String, TextureRef, TextureDesc)>,
+    /// Features' own textures.
+    pub imports: Vec<(SharedId, TextureRef)>,
+    pub buffer_imports: Vec<(SharedId, stagelight_graph::BufferRef)>,
+    pub problems: Diagnostics,
+    settings_read: Vec<(SettingId, String)>,
+    /// Each `when` test and its result, so that a number can change without a new lowering.
+    conditions_read: Vec<(SettingId, Vec<String>, bool)>,
+    assumptions: Vec<Assumption>,
+    checked_at: (u64, FlagSet, u64),
+}
+
+impl Lowered {
+    pub fn new(world: &mut World, commands: &[Registered], pipeline: &PipelineData, shape: &Shape) -> Self {
+        let mut lessons = Lessons::default();
+        loop {
+            let before = lessons.clone();
+            let mut lowering = Lowering::new(&mut world.frame, &world.feature_types, &mut lessons, shape.output);
+            commands::lower_pipeline(&mut lowering, &mut world.features, commands, pipeline, &shape.switches);
+            let lowered = lowering.finish(shape.clone());
+            // Lessons only grow, and there are finitely many.
+            if lessons == before {
+                return lowered;
+            }
+        }
+    }
+
+    pub fn was_checked(&self, frame: &Frame) -> bool {
+        let (settings, flags, programs) = &self.checked_at;
+        (*settings, flags, *programs) == (frame.settings.revision(), &frame.flags, frame.revisions.programs)
+    }
+
+    /// Whether lowering again would give the same graph. Cheap while no setting, flag or material has changed.
+    pub fn still_holds(&mut self, frame: &mut Frame) -> bool {
+        if self.was_checked(frame) {
+            return true;
+        }
+        let holds = self.settings_read.iter().all(|(id, value)| frame.settings.text(*id) == value)
+            && self.conditions_read.iter().all(|(id, values, passed)| frame.settings.is_any(*id, values) == *passed)
+            && self.assumptions.iter().all(|assumed| assumed.holds(frame));
+        if holds {
+            self.checked_at = (frame.settings.revision(), frame.flags.clone(), frame.revisions.programs);
+        }
+        holds
+    }
+}
+
+impl Assumption {
+    fn holds(&self, frame: &mut Frame) -> bool {
+        let mut flags = frame.flags.clone();
+        flags.add_all(&self.flags);
+        let (compiled, state) = &self.found;
+        let names = |compiled: &Compiled| {
+            compiled.groups.iter().flatten().map(|binding| binding.name.clone()).collect::<Vec<_>>()
+        };
+        frame.shaders.variant(&self.shader, &self.context, self.kind, &flags).ok().flatten().is_some_and(|now| {
+            let outline = |compiled: &Compiled| (compiled.discards, compiled.outputs, names(compiled));
+            now.state == *state && outline(&now.compiled) == outline(compiled)
+        })
+    }
+}

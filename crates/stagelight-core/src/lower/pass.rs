@@ -1,0 +1,264 @@
+//! A pass as a feature writes it, and its place in the graph.
+
+use std::any::{Any, TypeId};
+
+use stagelight_graph::{BufferRef, Init, PassBuilder, PassInfo, Size, TexturePart};
+
+use crate::{Draw, Feature, Frame, Geometry};
+
+/// One step of a view, with the state that belongs to one camera.
+///
+/// Every pass of a view plans; then those that have work, and whose results are needed, prepare; then they record.
+#[allow(unused_variables)]
+pub trait Pass: Send + 'static {
+    /// The feature whose state it works with, or `()`.
+    type Feature: Feature;
+
+    /// Culls, batches and uploads. False means that it has nothing to do this frame: it is dropped, with the passes
+    /// that only it needs, though its clears still happen.
+    fn plan(&mut self, feature: &mut Self::Feature, frame: &mut Frame) -> bool;
+
+    /// Prepares its [`Draw`]s and [`Geometry`], now that the graph's resources have storage.
+    fn prepare(&mut self, feature: &mut Self::Feature, frame: &mut Frame, info: &PassInfo) {}
+
+    /// Records draws. A pass that sets a viewport or scissor declares [`PassDesc::sets_dynamic_state`].
+    fn render(
+        &mut self,
+        feature: &mut Self::Feature,
+        frame: &mut Frame,
+        pass: &mut wgpu::RenderPass<'_>,
+        info: &PassInfo,
+    ) {
+    }
+
+    /// Records dispatches, if it was declared with [`PassDesc::compute`].
+    fn compute(
+        &mut self,
+        feature: &mut Self::Feature,
+        frame: &mut Frame,
+        pass: &mut wgpu::ComputePass<'_>,
+        info: &PassInfo,
+    ) {
+    }
+
+    /// Records copies, if it was declared with [`PassDesc::copy`].
+    fn encode(
+        &mut self,
+        feature: &mut Self::Feature,
+        frame: &mut Frame,
+        encoder: &mut wgpu::CommandEncoder,
+        info: &PassInfo,
+    ) {
+    }
+}
+
+type Declare = Box<dyn Fn(&mut PassBuilder<'_>) + Send>;
+
+/// What a pass draws to, reads and writes. [`Lowering::on_target`](crate::Lowering::on_target) makes one for the
+/// pipeline's current target.
+pub struct PassDesc {
+    pub(super) name: String,
+    pub(super) colors: Vec<(TexturePart, Init)>,
+    pub(super) depth: Option<(TexturePart, Init)>,
+    /// The size of the current target, for a pass with no attachment.
+    pub(super) size: Option<Size>,
+    pub(super) early: bool,
+    declarations: Vec<Declare>,
+}
+
+impl PassDesc {
+    /// A render pass with no attachments yet.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), colors: Vec::new(), depth: None, size: None, early: false, declarations: Vec::new() }
+    }
+
+    /// A compute pass.
+    pub fn compute(name: impl Into<String>) -> Self {
+        Self::new(name).declare(|builder| _ = builder.compute())
+    }
+
+    /// A pass that records straight into the encoder.
+    pub fn copy(name: impl Into<String>) -> Self {
+        Self::new(name).declare(|builder| _ = builder.copy())
+    }
+
+    /// Draws to `texture` in the next colour slot.
+    pub fn color(mut self, texture: impl Into<TexturePart>, init: Init) -> Self {
+        self.colors.push((texture.into(), init));
+        self
+    }
+
+    /// Uses `texture` for depth and stencil. Far is 0.
+    pub fn depth(self, texture: impl Into<TexturePart>, init: Init) -> Self {
+        Self { depth: Some((texture.into(), init)), ..self }
+    }
+
+    /// Reads a buffer that no shader binds, such as indirect arguments.
+    pub fn reads_buffer(self, buffer: BufferRef, usage: wgpu::BufferUsages) -> Self {
+        self.declare(move |builder| _ = builder.read_buffer(buffer, usage))
+    }
+
+    /// Keeps the pass although nothing in the graph reads what it writes.
+    pub fn side_effect(self) -> Self {
+        self.declare(|builder| _ = builder.side_effect())
+    }
+
+    /// The pass sets a viewport, scissor or blend constant, which must not reach its neighbours.
+    pub fn sets_dynamic_state(self) -> Self {
+        self.declare(|builder| _ = builder.sets_dynamic_state())
+    }
+
+    /// Runs it before the current run of draws to one target, and so does not split their GPU pass.
+    /// It must read nothing that they write.
+    pub fn early(self) -> Self {
+        Self { early: true, ..self }
+    }
+
+    /// Declares anything else that the graph's builder can.
+    pub fn declare(mut self, declare: impl Fn(&mut PassBuilder<'_>) + Send + 'static) -> Self {
+        self.push(declare);
+        self
+    }
+
+    pub(super) fn push(&mut self, declare: impl Fn(&mut PassBuilder<'_>) + Send + 'static) {
+        self.declarations.push(Box::new(declare));
+    }
+
+    pub(super) fn attachments(&self) -> impl Iterator<Item = TexturePart> {
+        self.colors.iter().chain(&self.depth).map(|(part, _)| *part)
+    }
+}
+
+/// A pass that covers its target with one [`Draw`].
+pub struct DrawPass(pub Draw);
+
+impl Pass for DrawPass {
+    type Feature = ();
+
+    fn plan(&mut self, _: &mut (), frame: &mut Frame) -> bool {
+        self.0.plan(frame)
+    }
+
+    fn prepare(&mut self, _: &mut (), frame: &mut Frame, info: &PassInfo) {
+        self.0.prepare(frame, info);
+    }
+
+    fn render(&mut self, _: &mut (), frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
+        self.0.cover(pass, frame);
+    }
+}
+
+/// A pass that draws what the camera sees with one [`Geometry`].
+pub struct GeometryPass(pub Geometry);
+
+impl Pass for GeometryPass {
+    type Feature = ();
+
+    fn plan(&mut self, _: &mut (), frame: &mut Frame) -> bool {
+        self.0.plan(frame)
+    }
+
+    fn prepare(&mut self, _: &mut (), frame: &mut Frame, info: &PassInfo) {
+        self.0.prepare(frame, info);
+    }
+
+    fn render(&mut self, _: &mut (), frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
+        self.0.record(pass, frame);
+    }
+}
+
+/// A pass that only clears or resolves, which the graph does for it.
+pub(super) struct Actions;
+
+impl Pass for Actions {
+    type Feature = ();
+
+    fn plan(&mut self, _: &mut (), _: &mut Frame) -> bool {
+        true
+    }
+}
+
+pub(crate) enum Step<'a, 'pass> {
+    Plan,
+    Prepare(&'a PassInfo<'a>),
+    Render(&'a mut wgpu::RenderPass<'pass>, &'a PassInfo<'a>),
+    Compute(&'a mut wgpu::ComputePass<'pass>, &'a PassInfo<'a>),
+    Encode(&'a mut wgpu::CommandEncoder, &'a PassInfo<'a>),
+}
+
+/// A [`Pass`] with its feature's type hidden.
+pub(crate) trait AnyPass: Send {
+    /// For [`Step::Plan`], returns whether it has work.
+    fn run(&mut self, feature: &mut dyn Any, frame: &mut Frame, step: Step<'_, '_>) -> bool;
+}
+
+impl<P: Pass> AnyPass for P {
+    fn run(&mut self, feature: &mut dyn Any, frame: &mut Frame, step: Step<'_, '_>) -> bool {
+        let Some(feature) = feature.downcast_mut() else { return false };
+        match step {
+            Step::Plan => return self.plan(feature, frame),
+            Step::Prepare(info) => self.prepare(feature, frame, info),
+            Step::Render(pass, info) => self.render(feature, frame, pass, info),
+            Step::Compute(pass, info) => self.compute(feature, frame, pass, info),
+            Step::Encode(encoder, info) => self.encode(feature, frame, encoder, info),
+        }
+        true
+    }
+}
+
+pub(crate) struct PassState {
+    pub pass: Box<dyn AnyPass>,
+    /// An index into the features.
+    pub feature: usize,
+    pub has_work: bool,
+}
+
+/// What the graph hands to its passes.
+pub(crate) struct World {
+    pub frame: Frame,
+    pub features: Vec<Box<dyn Feature>>,
+    pub feature_types: Vec<TypeId>,
+    /// Those of the view being drawn.
+    pub passes: Vec<PassState>,
+}
+
+impl World {
+    pub fn run(&mut self, index: usize, step: Step<'_, '_>) -> bool {
+        let PassState { pass, feature, .. } = &mut self.passes[index];
+        pass.run(&mut *self.features[*feature], &mut self.frame, step)
+    }
+}
+
+/// The graph's stand-in for the pass at `index`.
+pub(super) struct Node {
+    pub index: usize,
+    pub desc: PassDesc,
+}
+
+impl stagelight_graph::Pass<World> for Node {
+    fn setup(&mut self, builder: &mut PassBuilder) {
+        self.desc.colors.iter().for_each(|(part, init)| _ = builder.color(*part, *init));
+        self.desc.depth.iter().for_each(|(part, init)| _ = builder.depth(*part, *init));
+        self.desc.declarations.iter().for_each(|declare| declare(builder));
+    }
+
+    fn has_work(&self, world: &World) -> bool {
+        world.passes[self.index].has_work
+    }
+
+    fn prepare(&mut self, info: &PassInfo, world: &mut World) {
+        world.run(self.index, Step::Prepare(info));
+    }
+
+    fn render(&mut self, pass: &mut wgpu::RenderPass<'_>, info: &PassInfo, world: &mut World) {
+        world.run(self.index, Step::Render(pass, info));
+    }
+
+    fn compute(&mut self, pass: &mut wgpu::ComputePass<'_>, info: &PassInfo, world: &mut World) {
+        world.run(self.index, Step::Compute(pass, info));
+    }
+
+    fn encode(&mut self, encoder: &mut wgpu::CommandEncoder, info: &PassInfo, world: &mut World) {
+        world.run(self.index, Step::Encode(encoder, info));
+    }
+}

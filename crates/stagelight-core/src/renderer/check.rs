@@ -1,0 +1,130 @@
+//! Finds what is wrong with a pipeline or a material without drawing it.
+
+use stagelight_assets::pipeline::{CommandKind, PipelineData};
+use stagelight_assets::{Diagnostic, Diagnostics, PBR_SHADER};
+use stagelight_graph::Plan;
+
+use super::{PipelineId, Renderer};
+use crate::lower::{Lowered, Output, Shape};
+use crate::{Error, Frame};
+
+impl Renderer {
+    /// What a frame of this pipeline would do at this size with the present settings and switches, if every draw had
+    /// something to draw: its GPU passes, their load and store actions, and its memory.
+    pub fn plan(&mut self, pipeline: PipelineId, size: [u32; 2]) -> Result<Plan, Error> {
+        self.check_size(size)?;
+        self.apply_settings();
+        let pipeline = &self.pipelines[self.pipeline_index(pipeline)?];
+        let shape = Shape { switches: pipeline.switches.clone(), output: plain_output(&self.world.frame) };
+        let mut lowered = Lowered::new(&mut self.world, &self.commands, &pipeline.data, &shape);
+        lowered.graph.set_options(self.graph_options());
+        Ok(lowered.graph.plan_all(size)?)
+    }
+
+    /// Lowers every stage, on or off, to find the problems that switching it on later would bring.
+    pub(super) fn vet_pipeline(
+        &mut self,
+        data: PipelineData,
+        mut problems: Diagnostics,
+    ) -> Result<PipelineData, Error> {
+        self.apply_settings();
+        let shape = Shape { switches: vec![true; data.stages.len()], output: plain_output(&self.world.frame) };
+        let mut unconditional = data.clone();
+        let needs_compute = |kind: &CommandKind| matches!(kind, CommandKind::Dispatch { .. });
+        for stage in &mut unconditional.stages {
+            if !stage.commands.iter().any(|command| needs_compute(&command.kind)) {
+                stage.when.clear();
+            }
+        }
+        // Stages that are alternatives need not make a valid graph together, so only their commands are checked.
+        problems.extend(Lowered::new(&mut self.world, &self.commands, &unconditional, &shape).problems);
+        let lowered = Lowered::new(&mut self.world, &self.commands, &data, &shape);
+        problems.extend(lowered.problems);
+        let most = self.gpu().capabilities().max_texture_side;
+        for target in data
+            .targets
+            .iter()
+            .filter(|target| target.size.iter().any(|side| *side as f32 * target.scale > most as f32))
+        {
+            let message =
+                format!("the target \"{}\" is larger than this device's limit of {most} pixels a side", target.id);
+            problems.push(Diagnostic::error("bad-size", message).at(target.place.clone()));
+        }
+        if let (false, Err(error)) = (problems.has_errors(), lowered.graph.plan_all([64, 64])) {
+            problems.push(Diagnostic::error("bad-graph", format!("{}: {error}", data.name)));
+        }
+        if problems.has_errors() {
+            problems.extend(self.take_diagnostics());
+            return Err(problems.into());
+        }
+        problems.into_iter().for_each(|warning| self.world.frame.report(warning));
+        Ok(data)
+    }
+
+    /// Warns of each context in a pipeline that no material of the scene has, and so draws nothing.
+    /// With an empty scene it looks at the built-in shaders instead.
+    pub fn check_contexts(&mut self, pipeline: PipelineId) -> Result<(), Error> {
+        let (stages, frame) = (&self.pipelines[self.pipeline_index(pipeline)?].data.stages, &mut self.world.frame);
+        let used = frame.scene.materials().filter_map(|(_, material)| material.shader.clone());
+        let built_in =
+            frame.content().built_ins().map(|(path, _)| path).filter(|path| path.ends_with(".wesl")).map(String::from);
+        let mut shaders: Vec<String> = used.chain(built_in).collect();
+        shaders.sort_unstable();
+        shaders.dedup();
+        let known: Vec<String> = shaders.iter().flat_map(|shader| frame.shaders.contexts(shader)).collect();
+        for command in stages.iter().flat_map(|stage| &stage.commands) {
+            let (CommandKind::DrawGeometry { context, .. }
+            | CommandKind::ForwardLightLoop { context, .. }
+            | CommandKind::DeferredLightLoop { context, .. }) = &command.kind
+            else {
+                continue;
+            };
+            if !context.is_empty() && !known.contains(context) {
+                let problem = Diagnostic::warning(
+                    "unknown-context",
+                    format!("no material has the context \"{context}\", so this draws nothing"),
+                );
+                frame.report(problem.at(command.place.clone()).suggest(context, known.iter().map(String::as_str)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Warns of names in new and changed materials that no shader declares. It runs after a frame, when the shaders
+    /// and their imports have been read.
+    pub(super) fn check_materials(&mut self) {
+        let frame = &mut self.world.frame;
+        if frame.camera_id.is_none() {
+            return;
+        }
+        let mut problems = Vec::new();
+        for material in frame.revisions.unchecked.drain(..).filter_map(|id| frame.scene.material(id).ok()) {
+            // A material with no shader lends its values to any, and a replaced shader has its own set of names.
+            let Some(shader) = material.shader.as_ref().filter(|shader| !frame.shaders.is_replaced(shader)) else {
+                continue;
+            };
+            let from_gltf = shader == PBR_SHADER && material.places.is_empty();
+            if from_gltf || frame.shaders.read(shader).is_err() {
+                continue;
+            }
+            let names =
+                material.uniforms.iter().map(|(name, _)| name).chain(material.textures.iter().map(|(name, _)| name));
+            for name in names.filter(|name| !frame.shaders.parameters().any(|known| known == *name)) {
+                let message =
+                    format!("the material \"{}\" sets \"{name}\", which {shader} does not declare", material.name);
+                let mut problem =
+                    Diagnostic::warning("unknown-uniform", message).suggest(name, frame.shaders.parameters());
+                problem.place =
+                    material.places.iter().find(|(known, _)| known == name).map(|(_, place)| Box::new(place.clone()));
+                problems.push(problem);
+            }
+        }
+        problems.into_iter().for_each(|problem| frame.report(problem));
+    }
+}
+
+fn plain_output(frame: &Frame) -> Output {
+    let gamma_space = frame.scene.gamma_space();
+    let format = if gamma_space { wgpu::TextureFormat::Rgba8Unorm } else { wgpu::TextureFormat::Rgba8UnormSrgb };
+    Output { format, gamma_space, indirect: false, over: false, kept: false }
+}

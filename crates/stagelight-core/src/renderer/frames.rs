@@ -1,0 +1,329 @@
+//! The way of one frame: update and upload the scene, then cull, plan, record and submit each view.
+
+use rustc_hash::FxHashMap;
+use stagelight_assets::Diagnostic;
+use stagelight_graph::{Options, TextureDesc};
+use stagelight_scene::CameraId;
+use stagelight_scene::render::CullQuery;
+
+use super::{PipelineId, Renderer, Target, View};
+use crate::lower::{Lowered, Output, Shape, Step, World};
+use crate::{Error, Gpu, Resource, Stats, Viewpoint};
+
+/// Lowerings kept for each view, so that a stage or setting that comes and goes is lowered once.
+const RECENT_LOWERINGS: usize = 8;
+/// A view that goes this many frames without being drawn gives up its textures.
+const IDLE_FRAMES: u64 = 600;
+
+/// What one camera keeps between frames.
+pub(super) struct ViewState {
+    camera: CameraId,
+    pipeline: PipelineId,
+    /// The most recent first.
+    pub lowered: Vec<Lowered>,
+    history: FxHashMap<String, (TextureDesc, wgpu::TextureView)>,
+    /// Frame numbers.
+    shown_at: Option<u64>,
+    drawn_at: Option<(u64, [u32; 2])>,
+}
+
+impl Renderer {
+    /// Draws one frame: each view in order, each submitted to the queue. It does not wait for the GPU.
+    ///
+    /// Call [`Scene::advance`](stagelight_scene::Scene::advance) first to move time on.
+    pub fn render(&mut self, views: &[View<'_>]) -> Result<Stats, Error> {
+        let gpu = self.gpu().clone();
+        gpu.check()?;
+        let before = (gpu.objects_created() + self.pool.stats().objects_created, self.world.frame.pipelines.compiled);
+        let drawn = gpu.catch(|| {
+            self.begin_frame();
+            let drawn = views.iter().try_for_each(|view| self.draw_view(view));
+            self.end_frame();
+            drawn
+        });
+        gpu.check()?;
+        drawn??;
+        let frame = &mut self.world.frame;
+        frame.settling = false;
+        frame.stats.gpu_objects_created = gpu.objects_created() + self.pool.stats().objects_created - before.0;
+        frame.stats.pipeline_compiles = (frame.pipelines.compiled - before.1) as u32;
+        Ok(frame.stats.clone())
+    }
+
+    /// Waits for features' loads and bakes, calling `progress` with the share done, and makes the next frame start
+    /// with its fades and exposure converged. A window has no need of it.
+    pub fn settle(&mut self, mut progress: impl FnMut(f32)) -> Result<(), Error> {
+        self.world.frame.settling = true;
+        loop {
+            self.gpu().clone().catch(|| {
+                self.begin_frame();
+                self.end_frame();
+            })?;
+            let Some(done) = self.progress() else { return Ok(()) };
+            progress(done);
+            std::thread::sleep(std::time::Duration::from_millis(2));
+        }
+    }
+
+    /// The share of the background's work that is done, or `None` if there is none.
+    pub fn progress(&self) -> Option<f32> {
+        self.world.features.iter().filter_map(|feature| feature.progress()).min_by(f32::total_cmp)
+    }
+
+    pub(super) fn begin_frame(&mut self) {
+        self.apply_settings();
+        let World { frame, features, .. } = &mut self.world;
+        frame.stats.reset();
+        frame.scene.update();
+        let previous = std::mem::replace(&mut frame.time, frame.scene.time());
+        frame.delta_time = (frame.time - previous).max(0.0) as f32;
+        // Set aside, so that what features change in the scene is listed for the next frame.
+        frame.scene.take_changes(&mut frame.changes);
+        self.mirror.sync(frame);
+        features.iter_mut().for_each(|feature| feature.begin_frame(frame));
+    }
+
+    fn end_frame(&mut self) {
+        self.check_materials();
+        let frame = &mut self.world.frame;
+        let views = self.views.len();
+        self.views.retain(|view| {
+            view.shown_at.is_some_and(|at| frame.number - at < IDLE_FRAMES) && frame.scene.camera(view.camera).is_ok()
+        });
+        frame.pipelines.untidy |= views != self.views.len();
+        frame.pipelines.sweep();
+        frame.number += 1;
+        self.pool.end_frame();
+    }
+
+    fn draw_view(&mut self, view: &View<'_>) -> Result<(), Error> {
+        let pipeline = view.pipeline.map_or_else(|| self.pipeline_for(view.camera), Ok)?;
+        let target = self.target_view(view.target)?;
+        let whole = [0, 0, target.texture().width(), target.texture().height()];
+        let [x, y, width, height] = view.viewport.unwrap_or(whole);
+        if x.saturating_add(width) > whole[2] || y.saturating_add(height) > whole[3] {
+            let message = format!(
+                "the viewport {width}x{height} at {x},{y} reaches outside its {}x{} target",
+                whole[2], whole[3]
+            );
+            return Err(Diagnostic::error("bad-size", message).into());
+        }
+        if width == 0 || height == 0 {
+            return Ok(());
+        }
+        let to_texture = matches!(view.target, Target::Texture(_));
+        let output = Output {
+            format: target.texture().format(),
+            gamma_space: self.scene().gamma_space(),
+            indirect: to_texture || view.over || view.every > 1 || [x, y, width, height] != whole,
+            over: view.over,
+            kept: view.every > 1 && !to_texture,
+        };
+        let state = self.view_state(view.camera, pipeline);
+        let number = self.world.frame.number;
+        let skips = self.views[state]
+            .drawn_at
+            .is_some_and(|(at, size)| number - at < u64::from(view.every) && size == [width, height]);
+        if skips && to_texture {
+            return Ok(());
+        }
+        self.begin_view(view, [x, y], [width, height], skips)?;
+        let lowered_afresh = self.lower(state, output)?;
+        let skips = skips && !lowered_afresh;
+        if !skips {
+            self.views[state].drawn_at = Some((number, [width, height]));
+        }
+        self.execute(state, &target, skips)
+    }
+
+    fn target_view(&mut self, target: Target<'_>) -> Result<wgpu::TextureView, Error> {
+        let frame = &mut self.world.frame;
+        let view = match target {
+            Target::Host(view) => Some(view.clone()),
+            Target::Texture(id) => {
+                frame.scene.texture(id)?;
+                frame.scene_texture(id, !frame.scene.gamma_space())
+            }
+        };
+        let drawable = |view: &wgpu::TextureView| {
+            view.texture().usage().contains(wgpu::TextureUsages::RENDER_ATTACHMENT)
+                && view.texture().sample_count() == 1
+        };
+        view.filter(drawable).ok_or_else(|| {
+            Diagnostic::error("bad-target", "a view's target must be a render texture with one sample a pixel").into()
+        })
+    }
+
+    /// A camera that is shown twice in a frame has a state for each time.
+    fn view_state(&mut self, camera: CameraId, pipeline: PipelineId) -> usize {
+        let now = Some(self.world.frame.number);
+        let known = self
+            .views
+            .iter()
+            .position(|view| (view.camera, view.pipeline) == (camera, pipeline) && view.shown_at != now);
+        let index = known.unwrap_or_else(|| {
+            self.views.push(ViewState {
+                camera,
+                pipeline,
+                lowered: Vec::new(),
+                history: FxHashMap::default(),
+                shown_at: None,
+                drawn_at: None,
+            });
+            self.views.len() - 1
+        });
+        self.views[index].shown_at = now;
+        index
+    }
+
+    fn begin_view(&mut self, view: &View<'_>, corner: [u32; 2], size: [u32; 2], skips: bool) -> Result<(), Error> {
+        let World { frame, features, .. } = &mut self.world;
+        let lens = frame.scene.camera_view(view.camera, size[0] as f32 / size[1] as f32)?;
+        frame.camera = Viewpoint::new(lens.world_from_view, lens.clip_from_view, lens.near, lens.far);
+        (frame.camera_id, frame.corner, frame.size, frame.over) = (Some(view.camera), corner, size, view.over);
+        frame.query = CullQuery::new(lens.frustum());
+        (frame.query.layers, frame.query.lod) =
+            (frame.scene.camera(view.camera)?.layers, Some(lens.lod_view(view.camera.index() as u32)));
+        frame.instances.items.clear();
+        frame.views.items.clear();
+        frame.camera_slots.clear();
+        frame.visible.clear();
+        // A view whose graph is new is drawn even on a frame that would skip it.
+        if !skips || self.views.iter().any(|state| state.camera == view.camera && !state.is_current(frame)) {
+            frame.scene.cull(&frame.query, &mut frame.visible);
+            features.iter_mut().for_each(|feature| feature.begin_view(frame));
+        }
+        Ok(())
+    }
+
+    /// Puts the lowering for this frame first in the view's list. True if it was not first already.
+    fn lower(&mut self, state: usize, output: Output) -> Result<bool, Error> {
+        let pipeline = &self.pipelines[self.pipeline_index(self.views[state].pipeline)?];
+        let recent = &mut self.views[state].lowered;
+        let fits = |lowered: &mut Lowered| {
+            lowered.shape.output == output
+                && lowered.shape.switches == pipeline.switches
+                && lowered.still_holds(&mut self.world.frame)
+        };
+        if let Some(found) = recent.iter_mut().position(fits) {
+            recent[..=found].rotate_right(1);
+            return Ok(found > 0);
+        }
+        let lowered = Lowered::new(
+            &mut self.world,
+            &self.commands,
+            &pipeline.data,
+            &Shape { switches: pipeline.switches.clone(), output },
+        );
+        lowered.problems.iter().for_each(|problem| self.world.frame.report(problem.clone()));
+        recent.truncate(RECENT_LOWERINGS - 1);
+        recent.insert(0, lowered);
+        self.world.frame.pipelines.untidy = true;
+        Ok(true)
+    }
+
+    pub(super) fn graph_options(&self) -> Options {
+        let frame = &self.world.frame;
+        Options {
+            optimize: frame.settings.is_on(self.settings.optimize),
+            independent_blend: frame.gpu.capabilities().independent_blend,
+            ..Options::default()
+        }
+    }
+
+    /// With `shows_again`, only the last pass runs, which presents the kept picture.
+    fn execute(&mut self, state: usize, target: &wgpu::TextureView, shows_again: bool) -> Result<(), Error> {
+        let options = self.graph_options();
+        let (ViewState { lowered, history, .. }, world) = (&mut self.views[state], &mut self.world);
+        let lowered = &mut lowered[0];
+        let gpu = world.frame.gpu.clone();
+        std::mem::swap(&mut world.passes, &mut lowered.passes);
+        for (index, (id, _)) in lowered.nodes.iter().enumerate() {
+            let runs = !shows_again || index + 1 == lowered.nodes.len();
+            lowered.graph.set_enabled(*id, runs);
+            world.passes[index].has_work = runs && world.run(index, Step::Plan);
+        }
+        let frame = &mut world.frame;
+        frame.instances.upload(&gpu);
+        frame.views.upload(&gpu);
+        frame.share(self.mirror.view, Some(Resource::Buffer(frame.views.buffer.clone())));
+
+        let (graph, size) = (&mut lowered.graph, frame.size);
+        graph.set_options(options);
+        graph.set_import(lowered.output, target);
+        for (name, texture, desc) in &lowered.history {
+            graph.set_import(*texture, kept_texture(&gpu, history, name, desc, size));
+        }
+        for (id, texture) in &lowered.imports {
+            if let Some(Resource::Texture(view)) = frame.shared.get(*id) {
+                graph.set_import(*texture, view);
+            }
+        }
+        for (id, buffer) in &lowered.buffer_imports {
+            if let Some(Resource::Buffer(storage)) = frame.shared.get(*id) {
+                graph.set_import_buffer(*buffer, storage);
+            }
+        }
+        let mut encoder =
+            gpu.device().create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("stagelight") });
+        let report = graph.execute(&mut self.pool, &mut encoder, size, world);
+        std::mem::swap(&mut world.passes, &mut lowered.passes);
+        let report = report?;
+        gpu.queue().submit([encoder.finish()]);
+
+        let World { frame, features, .. } = world;
+        if !shows_again {
+            features.iter_mut().for_each(|feature| feature.end_view(frame));
+        }
+        let stats = &mut frame.stats;
+        stats.passes_declared += report.declared;
+        stats.passes_culled += report.culled;
+        stats.gpu_passes += report.gpu_passes;
+        stats.transient_bytes = stats.transient_bytes.max(report.transient_bytes);
+        stats.transient_bytes_unshared += report.transient_bytes_unshared;
+        stats.graph_compiles += u32::from(report.compiled);
+        Ok(())
+    }
+}
+
+impl ViewState {
+    fn is_current(&self, frame: &crate::Frame) -> bool {
+        self.lowered.first().is_some_and(|lowered| lowered.was_checked(frame))
+    }
+}
+
+/// wgpu zeroes a new texture, which is colour 0 and, with reversed Z, depth far.
+fn kept_texture<'a>(
+    gpu: &Gpu,
+    history: &'a mut FxHashMap<String, (TextureDesc, wgpu::TextureView)>,
+    name: &str,
+    desc: &TextureDesc,
+    view_size: [u32; 2],
+) -> &'a wgpu::TextureView {
+    let [width, height] = desc.size.resolve(view_size);
+    let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+    if !history.get(name).is_some_and(|(held, view)| held == desc && view.texture().size() == size) {
+        let mut usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
+        // GL makes a multisampled texture that can be sampled in a way that it cannot resolve.
+        usage.set(wgpu::TextureUsages::TEXTURE_BINDING, desc.samples == 1 || gpu.capabilities().multisampled_loads);
+        let storable = desc
+            .format
+            .guaranteed_format_features(gpu.device().features())
+            .allowed_usages
+            .contains(wgpu::TextureUsages::STORAGE_BINDING);
+        usage.set(wgpu::TextureUsages::STORAGE_BINDING, storable && desc.samples == 1 && gpu.capabilities().compute);
+        let descriptor = wgpu::TextureDescriptor {
+            label: Some(name),
+            size,
+            mip_level_count: desc.mips,
+            sample_count: desc.samples,
+            dimension: wgpu::TextureDimension::D2,
+            format: desc.format,
+            usage,
+            view_formats: &[],
+        };
+        let texture = gpu.create(|device| device.create_texture(&descriptor));
+        history.insert(name.into(), (*desc, texture.create_view(&Default::default())));
+    }
+    &history[name].1
+}

@@ -1,0 +1,303 @@
+//! What a host holds: the scene, its features and pipelines, and the calls that load and draw.
+
+mod canvas;
+mod check;
+mod frames;
+mod loading;
+mod request;
+
+use std::any::{Any, TypeId};
+
+use stagelight_assets::pipeline::PipelineData;
+use stagelight_assets::{Content, Diagnostic, Diagnostics};
+use stagelight_graph::Pool;
+use stagelight_scene::Scene;
+
+pub use canvas::{Canvas, Image};
+use frames::ViewState;
+pub use request::{Target, View};
+
+use crate::feature::Registered;
+use crate::lower::World;
+use crate::shader::FlagSet;
+use crate::sync::Mirror;
+use crate::{Error, Feature, Frame, Gpu, Registry, Setting, SettingId, Settings};
+
+const SHADERS: [(&str, &str); 13] = {
+    macro_rules! files {
+        ($($path:literal),*) => { [$((concat!("shaders/", $path), include_str!(concat!("../../shaders/", $path)))),*] };
+    }
+    files![
+        "pbr.wesl",
+        "stagelight/brdf.wesl",
+        "stagelight/color.wesl",
+        "stagelight/contexts.wesl",
+        "stagelight/copy.wesl",
+        "stagelight/deform.wesl",
+        "stagelight/mesh.wesl",
+        "stagelight/object.wesl",
+        "stagelight/pbr.wesl",
+        "stagelight/quad.wesl",
+        "stagelight/shading.wesl",
+        "stagelight/types.wesl",
+        "stagelight/view.wesl"
+    ]
+};
+
+/// A pipeline that a [`Renderer`] has loaded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PipelineId {
+    renderer: u32,
+    index: u32,
+}
+
+struct Pipeline {
+    data: PipelineData,
+    /// What it was loaded as; `None` if it was built in code.
+    origin: Option<String>,
+    /// Which stages the host has on.
+    switches: Vec<bool>,
+}
+
+struct CoreSettings {
+    optimize: SettingId,
+    anisotropy: SettingId,
+    /// The revision that the frame's flags were made from, and those flags.
+    applied: (u64, FlagSet),
+}
+
+/// Draws a [`Scene`] through pipelines, on one device.
+pub struct Renderer {
+    /// Tells its handles from another renderer's.
+    serial: u32,
+    world: World,
+    commands: Vec<Registered>,
+    pipelines: Vec<Pipeline>,
+    default_pipeline: Option<PipelineId>,
+    views: Vec<ViewState>,
+    pool: Pool,
+    mirror: Mirror,
+    settings: CoreSettings,
+    snapshot: Option<Canvas>,
+}
+
+impl Renderer {
+    /// A renderer with no features and no pipelines. The `stagelight` crate makes one with the stock ones.
+    pub fn empty(gpu: Gpu) -> Self {
+        static SERIALS: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
+        let (pool, mut frame, mut commands) = (Pool::new(gpu.device()), Frame::new(gpu), Vec::new());
+        let mut registry = Registry { frame: &mut frame, commands: &mut commands, feature: 0 };
+        SHADERS.iter().for_each(|(path, text)| registry.file(*path, text.as_bytes()));
+        registry.surface_contexts("shaders/stagelight/contexts.wesl");
+        let views = &["lit", "albedo", "normals", "untextured", "overdraw", "wireframe", "lights", "joints"];
+        registry.setting(Setting::words(
+            "view",
+            views,
+            "What surfaces show: the lit picture, or one of its ingredients.",
+        ));
+        registry.setting(Setting::words("antialias", &["fxaa", "msaa", "off"], "How edges are smoothed."));
+        registry.setting(Setting::words(
+            "tier",
+            &["auto", "low"],
+            "How much of the device is used; fixed when it is opened.",
+        ));
+        let optimize =
+            Setting::words("optimize", &["on", "off"], "Off runs every pass literally, with its own storage.");
+        let anisotropy = Setting::words(
+            "anisotropy",
+            &["auto"],
+            "Texture samples at a grazing angle; auto is 8 on a GPU and 1 on a CPU.",
+        );
+        let settings = CoreSettings {
+            optimize: registry.setting(optimize),
+            anisotropy: registry.setting(anisotropy.or_number(1.0..=16.0)),
+            applied: Default::default(),
+        };
+        let mirror = Mirror::new(&mut registry);
+        let mut renderer = Self {
+            serial: SERIALS.fetch_add(1, std::sync::atomic::Ordering::Relaxed),
+            world: World {
+                frame,
+                features: vec![Box::new(())],
+                feature_types: vec![TypeId::of::<()>()],
+                passes: Vec::new(),
+            },
+            commands,
+            pipelines: Vec::new(),
+            default_pipeline: None,
+            views: Vec::new(),
+            pool,
+            mirror,
+            settings,
+            snapshot: None,
+        };
+        renderer.note_tier();
+        renderer.world.frame.settling = true;
+        renderer
+    }
+
+    /// Adds an effect, or replaces the one of the same type.
+    pub fn add_feature<F: Feature>(&mut self, mut feature: F) {
+        let World { frame, features, feature_types, .. } = &mut self.world;
+        let index = feature_types.iter().position(|known| *known == TypeId::of::<F>()).unwrap_or(features.len());
+        self.commands.retain(|command| command.feature != index);
+        feature.register(&mut Registry { frame, commands: &mut self.commands, feature: index });
+        if index == features.len() {
+            features.push(Box::new(feature));
+            feature_types.push(TypeId::of::<F>());
+        } else {
+            features[index] = Box::new(feature);
+        }
+        self.forget_shaders();
+    }
+
+    /// The effect of this type.
+    pub fn feature<F: Feature>(&self) -> Option<&F> {
+        self.world.features.iter().find_map(|feature| (&**feature as &dyn Any).downcast_ref())
+    }
+
+    /// The effect of this type, to change.
+    pub fn feature_mut<F: Feature>(&mut self) -> Option<&mut F> {
+        self.feature_and_scene().map(|(feature, _)| feature)
+    }
+
+    /// The effect of this type with the scene, for its calls that need both.
+    pub fn feature_and_scene<F: Feature>(&mut self) -> Option<(&mut F, &mut Scene)> {
+        let feature =
+            self.world.features.iter_mut().find_map(|feature| (&mut **feature as &mut dyn Any).downcast_mut())?;
+        Some((feature, &mut self.world.frame.scene))
+    }
+
+    /// The scene.
+    pub fn scene(&self) -> &Scene {
+        &self.world.frame.scene
+    }
+
+    /// The scene, to change.
+    pub fn scene_mut(&mut self) -> &mut Scene {
+        &mut self.world.frame.scene
+    }
+
+    /// The device.
+    pub fn gpu(&self) -> &Gpu {
+        &self.world.frame.gpu
+    }
+
+    /// Moves to another device, as after a loss. Every handle stays valid, and the next frame uploads the scene again.
+    /// A [`Canvas`] belongs to its device, and must be made again.
+    pub fn replace_gpu(&mut self, gpu: Gpu) {
+        (self.pool, self.snapshot) = (Pool::new(gpu.device()), None);
+        self.views.clear();
+        self.mirror.forget_gpu();
+        self.world.frame.replace_gpu(gpu);
+        self.world.features.iter_mut().for_each(|feature| feature.forget_gpu());
+        self.note_tier();
+    }
+
+    /// Every setting and its value.
+    pub fn settings(&self) -> &Settings {
+        &self.world.frame.settings
+    }
+
+    /// Changes a setting.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), Error> {
+        if key.trim().eq_ignore_ascii_case("tier") {
+            let problem = Diagnostic::error("bad-setting", "the tier belongs to the device");
+            return Err(problem.help("open a Gpu of that tier, and pass it to Renderer::replace_gpu").into());
+        }
+        Ok(self.world.frame.settings.set(key, value)?)
+    }
+
+    /// Where files are found.
+    pub fn content(&self) -> &Content {
+        self.world.frame.content()
+    }
+
+    /// Changes where files are found: adds a root, sets limits, or swaps the source of bytes.
+    pub fn edit_content(&mut self, edit: impl FnOnce(&mut Content)) {
+        edit(&mut self.world.frame.shaders.sources.content);
+        self.forget_shaders();
+    }
+
+    /// The warnings and errors that loads and frames have found since the last call. An error here, such as a
+    /// material's broken shader, cost a frame some of its draws but did not stop it.
+    pub fn take_diagnostics(&mut self) -> Diagnostics {
+        std::mem::take(&mut self.world.frame.diagnostics)
+    }
+
+    /// What a pipeline says.
+    pub fn pipeline(&self, id: PipelineId) -> Result<&PipelineData, Error> {
+        Ok(&self.pipelines[self.pipeline_index(id)?].data)
+    }
+
+    /// Makes views that name no pipeline use this one. Until then they use their camera's, or `forward`.
+    pub fn set_default_pipeline(&mut self, id: PipelineId) -> Result<(), Error> {
+        self.pipeline_index(id)?;
+        self.default_pipeline = Some(id);
+        Ok(())
+    }
+
+    /// Switches every stage with this id on or off.
+    pub fn set_stage(&mut self, pipeline: PipelineId, stage: &str, on: bool) -> Result<(), Error> {
+        let index = self.pipeline_index(pipeline)?;
+        let Pipeline { data, switches, .. } = &mut self.pipelines[index];
+        let named = data.stages.iter().zip(switches).filter(|(known, _)| known.id == stage);
+        if named.map(|(_, switch)| *switch = on).count() == 0 {
+            let problem = Diagnostic::error("unknown-stage", format!("{} has no stage \"{stage}\"", data.name));
+            return Err(problem.suggest(stage, data.stages.iter().map(|stage| stage.id.as_str())).into());
+        }
+        Ok(())
+    }
+
+    /// Each stage's id, and whether it is switched on.
+    pub fn stages(&self, pipeline: PipelineId) -> Result<impl Iterator<Item = (&str, bool)>, Error> {
+        let Pipeline { data, switches, .. } = &self.pipelines[self.pipeline_index(pipeline)?];
+        Ok(data.stages.iter().map(|stage| stage.id.as_str()).zip(switches.iter().copied()))
+    }
+
+    fn pipeline_index(&self, id: PipelineId) -> Result<usize, Diagnostic> {
+        let foreign = || Diagnostic::error("foreign-handle", "this pipeline belongs to another renderer");
+        (id.renderer == self.serial).then_some(id.index as usize).ok_or_else(foreign)
+    }
+
+    fn forget_shaders(&mut self) {
+        self.world.frame.shaders.forget();
+        self.forget_lowerings();
+    }
+
+    fn forget_lowerings(&mut self) {
+        self.world.frame.revisions.programs += 1;
+        self.world.frame.pipelines.untidy = true;
+        self.views.iter_mut().for_each(|view| view.lowered.clear());
+    }
+
+    fn note_tier(&mut self) {
+        let frame = &mut self.world.frame;
+        let compute = frame.gpu.capabilities().compute;
+        let storage = frame.shaders.flag("STORAGE");
+        frame.set_flag(storage, compute);
+        frame
+            .settings
+            .set("tier", if compute { "auto" } else { "low" })
+            .unwrap_or_else(|problem| frame.report(problem));
+    }
+
+    /// Turns settings into flags, if any has changed.
+    fn apply_settings(&mut self) {
+        let frame = &mut self.world.frame;
+        let gamma_space = self.mirror.gamma_flag;
+        frame.set_flag(gamma_space, frame.scene.gamma_space());
+        let (revision, flags) = &mut self.settings.applied;
+        if std::mem::replace(revision, frame.settings.revision()) == frame.settings.revision() {
+            return;
+        }
+        frame.flags.remove_all(&std::mem::take(flags));
+        for (setting, value) in frame.settings.iter().filter(|(setting, value)| setting.choices().contains(value)) {
+            flags.set(frame.shaders.flag(&format!("{}_{value}", setting.key()).to_uppercase()), true);
+        }
+        frame.flags.add_all(flags);
+        let automatic = if frame.gpu.capabilities().software { 1.0 } else { 8.0 };
+        let anisotropy = frame.settings.number(self.settings.anisotropy).unwrap_or(automatic) as u16;
+        frame.revisions.programs += u64::from(std::mem::replace(&mut frame.anisotropy, anisotropy) != anisotropy);
+    }
+}

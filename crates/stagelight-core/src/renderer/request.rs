@@ -1,0 +1,71 @@
+//! What to draw in a frame, and where.
+
+use stagelight_scene::{CameraId, TextureId};
+
+use super::{Canvas, PipelineId};
+
+/// Where a view is drawn. Each kind converts into this.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Target<'a> {
+    /// A host's texture, such as a window's. It may be sRGB or not; it must not be multisampled.
+    Host(&'a wgpu::TextureView),
+    /// A texture from [`Scene::add_render_texture`](stagelight_scene::Scene::add_render_texture), for materials to show.
+    Texture(TextureId),
+}
+
+impl<'a> From<&'a wgpu::TextureView> for Target<'a> {
+    fn from(view: &'a wgpu::TextureView) -> Self {
+        Self::Host(view)
+    }
+}
+
+impl<'a> From<&'a Canvas> for Target<'a> {
+    fn from(canvas: &'a Canvas) -> Self {
+        Self::Host(canvas.view())
+    }
+}
+
+impl From<TextureId> for Target<'_> {
+    fn from(texture: TextureId) -> Self {
+        Self::Texture(texture)
+    }
+}
+
+/// One camera's picture in a frame.
+#[derive(Clone, Copy, Debug)]
+pub struct View<'a> {
+    pub(super) camera: CameraId,
+    pub(super) target: Target<'a>,
+    pub(super) pipeline: Option<PipelineId>,
+    pub(super) viewport: Option<[u32; 4]>,
+    pub(super) over: bool,
+    pub(super) every: u32,
+}
+
+impl<'a> View<'a> {
+    /// The camera fills the target.
+    pub fn new(camera: CameraId, target: impl Into<Target<'a>>) -> Self {
+        Self { camera, target: target.into(), pipeline: None, viewport: None, over: false, every: 1 }
+    }
+
+    /// Draws through this pipeline instead of the default one.
+    pub fn pipeline(self, pipeline: PipelineId) -> Self {
+        Self { pipeline: Some(pipeline), ..self }
+    }
+
+    /// Fills only this rectangle of the target, in pixels from its top left: a split screen or a minimap.
+    pub fn viewport(self, x: u32, y: u32, width: u32, height: u32) -> Self {
+        Self { viewport: Some([x, y, width, height]), ..self }
+    }
+
+    /// Lays the picture over what the target holds, with its own depth and no sky: a first-person weapon.
+    pub fn over(self) -> Self {
+        Self { over: true, ..self }
+    }
+
+    /// Draws the scene on one frame in `frames`, and shows that picture again on the others.
+    pub fn every(self, frames: u32) -> Self {
+        Self { every: frames.max(1), ..self }
+    }
+}

@@ -1,0 +1,177 @@
+//! Joins a shader and its imports into one WGSL text, keeping only what its entry points use.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use stagelight_assets::Diagnostic;
+use wesl::syntax::{
+    AddressSpace, Attribute, DeclarationKind, Expression, GlobalDeclaration, PathOrigin, TranslationUnit,
+};
+use wesl::{ModulePath, ResolveError};
+
+use super::flags::FlagSet;
+use super::source::SourceModule;
+use super::{Sources, generated, locate};
+
+/// Where a declaration of the linked text came from.
+#[derive(Clone, Debug)]
+pub(super) struct Origin {
+    pub module: Arc<SourceModule>,
+    pub item: String,
+}
+
+pub(super) struct Linked {
+    pub syntax: TranslationUnit,
+    pub wgsl: String,
+    /// By the declaration's name in `wgsl`.
+    pub origins: FxHashMap<String, Origin>,
+}
+
+/// A content path as a WESL path. A file's name need not be an identifier, so each part is spelt in hexadecimal.
+pub(super) fn wesl_path(content_path: &str) -> String {
+    if let Some(ours) = content_path.strip_prefix("shaders/stagelight/").and_then(|rest| rest.strip_suffix(".wesl"))
+        && ours.bytes().all(|byte| byte.is_ascii_lowercase() || b"_/".contains(&byte))
+    {
+        return format!("stagelight::{}", ours.replace('/', "::"));
+    }
+    let parts = content_path
+        .split('/')
+        .map(|part| part.bytes().fold("::hex_".to_owned(), |text, byte| format!("{text}{byte:02x}")));
+    parts.fold("package".to_owned(), |path, part| path + &part)
+}
+
+fn content_part(part: &str) -> String {
+    let decode = |hex: &str| {
+        let bytes = (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(hex.get(at..at + 2)?, 16).ok());
+        String::from_utf8(bytes.collect::<Option<_>>()?).ok()
+    };
+    part.strip_prefix("hex_").and_then(decode).unwrap_or_else(|| part.into())
+}
+
+struct Linker<'a> {
+    sources: RefCell<&'a mut Sources>,
+    root: String,
+    material: String,
+    used: RefCell<FxHashMap<ModulePath, Arc<SourceModule>>>,
+    origins: RefCell<FxHashMap<String, Origin>>,
+    /// wesl's own error would lose the id and the place.
+    failure: RefCell<Option<Diagnostic>>,
+}
+
+impl Linker<'_> {
+    fn load(&self, path: &ModulePath) -> Result<Arc<SourceModule>, Diagnostic> {
+        let mut sources = self.sources.borrow_mut();
+        let parts: Vec<String> = path.components.iter().map(|part| content_part(part)).collect();
+        let joined = parts.join("/");
+        let package =
+            if let PathOrigin::Package(name) = &path.origin { name.rsplit('/').next().unwrap_or("") } else { "" };
+        match (package, joined.as_str()) {
+            ("", "") => sources.generated("entry points", self.root.clone()),
+            ("stagelight", "material") => sources.generated("the material's functions", self.material.clone()),
+            ("stagelight", "hooks") => {
+                let text = generated::hooks(&sources.hooks);
+                sources.generated("the features' hooks", text)
+            }
+            ("table", name) => sources.generated("a table", generated::table(name)),
+            ("stagelight", _) => sources.import(&format!("shaders/stagelight/{joined}")),
+            ("", _) => sources.import(&joined),
+            _ => Err(Diagnostic::error("shader-import", format!("there is no shader package \"{package}\""))
+                .help("an import starts with stagelight, table, super, or package for a content root")),
+        }
+    }
+
+    /// A missing file has no place of its own, so this finds the line that names it.
+    fn blame_importer(&self, problem: Diagnostic, path: &ModulePath) -> Diagnostic {
+        let (used, name) = (self.used.borrow(), path.last().unwrap_or_default());
+        let mentions = used.values().filter_map(|module| {
+            let at = module.text.find(&format!("::{name}::")).or_else(|| module.text.find(&format!("::{name};")))? + 2;
+            Some((module.file.is_some(), module.place(at..at + name.len())))
+        });
+        match mentions.max_by_key(|(users_own, _)| *users_own) {
+            Some((_, place)) if problem.place.is_none() => problem.at(place),
+            _ => problem,
+        }
+    }
+}
+
+impl wesl::Resolver for Linker<'_> {
+    fn resolve_source<'a>(&'a self, path: &ModulePath) -> Result<Cow<'a, str>, ResolveError> {
+        Err(ResolveError::ModuleNotFound(path.clone(), "modules are resolved whole".into()))
+    }
+
+    fn resolve_module(&self, path: &ModulePath) -> Result<TranslationUnit, ResolveError> {
+        let syntax = self.load(path).and_then(|module| {
+            self.used.borrow_mut().insert(path.clone(), module.clone());
+            module.syntax()
+        });
+        syntax.map_err(|problem| {
+            *self.failure.borrow_mut() = Some(self.blame_importer(problem, path));
+            ResolveError::ModuleNotFound(path.clone(), String::new())
+        })
+    }
+}
+
+impl wesl::Mangler for Linker<'_> {
+    fn mangle(&self, path: &ModulePath, item: &str) -> String {
+        let name = format!("{item}_m{:08x}", FxBuildHasher.hash_one(path) >> 32);
+        if let Some(module) = self.used.borrow().get(path) {
+            self.origins.borrow_mut().insert(name.clone(), Origin { module: module.clone(), item: item.into() });
+        }
+        name
+    }
+}
+
+/// Links the entry points at the WESL paths `entries`. `mentions` gains every flag that could change the result.
+pub(super) fn link(
+    sources: &mut Sources,
+    entries: &[String],
+    material: String,
+    flags: &FlagSet,
+    mentions: &mut FlagSet,
+) -> Result<Linked, Diagnostic> {
+    let features = wesl::Features {
+        default: wesl::Feature::Disable,
+        flags: sources.flags.names(flags).map(|name| (name.into(), wesl::Feature::Enable)).collect(),
+    };
+    // wesl keeps what the root module refers to; the references themselves are removed below.
+    let root = entries.iter().enumerate().map(|(at, entry)| format!("const entry_{at} = {entry};\n")).collect();
+    let keep = (0..entries.len()).map(|at| format!("entry_{at}")).collect();
+    let options = wesl::CompileOptions { features, keep: Some(keep), ..Default::default() };
+    let linker = Linker {
+        sources: RefCell::new(sources),
+        root,
+        material,
+        used: RefCell::default(),
+        origins: RefCell::default(),
+        failure: RefCell::default(),
+    };
+    let compiled = wesl::compile(&ModulePath::new_root(), &linker, &linker, &options);
+    let (used, origins) = (linker.used.take(), linker.origins.take());
+    used.values().for_each(|module| mentions.add_all(&module.mentions));
+    let mut syntax = match compiled {
+        Ok(compiled) => compiled.syntax,
+        Err(error) => return Err(linker.failure.take().unwrap_or_else(|| locate::link_error(error, &used, &origins))),
+    };
+    syntax.global_declarations.retain(|declaration| origins.contains_key(&locate::declared_name(declaration)));
+    // Equal shaders must give equal text, since that is how materials come to share a pipeline.
+    syntax.global_declarations.sort_by_cached_key(|declaration| locate::declared_name(declaration));
+    assign_bindings(&mut syntax, |name| sources.shared.contains(&origins[name].item));
+    Ok(Linked { wgsl: syntax.to_string(), syntax, origins })
+}
+
+/// Group 0 holds what features share with every draw of a pass, and group 1 what a material gives.
+fn assign_bindings(syntax: &mut TranslationUnit, is_shared: impl Fn(&str) -> bool) {
+    let mut counts = [0_i64; 2];
+    for declaration in &mut syntax.global_declarations {
+        let GlobalDeclaration::Declaration(variable) = declaration.node_mut() else { continue };
+        if let DeclarationKind::Var(None | Some((AddressSpace::Uniform | AddressSpace::Storage, _))) = variable.kind {
+            let group = usize::from(!is_shared(&variable.ident.name()));
+            variable.attributes.push(Attribute::Group(Expression::from(group as i64).into()).into());
+            variable.attributes.push(Attribute::Binding(Expression::from(counts[group]).into()).into());
+            counts[group] += 1;
+        }
+    }
+}

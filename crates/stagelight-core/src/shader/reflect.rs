@@ -1,0 +1,211 @@
+//! Validates linked text, and lists what it binds, reads and writes.
+
+use glam::Vec4;
+use naga::{AddressSpace, ImageClass, ImageDimension, ScalarKind, TypeInner};
+use stagelight_assets::{Diagnostic, Place};
+
+use super::link::Linked;
+use super::locate;
+use super::source::TextureHints;
+
+/// One member of a uniform struct that takes its value from a material.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Member {
+    pub name: String,
+    pub offset: usize,
+    pub components: usize,
+    pub kind: ScalarKind,
+    pub default: Vec4,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Binding {
+    /// As the shader's author wrote it.
+    pub name: String,
+    pub entry: wgpu::BindGroupLayoutEntry,
+    /// For a sampler, those of its texture.
+    pub hints: TextureHints,
+    /// For a sampler, the name of the texture that it reads.
+    pub texture: String,
+    pub members: Vec<Member>,
+    /// Bytes of a uniform.
+    pub size: usize,
+}
+
+/// A valid shader. Materials whose shaders link to the same text share one.
+#[derive(Debug)]
+pub(crate) struct Compiled {
+    pub label: String,
+    pub module: naga::Module,
+    pub groups: [Vec<Binding>; 2],
+    /// A bit for each vertex input location.
+    pub inputs: u32,
+    /// A bit for each colour buffer written.
+    pub outputs: u32,
+    pub has_fragment: bool,
+    pub discards: bool,
+    pub workgroup_size: [u32; 3],
+}
+
+pub(super) fn compile(linked: &Linked, label: &str) -> Result<Compiled, Diagnostic> {
+    let module = naga::front::wgsl::parse_str(&linked.wgsl).map_err(|error| {
+        let spans: Vec<_> = error.labels().filter_map(|(span, _)| span.to_range()).collect();
+        let notes = error.labels().map(|(_, note)| note).filter(|note| !note.is_empty());
+        locate::type_error(linked, &notes.fold(error.message().to_owned(), |text, note| text + "; " + note), &spans)
+    })?;
+    let mut validator =
+        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::default());
+    let info = validator.validate(&module).map_err(|error| {
+        let mut spans: Vec<_> = error.spans().filter_map(|(span, _)| span.to_range()).collect();
+        spans.reverse();
+        let causes = std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |cause| cause.source());
+        locate::type_error(linked, &causes.last().map(ToString::to_string).unwrap_or_default(), &spans)
+    })?;
+
+    let mut groups = [Vec::new(), Vec::new()];
+    for (handle, variable) in module.global_variables.iter() {
+        let Some(slot) = &variable.binding else { continue };
+        let origin = |variable: &naga::GlobalVariable| variable.name.as_ref().and_then(|name| linked.origins.get(name));
+        let Some(own) = origin(variable) else { continue };
+        let mut visibility = wgpu::ShaderStages::empty();
+        let mut pair = None;
+        for (at, entry) in module.entry_points.iter().enumerate() {
+            let usage = info.get_entry_point(at);
+            if !usage[handle].is_empty() {
+                visibility |= match entry.stage {
+                    naga::ShaderStage::Vertex => wgpu::ShaderStages::VERTEX,
+                    naga::ShaderStage::Fragment => wgpu::ShaderStages::FRAGMENT,
+                    _ => wgpu::ShaderStages::COMPUTE,
+                };
+            }
+            let sampled = usage.sampling_set.iter().filter(|key| key.image == handle || key.sampler == handle);
+            pair = pair.or(sampled.map(|key| key.image).min());
+        }
+        let texture = pair.and_then(|image| origin(&module.global_variables[image])).unwrap_or(own);
+        let ty = binding_type(&module, variable, pair.is_some(), own.item == "view").ok_or_else(|| {
+            let message = format!("\"{}\" has a type that cannot be bound", own.item);
+            Diagnostic::error("shader-type", message).at(Place::file(own.module.name.clone()))
+        })?;
+        let hints = [own, texture].into_iter().find_map(|origin| origin.module.textures.get(&origin.item));
+        groups[slot.group as usize].push(Binding {
+            name: own.item.clone(),
+            entry: wgpu::BindGroupLayoutEntry { binding: slot.binding, visibility, ty, count: None },
+            hints: hints.copied().unwrap_or_default(),
+            texture: texture.item.clone(),
+            members: members(&module, variable, linked, &own.item, hints.and_then(|hints| hints.default)),
+            size: module.types[variable.ty].inner.size(module.to_ctx()) as usize,
+        });
+    }
+    groups.iter_mut().for_each(|group| group.sort_by_key(|binding| binding.entry.binding));
+
+    let entry = |stage| module.entry_points.iter().find(|entry| entry.stage == stage);
+    let arguments = entry(naga::ShaderStage::Vertex).into_iter().flat_map(|entry| &entry.function.arguments);
+    let result = entry(naga::ShaderStage::Fragment).and_then(|entry| entry.function.result.as_ref());
+    Ok(Compiled {
+        label: label.into(),
+        groups,
+        inputs: arguments.fold(0, |bits, input| bits | locations(&module, input.ty, input.binding.as_ref())),
+        outputs: result.map_or(0, |result| locations(&module, result.ty, result.binding.as_ref())),
+        has_fragment: entry(naga::ShaderStage::Fragment).is_some(),
+        discards: linked.wgsl.contains("discard;"),
+        workgroup_size: entry(naga::ShaderStage::Compute).map_or([0; 3], |entry| entry.workgroup_size),
+        module,
+    })
+}
+
+fn locations(module: &naga::Module, ty: naga::Handle<naga::Type>, binding: Option<&naga::Binding>) -> u32 {
+    match (binding, &module.types[ty].inner) {
+        (Some(naga::Binding::Location { location, .. }), _) => 1_u32.checked_shl(*location).unwrap_or(0),
+        (None, TypeInner::Struct { members, .. }) => {
+            members.iter().fold(0, |bits, member| bits | locations(module, member.ty, member.binding.as_ref()))
+        }
+        _ => 0,
+    }
+}
+
+/// The scalars and vectors of a uniform. One that is no struct is its own only member.
+fn members(
+    module: &naga::Module,
+    variable: &naga::GlobalVariable,
+    linked: &Linked,
+    name: &str,
+    default: Option<Vec4>,
+) -> Vec<Member> {
+    let member = |name: &str, ty: naga::Handle<naga::Type>, offset: u32, default: Option<Vec4>| {
+        let (size, scalar) = module.types[ty].inner.vector_size_and_scalar()?;
+        let components = size.map_or(1, |size| size as usize);
+        Some(Member {
+            name: name.into(),
+            offset: offset as usize,
+            components,
+            kind: scalar.kind,
+            default: default.unwrap_or_default(),
+        })
+    };
+    let ty = &module.types[variable.ty];
+    let TypeInner::Struct { members, .. } = &ty.inner else {
+        return member(name, variable.ty, 0, default).into_iter().collect();
+    };
+    let origin = ty.name.as_ref().and_then(|name| linked.origins.get(name));
+    let described = members.iter().filter_map(|field| {
+        let name = field.name.clone()?;
+        let default = origin.and_then(|origin| origin.module.defaults.get(&(origin.item.clone(), name.clone())));
+        member(&name, field.ty, field.offset, default.copied())
+    });
+    described.collect()
+}
+
+fn binding_type(
+    module: &naga::Module,
+    variable: &naga::GlobalVariable,
+    sampled: bool,
+    dynamic: bool,
+) -> Option<wgpu::BindingType> {
+    use wgpu::{BindingType as B, TextureSampleType as T, TextureViewDimension as D};
+    let buffer = |ty| B::Buffer { ty, has_dynamic_offset: dynamic, min_binding_size: None };
+    Some(match (variable.space, &module.types[variable.ty].inner) {
+        (AddressSpace::Uniform, _) => buffer(wgpu::BufferBindingType::Uniform),
+        (AddressSpace::Storage { access }, _) => {
+            buffer(wgpu::BufferBindingType::Storage { read_only: !access.contains(naga::StorageAccess::STORE) })
+        }
+        (_, TypeInner::Sampler { comparison: true }) => B::Sampler(wgpu::SamplerBindingType::Comparison),
+        (_, TypeInner::Sampler { comparison: false }) => B::Sampler(wgpu::SamplerBindingType::Filtering),
+        (_, TypeInner::Image { dim, arrayed, class }) => {
+            let view_dimension = match (dim, arrayed) {
+                (ImageDimension::D2, false) => D::D2,
+                (ImageDimension::D2, true) => D::D2Array,
+                (ImageDimension::Cube, false) => D::Cube,
+                (ImageDimension::D3, _) => D::D3,
+                _ => return None,
+            };
+            let (sample_type, multisampled) = match *class {
+                ImageClass::Depth { multi } => (T::Depth, multi),
+                ImageClass::Sampled { kind: ScalarKind::Uint, multi } => (T::Uint, multi),
+                ImageClass::Sampled { kind: ScalarKind::Sint, multi } => (T::Sint, multi),
+                // A texture that is only loaded from need not be filterable, so it can be a depth buffer.
+                ImageClass::Sampled { multi, .. } => (T::Float { filterable: sampled }, multi),
+                ImageClass::Storage { format, access } if !access.contains(naga::StorageAccess::LOAD) => {
+                    let access = wgpu::StorageTextureAccess::WriteOnly;
+                    return Some(B::StorageTexture { access, format: storage_format(format)?, view_dimension });
+                }
+                _ => return None,
+            };
+            B::Texture { sample_type, view_dimension, multisampled }
+        }
+        _ => return None,
+    })
+}
+
+fn storage_format(format: naga::StorageFormat) -> Option<wgpu::TextureFormat> {
+    use {naga::StorageFormat as S, wgpu::TextureFormat as T};
+    Some(match format {
+        S::Rgba8Unorm => T::Rgba8Unorm,
+        S::Rgba16Float => T::Rgba16Float,
+        S::Rgba32Float => T::Rgba32Float,
+        S::Rgba32Uint => T::Rgba32Uint,
+        S::Rg32Float => T::Rg32Float,
+        S::R32Float => T::R32Float,
+        S::R32Uint => T::R32Uint,
+        _ => return None,
+    })
+}

@@ -1,0 +1,290 @@
+//! One shader file: its text, and what our own attributes in it declare.
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use glam::Vec4;
+use rustc_hash::FxHashMap;
+use stagelight_assets::{Diagnostic, Filter, Place, Sampler, Wrap};
+use wesl::syntax::{
+    Attribute, AttributeNode, BinaryOperator, Expression, GlobalDeclaration, LiteralExpression, TranslationUnit,
+};
+
+use super::flags::{FlagNames, FlagSet};
+use super::state::{RenderState, STATE_ATTRIBUTES, choose, number};
+
+/// The parser recurses, so nesting is bounded before it runs.
+const MAX_NESTING: usize = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stage {
+    Vertex,
+    Fragment,
+    Compute,
+}
+
+/// The `@if`, `@elif` and `@else` chain that a declaration sits under: each test, and the result that it needs.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Guard(Vec<(Expression, bool)>);
+
+impl Guard {
+    pub fn passes(&self, is_set: &impl Fn(&str) -> bool) -> bool {
+        self.0.iter().all(|(test, needed)| evaluate(test, is_set) == *needed)
+    }
+
+    /// The guard of the next declaration, which has these attributes.
+    fn then(&self, attributes: &[AttributeNode]) -> Self {
+        let failed = || self.0.iter().map(|(test, _)| (test.clone(), false));
+        let chain = attributes.iter().find_map(|attribute| match attribute.node() {
+            Attribute::If(test) => Some(vec![(test.node().clone(), true)]),
+            Attribute::Elif(test) => Some(failed().chain([(test.node().clone(), true)]).collect()),
+            Attribute::Else => Some(failed().collect()),
+            _ => None,
+        });
+        Self(chain.unwrap_or_default())
+    }
+}
+
+fn evaluate(test: &Expression, is_set: &impl Fn(&str) -> bool) -> bool {
+    match test {
+        Expression::Literal(literal) => *literal == LiteralExpression::Bool(true),
+        Expression::Parenthesized(inner) => evaluate(&inner.expression, is_set),
+        Expression::Unary(not) => !evaluate(&not.operand, is_set),
+        Expression::Binary(both) if both.operator == BinaryOperator::ShortCircuitAnd => {
+            evaluate(&both.left, is_set) && evaluate(&both.right, is_set)
+        }
+        Expression::Binary(either) => evaluate(&either.left, is_set) || evaluate(&either.right, is_set),
+        Expression::TypeOrIdentifier(flag) => is_set(&flag.ident.name()),
+        _ => false,
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Function {
+    pub name: String,
+    pub guard: Guard,
+    pub stage: Option<Stage>,
+    pub contexts: Vec<String>,
+    pub state: RenderState,
+    /// `@vertex_stage`: the vertex entry point that goes with this fragment one.
+    pub vertex: Option<String>,
+}
+
+/// What attributes say about a texture.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct TextureHints {
+    /// The colour that stands in when nothing is bound.
+    pub default: Option<Vec4>,
+    pub srgb: bool,
+    pub sampler: Option<Sampler>,
+}
+
+#[derive(Debug)]
+pub(crate) struct SourceModule {
+    /// For messages.
+    pub name: Arc<str>,
+    /// The file on disk, if there is one.
+    pub file: Option<PathBuf>,
+    pub text: String,
+    /// Every flag that the file could test.
+    pub(super) mentions: FlagSet,
+    pub(super) functions: Vec<Function>,
+    pub(super) textures: FxHashMap<String, TextureHints>,
+    /// By struct and member.
+    pub(super) defaults: FxHashMap<(String, String), Vec4>,
+    /// The names of its variables and struct members.
+    pub parameters: Vec<String>,
+}
+
+impl SourceModule {
+    pub fn read(
+        name: Arc<str>,
+        file: Option<PathBuf>,
+        text: String,
+        flags: &mut FlagNames,
+    ) -> Result<Self, Diagnostic> {
+        let mut module = Self {
+            name,
+            file,
+            text,
+            mentions: FlagSet::default(),
+            functions: Vec::new(),
+            textures: FxHashMap::default(),
+            defaults: FxHashMap::default(),
+            parameters: Vec::new(),
+        };
+        module.check_nesting()?;
+        let mut guard = Guard::default();
+        for declaration in &module.parse()?.global_declarations {
+            module.note(declaration.node(), &mut guard)?;
+        }
+        for test in module.text.split('@').filter(|rest| rest.starts_with("if") || rest.starts_with("elif")) {
+            let mut depth = 0;
+            let closed = test.find(|letter| {
+                depth += i32::from(letter == '(') - i32::from(letter == ')');
+                letter == ')' && depth == 0
+            });
+            let words = test[..closed.unwrap_or(0)].split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+            words
+                .skip(1)
+                .filter(|word| !word.is_empty())
+                .for_each(|word| module.mentions.set(flags.intern(word), true));
+        }
+        Ok(module)
+    }
+
+    pub fn place(&self, span: Range<usize>) -> Place {
+        Place::in_text(self.name.clone(), &self.text, span)
+    }
+
+    /// A fresh syntax tree with our own attributes removed. Linking renames a tree's identifiers, so none is kept.
+    pub(super) fn syntax(&self) -> Result<TranslationUnit, Diagnostic> {
+        let strip = |attributes: &mut Vec<AttributeNode>| {
+            attributes.retain(|attribute| {
+                !matches!(attribute.node(), Attribute::Custom(_) | Attribute::Group(_) | Attribute::Binding(_))
+            });
+        };
+        let mut syntax = self.parse()?;
+        for declaration in &mut syntax.global_declarations {
+            match declaration.node_mut() {
+                GlobalDeclaration::Declaration(variable) => strip(&mut variable.attributes),
+                GlobalDeclaration::Function(function) => strip(&mut function.attributes),
+                GlobalDeclaration::Struct(record) => {
+                    record.members.iter_mut().for_each(|member| strip(&mut member.node_mut().attributes));
+                }
+                _ => {}
+            }
+        }
+        Ok(syntax)
+    }
+
+    pub(super) fn function(&self, name: &str, is_set: &impl Fn(&str) -> bool) -> Option<&Function> {
+        self.functions.iter().find(|function| function.name == name && function.guard.passes(is_set))
+    }
+
+    fn parse(&self) -> Result<TranslationUnit, Diagnostic> {
+        self.text.parse::<TranslationUnit>().map_err(|error| {
+            Diagnostic::error("shader-syntax", error.error.to_string()).at(self.place(error.span.range()))
+        })
+    }
+
+    fn check_nesting(&self) -> Result<(), Diagnostic> {
+        let mut depth = 0_usize;
+        let too_deep = self.text.bytes().position(|byte| {
+            depth = (depth + usize::from(b"({[".contains(&byte))).saturating_sub(usize::from(b")}]".contains(&byte)));
+            depth > MAX_NESTING
+        });
+        too_deep.map_or(Ok(()), |at| {
+            let message = format!("brackets nest more than {MAX_NESTING} deep");
+            Err(Diagnostic::error("shader-syntax", message).at(self.place(at..at + 1)))
+        })
+    }
+
+    fn note(&mut self, declaration: &GlobalDeclaration, guard: &mut Guard) -> Result<(), Diagnostic> {
+        match declaration {
+            GlobalDeclaration::Function(function) => {
+                *guard = guard.then(&function.attributes);
+                let noted = self.read_function(function.ident.to_string(), &function.attributes, guard.clone())?;
+                self.functions.push(noted);
+            }
+            GlobalDeclaration::Declaration(variable) => {
+                *guard = guard.then(&variable.attributes);
+                let hints = self.read_hints(&variable.attributes)?;
+                let name = variable.ident.to_string();
+                if hints != TextureHints::default() {
+                    self.textures.insert(name.clone(), hints);
+                }
+                self.parameters.push(name);
+            }
+            GlobalDeclaration::Struct(record) => {
+                *guard = guard.then(&record.attributes);
+                for member in &record.members {
+                    if let Some(default) = self.read_hints(&member.attributes)?.default {
+                        self.defaults.insert((record.ident.to_string(), member.ident.to_string()), default);
+                    }
+                    self.parameters.push(member.ident.to_string());
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn read_function(&self, name: String, attributes: &[AttributeNode], guard: Guard) -> Result<Function, Diagnostic> {
+        let stage = attributes.iter().find_map(|attribute| match attribute.node() {
+            Attribute::Vertex => Some(Stage::Vertex),
+            Attribute::Fragment => Some(Stage::Fragment),
+            Attribute::Compute => Some(Stage::Compute),
+            _ => None,
+        });
+        let mut function =
+            Function { name, guard, stage, contexts: Vec::new(), state: RenderState::default(), vertex: None };
+        let known = [STATE_ATTRIBUTES, &["context", "vertex_stage"]].concat();
+        self.each_attribute(attributes, &known, |name, arguments| {
+            match name {
+                _ if stage.is_none() => {
+                    let message = format!("@{name} belongs on a @fragment, @vertex or @compute function");
+                    return Err(Diagnostic::error("bad-shader-attribute", message));
+                }
+                "context" => function.contexts.extend_from_slice(arguments),
+                "vertex_stage" => function.vertex = arguments.first().cloned(),
+                _ => function.state.apply(name, arguments)?,
+            }
+            Ok(())
+        })?;
+        Ok(function)
+    }
+
+    fn read_hints(&self, attributes: &[AttributeNode]) -> Result<TextureHints, Diagnostic> {
+        let mut hints = TextureHints::default();
+        self.each_attribute(attributes, &["initial", "srgb", "wrap", "filtering"], |name, arguments| {
+            let word = arguments.first().map_or("", String::as_str);
+            match name {
+                "srgb" => hints.srgb = true,
+                "wrap" => {
+                    let wraps = [("repeat", Wrap::Repeat), ("clamp", Wrap::Clamp), ("mirror", Wrap::Mirror)];
+                    hints.sampler.get_or_insert_default().wrap = [choose(name, word, &wraps)?; 2];
+                }
+                "filtering" => {
+                    let linear = Filter::Linear;
+                    let filters = [
+                        ("nearest", (Filter::Nearest, None)),
+                        ("bilinear", (linear, None)),
+                        ("trilinear", (linear, Some(linear))),
+                    ];
+                    let sampler = hints.sampler.get_or_insert_default();
+                    (sampler.minify, sampler.mips) = choose(name, word, &filters)?;
+                    sampler.magnify = sampler.minify;
+                }
+                _ => {
+                    let numbers = arguments.iter().map(|word| number(name, word)).collect::<Result<Vec<_>, _>>()?;
+                    let rest = if let [only] = numbers[..] { only } else { 0.0 };
+                    hints.default = Some(Vec4::from_array(std::array::from_fn(|at| *numbers.get(at).unwrap_or(&rest))));
+                }
+            }
+            Ok(())
+        })?;
+        Ok(hints)
+    }
+
+    fn each_attribute(
+        &self,
+        attributes: &[AttributeNode],
+        known: &[&str],
+        mut apply: impl FnMut(&str, &[String]) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        for attribute in attributes {
+            let Attribute::Custom(custom) = attribute.node() else { continue };
+            let arguments: Vec<String> = custom.arguments.iter().flatten().map(ToString::to_string).collect();
+            let applied = if known.contains(&custom.name.as_str()) {
+                apply(&custom.name, &arguments)
+            } else {
+                let message = format!("there is no attribute @{} here", custom.name);
+                Err(Diagnostic::error("bad-shader-attribute", message).suggest(&custom.name, known.iter().copied()))
+            };
+            applied.map_err(|problem| problem.at(self.place(attribute.span().range())))?;
+        }
+        Ok(())
+    }
+}

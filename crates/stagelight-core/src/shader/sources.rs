@@ -1,0 +1,73 @@
+//! Finds shader files, and holds what features have added to every shader.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use stagelight_assets::{Content, Diagnostic, Place};
+
+use super::flags::FlagNames;
+use super::generated::HookStep;
+use super::source::SourceModule;
+
+#[derive(Clone, Default)]
+pub(crate) struct Sources {
+    pub content: Content,
+    pub flags: FlagNames,
+    pub hooks: Vec<HookStep>,
+    /// The names that bind in group 0.
+    pub shared: FxHashSet<String>,
+    /// Content paths of the files whose contexts every surface shader gains.
+    pub surface_contexts: Vec<String>,
+    /// Shaders that stand in for others, by content path.
+    pub replacements: FxHashMap<String, String>,
+    pub(super) files: FxHashMap<String, Result<Arc<SourceModule>, Diagnostic>>,
+    /// Every file on disk that was read, whether or not it parsed.
+    pub(super) paths: FxHashSet<std::path::PathBuf>,
+    generated: FxHashMap<String, Arc<SourceModule>>,
+}
+
+impl Sources {
+    pub fn file(&mut self, path: &str) -> Result<Arc<SourceModule>, Diagnostic> {
+        if !self.files.contains_key(path) {
+            let module = self.content.find(path).and_then(|file| {
+                self.paths.extend(file.path.clone());
+                let (text, ..) = encoding_rs::UTF_8.decode(&file.bytes);
+                if text.contains("[[FX]]") || !is_wesl(path) {
+                    let message = format!("{} is not a WESL or WGSL shader; Horde3D's GLSL cannot be run", file.name);
+                    return Err(Diagnostic::error("glsl-shader", message)
+                        .at(Place::file(file.name))
+                        .help("port it to a .wesl file and name that in the material; see docs/horde3d.md"));
+                }
+                SourceModule::read(file.name, file.path, text.into_owned(), &mut self.flags).map(Arc::new)
+            });
+            self.files.insert(path.into(), module);
+        }
+        self.files[path].clone()
+    }
+
+    /// An import names a file with or without its extension.
+    pub(super) fn import(&mut self, path: &str) -> Result<Arc<SourceModule>, Diagnostic> {
+        if is_wesl(path) {
+            return self.file(path);
+        }
+        self.file(&format!("{path}.wesl")).or_else(|problem| match problem.id {
+            "missing-file" => self
+                .file(&format!("{path}.wgsl"))
+                .map_err(|other| if other.id == "missing-file" { problem } else { other }),
+            _ => Err(problem),
+        })
+    }
+
+    pub(super) fn generated(&mut self, name: &str, text: String) -> Result<Arc<SourceModule>, Diagnostic> {
+        if let Some(module) = self.generated.get(&text) {
+            return Ok(module.clone());
+        }
+        let module = Arc::new(SourceModule::read(name.into(), None, text.clone(), &mut self.flags)?);
+        self.generated.insert(text, module.clone());
+        Ok(module)
+    }
+}
+
+fn is_wesl(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case("wesl") || end.eq_ignore_ascii_case("wgsl"))
+}

@@ -1,0 +1,181 @@
+//! Meshes share a few large buffers, so that going from one to the next rarely binds anything.
+
+use std::ops::Range;
+
+use glam::{UVec2, Vec4};
+use range_alloc::RangeAllocator;
+use stagelight_assets::{Diagnostic, MeshData, Topology};
+use stagelight_scene::MeshId;
+
+use super::Table;
+use super::vertices::{MeshFormat, morph_entries};
+use crate::Gpu;
+
+/// Buffers of equally many items, which grow together.
+struct Heap {
+    usage: wgpu::BufferUsages,
+    strides: Vec<u64>,
+    buffers: Vec<wgpu::Buffer>,
+    ranges: RangeAllocator<u32>,
+}
+
+impl Heap {
+    fn new(usage: wgpu::BufferUsages, strides: Vec<u64>) -> Self {
+        Self {
+            usage: usage | wgpu::BufferUsages::COPY_SRC,
+            strides,
+            buffers: Vec::new(),
+            ranges: RangeAllocator::new(0..0),
+        }
+    }
+
+    /// `None` if the device allows no buffer that large.
+    fn allocate(&mut self, gpu: &Gpu, count: usize) -> Option<Range<u32>> {
+        let count = u32::try_from(count).ok()?;
+        if let Ok(range) = self.ranges.allocate_range(count) {
+            return Some(range);
+        }
+        let most = (gpu.device().limits().max_buffer_size / self.strides.iter().max()?).min(u64::from(u32::MAX)) as u32;
+        let capacity = self.ranges.initial_range().end;
+        let needed = capacity.checked_add(count).filter(|needed| *needed <= most)?;
+        let capacity = needed.max(capacity.saturating_mul(2)).max(1 << 14).min(most);
+        let grown: Vec<_> =
+            self.strides.iter().map(|stride| gpu.buffer("meshes", stride * u64::from(capacity), self.usage)).collect();
+        if !self.buffers.is_empty() {
+            // Submitted at once: the queue's next writes to the new buffers must land after this copy.
+            let mut encoder = gpu.device().create_command_encoder(&Default::default());
+            self.buffers
+                .iter()
+                .zip(&grown)
+                .for_each(|(old, new)| encoder.copy_buffer_to_buffer(old, 0, new, 0, old.size()));
+            gpu.queue().submit([encoder.finish()]);
+        }
+        self.buffers = grown;
+        self.ranges.grow_to(capacity);
+        self.ranges.allocate_range(count).ok()
+    }
+
+    fn write(&self, gpu: &Gpu, stream: usize, first: u32, bytes: &[u8]) {
+        if !bytes.is_empty() {
+            gpu.queue().write_buffer(&self.buffers[stream], u64::from(first) * self.strides[stream], bytes);
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct GpuMesh {
+    pub format: MeshFormat,
+    pub topology: Topology,
+    /// Which heap holds its vertices.
+    pub heap: usize,
+    /// Indices count from the start of the heap, since WebGL2 has no base vertex.
+    pub indices: Range<u32>,
+    vertices: Range<u32>,
+    morph_rows: Range<u32>,
+}
+
+pub(crate) struct MeshStore {
+    meshes: Vec<Option<GpuMesh>>,
+    vertices: Vec<(MeshFormat, Heap)>,
+    indices: Heap,
+    morph_rows: Vec<Vec4>,
+    morph_ranges: RangeAllocator<u32>,
+    pub morph_table: Table,
+    scratch: Vec<u8>,
+    /// Changes when a mesh moves or changes its format.
+    pub revision: u64,
+}
+
+impl Default for MeshStore {
+    fn default() -> Self {
+        Self {
+            meshes: Vec::new(),
+            vertices: Vec::new(),
+            indices: Heap::new(wgpu::BufferUsages::INDEX, vec![4]),
+            morph_rows: Vec::new(),
+            morph_ranges: RangeAllocator::new(0..u32::MAX),
+            morph_table: Table::new("morph offsets"),
+            scratch: Vec::new(),
+            revision: 0,
+        }
+    }
+}
+
+impl MeshStore {
+    /// `None` for a mesh with nothing to draw.
+    pub fn get(&self, id: MeshId) -> Option<&GpuMesh> {
+        self.meshes.get(id.index())?.as_ref()
+    }
+
+    pub fn vertex_buffers(&self, heap: usize) -> &[wgpu::Buffer] {
+        &self.vertices[heap].1.buffers
+    }
+
+    pub fn index_buffer(&self) -> Option<&wgpu::Buffer> {
+        self.indices.buffers.first()
+    }
+
+    /// Brings the mesh in a slot up to date; `None` removes it. One of the same shape is rewritten in place.
+    pub fn update(&mut self, gpu: &Gpu, slot: usize, mesh: Option<&MeshData>) -> Result<(), Diagnostic> {
+        self.meshes.resize(self.meshes.len().max(slot + 1), None);
+        let mesh = mesh.filter(|mesh| !mesh.indices.is_empty() && !mesh.positions.is_empty());
+        let Some(mesh) = mesh else {
+            self.free(slot);
+            return Ok(());
+        };
+        let (morph_rows, mut morph_spans) = morph_entries(mesh);
+        let shape = (MeshFormat::of(mesh), mesh.topology, mesh.positions.len(), mesh.indices.len(), morph_rows.len());
+        let in_place = self.meshes[slot].clone().filter(|held| {
+            shape == (held.format, held.topology, held.vertices.len(), held.indices.len(), held.morph_rows.len())
+        });
+        let placed = in_place.or_else(|| self.place(gpu, slot, mesh, morph_rows.len())).ok_or_else(|| {
+            Diagnostic::error("mesh-too-large", format!("the device has no room for the mesh \"{}\"", mesh.name))
+        })?;
+
+        if !mesh.morph_targets.is_empty() {
+            let rows = placed.morph_rows.start as usize..placed.morph_rows.end as usize;
+            self.morph_rows.resize(self.morph_rows.len().max(rows.end), Vec4::ZERO);
+            self.morph_rows[rows.clone()].copy_from_slice(&morph_rows);
+            self.morph_table.upload_changed(gpu, &self.morph_rows, [rows]);
+            morph_spans.iter_mut().for_each(|span| *span += UVec2::new(placed.morph_rows.start, 0));
+        }
+        for stream in 0..2 {
+            placed.format.pack(stream, mesh, &morph_spans, &mut self.scratch);
+            self.vertices[placed.heap].1.write(gpu, stream, placed.vertices.start, &self.scratch);
+        }
+        self.scratch.clear();
+        self.scratch.extend(mesh.indices.iter().flat_map(|index| (index + placed.vertices.start).to_le_bytes()));
+        self.indices.write(gpu, 0, placed.indices.start, &self.scratch);
+        self.meshes[slot] = Some(placed);
+        Ok(())
+    }
+
+    fn place(&mut self, gpu: &Gpu, slot: usize, mesh: &MeshData, morph_rows: usize) -> Option<GpuMesh> {
+        self.free(slot);
+        self.revision += 1;
+        let format = MeshFormat::of(mesh);
+        let heap = self.vertices.iter().position(|(held, _)| *held == format).unwrap_or_else(|| {
+            self.vertices
+                .push((format, Heap::new(wgpu::BufferUsages::VERTEX, vec![format.stride(0), format.stride(1)])));
+            self.vertices.len() - 1
+        });
+        let vertices = self.vertices[heap].1.allocate(gpu, mesh.positions.len())?;
+        let Some(indices) = self.indices.allocate(gpu, mesh.indices.len()) else {
+            self.vertices[heap].1.ranges.free_range(vertices);
+            return None;
+        };
+        let morph_rows =
+            if morph_rows == 0 { 0..0 } else { self.morph_ranges.allocate_range(morph_rows as u32).ok()? };
+        Some(GpuMesh { format, topology: mesh.topology, heap, indices, vertices, morph_rows })
+    }
+
+    fn free(&mut self, slot: usize) {
+        let Some(mesh) = self.meshes[slot].take() else { return };
+        self.vertices[mesh.heap].1.ranges.free_range(mesh.vertices);
+        self.indices.ranges.free_range(mesh.indices);
+        if !mesh.morph_rows.is_empty() {
+            self.morph_ranges.free_range(mesh.morph_rows);
+        }
+        self.revision += 1;
+    }
+}

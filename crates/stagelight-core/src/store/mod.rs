@@ -1,0 +1,17 @@
+//! What lasts on the GPU from frame to frame: the scene's mirror, and the resources that features share.
+
+mod arena;
+mod meshes;
+mod shared;
+mod table;
+mod textures;
+mod vertices;
+
+pub(crate) use arena::Arena;
+pub(crate) use meshes::MeshStore;
+pub(crate) use shared::SharedResources;
+pub use shared::{Resource, SharedId};
+pub(crate) use table::TABLE_WIDTH;
+pub use table::Table;
+pub(crate) use textures::{TextureStore, upload as upload_texture};
+pub(crate) use vertices::{INSTANCE_LOCATION, MeshFormat};

@@ -1,0 +1,119 @@
+//! A point of view, and its form in shaders.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec3, Vec4};
+use stagelight_scene::Frustum;
+
+/// Where something is seen from: the camera, a light, a mirror. Depth is reversed: 1 is near and 0 is far.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Viewpoint {
+    /// Looks along -Z.
+    pub view_from_world: Mat4,
+    /// The inverse of `view_from_world`.
+    pub world_from_view: Mat4,
+    /// The lens.
+    pub clip_from_view: Mat4,
+    /// Metres to the near plane.
+    pub near: f32,
+    /// Metres to the far plane; may be infinite.
+    pub far: f32,
+    /// Anything else that this view's shaders need, which they read as `view.extra`.
+    pub extra: [Vec4; 4],
+}
+
+impl Viewpoint {
+    /// A view from `world_from_view`, through a lens whose planes are `near` and `far` metres away.
+    pub fn new(world_from_view: Mat4, clip_from_view: Mat4, near: f32, far: f32) -> Self {
+        Self {
+            view_from_world: world_from_view.inverse(),
+            world_from_view,
+            clip_from_view,
+            near,
+            far,
+            extra: [Vec4::ZERO; 4],
+        }
+    }
+
+    /// Its position in the world.
+    pub fn eye(&self) -> Vec3 {
+        self.world_from_view.w_axis.truncate()
+    }
+
+    /// The direction that it looks in.
+    pub fn forward(&self) -> Vec3 {
+        -self.world_from_view.z_axis.truncate()
+    }
+
+    /// Whether its rays are parallel.
+    pub fn is_orthographic(&self) -> bool {
+        self.clip_from_view.w_axis.w == 1.0
+    }
+
+    /// From the world to clip space.
+    pub fn clip_from_world(&self) -> Mat4 {
+        self.clip_from_view * self.view_from_world
+    }
+
+    /// The planes that bound what it sees.
+    pub fn frustum(&self) -> Frustum {
+        Frustum::from_clip(self.clip_from_world())
+    }
+}
+
+/// A [`Viewpoint`] that has been given to this frame's shaders by [`Frame::push_view`](crate::Frame::push_view).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ViewSlot(pub(crate) u32);
+
+impl ViewSlot {
+    pub(crate) fn offset(self) -> u32 {
+        self.0 * size_of::<ViewUniform>() as u32
+    }
+}
+
+/// `View` in `stagelight::view`, padded to a multiple of the largest alignment that devices ask of an offset.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct ViewUniform {
+    clip_from_world: Mat4,
+    view_from_world: Mat4,
+    world_from_view: Mat4,
+    clip_from_view: Mat4,
+    view_from_clip: Mat4,
+    eye: Vec3,
+    orthographic: f32,
+    size: [f32; 2],
+    texel: [f32; 2],
+    near: f32,
+    far: f32,
+    time: f32,
+    delta_time: f32,
+    extra: [Vec4; 4],
+    padding: [Vec4; 5],
+}
+
+impl ViewUniform {
+    pub fn new(view: &Viewpoint, size: [u32; 2], time: f32, delta_time: f32) -> Self {
+        let size = size.map(|side| side as f32);
+        Self {
+            clip_from_world: view.clip_from_world(),
+            view_from_world: view.view_from_world,
+            world_from_view: view.world_from_view,
+            clip_from_view: view.clip_from_view,
+            view_from_clip: view.clip_from_view.inverse(),
+            eye: view.eye(),
+            orthographic: f32::from(u8::from(view.is_orthographic())),
+            size,
+            texel: size.map(f32::recip),
+            near: view.near,
+            // Shaders may assume that no value is infinite.
+            far: view.far.min(1e30),
+            time,
+            delta_time,
+            extra: view.extra,
+            padding: [Vec4::ZERO; 5],
+        }
+    }
+}
+
+const _: () = assert!(size_of::<ViewUniform>() == 512);

@@ -1,0 +1,46 @@
+//! Which light is the sun: the one that gets cascaded shadows, and that the default sky is scaled to.
+
+use glam::Vec3;
+use stagelight_assets::LightKind;
+use stagelight_core::{Frame, Setting, SettingId};
+use stagelight_scene::LightId;
+
+pub(crate) fn ambient_setting() -> Setting {
+    let about =
+        "The radiance of a uniform sky. With auto, a scene with no lights gets a studio, and any other a soft sky.";
+    Setting::words("ambient", &["auto"], about).or_number(0.0..=1e9)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Sun {
+    /// `None` for the studio's key light.
+    pub light: Option<LightId>,
+    pub to_light: Vec3,
+    /// Lux.
+    pub illuminance: Vec3,
+    pub shadows: bool,
+}
+
+impl Sun {
+    /// The brightest directional light or, in a scene that nothing else lights, the studio's key light.
+    pub fn of(frame: &Frame, ambient: SettingId) -> Option<Self> {
+        if frame.scene.light_count() == 0 {
+            let panorama =
+                frame.settings.iter().any(|(setting, value)| setting.key() == "environment" && value != "none");
+            let (to_light, illuminance) = (Vec3::new(-0.35, 0.75, 0.56).normalize(), Vec3::new(2.1, 2.0, 1.85));
+            let studio = frame.settings.number(ambient).is_none() && !panorama;
+            return studio.then_some(Self { light: None, to_light, illuminance, shadows: true });
+        }
+        let directional =
+            frame.scene.lights().filter(|(_, light, ..)| light.kind == LightKind::Directional && !light.baked_only);
+        let suns = directional.map(|(id, light, world, _)| Self {
+            light: Some(id),
+            to_light: world.matrix3.z_axis.normalize_or(Vec3::Y.into()).into(),
+            illuminance: light.color * light.intensity,
+            shadows: light.shadows,
+        });
+        suns.reduce(
+            |best, next| if next.illuminance.element_sum() > best.illuminance.element_sum() { next } else { best },
+        )
+    }
+}

@@ -1,0 +1,33 @@
+//! The features and pipelines that a renderer starts with.
+
+use stagelight_core::{Backend, Error, Gpu, Renderer, Tier};
+
+use crate::features;
+
+macro_rules! pipeline {
+    ($name:literal) => {
+        (concat!("stagelight/", $name, ".xml"), include_str!(concat!("../pipelines/", $name, ".xml")))
+    };
+}
+
+/// Content paths and texts.
+const PIPELINES: &[(&str, &str)] = &[
+    // The default.
+    pipeline!("forward.pipeline"),
+];
+
+/// A renderer on `gpu`, with every stock feature and pipeline. A feature costs nothing until it is used.
+pub fn renderer(gpu: Gpu) -> Renderer {
+    let mut renderer = Renderer::empty(gpu);
+    renderer
+        .edit_content(|content| PIPELINES.iter().for_each(|(path, text)| content.add_built_in(*path, text.as_bytes())));
+    renderer.add_feature(features::environment::Environment::default());
+    renderer.add_feature(features::lights::Lights::default());
+    renderer.add_feature(features::post::Post::default());
+    renderer
+}
+
+/// As [`renderer`], on this machine's best device, for drawing with no window.
+pub fn headless() -> Result<Renderer, Error> {
+    Gpu::open(Backend::Auto, Tier::Auto).map(renderer)
+}
