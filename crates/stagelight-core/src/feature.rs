@@ -2,9 +2,10 @@
 
 use std::any::Any;
 use std::borrow::Cow;
+use std::path::PathBuf;
 
-use stagelight_assets::Diagnostic;
 use stagelight_assets::pipeline::Command;
+use stagelight_assets::{Diagnostic, Diagnostics};
 
 use crate::shader::HookStep;
 use crate::{CounterId, Flag, Frame, Hook, Lowering, Setting, SettingId, SharedId};
@@ -37,6 +38,17 @@ pub trait Feature: Any + Send {
 
     /// The device was replaced. Drop every GPU object, and make them again when next needed.
     fn forget_gpu(&mut self) {}
+
+    /// The files on disk that it has read itself, for [`Renderer::files`](crate::Renderer::files) to list.
+    fn files(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// Reads again whatever came from the `changed` files, which may be anyone's. What is broken keeps its last good
+    /// form, and the error says why. Warnings go to [`Frame::report`].
+    fn reload(&mut self, changed: &[PathBuf], frame: &mut Frame) -> Result<(), Diagnostics> {
+        Ok(())
+    }
 
     /// How much of its work in the background is done, from 0 to 1, or `None` if there is none.
     /// [`Renderer::settle`](crate::Renderer::settle) waits for it. It is polled after `begin_frame`.

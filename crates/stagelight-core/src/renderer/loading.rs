@@ -71,7 +71,7 @@ impl Renderer {
         }
     }
 
-    /// Every file on disk that the pipelines, shaders, materials, textures and models came from.
+    /// Every file on disk that the pipelines, shaders, materials, textures, models and features' data came from.
     pub fn files(&self) -> Vec<PathBuf> {
         let frame = &self.world.frame;
         let files = (self.pipelines.iter().flat_map(|pipeline| &pipeline.data.sources))
@@ -79,6 +79,7 @@ impl Renderer {
             .chain(frame.shaders.files())
             .chain(frame.scene.textures().filter_map(|(_, texture)| texture.source.as_ref()));
         let mut files: Vec<PathBuf> = files.cloned().collect();
+        files.extend(self.world.features.iter().flat_map(|feature| feature.files()));
         files.sort_unstable();
         files.dedup();
         files
@@ -117,6 +118,9 @@ impl Renderer {
             if touches(&self.pipelines[index].data.sources) {
                 note(self.reload_pipeline(index));
             }
+        }
+        for feature in &mut self.world.features {
+            note(feature.reload(changed, &mut self.world.frame).map_err(Error::Input));
         }
         self.forget_lowerings();
         if errors.is_empty() { Ok(()) } else { Err(errors.into()) }
