@@ -11,3 +11,4 @@ macro_rules! shaders {
 pub mod environment;
 pub mod lights;
 pub mod post;
+pub mod sun_shadows;

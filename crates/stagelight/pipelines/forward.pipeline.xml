@@ -6,6 +6,10 @@
   </Setup>
 
   <CommandQueue>
+    <Stage id="SunShadows">
+      <SunShadows />
+    </Stage>
+
     <Stage id="Clear">
       <SwitchTarget target="SCENE" />
       <ClearTarget depthBuf="true" colBuf0="true" col_A="1" />

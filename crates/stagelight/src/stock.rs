@@ -23,6 +23,7 @@ pub fn renderer(gpu: Gpu) -> Renderer {
         .edit_content(|content| PIPELINES.iter().for_each(|(path, text)| content.add_built_in(*path, text.as_bytes())));
     renderer.add_feature(features::environment::Environment::default());
     renderer.add_feature(features::lights::Lights::default());
+    renderer.add_feature(features::sun_shadows::SunShadows::default());
     renderer.add_feature(features::post::Post::default());
     renderer
 }
