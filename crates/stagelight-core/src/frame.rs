@@ -9,7 +9,7 @@ use stagelight_graph::Size;
 use stagelight_scene::render::{Changes, CullQuery, Visible};
 use stagelight_scene::{CameraId, MaterialId, ModelId, Scene, TextureId};
 
-use crate::draw::Pipelines;
+use crate::draw::{Pipelines, Tolerance};
 use crate::shader::{FlagSet, Shaders};
 use crate::store::{Arena, MeshStore, SharedResources, TextureStore};
 use crate::view::ViewUniform;
@@ -61,6 +61,11 @@ pub struct Frame {
     pub(crate) time: f64,
     pub(crate) delta_time: f32,
     pub(crate) settling: bool,
+    /// Whether the next frame waits for simplified meshes, and so is the same on every run.
+    pub(crate) waits: bool,
+    /// Pixels that a simplified mesh may stray by, and what that comes to for the camera.
+    pub(crate) mesh_error: f32,
+    pub(crate) tolerance: Tolerance,
     pub(crate) anisotropy: u16,
     pub(crate) flags: FlagSet,
     pub(crate) shaders: Shaders,
@@ -113,6 +118,9 @@ impl Frame {
             time: 0.0,
             delta_time: 0.0,
             settling: false,
+            waits: false,
+            mesh_error: 0.0,
+            tolerance: Tolerance::default(),
             anisotropy: 1,
             flags: FlagSet::default(),
             shaders: Shaders::default(),
@@ -161,6 +169,12 @@ impl Frame {
     /// The size of the camera's output in pixels.
     pub fn size(&self) -> [u32; 2] {
         self.size
+    }
+
+    /// A plane whose product with a point is how many metres the camera's simplified meshes may stray there. A shadow
+    /// needs that much more bias.
+    pub fn mesh_error(&self) -> glam::Vec4 {
+        self.tolerance.plane()
     }
 
     /// Whether this view is laid over an earlier one, and so should leave its background transparent.

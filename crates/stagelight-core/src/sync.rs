@@ -37,9 +37,10 @@ impl Mirror {
     pub fn sync(&mut self, frame: &mut Frame) {
         let Frame { gpu, scene, meshes, textures, revisions, changes, .. } = frame;
         let mut problems = Vec::new();
-        for &(id, _) in &changes.meshes {
-            problems.extend(meshes.update(gpu, id.index(), scene.mesh(id).ok()).err());
+        for &(id, change) in &changes.meshes {
+            problems.extend(meshes.update(gpu, id.index(), scene.mesh(id).ok(), change != Change::Values).err());
         }
+        meshes.adopt_simplified(gpu, std::mem::take(&mut frame.waits));
         for &(id, change) in &changes.textures {
             let region = changes.texture_region(id).filter(|_| change == Change::Values);
             textures.update(

@@ -175,7 +175,7 @@ impl Scene {
 
     /// Lists everything as added, for a renderer that has lost its device or has never seen this scene.
     pub fn mark_all_changed(&mut self) {
-        let bounds = self.index.bounds();
+        self.mark_shadows_changed();
         let changes = &mut self.changes;
         self.objects.entries.iter().for_each(|(id, _)| changes.note_row(id.slot()));
         changes.note_deform(0..self.deform.rows.len() as u32);
@@ -184,10 +184,24 @@ impl Scene {
         self.textures.iter().for_each(|(id, _)| changes.textures.note(id, Change::Added));
         self.materials.iter().for_each(|(id, _)| changes.materials.note(id, Change::Added));
         self.lights.iter().for_each(|(id, _)| changes.lights.note(id, Change::Added));
-        if !bounds.is_empty() {
-            changes.note_caster(bounds, false);
-            changes.note_caster(bounds, true);
-        }
         self.batches.revision += 1;
+    }
+
+    /// Lists every cached shadow as out of date, for a renderer whose shaders have changed.
+    #[doc(hidden)]
+    pub fn mark_shadows_changed(&mut self) {
+        let bounds = self.index.bounds();
+        if !bounds.is_empty() {
+            self.changes.note_caster(bounds, false);
+            self.changes.note_caster(bounds, true);
+        }
+    }
+
+    /// Says that a material's shadow changes with the clock. Its objects then count as moving whenever time does.
+    #[doc(hidden)]
+    pub fn note_animated_shader(&mut self, material: MaterialId) {
+        if !self.animated_materials.contains(&material) {
+            self.animated_materials.push(material);
+        }
     }
 }

@@ -48,6 +48,9 @@ pub struct Scene {
     pub(crate) changes: Changes,
     /// Materials whose users' shadows the next update reports as changed.
     pub(crate) edited_materials: Vec<MaterialId>,
+    /// Those whose shadows change with the clock, and the clock at the last update.
+    pub(crate) animated_materials: Vec<MaterialId>,
+    pub(crate) updated_at: f64,
     pub(crate) time: f64,
     gamma_space: bool,
 }

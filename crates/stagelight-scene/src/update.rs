@@ -41,6 +41,7 @@ impl Scene {
                 self.changes.note_caster(object.bounds, object.moving);
             }
         }
+        self.stir_animated_materials();
         let mut pending = std::mem::take(&mut self.objects.pending);
         for slot in pending.drain(..) {
             if self.objects.entries.id_at(slot).is_some() {
@@ -50,6 +51,18 @@ impl Scene {
         self.objects.pending = pending;
         self.index.maintain();
         self.changes.coalesce_deform();
+    }
+
+    fn stir_animated_materials(&mut self) {
+        if std::mem::replace(&mut self.updated_at, self.time) == self.time {
+            return;
+        }
+        self.animated_materials.retain(|id| self.materials.contains(*id));
+        for &slot in self.animated_materials.iter().flat_map(|id| &self.materials[*id].users) {
+            if self.objects.entries.at(slot).has_shadow {
+                self.objects.touch(slot, DEFORMED);
+            }
+        }
     }
 
     fn propagate(&mut self) {

@@ -14,7 +14,9 @@ use stagelight_graph::PassInfo;
 use stagelight_scene::render::{BatchInfo, Visible};
 use stagelight_scene::{Material, MaterialId};
 
-use super::states::{Cursor, States, Vertices};
+use super::detail::Tolerance;
+use super::slots::{NO_SLOT, Slot, Slots, Wanted};
+use super::states::{Cursor, States, Vertices, keeps_shape};
 use super::{Bound, Scope, VertexStream};
 use crate::store::MeshFormat;
 use crate::{DrawDesc, Frame, ViewSlot};
@@ -92,18 +94,6 @@ pub struct Batch {
     slot: u32,
 }
 
-/// A state and a mesh. Slots are sorted so that going through them in order binds least.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Slot {
-    program: u32,
-    heap: usize,
-    state: u32,
-    indices: [u32; 2],
-    triangles: u32,
-}
-
-const NO_SLOT: u32 = u32::MAX;
-
 /// Mesh format, topology, and whether it is mirrored, skinned, morphed and receives shadows.
 type Choice = (MaterialId, MeshFormat, Topology, [bool; 4]);
 
@@ -117,11 +107,13 @@ pub struct Geometry {
     class: ClassFilter,
     order: DrawOrder,
     mirrored: bool,
-    choices: FxHashMap<Choice, Option<u32>>,
-    /// The revisions of the scene's batches and of the meshes that `slot_of_batch` is for.
+    /// Each state, and whether its material leaves vertices where the mesh puts them.
+    choices: FxHashMap<Choice, Option<(u32, bool)>>,
+    /// The revisions of the scene's batches and of the meshes that `slots` is for.
     mapped_at: (u64, u64),
-    slot_of_batch: Vec<u32>,
-    slots: Vec<Slot>,
+    slots: Slots,
+    /// The slot of each object being added.
+    chosen: Vec<u32>,
     /// For each slot: its objects while counting, then its next place in the instance list. Zero between uses.
     counts: Vec<u32>,
     touched: Vec<u32>,
@@ -140,8 +132,8 @@ impl Geometry {
             mirrored: desc.mirrored,
             choices: FxHashMap::default(),
             mapped_at: (u64::MAX, 0),
-            slot_of_batch: Vec::new(),
-            slots: Vec::new(),
+            slots: Slots::default(),
+            chosen: Vec::new(),
             counts: Vec::new(),
             touched: Vec::new(),
             sorted: Vec::new(),
@@ -153,7 +145,7 @@ impl Geometry {
     /// Batches what the camera sees. False if there is nothing to draw.
     pub fn plan(&mut self, frame: &mut Frame) -> bool {
         self.begin(frame);
-        if !self.slots.is_empty() {
+        if !self.slots.slots.is_empty() {
             let visible = std::mem::take(&mut frame.visible);
             self.add(frame, &visible, frame.camera.eye());
             frame.visible = visible;
@@ -177,22 +169,24 @@ impl Geometry {
 
     /// Whether any object of the scene, seen or not, can be drawn here. Valid after [`begin`](Self::begin).
     pub fn can_draw(&self) -> bool {
-        !self.slots.is_empty()
+        !self.slots.slots.is_empty()
     }
 
     /// Whether this object is one that it draws. Valid after [`begin`](Self::begin).
     pub fn draws(&self, object: Visible) -> bool {
-        self.slot_of_batch.get(object.batch as usize).is_some_and(|slot| *slot != NO_SLOT)
+        self.slots.draws(object)
     }
 
     /// Batches `objects`, and returns their place in [`batches`](Self::batches). `eye` is what they are sorted from.
+    /// If it is the camera's, meshes are simplified just as in the camera's other passes; otherwise they are whole.
     pub fn add(&mut self, frame: &mut Frame, objects: &[Visible], eye: Vec3) -> Range<usize> {
-        let first = self.batches.len();
-        match self.order {
-            DrawOrder::FrontToBack | DrawOrder::BackToFront => self.add_sorted(frame, objects, eye),
-            _ => self.add_batched(&mut frame.instances.items, objects),
-        }
-        first..self.batches.len()
+        let tolerance = if eye == frame.camera.eye() { frame.tolerance } else { Tolerance::default() };
+        self.add_within(frame, objects, eye, tolerance)
+    }
+
+    /// As [`add`](Self::add), for a view whose texels are so many metres wide. Meshes are simplified to suit.
+    pub fn add_coarse(&mut self, frame: &mut Frame, objects: &[Visible], eye: Vec3, texel: f32) -> Range<usize> {
+        self.add_within(frame, objects, eye, Tolerance::metres(texel * frame.mesh_error))
     }
 
     /// This frame's draws so far.
@@ -238,7 +232,7 @@ impl Geometry {
         pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
         pass.set_vertex_buffer(0, frame.instances.buffer.slice(..));
         let (mut cursor, mut bound_streams, mut first) = (Cursor::default(), None, range.start);
-        let slot = |batch: &Batch| &self.slots[batch.slot as usize];
+        let slot = |batch: &Batch| &self.slots.slots[batch.slot as usize];
         for run in self.batches[range].chunk_by(|a, b| (slot(a).state, slot(a).heap) == (slot(b).state, slot(b).heap)) {
             let Slot { state, heap, .. } = *slot(&run[0]);
             first += run.len();
@@ -259,9 +253,18 @@ impl Geometry {
         cursor.finish(pass);
     }
 
+    fn add_within(&mut self, frame: &mut Frame, objects: &[Visible], eye: Vec3, tolerance: Tolerance) -> Range<usize> {
+        let first = self.batches.len();
+        self.slots.choose(&frame.scene, objects, tolerance, &mut self.chosen);
+        match self.order {
+            DrawOrder::FrontToBack | DrawOrder::BackToFront => self.add_sorted(frame, objects, eye),
+            _ => self.add_batched(&mut frame.instances.items, objects),
+        }
+        first..self.batches.len()
+    }
+
     fn add_batched(&mut self, instances: &mut Vec<u32>, objects: &[Visible]) {
-        for object in objects {
-            let slot = self.slot_of_batch[object.batch as usize];
+        for &slot in &self.chosen {
             if let Some(count) = self.counts.get_mut(slot as usize) {
                 if *count == 0 {
                     self.touched.push(slot);
@@ -274,13 +277,13 @@ impl Geometry {
         for &slot in &self.touched {
             let start = end;
             end += std::mem::replace(&mut self.counts[slot as usize], start);
-            let [first, last] = self.slots[slot as usize].indices;
+            let [first, last] = self.slots.slots[slot as usize].indices;
             self.batches.push(Batch { indices: first..last, instances: start..end, slot });
         }
         if !self.touched.is_empty() {
             instances.resize(end as usize, 0);
-            for object in objects {
-                if let Some(next) = self.counts.get_mut(self.slot_of_batch[object.batch as usize] as usize) {
+            for (object, &slot) in objects.iter().zip(&self.chosen) {
+                if let Some(next) = self.counts.get_mut(slot as usize) {
                     instances[*next as usize] = object.object;
                     *next += 1;
                 }
@@ -292,8 +295,7 @@ impl Geometry {
     fn add_sorted(&mut self, frame: &mut Frame, objects: &[Visible], eye: Vec3) {
         let flip = if self.order == DrawOrder::BackToFront { u32::MAX } else { 0 };
         self.sorted.clear();
-        for object in objects {
-            let slot = self.slot_of_batch[object.batch as usize];
+        for (object, &slot) in objects.iter().zip(&self.chosen) {
             if slot != NO_SLOT {
                 let bounds = frame.scene.object_bounds(object.object);
                 let nearest = eye.max(bounds.min).min(bounds.max);
@@ -305,7 +307,7 @@ impl Geometry {
         for run in self.sorted.chunk_by(|a, b| a.2 == b.2) {
             let (start, slot) = (frame.instances.items.len() as u32, run[0].2);
             frame.instances.items.extend(run.iter().map(|(_, object, _)| object));
-            let [first, last] = self.slots[slot as usize].indices;
+            let [first, last] = self.slots.slots[slot as usize].indices;
             self.batches.push(Batch { indices: first..last, instances: start..start + run.len() as u32, slot });
         }
     }
@@ -313,37 +315,35 @@ impl Geometry {
     /// Every batch of the scene gets its state now, seen or not, so that turning a corner compiles nothing.
     fn map_batches(&mut self, frame: &mut Frame) {
         let mut programs = Vec::new();
-        let wanted: Vec<Option<Slot>> = (0..frame.scene.batches().len())
+        let wanted: Vec<Option<Wanted>> = (0..frame.scene.batches().len())
             .map(|index| {
                 let batch = frame.scene.batches()[index]?;
                 let mesh = frame.meshes.get(batch.mesh)?.clone();
-                let state = self.choose(frame, &batch, mesh.format, mesh.topology)?;
+                let (state, keeps_shape) = self.choose(frame, &batch, mesh.format, mesh.topology)?;
                 // Numbered as they are met, not by address, so that every run draws in the same order.
                 let address = Arc::as_ptr(&self.states.get(state)?.compiled);
                 let program = programs.iter().position(|known| *known == address).unwrap_or_else(|| {
                     programs.push(address);
                     programs.len() - 1
                 });
-                let triangles = if mesh.topology == Topology::Triangles { mesh.indices.len() as u32 / 3 } else { 0 };
-                Some(Slot {
+                let slot = |indices: &Range<u32>| Slot {
                     program: program as u32,
                     heap: mesh.heap,
                     state,
-                    indices: [mesh.indices.start, mesh.indices.end],
-                    triangles,
-                })
+                    indices: [indices.start, indices.end],
+                    triangles: if mesh.topology == Topology::Triangles { indices.len() as u32 / 3 } else { 0 },
+                };
+                let simplified = mesh.simplified.iter().filter(|_| keeps_shape).map(|(error, indices)| (*error, slot(indices)));
+                let rest_radius = frame.scene.mesh_bounds(batch.mesh).ok().filter(|_| batch.skinned).map(|bounds| bounds.radius());
+                Some(Wanted { levels: std::iter::once((0.0, slot(&mesh.indices))).chain(simplified).collect(), rest_radius })
             })
             .collect();
-        self.slots = wanted.iter().flatten().cloned().collect();
-        self.slots.sort_unstable();
-        self.slots.dedup();
-        let slot_index = |slot: &Option<Slot>| slot.as_ref().and_then(|slot| self.slots.binary_search(slot).ok());
-        self.slot_of_batch = wanted.iter().map(|slot| slot_index(slot).map_or(NO_SLOT, |at| at as u32)).collect();
-        self.counts.resize(self.slots.len(), 0);
-        self.states.retain(frame, self.choices.values().flatten().copied());
+        self.slots = Slots::new(&wanted);
+        self.counts.resize(self.slots.slots.len(), 0);
+        self.states.retain(frame, self.choices.values().flatten().map(|(state, _)| *state));
     }
 
-    fn choose(&mut self, frame: &mut Frame, batch: &BatchInfo, format: MeshFormat, topology: Topology) -> Option<u32> {
+    fn choose(&mut self, frame: &mut Frame, batch: &BatchInfo, format: MeshFormat, topology: Topology) -> Option<(u32, bool)> {
         let traits = [batch.mirrored, batch.skinned, batch.morphed, batch.receives_shadows];
         *self.choices.entry((batch.material, format, topology, traits)).or_insert_with(|| {
             frame.scene.material(batch.material).ok().filter(|material| Frame::class_selects(&self.class, material))?;
@@ -362,11 +362,12 @@ impl Geometry {
             };
             let (mirrored, streams) =
                 (batch.mirrored != self.mirrored, |inputs| VertexStream::for_mesh(format, inputs));
-            self.states.choose(
-                frame,
-                Some(batch.material),
-                &Vertices { flags: &flags, topology, mirrored, streams: &streams },
-            )
+            let vertices = Vertices { flags: &flags, topology, mirrored, streams: &streams };
+            let state = self.states.choose(frame, Some(batch.material), &vertices)?;
+            if self.states.scope.context == "SHADOWMAP" && self.states.get(state)?.compiled.reads_time {
+                frame.scene.note_animated_shader(batch.material);
+            }
+            Some((state, keeps_shape(frame, batch.material)))
         })
     }
 }

@@ -1,12 +1,15 @@
 //! From a shader, a material and a pass's bindings to pipelines, bind groups and draw calls.
 
 mod bindings;
+mod detail;
 mod geometry;
+mod slots;
 mod pipelines;
 mod scope;
 mod single;
 mod states;
 
+pub(crate) use detail::Tolerance;
 pub use geometry::{Batch, Geometry, GeometryDesc};
 pub(crate) use pipelines::Pipelines;
 pub use pipelines::VertexStream;

@@ -36,6 +36,15 @@ pub(crate) fn material_flags(material: &Material, shaders: &mut Shaders, flags: 
     }
 }
 
+/// Whether a material's shader leaves vertices where the mesh puts them. Every pass must give the same answer, or
+/// their depths would differ, so a pass's own shader and flags have no say.
+pub(super) fn keeps_shape(frame: &mut Frame, material: MaterialId) -> bool {
+    let Ok(material @ Material { shader: Some(shader), .. }) = frame.scene.material(material) else { return false };
+    let mut flags = frame.flags.clone();
+    material_flags(material, &mut frame.shaders, &mut flags);
+    frame.shaders.keeps_shape(shader, &flags)
+}
+
 /// How a draw's vertices arrive.
 pub(super) struct Vertices<'a> {
     pub flags: &'a [&'a str],

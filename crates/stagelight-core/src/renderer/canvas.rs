@@ -96,6 +96,7 @@ impl Renderer {
     pub fn snapshot(&mut self, camera: CameraId, size: [u32; 2]) -> Result<Image, Error> {
         let canvas =
             self.snapshot.take().filter(|canvas| canvas.size() == size).map_or_else(|| self.canvas(size), Ok)?;
+        self.world.frame.waits = true;
         self.render(&[View::new(camera, &canvas)])?;
         let image = self.read(&canvas);
         self.snapshot = Some(canvas);

@@ -7,6 +7,7 @@ use stagelight_scene::CameraId;
 use stagelight_scene::render::CullQuery;
 
 use super::{PipelineId, Renderer, Target, View};
+use crate::draw::Tolerance;
 use crate::lower::{Lowered, Output, Shape, Step, World};
 use crate::{Error, Gpu, Resource, Stats, Viewpoint};
 
@@ -67,7 +68,8 @@ impl Renderer {
 
     /// The share of the background's work that is done, or `None` if there is none.
     pub fn progress(&self) -> Option<f32> {
-        self.world.features.iter().filter_map(|feature| feature.progress()).min_by(f32::total_cmp)
+        let features = self.world.features.iter().filter_map(|feature| feature.progress());
+        features.chain(self.world.frame.meshes.simplifier.progress()).min_by(f32::total_cmp)
     }
 
     pub(super) fn begin_frame(&mut self) {
@@ -181,6 +183,7 @@ impl Renderer {
         let lens = frame.scene.camera_view(view.camera, size[0] as f32 / size[1] as f32)?;
         frame.camera = Viewpoint::new(lens.world_from_view, lens.clip_from_view, lens.near, lens.far);
         (frame.camera_id, frame.corner, frame.size, frame.over) = (Some(view.camera), corner, size, view.over);
+        frame.tolerance = Tolerance::pixels(frame.mesh_error, &frame.camera, size[1]);
         frame.query = CullQuery::new(lens.frustum());
         (frame.query.layers, frame.query.lod) =
             (frame.scene.camera(view.camera)?.layers, Some(lens.lod_view(view.camera.index() as u32)));

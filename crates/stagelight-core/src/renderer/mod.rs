@@ -62,6 +62,7 @@ struct Pipeline {
 struct CoreSettings {
     optimize: SettingId,
     anisotropy: SettingId,
+    mesh_error: SettingId,
     /// The revision that the frame's flags were made from, and those flags.
     applied: (u64, FlagSet),
 }
@@ -108,7 +109,9 @@ impl Renderer {
             &["auto"],
             "Texture samples at a grazing angle; auto is 8 on a GPU and 1 on a CPU.",
         );
+        let about = "Pixels that a mesh may stray by when it is drawn with fewer triangles; 0 draws all of them.";
         let settings = CoreSettings {
+            mesh_error: registry.setting(Setting::number("mesh_error", "0.5", 0.0..=64.0, about)),
             optimize: registry.setting(optimize),
             anisotropy: registry.setting(anisotropy.or_number(1.0..=16.0)),
             applied: Default::default(),
@@ -266,6 +269,7 @@ impl Renderer {
     }
 
     fn forget_lowerings(&mut self) {
+        self.world.frame.scene.mark_shadows_changed();
         self.world.frame.revisions.programs += 1;
         self.world.frame.pipelines.untidy = true;
         self.views.iter_mut().for_each(|view| view.lowered.clear());
@@ -296,6 +300,7 @@ impl Renderer {
             flags.set(frame.shaders.flag(&format!("{}_{value}", setting.key()).to_uppercase()), true);
         }
         frame.flags.add_all(flags);
+        frame.mesh_error = frame.settings.number(self.settings.mesh_error).unwrap_or_default();
         let automatic = if frame.gpu.capabilities().software { 1.0 } else { 8.0 };
         let anisotropy = frame.settings.number(self.settings.anisotropy).unwrap_or(automatic) as u16;
         frame.revisions.programs += u64::from(std::mem::replace(&mut frame.anisotropy, anisotropy) != anisotropy);

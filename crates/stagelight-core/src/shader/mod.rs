@@ -171,6 +171,14 @@ impl Shaders {
         Ok(modules)
     }
 
+    /// Whether no `vertex` function, hook or vertex stage of its own can move a mesh's vertices.
+    pub fn keeps_shape(&mut self, shader: &str, flags: &FlagSet) -> bool {
+        self.sources.file(&self.replaced(shader)).is_ok_and(|module| {
+            module.functions.iter().all(|function| function.stage != Some(Stage::Vertex) && function.vertex.is_none())
+                && matches!(self.moves_vertices(&module, flags, &mut FlagSet::default()), Ok(false))
+        })
+    }
+
     /// Whether the shader's own `vertex` function or a hook runs, and so may need all of a vertex's attributes.
     fn moves_vertices(
         &mut self,

@@ -44,6 +44,8 @@ pub(crate) struct Compiled {
     pub outputs: u32,
     pub has_fragment: bool,
     pub discards: bool,
+    /// Whether what it draws can change with the clock alone.
+    pub reads_time: bool,
     pub workgroup_size: [u32; 3],
 }
 
@@ -107,6 +109,7 @@ pub(super) fn compile(linked: &Linked, label: &str) -> Result<Compiled, Diagnost
         inputs: arguments.fold(0, |bits, input| bits | locations(&module, input.ty, input.binding.as_ref())),
         outputs: result.map_or(0, |result| locations(&module, result.ty, result.binding.as_ref())),
         has_fragment: entry(naga::ShaderStage::Fragment).is_some(),
+        reads_time: linked.wgsl.contains(".time"),
         discards: linked.wgsl.contains("discard;"),
         workgroup_size: entry(naga::ShaderStage::Compute).map_or([0; 3], |entry| entry.workgroup_size),
         module,

@@ -8,6 +8,7 @@ use stagelight_assets::{Diagnostic, MeshData, Topology};
 use stagelight_scene::MeshId;
 
 use super::Table;
+use super::simplify::{Simplified, Simplifier};
 use super::vertices::{MeshFormat, morph_entries};
 use crate::Gpu;
 
@@ -70,6 +71,10 @@ pub(crate) struct GpuMesh {
     pub heap: usize,
     /// Indices count from the start of the heap, since WebGL2 has no base vertex.
     pub indices: Range<u32>,
+    /// Coarser forms, finest first: the error in the mesh's own units, and the indices.
+    pub simplified: Vec<(f32, Range<u32>)>,
+    /// The simplifier's job that will give them.
+    job: Option<u64>,
     vertices: Range<u32>,
     morph_rows: Range<u32>,
 }
@@ -81,6 +86,7 @@ pub(crate) struct MeshStore {
     morph_rows: Vec<Vec4>,
     morph_ranges: RangeAllocator<u32>,
     pub morph_table: Table,
+    pub simplifier: Simplifier,
     scratch: Vec<u8>,
     /// Changes when a mesh moves or changes its format.
     pub revision: u64,
@@ -95,6 +101,7 @@ impl Default for MeshStore {
             morph_rows: Vec::new(),
             morph_ranges: RangeAllocator::new(0..u32::MAX),
             morph_table: Table::new("morph offsets"),
+            simplifier: Simplifier::default(),
             scratch: Vec::new(),
             revision: 0,
         }
@@ -116,8 +123,10 @@ impl MeshStore {
     }
 
     /// Brings the mesh in a slot up to date; `None` removes it. One of the same shape is rewritten in place.
-    pub fn update(&mut self, gpu: &Gpu, slot: usize, mesh: Option<&MeshData>) -> Result<(), Diagnostic> {
+    /// A mesh whose vertices are edited may be again in every frame, so only a `fresh` one is simplified.
+    pub fn update(&mut self, gpu: &Gpu, slot: usize, mesh: Option<&MeshData>, fresh: bool) -> Result<(), Diagnostic> {
         self.meshes.resize(self.meshes.len().max(slot + 1), None);
+        self.drop_simplified(slot);
         let mesh = mesh.filter(|mesh| !mesh.indices.is_empty() && !mesh.positions.is_empty());
         let Some(mesh) = mesh else {
             self.free(slot);
@@ -143,11 +152,36 @@ impl MeshStore {
             placed.format.pack(stream, mesh, &morph_spans, &mut self.scratch);
             self.vertices[placed.heap].1.write(gpu, stream, placed.vertices.start, &self.scratch);
         }
-        self.scratch.clear();
-        self.scratch.extend(mesh.indices.iter().flat_map(|index| (index + placed.vertices.start).to_le_bytes()));
-        self.indices.write(gpu, 0, placed.indices.start, &self.scratch);
-        self.meshes[slot] = Some(placed);
+        self.write_indices(gpu, placed.indices.start, &mesh.indices, placed.vertices.start);
+        self.meshes[slot] = Some(GpuMesh { job: fresh.then(|| self.simplifier.start(slot, mesh)).flatten(), ..placed });
         Ok(())
+    }
+
+    /// Uploads the simplified meshes that are ready or, with `waits`, all of them.
+    pub fn adopt_simplified(&mut self, gpu: &Gpu, waits: bool) {
+        while let Some((slot, job, levels)) = self.simplifier.take(waits) {
+            let Some(mut mesh) = self.meshes[slot].take_if(|mesh| mesh.job == Some(job)) else { continue };
+            for Simplified { error, indices } in levels {
+                let Some(range) = self.indices.allocate(gpu, indices.len()) else { break };
+                self.write_indices(gpu, range.start, &indices, mesh.vertices.start);
+                mesh.simplified.push((error, range));
+                self.revision += 1;
+            }
+            self.meshes[slot] = Some(mesh);
+        }
+    }
+
+    fn drop_simplified(&mut self, slot: usize) {
+        for (_, indices) in self.meshes[slot].iter_mut().flat_map(|mesh| mesh.simplified.drain(..)) {
+            self.indices.ranges.free_range(indices);
+            self.revision += 1;
+        }
+    }
+
+    fn write_indices(&mut self, gpu: &Gpu, at: u32, indices: &[u32], first_vertex: u32) {
+        self.scratch.clear();
+        self.scratch.extend(indices.iter().flat_map(|index| (index + first_vertex).to_le_bytes()));
+        self.indices.write(gpu, 0, at, &self.scratch);
     }
 
     fn place(&mut self, gpu: &Gpu, slot: usize, mesh: &MeshData, morph_rows: usize) -> Option<GpuMesh> {
@@ -166,7 +200,7 @@ impl MeshStore {
         };
         let morph_rows =
             if morph_rows == 0 { 0..0 } else { self.morph_ranges.allocate_range(morph_rows as u32).ok()? };
-        Some(GpuMesh { format, topology: mesh.topology, heap, indices, vertices, morph_rows })
+        Some(GpuMesh { format, topology: mesh.topology, heap, indices, simplified: Vec::new(), job: None, vertices, morph_rows })
     }
 
     fn free(&mut self, slot: usize) {

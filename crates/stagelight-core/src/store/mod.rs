@@ -3,6 +3,7 @@
 mod arena;
 mod meshes;
 mod shared;
+mod simplify;
 mod table;
 mod textures;
 mod vertices;

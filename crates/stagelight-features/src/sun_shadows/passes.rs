@@ -80,7 +80,10 @@ impl Pass for Casters {
             let mut viewpoint = cache.cascades[slot].window.viewpoint(&cache.light_from_world);
             viewpoint.extra = tiles.for_shader();
             let view = frame.push_view(&viewpoint, [self.texels; 2]);
-            self.redraws.push(Redraw { slot, view, batches: self.geometry.add(frame, &self.found, viewpoint.eye()) });
+            // Static casters are whole, or what is kept would depend on when their simplified forms arrived.
+            let texel = if self.motion == Motion::MovingOnly { cache.cascades[slot].window.side / self.texels as f32 } else { 0.0 };
+            let batches = self.geometry.add_coarse(frame, &self.found, viewpoint.eye(), texel);
+            self.redraws.push(Redraw { slot, view, batches });
         }
         if self.motion == Motion::MovingOnly {
             frame.count(feature.views_drawn, Some(self.redraws.len() as u64));

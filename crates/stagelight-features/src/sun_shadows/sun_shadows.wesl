@@ -11,6 +11,8 @@ struct Cascades {
     ends: vec4f,
     // The camera's, since a mirror's view uses the same cascades.
     depth_plane: vec4f,
+    // A plane that gives the metres by which a simplified mesh may lie under the one that cast the shadow.
+    mesh_error: vec4f,
     count: f32,
     // Along a cascade's side.
     texels: f32,
@@ -43,7 +45,8 @@ fn tap(uv: vec2f, depth: f32) -> f32 {
 }
 
 fn sun_shadow(f: Fragment, s: Surface, visible: vec3f) -> vec3f {
-    let position = (vec4f(f.position, 0.0) * cascades.world_from_light).xyz;
+    let lifted = f.position + f.normal * dot(cascades.mesh_error, vec4f(f.position, 1.0));
+    let position = (vec4f(lifted, 0.0) * cascades.world_from_light).xyz;
     let normal = (vec4f(f.normal, 0.0) * cascades.world_from_light).xyz;
     // In texels: just far enough off the surface that the filter's outer taps clear it, however it slopes.
     let offset = normal * (length(normal.xy) * 1.7) + vec3f(0.0, 0.0, 0.7);
