@@ -6,9 +6,10 @@ use std::sync::Arc;
 use glam::{Affine3A, Mat4, Vec4};
 
 use crate::error::{Result, finite, require};
-use crate::geometry::{Extent, rows};
+use crate::geometry::Extent;
 use crate::handle::{Handle, NONE, Pool, SkinId};
 use crate::object::{DEFORMED, EDITED, Object};
+use crate::posing::Posing;
 use crate::tree::{CARRIES, DRIVEN, MORPH, OVERRIDDEN, ROOT, Tree};
 use crate::{NodeId, ObjectId, Scene};
 
@@ -114,11 +115,11 @@ pub(crate) struct SkinEntry {
     pub objects: Vec<u32>,
     /// Whether the first joint's matrix has a negative determinant.
     pub mirrored: bool,
-    listed: bool,
+    pub listed: bool,
 }
 
 impl SkinEntry {
-    fn rows(&self) -> Range<u32> {
+    pub fn rows(&self) -> Range<u32> {
         self.offset..self.offset + 3 * self.joints.len() as u32
     }
 
@@ -142,8 +143,8 @@ impl SkinEntry {
 pub(crate) struct Skins {
     pub entries: Pool<SkinId, SkinEntry>,
     /// The slots of the skins to pose again, and of some that have since been removed.
-    pending: Vec<u32>,
-    palette: Vec<Affine3A>,
+    pub pending: Vec<u32>,
+    pub posing: Posing,
 }
 
 impl Skins {
@@ -250,38 +251,6 @@ impl Scene {
                 skin.relative_to = ROOT;
             }
             self.skins.touch(id.slot());
-        }
-    }
-
-    /// Writes the matrices of each skin whose joints may have moved, and measures its objects while they are at hand.
-    pub(crate) fn pose_skins(&mut self) {
-        let Skins { entries, pending, palette } = &mut self.skins;
-        for slot in pending.drain(..) {
-            let Some(skin) = entries.id_at(slot).map(|id| &mut entries[id]).filter(|skin| skin.listed) else {
-                continue;
-            };
-            skin.listed = false;
-            skin.palette(|node| self.tree.world[node as usize], palette);
-            let mut changed = false;
-            let (stored, _) = self.deform.rows[skin.offset as usize..].as_chunks_mut::<3>();
-            for (stored, matrix) in stored.iter_mut().zip(&*palette) {
-                let rows = rows(matrix);
-                changed = changed || *stored != rows;
-                *stored = rows;
-            }
-            if changed {
-                self.changes.note_deform(skin.rows());
-            }
-            let first = skin.joints.iter().position(|&joint| joint != NONE);
-            skin.mirrored = first.is_some_and(|joint| palette[joint].matrix3.determinant() < 0.0);
-            for &slot in &skin.objects {
-                let object = self.objects.entries.at_mut(slot);
-                if object.skinned {
-                    let morph = object.morphed.then(|| self.tree.nodes.at(object.node).morph.as_deref()).flatten();
-                    object.posed = object.measure(&self.meshes, self.deform.weights(morph), Some(palette));
-                    self.objects.touch(slot, if changed { DEFORMED } else { 0 });
-                }
-            }
         }
     }
 

@@ -36,6 +36,7 @@ mod mesh;
 mod model;
 mod node;
 mod object;
+mod posing;
 mod raycast;
 pub mod render;
 mod scene;

@@ -3,3 +3,6 @@
 mod stage;
 
 mod first_frame;
+mod sun_shadows;
+mod batching;
+mod cameras;
