@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec4};
 use crate::Scene;
 use crate::deform::SkinEntry;
 use crate::geometry::{Extent, rows};
-use crate::handle::{Handle, NONE};
+use crate::handle::NONE;
 use crate::object::DEFORMED;
 
 /// Rows that one thread poses without sharing: 1,024 joints, about 10 microseconds of work.
@@ -44,10 +44,18 @@ impl Scene {
         let mut moved_rows = 0;
         for slot in self.skins.pending.drain(..) {
             let entries = &mut self.skins.entries;
-            let Some(skin) = entries.id_at(slot).map(|id| &mut entries[id]).filter(|skin| skin.listed) else { continue };
+            let Some(skin) = entries.id_at(slot).map(|id| &mut entries[id]).filter(|skin| skin.listed) else {
+                continue;
+            };
             skin.listed = false;
             moved_rows += skin.rows().len();
-            jobs.push(Job { skin: slot, first_row: skin.offset as usize, first_extent: 0, changed: false, mirrored: false });
+            jobs.push(Job {
+                skin: slot,
+                first_row: skin.offset as usize,
+                first_extent: 0,
+                changed: false,
+                mirrored: false,
+            });
         }
         jobs.sort_unstable_by_key(|job| job.first_row);
         for job in &mut jobs {
@@ -68,16 +76,22 @@ impl Scene {
     fn pose_jobs(&self, jobs: &mut [Job], stored: &mut [Vec4], extents: &mut [Extent], shares: bool) {
         let (first, middle) = (jobs[0], jobs[jobs.len() / 2]);
         if shares && middle.first_row - first.first_row >= ROWS_A_TASK {
-            let (jobs, stored) = (jobs.split_at_mut(jobs.len() / 2), stored.split_at_mut(middle.first_row - first.first_row));
+            let (jobs, stored) =
+                (jobs.split_at_mut(jobs.len() / 2), stored.split_at_mut(middle.first_row - first.first_row));
             let extents = extents.split_at_mut(middle.first_extent - first.first_extent);
-            rayon::join(|| self.pose_jobs(jobs.0, stored.0, extents.0, true), || self.pose_jobs(jobs.1, stored.1, extents.1, true));
+            rayon::join(
+                || self.pose_jobs(jobs.0, stored.0, extents.0, true),
+                || self.pose_jobs(jobs.1, stored.1, extents.1, true),
+            );
             return;
         }
         PALETTE.with_borrow_mut(|palette| {
             for job in jobs {
                 let skin = self.skins.entries.at(job.skin);
                 skin.palette(|node| self.tree.world[node as usize], palette);
-                for (stored, matrix) in stored[job.first_row - first.first_row..].as_chunks_mut::<3>().0.iter_mut().zip(&*palette) {
+                for (stored, matrix) in
+                    stored[job.first_row - first.first_row..].as_chunks_mut::<3>().0.iter_mut().zip(&*palette)
+                {
                     let rows = rows(matrix);
                     job.changed = job.changed || *stored != rows;
                     *stored = rows;
@@ -127,12 +141,15 @@ mod tests {
     fn skins_posed_across_threads_each_follow_their_own_joints() {
         const JOINTS: usize = 64;
         let (mut scene, mut mesh) = (Scene::default(), shapes::cube(Vec3::ONE));
-        (mesh.joints[0], mesh.weights[0]) = (vec![[63, 0, 0, 0]; mesh.positions.len()], vec![Vec4::X; mesh.positions.len()]);
+        (mesh.joints[0], mesh.weights[0]) =
+            (vec![[63, 0, 0, 0]; mesh.positions.len()], vec![Vec4::X; mesh.positions.len()]);
         let (mesh, material) = (scene.add_mesh(mesh).unwrap(), scene.add_material(Material::pbr()).unwrap());
         let figures = (0..FEWEST_SHARED_ROWS / (3 * JOINTS) + 3).map(|index| {
             let node = scene.spawn(mesh, material, Transform::from_xyz(index as f32, 0.0, 0.0)).unwrap();
             let object = scene.objects(node).unwrap().next().unwrap();
-            scene.set_skin(&[object], &Skin::new(vec![node; JOINTS], vec![Mat4::from_translation(Vec3::Y); JOINTS])).unwrap();
+            scene
+                .set_skin(&[object], &Skin::new(vec![node; JOINTS], vec![Mat4::from_translation(Vec3::Y); JOINTS]))
+                .unwrap();
             object
         });
         let figures: Vec<_> = figures.collect();
@@ -140,7 +157,7 @@ mod tests {
         for (index, object) in figures.into_iter().enumerate() {
             let last_joint = scene.object_rows()[object.index()].skin_offset as usize + 3 * (JOINTS - 1);
             assert_eq!(scene.deform_rows()[last_joint], Vec4::new(1.0, 0.0, 0.0, index as f32));
-            assert_eq!(scene.object_bounds(object.slot()).center(), Vec3::new(index as f32, 1.0, 0.0));
+            assert_eq!(scene.object_bounds(object.index() as u32).center(), Vec3::new(index as f32, 1.0, 0.0));
         }
     }
 }

@@ -19,7 +19,10 @@ impl Tolerance {
 
     /// So many pixels of a picture that is `height` tall.
     pub fn pixels(pixels: f32, view: &Viewpoint, height: u32) -> Self {
-        Self { plane: view.clip_from_world().row(3) * (2.0 * pixels / (view.clip_from_view.y_axis.y.abs() * height as f32)) }
+        Self {
+            plane: view.clip_from_world().row(3)
+                * (2.0 * pixels / (view.clip_from_view.y_axis.y.abs() * height as f32)),
+        }
     }
 
     pub fn is_zero(&self) -> bool {

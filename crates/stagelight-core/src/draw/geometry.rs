@@ -333,9 +333,14 @@ impl Geometry {
                     indices: [indices.start, indices.end],
                     triangles: if mesh.topology == Topology::Triangles { indices.len() as u32 / 3 } else { 0 },
                 };
-                let simplified = mesh.simplified.iter().filter(|_| keeps_shape).map(|(error, indices)| (*error, slot(indices)));
-                let rest_radius = frame.scene.mesh_bounds(batch.mesh).ok().filter(|_| batch.skinned).map(|bounds| bounds.radius());
-                Some(Wanted { levels: std::iter::once((0.0, slot(&mesh.indices))).chain(simplified).collect(), rest_radius })
+                let simplified =
+                    mesh.simplified.iter().filter(|_| keeps_shape).map(|(error, indices)| (*error, slot(indices)));
+                let rest_radius =
+                    frame.scene.mesh_bounds(batch.mesh).ok().filter(|_| batch.skinned).map(|bounds| bounds.radius());
+                Some(Wanted {
+                    levels: std::iter::once((0.0, slot(&mesh.indices))).chain(simplified).collect(),
+                    rest_radius,
+                })
             })
             .collect();
         self.slots = Slots::new(&wanted);
@@ -343,7 +348,13 @@ impl Geometry {
         self.states.retain(frame, self.choices.values().flatten().map(|(state, _)| *state));
     }
 
-    fn choose(&mut self, frame: &mut Frame, batch: &BatchInfo, format: MeshFormat, topology: Topology) -> Option<(u32, bool)> {
+    fn choose(
+        &mut self,
+        frame: &mut Frame,
+        batch: &BatchInfo,
+        format: MeshFormat,
+        topology: Topology,
+    ) -> Option<(u32, bool)> {
         let traits = [batch.mirrored, batch.skinned, batch.morphed, batch.receives_shadows];
         *self.choices.entry((batch.material, format, topology, traits)).or_insert_with(|| {
             frame.scene.material(batch.material).ok().filter(|material| Frame::class_selects(&self.class, material))?;

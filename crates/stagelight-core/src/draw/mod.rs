@@ -3,10 +3,10 @@
 mod bindings;
 mod detail;
 mod geometry;
-mod slots;
 mod pipelines;
 mod scope;
 mod single;
+mod slots;
 mod states;
 
 pub(crate) use detail::Tolerance;

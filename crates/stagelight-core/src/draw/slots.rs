@@ -40,17 +40,21 @@ pub(super) struct Slots {
 
 impl Slots {
     pub fn new(batches: &[Option<Wanted>]) -> Self {
-        let mut slots: Vec<Slot> = batches.iter().flatten().flat_map(|wanted| &wanted.levels).map(|(_, slot)| slot.clone()).collect();
+        let mut slots: Vec<Slot> =
+            batches.iter().flatten().flat_map(|wanted| &wanted.levels).map(|(_, slot)| slot.clone()).collect();
         slots.sort_unstable();
         slots.dedup();
         let mut mapped = Self::default();
         for wanted in batches {
             let levels = wanted.iter().flat_map(|wanted| &wanted.levels);
-            let mut levels = levels.map(|(error, slot)| (*error, slots.binary_search(slot).map_or(NO_SLOT, |at| at as u32)));
+            let mut levels =
+                levels.map(|(error, slot)| (*error, slots.binary_search(slot).map_or(NO_SLOT, |at| at as u32)));
             mapped.whole.push(levels.next().map_or(NO_SLOT, |(_, slot)| slot));
             let first = mapped.simplified.len() as u32;
             mapped.simplified.extend(levels);
-            mapped.choices.push((first..mapped.simplified.len() as u32, wanted.as_ref().and_then(|wanted| wanted.rest_radius)));
+            mapped
+                .choices
+                .push((first..mapped.simplified.len() as u32, wanted.as_ref().and_then(|wanted| wanted.rest_radius)));
         }
         Self { slots, ..mapped }
     }
@@ -70,7 +74,9 @@ impl Slots {
             let (levels, rest_radius) = &self.choices[object.batch as usize];
             if !levels.is_empty() {
                 let allowed = tolerance.of_object(scene, object.object, *rest_radius);
-                let fitting = self.simplified[levels.start as usize..levels.end as usize].iter().rfind(|(error, _)| *error < allowed);
+                let fitting = self.simplified[levels.start as usize..levels.end as usize]
+                    .iter()
+                    .rfind(|(error, _)| *error < allowed);
                 *slot = fitting.map_or(*slot, |(_, slot)| *slot);
             }
         }

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use super::link::CONTENT_PACKAGE;
+
 /// A point in every surface shader where features add their own step.
 ///
 /// A hook is a shader function that takes the value so far and returns the new one. Hooks of one point run in
@@ -54,6 +56,9 @@ pub(super) fn hooks(steps: &[HookStep]) -> String {
         let mut steps: Vec<&HookStep> = steps.iter().filter(|step| step.point == point).collect();
         steps.sort_by_key(|step| step.order);
         for HookStep { when, function, .. } in steps {
+            let function = function
+                .strip_prefix("package::")
+                .map_or(function.clone(), |rest| format!("{CONTENT_PACKAGE}::{rest}"));
             let _ = writeln!(text, "    @if({when}) {{ value = {function}({passed}value); }}");
         }
         text += "    return value;\n}\n";

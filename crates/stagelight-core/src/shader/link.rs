@@ -16,6 +16,11 @@ use super::flags::FlagSet;
 use super::source::SourceModule;
 use super::{Sources, generated, locate};
 
+/// The content roots, for generated modules: in those, `package` means `stagelight`.
+pub(super) const CONTENT_PACKAGE: &str = "content";
+/// Each step into another package makes a new name for its modules, so a cycle of calls would never end.
+const MAX_PACKAGE_STEPS: usize = 24;
+
 /// Where a declaration of the linked text came from.
 #[derive(Clone, Debug)]
 pub(super) struct Origin {
@@ -40,7 +45,7 @@ pub(super) fn wesl_path(content_path: &str) -> String {
     let parts = content_path
         .split('/')
         .map(|part| part.bytes().fold("::hex_".to_owned(), |text, byte| format!("{text}{byte:02x}")));
-    parts.fold("package".to_owned(), |path, part| path + &part)
+    parts.fold(CONTENT_PACKAGE.to_owned(), |path, part| path + &part)
 }
 
 fn content_part(part: &str) -> String {
@@ -68,6 +73,9 @@ impl Linker<'_> {
         let joined = parts.join("/");
         let package =
             if let PathOrigin::Package(name) = &path.origin { name.rsplit('/').next().unwrap_or("") } else { "" };
+        if matches!(&path.origin, PathOrigin::Package(name) if name.split('/').count() > MAX_PACKAGE_STEPS) {
+            return Err(Diagnostic::error("shader-import", format!("a function of {joined} ends up calling itself")));
+        }
         match (package, joined.as_str()) {
             ("", "") => sources.generated("entry points", self.root.clone()),
             ("stagelight", "material") => sources.generated("the material's functions", self.material.clone()),
@@ -75,9 +83,9 @@ impl Linker<'_> {
                 let text = generated::hooks(&sources.hooks);
                 sources.generated("the features' hooks", text)
             }
-            ("table", name) => sources.generated("a table", generated::table(name)),
+            ("table", name) => sources.generated(&format!("the table {name}"), generated::table(name)),
             ("stagelight", _) => sources.import(&format!("shaders/stagelight/{joined}")),
-            ("", _) => sources.import(&joined),
+            ("" | CONTENT_PACKAGE, _) => sources.import(&joined),
             _ => Err(Diagnostic::error("shader-import", format!("there is no shader package \"{package}\""))
                 .help("an import starts with stagelight, table, super, or package for a content root")),
         }
@@ -149,7 +157,7 @@ pub(super) fn link(
         failure: RefCell::default(),
     };
     let compiled = wesl::compile(&ModulePath::new_root(), &linker, &linker, &options);
-    let (used, origins) = (linker.used.take(), linker.origins.take());
+    let (used, mut origins) = (linker.used.take(), linker.origins.take());
     used.values().for_each(|module| mentions.add_all(&module.mentions));
     let mut syntax = match compiled {
         Ok(compiled) => compiled.syntax,
@@ -157,9 +165,22 @@ pub(super) fn link(
     };
     syntax.global_declarations.retain(|declaration| origins.contains_key(&locate::declared_name(declaration)));
     // Equal shaders must give equal text, since that is how materials come to share a pipeline.
+    name_by_origin(&mut syntax, &mut origins);
     syntax.global_declarations.sort_by_cached_key(|declaration| locate::declared_name(declaration));
+    syntax.global_declarations.dedup_by_key(|declaration| locate::declared_name(declaration));
     assign_bindings(&mut syntax, |name| sources.shared.contains(&origins[name].item));
     Ok(Linked { wgsl: syntax.to_string(), syntax, origins })
+}
+
+/// wesl names a module by the packages that led to it, and so links a copy for each way. This gives them one name.
+fn name_by_origin(syntax: &mut TranslationUnit, origins: &mut FxHashMap<String, Origin>) {
+    let mangled = std::mem::take(origins);
+    for mut ident in syntax.global_declarations.iter().filter_map(|declaration| locate::declared(declaration)) {
+        let origin = &mangled[&*ident.name()];
+        let name = format!("{}_m{:08x}", origin.item, FxBuildHasher.hash_one(&origin.module.name) >> 32);
+        origins.insert(name.clone(), origin.clone());
+        ident.rename(name);
+    }
 }
 
 /// Group 0 holds what features share with every draw of a pass, and group 1 what a material gives.

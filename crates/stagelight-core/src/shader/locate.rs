@@ -11,14 +11,18 @@ use wesl::{ImportError, ModulePath, ValidateError};
 use super::link::{Linked, Origin};
 use super::source::SourceModule;
 
-pub(super) fn declared_name(declaration: &GlobalDeclaration) -> String {
+pub(super) fn declared(declaration: &GlobalDeclaration) -> Option<wesl::syntax::Ident> {
     match declaration {
-        GlobalDeclaration::Declaration(variable) => variable.ident.to_string(),
-        GlobalDeclaration::TypeAlias(alias) => alias.ident.to_string(),
-        GlobalDeclaration::Struct(record) => record.ident.to_string(),
-        GlobalDeclaration::Function(function) => function.ident.to_string(),
-        _ => String::new(),
+        GlobalDeclaration::Declaration(variable) => Some(variable.ident.clone()),
+        GlobalDeclaration::TypeAlias(alias) => Some(alias.ident.clone()),
+        GlobalDeclaration::Struct(record) => Some(record.ident.clone()),
+        GlobalDeclaration::Function(function) => Some(function.ident.clone()),
+        _ => None,
     }
+}
+
+pub(super) fn declared_name(declaration: &GlobalDeclaration) -> String {
+    declared(declaration).map(|ident| ident.to_string()).unwrap_or_default()
 }
 
 fn unmangled(text: &str, origins: &FxHashMap<String, Origin>) -> String {

@@ -200,7 +200,16 @@ impl MeshStore {
         };
         let morph_rows =
             if morph_rows == 0 { 0..0 } else { self.morph_ranges.allocate_range(morph_rows as u32).ok()? };
-        Some(GpuMesh { format, topology: mesh.topology, heap, indices, simplified: Vec::new(), job: None, vertices, morph_rows })
+        Some(GpuMesh {
+            format,
+            topology: mesh.topology,
+            heap,
+            indices,
+            simplified: Vec::new(),
+            job: None,
+            vertices,
+            morph_rows,
+        })
     }
 
     fn free(&mut self, slot: usize) {

@@ -29,7 +29,7 @@ pub(super) struct Simplified {
 /// A mesh's slot, the number of the job, and its levels, finest first.
 type Done = (usize, u64, Vec<Simplified>);
 
-pub(super) struct Simplifier {
+pub(crate) struct Simplifier {
     sender: Sender<Done>,
     receiver: Receiver<Done>,
     started: u64,
@@ -47,7 +47,10 @@ impl Simplifier {
     /// Starts on a mesh if it could gain, and returns the job's number.
     pub fn start(&mut self, slot: usize, mesh: &MeshData) -> Option<u64> {
         // A morph target can raise detail where the rest shape has none.
-        if mesh.topology != Topology::Triangles || mesh.indices.len() < FEWEST_TRIANGLES * 3 || !mesh.morph_targets.is_empty() {
+        if mesh.topology != Topology::Triangles
+            || mesh.indices.len() < FEWEST_TRIANGLES * 3
+            || !mesh.morph_targets.is_empty()
+        {
             return None;
         }
         self.started += 1;
@@ -58,7 +61,7 @@ impl Simplifier {
     }
 
     /// The next finished job. With `waits`, it is `None` only when none is left.
-    pub fn take(&mut self, waits: bool) -> Option<Done> {
+    pub(super) fn take(&mut self, waits: bool) -> Option<Done> {
         self.progress()?;
         let done = if waits { self.receiver.recv().ok() } else { self.receiver.try_recv().ok() }?;
         self.finished += 1;
@@ -78,16 +81,30 @@ fn levels(mesh: &MeshData) -> Vec<Simplified> {
     let (attributes, weights) = attributes(mesh);
     let locks = vec![false; mesh.positions.len()];
     let mut levels = Vec::<Simplified>::new();
-    for allowed in std::iter::successors(Some(ERRORS[0]), |error| Some(error * 2.0)).take_while(|error| *error <= ERRORS[1]) {
-        let (before, drift) = levels.last().map_or((&mesh.indices[..mesh.indices.len() / 3 * 3], 0.0), |last| (&last.indices, last.error / size));
+    for allowed in
+        std::iter::successors(Some(ERRORS[0]), |error| Some(error * 2.0)).take_while(|error| *error <= ERRORS[1])
+    {
+        let (before, drift) = levels
+            .last()
+            .map_or((&mesh.indices[..mesh.indices.len() / 3 * 3], 0.0), |last| (&last.indices, last.error / size));
         if before.len() < FEWEST_TRIANGLES * 3 {
             break;
         }
         // Borders stay, or gaps would open between the parts of a model. Errors of successive levels are independent.
         let (options, step) = (SimplifyOptions::LockBorder, (allowed * allowed - drift * drift).sqrt());
         let (stride, mut error) = (size_of_val(&weights[..]), 0.0);
-        let mut indices =
-            meshopt::simplify_with_attributes_and_locks(before, &positions, &attributes, &weights, stride, &locks, 0, step, options, Some(&mut error));
+        let mut indices = meshopt::simplify_with_attributes_and_locks(
+            before,
+            &positions,
+            &attributes,
+            &weights,
+            stride,
+            &locks,
+            0,
+            step,
+            options,
+            Some(&mut error),
+        );
         if !indices.is_empty() && indices.len() as f32 <= before.len() as f32 * LEAST_GAIN {
             meshopt::optimize_vertex_cache_in_place(&mut indices, mesh.positions.len());
             levels.push(Simplified { error: error.hypot(drift) * size, indices });
@@ -99,10 +116,17 @@ fn levels(mesh: &MeshData) -> Vec<Simplified> {
 /// Each vertex's numbers besides its position, and the weight of each.
 fn attributes(mesh: &MeshData) -> (Vec<f32>, Vec<f32>) {
     let row = |vertex: usize| {
-        let normal = mesh.normals.get(vertex).into_iter().flat_map(|normal| normal.to_array().map(|part| (part, NORMAL_WEIGHT)));
-        let color = mesh.colors.get(vertex).into_iter().flat_map(|color| color.to_array().map(|part| (part, COLOR_WEIGHT)));
-        let uvs = mesh.uvs.iter().filter_map(move |set| set.get(vertex)).flat_map(|uv| uv.to_array().map(|part| (part, UV_WEIGHT)));
-        let joints = joint_signature(mesh, vertex).into_iter().flat_map(|sum| sum.to_array().map(|part| (part, JOINT_WEIGHT)));
+        let normal =
+            mesh.normals.get(vertex).into_iter().flat_map(|normal| normal.to_array().map(|part| (part, NORMAL_WEIGHT)));
+        let color =
+            mesh.colors.get(vertex).into_iter().flat_map(|color| color.to_array().map(|part| (part, COLOR_WEIGHT)));
+        let uvs = mesh
+            .uvs
+            .iter()
+            .filter_map(move |set| set.get(vertex))
+            .flat_map(|uv| uv.to_array().map(|part| (part, UV_WEIGHT)));
+        let joints =
+            joint_signature(mesh, vertex).into_iter().flat_map(|sum| sum.to_array().map(|part| (part, JOINT_WEIGHT)));
         normal.chain(color).chain(uvs).chain(joints)
     };
     let values = (0..mesh.positions.len()).flat_map(row).map(|(value, _)| if value.is_finite() { value } else { 0.0 });
@@ -125,9 +149,13 @@ mod tests {
     fn each_level_of_a_sphere_is_smaller_and_stays_near_its_stated_error() {
         let mesh = stagelight_scene::shapes::sphere(1.0, 96);
         let levels = levels(&mesh);
-        assert!(levels.len() >= 3 && levels.is_sorted_by(|a, b| a.indices.len() > b.indices.len() && a.error < b.error));
+        assert!(
+            levels.len() >= 3 && levels.is_sorted_by(|a, b| a.indices.len() > b.indices.len() && a.error < b.error)
+        );
         for Simplified { error, indices } in &levels {
-            let sinks = indices.chunks(3).map(|corners| 1.0 - (corners.iter().map(|at| mesh.positions[*at as usize]).sum::<Vec3>() / 3.0).length());
+            let sinks = indices.chunks(3).map(|corners| {
+                1.0 - (corners.iter().map(|at| mesh.positions[*at as usize]).sum::<Vec3>() / 3.0).length()
+            });
             let deepest = sinks.fold(0.0, f32::max);
             assert!(deepest < error * 2.0, "{deepest} against {error}");
         }

@@ -31,7 +31,10 @@ impl Tiles {
         let scale = Self::ACROSS as f32 / window.side;
         // The rasteriser snaps vertices, and so may draw a little outside the box.
         let tile = |point: glam::Vec3, margin: f32| ((point - window.corner).xy() * scale + margin).floor().as_ivec2();
-        let (first, last) = (tile(bounds.min, -0.02).max(IVec2::ZERO), tile(bounds.max, 0.02).min(IVec2::splat(Self::ACROSS as i32 - 1)));
+        let (first, last) = (
+            tile(bounds.min, -0.02).max(IVec2::ZERO),
+            tile(bounds.max, 0.02).min(IVec2::splat(Self::ACROSS as i32 - 1)),
+        );
         if first.cmple(last).all() {
             let columns = (u16::MAX << first.x) & (u16::MAX >> (15 - last.x));
             self.0[first.y as usize..=last.y as usize].iter_mut().for_each(|row| *row |= columns);
@@ -42,10 +45,13 @@ impl Tiles {
     pub fn volume(&self, window: &Window) -> Aabb {
         let columns = self.0.iter().fold(0, |columns, row| columns | row);
         let rows = self.0.iter().rev().fold(0_u16, |rows, row| rows << 1 | u16::from(*row != 0));
-        let point = |x: u32, y: u32| window.corner.xy() + glam::UVec2::new(x, y).as_vec2() * (window.side / Self::ACROSS as f32);
+        let point = |x: u32, y: u32| {
+            window.corner.xy() + glam::UVec2::new(x, y).as_vec2() * (window.side / Self::ACROSS as f32)
+        };
         let whole = window.volume();
         let min = point(columns.trailing_zeros(), rows.trailing_zeros()).extend(whole.min.z);
-        Aabb::new(min, point(16 - columns.leading_zeros(), 16 - rows.leading_zeros()).extend(whole.max.z)).expanded(window.side * 1e-3)
+        Aabb::new(min, point(16 - columns.leading_zeros(), 16 - rows.leading_zeros()).extend(whole.max.z))
+            .expanded(window.side * 1e-3)
     }
 
     /// The rows as numbers, for `view.extra`.
@@ -114,7 +120,8 @@ impl Cache {
             // Shaders need a texture to bind even when there is no sun.
             self.room = if needed == 0 { (1, 1) } else { (texels, needed) };
             let (size, usage) = ([self.room.0 * self.room.1, self.room.0], wgpu::TextureUsages::RENDER_ATTACHMENT);
-            self.textures = ["static sun shadows", "sun shadows"].map(|name| Some(Resource::Texture(gpu.texture(name, size, FORMAT, usage))));
+            self.textures = ["static sun shadows", "sun shadows"]
+                .map(|name| Some(Resource::Texture(gpu.texture(name, size, FORMAT, usage))));
         }
         let keeps = keeps && !outgrown && (self.light_from_world, self.layers) == (light_from_world, layers);
         (self.light_from_world, self.layers) = (light_from_world, layers);
@@ -141,6 +148,9 @@ mod tests {
         tiles.add(&window, &Aabb::new(Vec3::new(-13.0, 31.0, 0.0), Vec3::new(-11.0, 1e30, 1.0)));
         assert_eq!(tiles.0[14..], [0, 0b110]);
         let volume = tiles.volume(&window);
-        assert!(volume.min.xy().abs_diff_eq([-14.0, 30.0].into(), 0.1) && volume.max.xy().abs_diff_eq([-10.0, 32.0].into(), 0.1));
+        assert!(
+            volume.min.xy().abs_diff_eq([-14.0, 30.0].into(), 0.1)
+                && volume.max.xy().abs_diff_eq([-10.0, 32.0].into(), 0.1)
+        );
     }
 }

@@ -104,7 +104,8 @@ pub(super) fn fit(
     // A model on a turntable or a game seen from above needs one map, and gains most from a tight one.
     if camera.is_orthographic() || deepest.min(reach) <= nearest * SPLIT_RATIO {
         let receivers = seen.bounds(camera.near, reach, light_from_world);
-        let cascade = || Cascade { window: Window::round(&receivers, width(&receivers), texels), receivers, end: last_end };
+        let cascade =
+            || Cascade { window: Window::round(&receivers, width(&receivers), texels), receivers, end: last_end };
         return cascades.extend((!receivers.is_empty()).then(cascade));
     }
     let scene_width = width(&scene.transformed(light_from_world));
@@ -144,7 +145,8 @@ impl SeenPart<'_> {
     fn corners(&self, start: f32, end: f32) -> [Vec3; 8] {
         std::array::from_fn(|index| {
             let side = Vec2::new((index & 1) as f32, (index >> 1 & 1) as f32) * 2.0 - 1.0;
-            let (on_near_plane, depth) = (self.view_from_clip.project_point3(side.extend(1.0)), [start, end][index >> 2]);
+            let (on_near_plane, depth) =
+                (self.view_from_clip.project_point3(side.extend(1.0)), [start, end][index >> 2]);
             let spread = if self.camera.is_orthographic() { 1.0 } else { depth / -on_near_plane.z };
             self.camera.world_from_view.transform_point3((on_near_plane.xy() * spread).extend(-depth))
         })
@@ -153,7 +155,9 @@ impl SeenPart<'_> {
     /// The most that the frustum between two depths spans in any direction.
     fn diameter(&self, start: f32, end: f32) -> f32 {
         let corners = self.corners(start, end);
-        (0..4).map(|at| corners[7 - at].distance(corners[at]).max(corners[7 - at].distance(corners[4 + at]))).fold(0.0, f32::max)
+        (0..4)
+            .map(|at| corners[7 - at].distance(corners[at]).max(corners[7 - at].distance(corners[4 + at])))
+            .fold(0.0, f32::max)
     }
 
     /// The box, in another space, round what is seen between two depths. Every corner of two convex solids' overlap
@@ -164,16 +168,20 @@ impl SeenPart<'_> {
         let depth = -self.camera.view_from_world.row(2);
         let slice = [w + x, w - x, w + y, w - y, depth - Vec4::W * start, Vec4::W * end - depth];
         let Aabb { min, max } = self.scene;
-        let box_corners = std::array::from_fn(|index| Vec3::select(glam::BVec3::new(index & 1 != 0, index & 2 != 0, index & 4 != 0), max, min));
+        let box_corners = std::array::from_fn(|index| {
+            Vec3::select(glam::BVec3::new(index & 1 != 0, index & 2 != 0, index & 4 != 0), max, min)
+        });
         let box_planes = Frustum::from_aabb(&self.scene);
-        let points = clipped_edges(self.corners(start, end), box_planes.planes()).chain(clipped_edges(box_corners, &slice));
+        let points =
+            clipped_edges(self.corners(start, end), box_planes.planes()).chain(clipped_edges(box_corners, &slice));
         Aabb::from_points(points.filter(|_| start < end).map(|point| space_from_world.transform_point3(point)))
     }
 }
 
 /// The ends of what is left of a hexahedron's twelve edges inside some planes.
 fn clipped_edges(corners: [Vec3; 8], planes: &[Vec4]) -> impl Iterator<Item = Vec3> {
-    let edges = (0..8).flat_map(|from| [1, 2, 4].into_iter().filter(move |bit| from & bit == 0).map(move |bit| (from, from | bit)));
+    let edges = (0..8)
+        .flat_map(|from| [1, 2, 4].into_iter().filter(move |bit| from & bit == 0).map(move |bit| (from, from | bit)));
     let clipped = edges.filter_map(move |(from, to)| {
         let (from, to) = (corners[from], corners[to]);
         let (mut enter, mut leave) = (0.0_f32, 1.0_f32);
@@ -214,7 +222,11 @@ mod tests {
         let ((scene, light), mut random, mut cascades) = (field(), fastrand::Rng::with_seed(3), Vec::new());
         let mut checked = 0;
         for _ in 0..200 {
-            let eye = Vec3::new(random.f32() * 900.0 - 450.0, random.f32().powi(3) * 80.0 + 1.0, random.f32() * 900.0 - 450.0);
+            let eye = Vec3::new(
+                random.f32() * 900.0 - 450.0,
+                random.f32().powi(3) * 80.0 + 1.0,
+                random.f32() * 900.0 - 450.0,
+            );
             let view = camera(eye, random.f32() * 6.3, random.f32() * -1.5);
             fit(&view, &scene, &light, None, 2048, &mut cascades);
             for _ in 0..100 {

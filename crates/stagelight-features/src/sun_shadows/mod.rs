@@ -58,11 +58,13 @@ impl Feature for SunShadows {
         shaders!(registry, "sun_shadows", "sun_shadow_tiles");
         self.ambient = registry.setting(ambient_setting());
         self.enabled = registry.setting(Setting::words("shadows", &["on", "off"], "Whether lights cast shadows."));
-        self.cached = registry.setting(Setting::words("shadow_cache", &["on", "off"], "Off draws every shadow in every frame."));
+        self.cached =
+            registry.setting(Setting::words("shadow_cache", &["on", "off"], "Off draws every shadow in every frame."));
         let about = "Texels along the side of each of the sun's cascades.";
         self.size = registry.setting(Setting::number("sun_shadow_size", "2048", 128.0..=8192.0, about));
         let about = "Metres that the sun's shadows reach; auto is 256, or more if all that is seen is far away.";
-        self.distance = registry.setting(Setting::words("sun_shadow_distance", &["auto"], about).or_number(0.001..=1e9));
+        self.distance =
+            registry.setting(Setting::words("sun_shadow_distance", &["auto"], about).or_number(0.001..=1e9));
         self.uniform = registry.shared("cascades");
         self.textures = ["static_sun_shadows", "sun_shadow_map"].map(|name| registry.shared(name));
         self.views_drawn = registry.counter("shadow_views_drawn");
@@ -76,14 +78,17 @@ impl Feature for SunShadows {
         }
         let kept = lowering.import("static sun shadows", self.textures[0], TextureDesc::new(FORMAT));
         let sampled = lowering.import("sun shadows", self.textures[1], TextureDesc::new(FORMAT));
-        let tiles = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleList, []).shader("shaders/stagelight/sun_shadow_tiles.wesl");
+        let tiles = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleList, [])
+            .shader("shaders/stagelight/sun_shadow_tiles.wesl");
         let layers = [
             ("static", Motion::StaticOnly, kept, tiles.clone().context("CLEAR")),
             ("moving", Motion::MovingOnly, sampled, tiles.context("RESTORE").texture("source", kept)),
         ];
         for (name, motion, texture, reset) in layers {
-            let mut pass = PassDesc::new(format!("SunShadows {name}")).depth(texture, Init::Keep).sets_dynamic_state().early();
-            let (reset, geometry) = (lowering.draw(&mut pass, reset), lowering.geometry(&mut pass, GeometryDesc::new("SHADOWMAP")));
+            let mut pass =
+                PassDesc::new(format!("SunShadows {name}")).depth(texture, Init::Keep).sets_dynamic_state().early();
+            let (reset, geometry) =
+                (lowering.draw(&mut pass, reset), lowering.geometry(&mut pass, GeometryDesc::new("SHADOWMAP")));
             lowering.add(pass, Casters::new(motion, reset, geometry));
         }
         lowering.publish("sun_shadow_map", sampled);
@@ -113,14 +118,23 @@ impl SunShadows {
         let sun = Sun::of(frame, self.ambient).filter(|sun| sun.shadows);
         let light_from_world = sun.map_or(cache.light_from_world, |sun| fit::light_from_world(sun.to_light));
         let scene = sun.map_or(stagelight_scene::Aabb::EMPTY, |_| frame.scene.bounds());
-        fit::fit(&frame.camera, &scene, &light_from_world, frame.settings.number(self.distance), texels, &mut cache.cascades);
+        fit::fit(
+            &frame.camera,
+            &scene,
+            &light_from_world,
+            frame.settings.number(self.distance),
+            texels,
+            &mut cache.cascades,
+        );
         cache.adopt(&frame.gpu, light_from_world, frame.query().layers, texels, frame.settings.is_on(self.cached));
 
         let (side, room) = (cache.room.0 as f32, cache.room.1 as f32);
         let cascade = |index: usize| cache.cascades.get(index);
         let uniform = Uniform {
             world_from_light: Mat4::from(light_from_world).transpose(),
-            windows: std::array::from_fn(|index| cascade(index).map_or(Vec4::ZERO, |found| found.window.corner.extend(side / found.window.side))),
+            windows: std::array::from_fn(|index| {
+                cascade(index).map_or(Vec4::ZERO, |found| found.window.corner.extend(side / found.window.side))
+            }),
             ends: std::array::from_fn(|index| cascade(index).map_or(f32::MAX, |found| found.end).min(1e30)),
             depth_plane: -frame.camera.view_from_world.row(2),
             mesh_error: frame.mesh_error(),

@@ -36,7 +36,12 @@ impl Casters {
     fn find(&mut self, cache: &mut Cache, index: usize, frame: &Frame) -> Option<Tiles> {
         let (cascade, light_from_world) = (cache.cascades[index], &cache.light_from_world);
         let Slot { stale, differing, stirred, moving, .. } = &mut cache.slots[index];
-        let query = |volume: Aabb| CullQuery { planes: world_planes(light_from_world, &volume), casters_only: true, motion: self.motion, ..*frame.query() };
+        let query = |volume: Aabb| CullQuery {
+            planes: world_planes(light_from_world, &volume),
+            casters_only: true,
+            motion: self.motion,
+            ..*frame.query()
+        };
         if self.motion == Motion::StaticOnly {
             let stale = Some(std::mem::take(stale)).filter(|stale| !stale.is_empty())?;
             // At their finest, since what is kept must not depend on where the camera was.
@@ -81,7 +86,11 @@ impl Pass for Casters {
             viewpoint.extra = tiles.for_shader();
             let view = frame.push_view(&viewpoint, [self.texels; 2]);
             // Static casters are whole, or what is kept would depend on when their simplified forms arrived.
-            let texel = if self.motion == Motion::MovingOnly { cache.cascades[slot].window.side / self.texels as f32 } else { 0.0 };
+            let texel = if self.motion == Motion::MovingOnly {
+                cache.cascades[slot].window.side / self.texels as f32
+            } else {
+                0.0
+            };
             let batches = self.geometry.add_coarse(frame, &self.found, viewpoint.eye(), texel);
             self.redraws.push(Redraw { slot, view, batches });
         }

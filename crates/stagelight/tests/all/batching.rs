@@ -17,7 +17,8 @@ fn a_thousand_objects_that_move_and_change_tint_stay_one_draw_for_each_material_
     let scene = stage.scene();
     let mesh = scene.add_mesh(shapes::cube(Vec3::splat(0.1))).unwrap();
     let materials = [0.2, 0.4, 0.6, 0.8].map(|roughness| scene.add_material(grey().roughness(roughness)).unwrap());
-    let nodes: Vec<_> = (0..1000).map(|index| scene.spawn(mesh, materials[index % 4], Transform::IDENTITY).unwrap()).collect();
+    let nodes: Vec<_> =
+        (0..1000).map(|index| scene.spawn(mesh, materials[index % 4], Transform::IDENTITY).unwrap()).collect();
     let mut play = |step: usize, shown: usize| {
         for (index, node) in nodes.iter().enumerate() {
             let (scene, value) = (stage.scene(), Vec4::splat((index + step) as f32 / 1100.0));
@@ -28,7 +29,8 @@ fn a_thousand_objects_that_move_and_change_tint_stay_one_draw_for_each_material_
         }
         frame(&mut stage, &canvas)
     };
-    let [.., one, _, all] = [(0, 1000), (1, 1000), (2, 1), (3, 1), (4, 1000), (5, 1000)].map(|(step, shown)| play(step, shown));
+    let [.., one, _, all] =
+        [(0, 1000), (1, 1000), (2, 1), (3, 1), (4, 1000), (5, 1000)].map(|(step, shown)| play(step, shown));
     assert_eq!((all.draw_calls - one.draw_calls, all.triangles - one.triangles), (3, 999 * 12 * 2));
     assert_eq!((all.graph_compiles, all.pipeline_compiles, all.gpu_objects_created), (0, 0, 0));
 }
@@ -47,7 +49,9 @@ fn vertices_texels_and_material_values_update_in_place() {
 
         let scene = stage.scene();
         scene.update_vertices(mesh, |vertices| vertices.positions.iter_mut().for_each(|point| *point *= 4.0)).unwrap();
-        scene.update_texture(texture, TextureRegion { x: 4, y: 0, width: 4, height: 4 }, &[0, 255, 0, 255].repeat(16)).unwrap();
+        scene
+            .update_texture(texture, TextureRegion { x: 4, y: 0, width: 4, height: 4 }, &[0, 255, 0, 255].repeat(16))
+            .unwrap();
         scene.set_uniform(material, "base_color", Vec4::new(1.0, 1.0, 0.0, 1.0)).unwrap();
         let stats = frame(&mut stage, &canvas);
         let picture = stage.renderer.read(&canvas).unwrap();

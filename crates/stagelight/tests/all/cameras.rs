@@ -26,7 +26,8 @@ fn a_split_screen_shows_each_camera_in_its_half_and_shares_their_textures() {
         let mut stage = Stage::front_on(device);
         let ((second, _), canvas) = (two_cameras(&mut stage), stage.renderer.canvas([128, 64]).unwrap());
         stage.sun(Vec3::Z);
-        let views = [(stage.camera, 0), (second, 64)].map(|(camera, x)| View::new(camera, &canvas).viewport(x, 0, 64, 64));
+        let views =
+            [(stage.camera, 0), (second, 64)].map(|(camera, x)| View::new(camera, &canvas).viewport(x, 0, 64, 64));
         draw(&mut stage, &canvas, &views);
         let (picture, both) = draw(&mut stage, &canvas, &views);
         assert_eq!([0.05, 0.25, 0.55, 0.75].map(|x| at(&picture, x, 0.5)), [BLACK, RED, BLACK, GREEN]);
@@ -93,18 +94,25 @@ fn a_camera_sees_only_its_layers() {
 #[test]
 fn a_host_with_a_plain_device_gets_the_same_bytes_in_any_target() {
     use wgpu::TextureFormat::{Bgra8Unorm, Bgra8UnormSrgb, Rgba8Unorm, Rgba8UnormSrgb};
-    let instance = wgpu::InstanceDescriptor { backends: wgpu::Backends::PRIMARY, ..wgpu::InstanceDescriptor::new_without_display_handle() };
+    let instance = wgpu::InstanceDescriptor {
+        backends: wgpu::Backends::PRIMARY,
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    };
     let adapter = pollster::block_on(wgpu::Instance::new(instance).request_adapter(&Default::default())).unwrap();
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
     let gpu = Gpu::from_device(&adapter, device.clone(), queue.clone(), Tier::Auto);
     let mut stage = Stage::front();
     stage.card(Material::unlit([0.2, 0.5, 0.2, 1.0]), 9.0, [0.0; 3]);
     stage.renderer.replace_gpu(gpu.clone());
-    for (format, antialias) in [(Rgba8Unorm, "off"), (Rgba8UnormSrgb, "msaa"), (Bgra8Unorm, "fxaa"), (Bgra8UnormSrgb, "off")] {
+    for (format, antialias) in
+        [(Rgba8Unorm, "off"), (Rgba8UnormSrgb, "msaa"), (Bgra8Unorm, "fxaa"), (Bgra8UnormSrgb, "off")]
+    {
         stage.set("antialias", antialias);
-        let target = gpu.texture("host", [1, 1], format, wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC);
+        let target =
+            gpu.texture("host", [1, 1], format, wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC);
         stage.renderer.render(&[View::new(stage.camera, &target)]).unwrap();
-        let (buffer, mut encoder) = (gpu.buffer("pixel", 4, wgpu::BufferUsages::MAP_READ), device.create_command_encoder(&Default::default()));
+        let (buffer, mut encoder) =
+            (gpu.buffer("pixel", 4, wgpu::BufferUsages::MAP_READ), device.create_command_encoder(&Default::default()));
         let into = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout: Default::default() };
         encoder.copy_texture_to_buffer(target.texture().as_image_copy(), into, target.texture().size());
         queue.submit([encoder.finish()]);

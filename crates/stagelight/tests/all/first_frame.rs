@@ -133,7 +133,10 @@ fn both_kinds_of_anti_aliasing_blend_a_slanted_edge_and_nothing_else() {
             stage.draw().rgba.chunks(4).filter(|pixel| (1..255).contains(&pixel[0])).count()
         });
         // The outline is about 150 pixels long.
-        assert!(blended[0] == 0 && blended[1..].iter().all(|count| (80..400).contains(count)), "{blended:?} on {device:?}");
+        assert!(
+            blended[0] == 0 && blended[1..].iter().all(|count| (80..400).contains(count)),
+            "{blended:?} on {device:?}"
+        );
     }
 }
 

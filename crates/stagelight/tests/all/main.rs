@@ -2,7 +2,7 @@
 
 mod stage;
 
-mod first_frame;
-mod sun_shadows;
 mod batching;
 mod cameras;
+mod first_frame;
+mod sun_shadows;

@@ -1,7 +1,9 @@
 //! The sun's cascades: where shadows fall, and that a cached frame equals a fresh one.
 
 use stagelight::glam::{Quat, Vec3};
-use stagelight::{AlphaMode, Backend, Filter, Image, Material, Sampler, TextureData, TextureSlot, Tier, Transform, View, shapes};
+use stagelight::{
+    AlphaMode, Backend, Filter, Image, Material, Sampler, TextureData, TextureSlot, Tier, Transform, View, shapes,
+};
 
 use crate::stage::*;
 
@@ -24,8 +26,16 @@ fn a_caster_out_of_view_casts_where_its_rays_land_on_every_device() {
         // Its shadow spans x from -2 to 0 and z from 0 to 2.
         stage.block(Vec3::new(18.1, 20.0, 0.0), Vec3::new(20.0, 20.1, 2.0));
         let picture = stage.draw();
-        assert_eq!([0.22, 0.28, 0.47, 0.53].map(|x| is_lit(&picture, x, 0.62)), [true, false, false, true], "{device:?}");
-        assert_eq!([0.47, 0.53, 0.72, 0.78].map(|y| is_lit(&picture, 0.4, y)), [true, false, false, true], "{device:?}");
+        assert_eq!(
+            [0.22, 0.28, 0.47, 0.53].map(|x| is_lit(&picture, x, 0.62)),
+            [true, false, false, true],
+            "{device:?}"
+        );
+        assert_eq!(
+            [0.47, 0.53, 0.72, 0.78].map(|y| is_lit(&picture, 0.4, y)),
+            [true, false, false, true],
+            "{device:?}"
+        );
     }
 }
 
@@ -33,11 +43,13 @@ fn a_caster_out_of_view_casts_where_its_rays_land_on_every_device() {
 fn a_cut_out_casts_only_its_solid_half() {
     let mut stage = Stage::above();
     stage.sun(Vec3::Y);
-    let mut halves = TextureSlot::from(stage.scene().add_texture(TextureData::rgba8(2, 1, vec![9, 9, 9, 0, 9, 9, 9, 255])).unwrap());
+    let mut halves =
+        TextureSlot::new(stage.scene().add_texture(TextureData::rgba8(2, 1, vec![9, 9, 9, 0, 9, 9, 9, 255])).unwrap());
     let mut nearest = Sampler::default();
     nearest.magnify = Filter::Nearest;
     halves.sampler = Some(nearest);
-    let flat = Transform { rotation: Quat::from_rotation_x(-90f32.to_radians()), ..Transform::from_xyz(0.0, 20.0, 0.0) };
+    let flat =
+        Transform { rotation: Quat::from_rotation_x(-90f32.to_radians()), ..Transform::from_xyz(0.0, 20.0, 0.0) };
     stage.place(quad(5.0), Material::pbr().texture("base_color_map", halves).alpha(AlphaMode::Mask(0.5)), flat);
     let picture = stage.draw();
     assert_eq!([0.25, 0.75].map(|x| is_lit(&picture, x, 0.5)), [true, false]);
@@ -101,12 +113,16 @@ fn a_frame_reached_by_random_edits_equals_one_drawn_with_no_cache() {
     });
     for frame in 0..60 {
         let [cached, plain] = stages.each_mut().map(|(stage, random, nodes)| {
-            let mut point = || Vec3::new(random.f32() * 16.0 - 8.0, random.f32() * 2.0 + 0.2, random.f32() * 16.0 - 8.0);
+            let mut point =
+                || Vec3::new(random.f32() * 16.0 - 8.0, random.f32() * 2.0 + 0.2, random.f32() * 16.0 - 8.0);
             let (place, eye) = (point(), point() * 2.0 + Vec3::Y);
             if frame % 8 == 0 {
                 let camera = stage.camera;
                 let node = stage.scene().camera_node(camera).unwrap();
-                stage.scene().set_transform(node, Transform::from_translation(eye).looking_at(Vec3::ZERO, Vec3::Y)).unwrap();
+                stage
+                    .scene()
+                    .set_transform(node, Transform::from_translation(eye).looking_at(Vec3::ZERO, Vec3::Y))
+                    .unwrap();
             }
             let chosen = random.usize(..nodes.len().max(1));
             match if nodes.len() < 4 { 0 } else { random.u8(..7) } {
@@ -130,7 +146,11 @@ fn a_shadow_follows_a_vertex_function_that_reads_the_clock() {
         fn vertex(rest: Vertex) -> Vertex { var v = rest; v.position.x += view.time; return v; }";
     stage.write("drift.wesl", shader);
     stage.sun(Vec3::Y);
-    stage.place(shapes::cube(Vec3::splat(1.5)), Material::with_shader("drift.wesl"), Transform::from_xyz(0.0, 20.0, 0.0));
+    stage.place(
+        shapes::cube(Vec3::splat(1.5)),
+        Material::with_shader("drift.wesl"),
+        Transform::from_xyz(0.0, 20.0, 0.0),
+    );
     for time in [0.0, 2.0, 0.0, 2.0] {
         stage.scene().set_time(time);
         let picture = stage.draw();
