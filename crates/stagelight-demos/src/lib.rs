@@ -1,6 +1,8 @@
 //! Stagelight's generated demo worlds. Each is a [`Demo`], made by [`build`] from a seed, and uses only the public API.
 
 mod input;
+#[allow(dead_code, unused_imports)]
+mod kit;
 
 use std::path::PathBuf;
 
