@@ -111,6 +111,7 @@ pub struct Geometry {
     choices: FxHashMap<Choice, Option<(u32, bool)>>,
     /// The revisions of the scene's batches and of the meshes that `slots` is for.
     mapped_at: (u64, u64),
+    moves_vertices: bool,
     slots: Slots,
     /// The slot of each object being added.
     chosen: Vec<u32>,
@@ -132,6 +133,7 @@ impl Geometry {
             mirrored: desc.mirrored,
             choices: FxHashMap::default(),
             mapped_at: (u64::MAX, 0),
+            moves_vertices: false,
             slots: Slots::default(),
             chosen: Vec::new(),
             counts: Vec::new(),
@@ -170,6 +172,12 @@ impl Geometry {
     /// Whether any object of the scene, seen or not, can be drawn here. Valid after [`begin`](Self::begin).
     pub fn can_draw(&self) -> bool {
         !self.slots.slots.is_empty()
+    }
+
+    /// Whether the shader of any material that it draws moves vertices, which may then leave their object's bounds.
+    /// Valid after [`begin`](Self::begin).
+    pub fn moves_vertices(&self) -> bool {
+        self.moves_vertices
     }
 
     /// Whether this object is one that it draws. Valid after [`begin`](Self::begin).
@@ -343,6 +351,8 @@ impl Geometry {
                 })
             })
             .collect();
+        // Once true it stays so: what such a material drew may be in a cache still.
+        self.moves_vertices |= self.choices.values().flatten().any(|(_, keeps_shape)| !keeps_shape);
         self.slots = Slots::new(&wanted);
         self.counts.resize(self.slots.slots.len(), 0);
         self.states.retain(frame, self.choices.values().flatten().map(|(state, _)| *state));

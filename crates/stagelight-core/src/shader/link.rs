@@ -147,7 +147,7 @@ pub(super) fn link(
     // wesl keeps what the root module refers to; the references themselves are removed below.
     let root = entries.iter().enumerate().map(|(at, entry)| format!("const entry_{at} = {entry};\n")).collect();
     let keep = (0..entries.len()).map(|at| format!("entry_{at}")).collect();
-    let options = wesl::CompileOptions { features, keep: Some(keep), ..Default::default() };
+    let mut options = wesl::CompileOptions { features, keep: Some(keep), ..Default::default() };
     let linker = Linker {
         sources: RefCell::new(sources),
         root,
@@ -156,7 +156,13 @@ pub(super) fn link(
         origins: RefCell::default(),
         failure: RefCell::default(),
     };
-    let compiled = wesl::compile(&ModulePath::new_root(), &linker, &linker, &options);
+    let mut compiled = wesl::compile(&ModulePath::new_root(), &linker, &linker, &options);
+    // wesl takes an unused `fn a() { other::a() }` to call itself. naga still refuses a real cycle.
+    if compiled.as_ref().is_err_and(is_cycle) {
+        options.validate = false;
+        compiled = wesl::compile(&ModulePath::new_root(), &linker, &linker, &options);
+        compiled.iter_mut().for_each(|compiled| keep_reachable(&mut compiled.syntax));
+    }
     let (used, mut origins) = (linker.used.take(), linker.origins.take());
     used.values().for_each(|module| mentions.add_all(&module.mentions));
     let mut syntax = match compiled {
@@ -170,6 +176,25 @@ pub(super) fn link(
     syntax.global_declarations.dedup_by_key(|declaration| locate::declared_name(declaration));
     assign_bindings(&mut syntax, |name| sources.shared.contains(&origins[name].item));
     Ok(Linked { wgsl: syntax.to_string(), syntax, origins })
+}
+
+fn is_cycle(error: &wesl::Error) -> bool {
+    matches!(*wesl::Diagnostic::from(error.clone()).error, wesl::Error::ValidateError(wesl::ValidateError::Cycle(..)))
+}
+
+/// Removes each declaration that the root module's do not lead to.
+fn keep_reachable(syntax: &mut TranslationUnit) {
+    let named = syntax
+        .global_declarations
+        .iter()
+        .map(|declaration| (locate::declared_name(declaration), declaration.to_string()));
+    let mut unreached: FxHashMap<String, String> = named.collect();
+    let mut reached: Vec<String> = unreached.extract_if(|name, _| !name.contains("_m")).map(|(_, text)| text).collect();
+    while let Some(text) = reached.pop() {
+        let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        reached.extend(words.filter_map(|word| unreached.remove(word)));
+    }
+    syntax.global_declarations.retain(|declaration| !unreached.contains_key(&locate::declared_name(declaration)));
 }
 
 /// wesl names a module by the packages that led to it, and so links a copy for each way. This gives them one name.

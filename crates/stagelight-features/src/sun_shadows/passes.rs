@@ -42,8 +42,10 @@ impl Casters {
             motion: self.motion,
             ..*frame.query()
         };
+        let widened =
+            |tiles: Tiles| if self.geometry.moves_vertices() && !tiles.is_empty() { Tiles::ALL } else { tiles };
         if self.motion == Motion::StaticOnly {
-            let stale = Some(std::mem::take(stale)).filter(|stale| !stale.is_empty())?;
+            let stale = Some(widened(std::mem::take(stale))).filter(|stale| !stale.is_empty())?;
             // At their finest, since what is kept must not depend on where the camera was.
             frame.scene.cull(&CullQuery { lod: None, ..query(stale.volume(&cascade.window)) }, &mut self.found);
             *differing |= stale;
@@ -57,7 +59,7 @@ impl Casters {
             return None;
         }
         moving.clone_from(&self.found);
-        let reset = std::mem::take(differing);
+        let reset = widened(std::mem::take(differing));
         for caster in &self.found {
             differing.add(&cascade.window, &frame.scene.object_bounds(caster.object).transformed(light_from_world));
         }

@@ -28,8 +28,8 @@ fn a_split_screen_shows_each_camera_in_its_half_and_shares_their_textures() {
         stage.sun(Vec3::Z);
         let views =
             [(stage.camera, 0), (second, 64)].map(|(camera, x)| View::new(camera, &canvas).viewport(x, 0, 64, 64));
-        draw(&mut stage, &canvas, &views);
-        let (picture, both) = draw(&mut stage, &canvas, &views);
+        // The second frame has a plan of its own, with no shadows to draw.
+        let [.., (picture, both)] = [(); 3].map(|()| draw(&mut stage, &canvas, &views));
         assert_eq!([0.05, 0.25, 0.55, 0.75].map(|x| at(&picture, x, 0.5)), [BLACK, RED, BLACK, GREEN]);
         assert_eq!((both.graph_compiles, both.pipeline_compiles, both.gpu_objects_created), (0, 0, 0));
         assert_eq!(both.transient_bytes, draw(&mut stage, &canvas, &views[..1]).1.transient_bytes);
