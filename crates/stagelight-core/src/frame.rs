@@ -208,7 +208,8 @@ impl Frame {
         &self.shaders.sources.content
     }
 
-    /// Sets a flag for every shader, until it is set again. It picks variants and never changes the graph.
+    /// Sets a flag for every shader, until it is set again. It picks variants, and changes the graph only
+    /// through [`Lowering::frame_flag`](crate::Lowering::frame_flag).
     /// A flag that flips makes every pass choose its variants afresh, so keep it steady.
     pub fn set_flag(&mut self, flag: Flag, on: bool) {
         self.flags.set(flag, on);

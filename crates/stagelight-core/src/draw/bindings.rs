@@ -92,20 +92,21 @@ impl Lookup<'_> {
 
     /// What the pass or a feature offers under a name.
     pub fn offered(&self, frame: &Frame, info: &PassInfo, name: &str) -> Option<Resource> {
-        self.bound(info, name).or_else(|| frame.shared.find(name).cloned())
+        self.bound(frame, info, name).or_else(|| frame.shared.find(name).cloned())
     }
 
-    fn bound(&self, info: &PassInfo, name: &str) -> Option<Resource> {
-        self.scope.bound.iter().rfind(|(known, _)| known == name).map(|(_, bound)| match *bound {
-            Bound::Texture(part) => Resource::Texture(info.view(part).clone()),
-            Bound::Buffer(buffer) => Resource::Buffer(info.buffer(buffer).clone()),
+    fn bound(&self, frame: &Frame, info: &PassInfo, name: &str) -> Option<Resource> {
+        self.scope.bound.iter().rfind(|(known, _)| known == name).and_then(|(_, bound)| match *bound {
+            Bound::Texture(part) => Some(Resource::Texture(info.view(part).clone())),
+            Bound::Buffer(buffer) => Some(Resource::Buffer(info.buffer(buffer).clone())),
+            Bound::Shared(id) => frame.shared.get(id).cloned(),
         })
     }
 
     fn texture_source(&self, frame: &Frame, info: &PassInfo, name: &str) -> TextureSource {
         let from = |id: &MaterialId| slot_of(frame.scene.material(*id).ok()?, name).cloned().map(TextureSource::Slot);
         (self.overriding.iter().rev().find_map(from))
-            .or_else(|| self.bound(info, name).map(TextureSource::Pass))
+            .or_else(|| self.bound(frame, info, name).map(TextureSource::Pass))
             .or_else(|| self.own.as_ref().and_then(from))
             .or_else(|| frame.shared.find(name).cloned().map(TextureSource::Pass))
             .unwrap_or(TextureSource::Nothing)

@@ -4,13 +4,15 @@ use glam::Vec4;
 use stagelight_graph::{BufferRef, Size, TexturePart};
 use stagelight_scene::MaterialId;
 
+use crate::SharedId;
 use crate::shader::{DrawKind, FlagSet};
 
-/// One of the graph's resources.
+/// One of the graph's resources, or one of a feature's own.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Bound {
     Texture(TexturePart),
     Buffer(BufferRef),
+    Shared(SharedId),
 }
 
 #[derive(Clone, Debug)]

@@ -8,7 +8,7 @@ use stagelight_scene::MaterialId;
 use super::states::{Cursor, States, Vertices};
 use super::{Bound, Scope, VertexStream};
 use crate::shader::DrawKind;
-use crate::{Frame, ViewSlot};
+use crate::{Frame, SharedId, ViewSlot};
 
 /// What a [`Draw`] runs, and what it binds besides the pipeline's bindings.
 #[derive(Clone, Debug)]
@@ -81,6 +81,12 @@ impl DrawDesc {
     /// Binds one of the graph's buffers by name, and declares the access.
     pub fn buffer(mut self, name: impl Into<String>, buffer: BufferRef) -> Self {
         self.bound.push((name.into(), Bound::Buffer(buffer)));
+        self
+    }
+
+    /// Binds what a feature shares as `id` under another name, so that one shader serves several owners.
+    pub fn shared(mut self, name: impl Into<String>, id: SharedId) -> Self {
+        self.bound.push((name.into(), Bound::Shared(id)));
         self
     }
 

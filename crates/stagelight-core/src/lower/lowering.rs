@@ -14,7 +14,7 @@ use super::targets::{Buffer, Buffers};
 use super::{Assumption, DrawPass, Lessons, Lowered, Output, Pass, PassDesc, Shape};
 use crate::draw::{Bound, Scope, material_flags};
 use crate::shader::{DrawKind, FlagSet, Variant};
-use crate::{Draw, DrawDesc, Frame, Geometry, GeometryDesc, SettingId, SharedId};
+use crate::{Draw, DrawDesc, Flag, Frame, Geometry, GeometryDesc, SettingId, SharedId};
 
 /// A pipeline part-way through being turned into passes. A [`Feature`](crate::Feature) adds its own here.
 pub struct Lowering<'a> {
@@ -45,6 +45,7 @@ pub struct Lowering<'a> {
     imports: Vec<(SharedId, TextureRef)>,
     buffer_imports: Vec<(SharedId, BufferRef)>,
     settings_read: Vec<(SettingId, String)>,
+    flags_read: Vec<(Flag, bool)>,
     pub(super) conditions_read: Vec<(SettingId, Vec<String>, bool)>,
     assumptions: Vec<Assumption>,
 }
@@ -82,6 +83,7 @@ impl<'a> Lowering<'a> {
             imports: Vec::new(),
             buffer_imports: Vec::new(),
             settings_read: Vec::new(),
+            flags_read: Vec::new(),
             conditions_read: Vec::new(),
             assumptions: Vec::new(),
         }
@@ -104,6 +106,7 @@ impl<'a> Lowering<'a> {
             buffer_imports: self.buffer_imports,
             problems: self.problems,
             settings_read: self.settings_read,
+            flags_read: self.flags_read,
             conditions_read: self.conditions_read,
             assumptions: self.assumptions,
             checked_at: (self.frame.settings.revision(), self.frame.flags.clone(), self.frame.revisions.programs),
@@ -119,6 +122,14 @@ impl<'a> Lowering<'a> {
     pub fn setting(&mut self, id: SettingId) -> &str {
         self.settings_read.push((id, self.frame.settings.text(id).into()));
         self.frame.settings.text(id)
+    }
+
+    /// A flag set with [`Frame::set_flag`] that the passes depend on: the pipeline is lowered again when it flips.
+    /// With it, a feature declares no pass and compiles no shader until it is first used.
+    pub fn frame_flag(&mut self, flag: Flag) -> bool {
+        let on = self.frame.flags.contains(flag);
+        self.flags_read.push((flag, on));
+        on
     }
 
     /// Reports a problem. One with no place is given the command's.
@@ -373,6 +384,7 @@ impl<'a> Lowering<'a> {
         for (name, resource) in &bound {
             let ty = binding(name).map(|binding| binding.entry.ty);
             match (*resource, ty) {
+                (Bound::Shared(_), _) => {}
                 (Bound::Texture(part), _) if stores(name) => pass.push(move |builder| _ = builder.write_storage(part)),
                 (Bound::Texture(part), _) => pass.push(move |builder| _ = builder.read(part)),
                 (

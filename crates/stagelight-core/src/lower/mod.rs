@@ -78,6 +78,7 @@ pub(crate) struct Lowered {
     pub buffer_imports: Vec<(SharedId, stagelight_graph::BufferRef)>,
     pub problems: Diagnostics,
     settings_read: Vec<(SettingId, String)>,
+    flags_read: Vec<(crate::Flag, bool)>,
     /// Each `when` test and its result, so that a number can change without a new lowering.
     conditions_read: Vec<(SettingId, Vec<String>, bool)>,
     assumptions: Vec<Assumption>,
@@ -110,6 +111,7 @@ impl Lowered {
             return true;
         }
         let holds = self.settings_read.iter().all(|(id, value)| frame.settings.text(*id) == value)
+            && self.flags_read.iter().all(|(flag, on)| frame.flags.contains(*flag) == *on)
             && self.conditions_read.iter().all(|(id, values, passed)| frame.settings.is_any(*id, values) == *passed)
             && self.assumptions.iter().all(|assumed| assumed.holds(frame));
         if holds {

@@ -93,6 +93,17 @@ impl PassDesc {
         Self { depth: Some((texture.into(), init)), ..self }
     }
 
+    /// Detaches every colour buffer but the first. Blending into one of several needs independent blend.
+    pub fn first_color_only(mut self) -> Self {
+        self.colors.truncate(1);
+        self
+    }
+
+    /// Detaches the depth buffer, which the pass's shaders can then read with no copy.
+    pub fn without_depth(self) -> Self {
+        Self { depth: None, ..self }
+    }
+
     /// Reads a buffer that no shader binds, such as indirect arguments.
     pub fn reads_buffer(self, buffer: BufferRef, usage: wgpu::BufferUsages) -> Self {
         self.declare(move |builder| _ = builder.read_buffer(buffer, usage))
