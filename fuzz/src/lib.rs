@@ -88,3 +88,10 @@ pub fn particles(bytes: &[u8]) -> bool {
     let (file, content) = alone(bytes);
     read_horde3d_particle_effect(&file, &content.limits, &mut Diagnostics::default()).is_ok()
 }
+
+pub fn effect(bytes: &[u8]) -> bool {
+    let mut warnings = Diagnostics::default();
+    let effect = particles::Effect::read(&content("a.effect.xml", bytes), "a.effect.xml", &mut warnings);
+    let effect = effect.inspect(|effect| effect.validate().unwrap()).map_err(|problems| problems.to_string());
+    warnings.to_string().is_empty() && effect.is_ok()
+}

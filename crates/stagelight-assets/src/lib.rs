@@ -7,6 +7,7 @@ mod geometry;
 mod gltf;
 mod horde3d;
 mod model_file;
+pub mod particles;
 pub mod pipeline;
 mod texture;
 pub mod xml;

@@ -8,7 +8,9 @@ macro_rules! shaders {
     };
 }
 
+mod atlas;
 pub mod environment;
 pub mod lights;
+pub mod particles;
 pub mod post;
 pub mod sun_shadows;

@@ -73,3 +73,13 @@ fn the_scene_schema_matches_the_reader() {
     }
     assert_eq!(declared(&schema("scene.xsd"), "xs:element"), expected);
 }
+
+#[test]
+fn the_effect_schema_matches_the_reader() {
+    use crate::particles::{BLENDS, ELEMENTS, FACINGS, SHAPES, SPRITES};
+    let schema = schema("effect.xsd");
+    assert_eq!(declared(&schema, "xs:element"), table(ELEMENTS));
+    let types = declared(&schema, "xs:simpleType");
+    assert_eq!([&types["shape"], &types["facing"]], [&words(SHAPES), &words(FACINGS)]);
+    assert_eq!([&types["blend"], &types["sprite"]], [&words(BLENDS), &words(SPRITES)]);
+}
