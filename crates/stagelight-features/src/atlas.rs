@@ -79,13 +79,22 @@ impl<K: Hash + Eq> Atlas<K> {
         self.is_fresh = self.storage.is_none();
     }
 
+    fn can_grow(&self, frame: &Frame) -> bool {
+        self.side * 2 <= self.largest_side.min(frame.gpu.capabilities().max_texture_side)
+    }
+
+    /// Whether something did not fit, and nothing would help.
+    pub fn is_hopelessly_full(&self, frame: &Frame) -> bool {
+        self.overflowed && self.is_fresh && !self.can_grow(frame)
+    }
+
     /// If something did not fit, empties the atlas and enlarges it. False if all fitted, or if nothing would help.
     pub fn make_room(&mut self, frame: &Frame) -> bool {
-        let can_grow = self.side * 2 <= self.largest_side.min(frame.gpu.capabilities().max_texture_side);
-        if !std::mem::take(&mut self.overflowed) || (self.is_fresh && !can_grow) {
+        let is_hopeless = self.is_hopelessly_full(frame);
+        if !std::mem::take(&mut self.overflowed) || is_hopeless {
             return false;
         }
-        self.side *= if can_grow { 2 } else { 1 };
+        self.side *= if self.can_grow(frame) { 2 } else { 1 };
         self.is_fresh = true;
         self.forget_gpu();
         true

@@ -11,6 +11,7 @@ macro_rules! shaders {
 mod atlas;
 pub mod environment;
 pub mod lights;
+pub mod overlay;
 pub mod particles;
 pub mod post;
 pub mod sun_shadows;

@@ -30,6 +30,11 @@
       <DrawGeometry context="TRANSLUCENT" class="Translucent" order="BACK_TO_FRONT" />
     </Stage>
 
+    <Stage id="Particles">
+      <SwitchTarget target="SCENE" />
+      <DrawParticles />
+    </Stage>
+
     <Stage id="Tonemap" bypass="SCENE:TONED">
       <SwitchTarget target="TONED" />
       <BindBuffer sampler="source" sourceRT="SCENE" bufIndex="0" />
@@ -40,6 +45,16 @@
       <SwitchTarget target="" />
       <BindBuffer sampler="source" sourceRT="TONED" bufIndex="0" />
       <DrawQuad shader="shaders/stagelight/fxaa.wesl" />
+    </Stage>
+
+    <Stage id="Indicators">
+      <SwitchTarget target="" />
+      <DrawIndicators />
+    </Stage>
+
+    <Stage id="Hud">
+      <SwitchTarget target="" />
+      <DrawOverlays context="OVERLAY" />
     </Stage>
   </CommandQueue>
 </Pipeline>

@@ -24,6 +24,8 @@ pub fn renderer(gpu: Gpu) -> Renderer {
     renderer.add_feature(features::environment::Environment::default());
     renderer.add_feature(features::lights::Lights::default());
     renderer.add_feature(features::sun_shadows::SunShadows::default());
+    renderer.add_feature(features::overlay::Indicators::default());
+    renderer.add_feature(features::overlay::Overlay::default());
     renderer.add_feature(features::particles::Particles::default());
     renderer.add_feature(features::post::Post::default());
     renderer

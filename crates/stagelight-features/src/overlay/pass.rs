@@ -1,0 +1,92 @@
+//! The pass that draws a feature's quads.
+
+use std::marker::PhantomData;
+
+use glam::{UVec2, Vec2};
+use stagelight_assets::pipeline::BufferIndex;
+use stagelight_core::{Draw, DrawDesc, Feature, Frame, Lowering, Pass, VertexStream};
+use stagelight_graph::{PassInfo, Size};
+
+use super::quads::{Batch, Quad};
+use super::sheet::Sheet;
+
+pub(super) const SHADER: &str = "shaders/stagelight/overlay.wesl";
+
+/// A feature that paints.
+pub(super) trait Paints: Feature {
+    /// Fills `batch` for a target of `size` pixels.
+    fn compose(&mut self, frame: &mut Frame, size: Vec2, batch: &mut Batch);
+}
+
+/// A vertex buffer that grows to hold what it is given.
+#[derive(Default)]
+pub(super) struct Instances(Option<wgpu::Buffer>);
+
+impl Instances {
+    pub fn upload<T: bytemuck::Pod>(&mut self, frame: &Frame, items: &[T]) {
+        let bytes = size_of_val(items) as u64;
+        self.0.take_if(|buffer| buffer.size() < bytes);
+        let make = || frame.gpu.buffer("overlay quads", (bytes * 2).max(1 << 16), wgpu::BufferUsages::VERTEX);
+        frame.gpu.queue().write_buffer(self.0.get_or_insert_with(make), 0, bytemuck::cast_slice(items));
+    }
+
+    /// Draws a strip of four vertices for each item of `run`.
+    pub fn draw<T>(&self, run: &std::ops::Range<usize>, frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>) {
+        if let Some(buffer) = &self.0 {
+            pass.set_vertex_buffer(0, buffer.slice((run.start * size_of::<T>()) as u64..));
+            pass.draw(0..4, 0..run.len() as u32);
+            frame.count_draws(1, run.len() as u64 * 2);
+        }
+    }
+}
+
+pub(super) struct SheetPass<F> {
+    draw: Draw,
+    size: Size,
+    batch: Batch,
+    instances: Instances,
+    feature: PhantomData<fn(F)>,
+}
+
+impl<F: Paints> SheetPass<F> {
+    /// Adds one on the current target, once the sheet has had something to draw.
+    pub fn add(name: &str, sheet: &Sheet, lowering: &mut Lowering<'_>) {
+        let target = lowering.target_buffer(BufferIndex::Color(0));
+        let Some(target) = target.filter(|_| lowering.frame_flag(sheet.in_use)) else { return };
+        let stream = VertexStream::of::<Quad>(wgpu::VertexStepMode::Instance, &Quad::ATTRIBUTES);
+        let desc = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleStrip, [stream]).shader(SHADER);
+        let desc = desc.shared("glyph_atlas", sheet.shared[0]).shared("image_atlas", sheet.shared[1]);
+        let mut pass = lowering.on_target_colors(name).first_color_only();
+        let draw = lowering.draw(&mut pass, desc);
+        let (batch, instances) = Default::default();
+        lowering.add(pass, Self { draw, size: target.size, batch, instances, feature: PhantomData });
+    }
+}
+
+impl<F: Paints> Pass for SheetPass<F> {
+    type Feature = F;
+
+    fn plan(&mut self, feature: &mut F, frame: &mut Frame) -> bool {
+        feature.compose(frame, UVec2::from(self.size.resolve(frame.size())).as_vec2(), &mut self.batch);
+        self.batch.runs.retain(|(material, _)| match material {
+            Some(material) => self.draw.plan_material(frame, *material),
+            None => self.draw.plan(frame),
+        });
+        !self.batch.runs.is_empty()
+    }
+
+    fn prepare(&mut self, _: &mut F, frame: &mut Frame, info: &PassInfo) {
+        self.instances.upload(frame, &self.batch.quads);
+        self.draw.prepare(frame, info);
+    }
+
+    fn render(&mut self, _: &mut F, frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
+        for (material, run) in &self.batch.runs {
+            let record = |pass: &mut wgpu::RenderPass<'_>| self.instances.draw::<Quad>(run, frame, pass);
+            match material {
+                Some(material) => self.draw.bind_material(pass, *material, record),
+                None => self.draw.bind(pass, record),
+            }
+        }
+    }
+}

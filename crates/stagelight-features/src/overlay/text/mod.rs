@@ -1,0 +1,9 @@
+//! Text: fonts, shaping, and glyphs as pictures.
+
+mod font;
+mod glyphs;
+mod shaping;
+
+pub use font::Font;
+pub(super) use glyphs::Glyphs;
+pub(super) use shaping::{Fonts, Shaped};
