@@ -40,3 +40,8 @@ pub mod extend {
         Lowering, Pass, PassDesc, Registry, Resource, SettingId, SharedId, Table, VertexStream, ViewSlot, Viewpoint,
     };
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/particles.md")]
+#[doc = include_str!("../../../docs/overlay.md")]
+struct ParticlesAndOverlayManuals;

@@ -6,3 +6,7 @@ mod batching;
 mod cameras;
 mod first_frame;
 mod sun_shadows;
+mod indicators;
+mod overlay;
+mod particle_life;
+mod particle_looks;
