@@ -131,7 +131,7 @@ impl Births<'_> {
         self.budget.attempts -= taken as usize;
         self.budget.exceeded |= taken < asked;
         for step in 0..taken {
-            let skipped = if taken < asked { (step as f64 * asked as f64 / taken as f64) as u64 } else { step };
+            let skipped = if taken < asked { ((step as f64 + 0.5) * asked as f64 / taken as f64) as u64 } else { step };
             let number = numbers.start + skipped;
             let mut dice = dice(self.seed, (self.index as u64) << 16 | source, number);
             let (time, life) = ((self.start + time_of(number)).min(now), life.at(dice.f32()));
