@@ -108,7 +108,8 @@ impl<K: Hash + Eq> Atlas<K> {
         let light: [f32; 256] = std::array::from_fn(|byte| self.decode(byte as f32 / 255.0));
         self.insert(frame, key, UVec2::new(image.width, image.height), |at| {
             let texel = image.texel(0, at.x, at.y);
-            let color = texel.truncate().map(|part| if is_encoded { light[(part * 255.0 + 0.5) as usize] } else { part });
+            let color =
+                texel.truncate().map(|part| if is_encoded { light[(part * 255.0 + 0.5) as usize] } else { part });
             (color * texel.w).extend(texel.w)
         })
     }

@@ -57,7 +57,12 @@ impl Overlay {
     ///
     /// A quad is four corners in order round it, each x, y, u and v. y runs from 0 at the view's top to 1 at its
     /// bottom, x from 0 to the view's aspect, and v upward. `color` multiplies the material's `albedoMap`.
-    pub fn show_quads(&mut self, quads: &[[[f32; 4]; 4]], color: [f32; 4], material: MaterialId) -> Result<(), SceneError> {
+    pub fn show_quads(
+        &mut self,
+        quads: &[[[f32; 4]; 4]],
+        color: [f32; 4],
+        material: MaterialId,
+    ) -> Result<(), SceneError> {
         let Shown { quads: shown, runs, .. } = &mut self.shown;
         if !quads.as_flattened().as_flattened().iter().chain(&color).all(|value| value.is_finite()) {
             return Err(SceneError::NotFinite("overlay"));

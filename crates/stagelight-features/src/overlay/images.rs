@@ -48,7 +48,8 @@ impl Images {
         if let Some(cell) = self.atlas.get(&texture).filter(|_| self.packs) {
             return Ok((cell, None));
         }
-        let left_out = |id, cause: &dyn std::fmt::Display| Diagnostic::warning(id, format!("an image is left out: {cause}"));
+        let left_out =
+            |id, cause: &dyn std::fmt::Display| Diagnostic::warning(id, format!("an image is left out: {cause}"));
         let data = frame.scene.texture(texture).map_err(|error| left_out(error.id(), &error))?;
         if data.kind != TextureKind::Flat {
             return Err(left_out("texture-shape", &"its texture is not flat"));
@@ -70,7 +71,8 @@ impl Images {
         let (mut slot, mut sampler) = (TextureSlot::new(texture), Sampler::default());
         sampler.wrap = [Wrap::Clamp; 2];
         slot.sampler = Some(sampler);
-        let material = Material::with_shader(super::pass::SHADER).named("overlay image").texture("overlay_picture", slot);
+        let material =
+            Material::with_shader(super::pass::SHADER).named("overlay image").texture("overlay_picture", slot);
         let material = frame.scene.add_material(material).map_err(|error| left_out(error.id(), &error))?;
         self.separate.push((texture, material, frame.number()));
         Ok((whole, Some(material)))

@@ -28,11 +28,32 @@ pub(super) struct Space {
 
 pub(super) enum Mark {
     /// `remaining` is the share of a turn that shows.
-    Shape { rect: Rect, style: Style, remaining: f32, snaps: bool },
-    Line { ends: [Vec2; 2], width: f32, color: Color },
-    Image { rect: Rect, picture: Picture },
-    NineSlice { rect: Rect, picture: Picture, borders: [f32; 4], zoom: f32 },
-    Text { at: Vec2, shaped: Arc<Shaped>, style: TextStyle },
+    Shape {
+        rect: Rect,
+        style: Style,
+        remaining: f32,
+        snaps: bool,
+    },
+    Line {
+        ends: [Vec2; 2],
+        width: f32,
+        color: Color,
+    },
+    Image {
+        rect: Rect,
+        picture: Picture,
+    },
+    NineSlice {
+        rect: Rect,
+        picture: Picture,
+        borders: [f32; 4],
+        zoom: f32,
+    },
+    Text {
+        at: Vec2,
+        shaped: Arc<Shaped>,
+        style: TextStyle,
+    },
     Map(Minimap),
     CameraFrame(Minimap),
     /// The colours at the view's middle and at its corners.

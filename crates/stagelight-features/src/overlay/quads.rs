@@ -118,7 +118,11 @@ impl Placement {
     /// On whole pixels, and at least one across unless it is empty.
     fn snapped(self, rect: Rect) -> Rect {
         let Rect { min, max } = self.rect(rect);
-        if rect.is_empty() { Rect { min, max } } else { Rect { min: min.round(), max: max.round().max(min.round() + 1.0) } }
+        if rect.is_empty() {
+            Rect { min, max }
+        } else {
+            Rect { min: min.round(), max: max.round().max(min.round() + 1.0) }
+        }
     }
 
     fn shape(self, rect: Rect, style: &Style) -> Quad {
@@ -143,10 +147,12 @@ impl Sheet {
         let origin = match item.space.origin {
             _ if item.space.camera.is_some_and(|camera| frame.camera_id() != Some(camera)) => return,
             Origin::View(anchor) => size * Vec2::from(anchor),
-            Origin::World(point) => match frame.camera.clip_from_view * frame.camera.view_from_world.transform_point3(point).extend(1.0) {
-                clip if clip.z > clip.w || clip.w <= 0.0 => return,
-                clip => (clip.xyz().xy() / clip.w * Vec2::new(0.5, -0.5) + 0.5) * size,
-            },
+            Origin::World(point) => {
+                match frame.camera.clip_from_view * frame.camera.view_from_world.transform_point3(point).extend(1.0) {
+                    clip if clip.z > clip.w || clip.w <= 0.0 => return,
+                    clip => (clip.xyz().xy() / clip.w * Vec2::new(0.5, -0.5) + 0.5) * size,
+                }
+            }
         };
         let whole = Rect { min: Vec2::ZERO, max: size };
         let mut place = Placement { origin: origin.round(), scale, clip: whole };
@@ -158,7 +164,13 @@ impl Sheet {
         }
     }
 
-    fn lay_mark(&mut self, mark: &Mark, frame: &mut Frame, place: Placement, batch: &mut Batch) -> Result<(), Diagnostic> {
+    fn lay_mark(
+        &mut self,
+        mark: &Mark,
+        frame: &mut Frame,
+        place: Placement,
+        batch: &mut Batch,
+    ) -> Result<(), Diagnostic> {
         let clip = place.clip;
         match mark {
             Mark::Shape { remaining: ..=0.0, .. } => {}
@@ -168,7 +180,11 @@ impl Sheet {
             }
             Mark::Line { ends, width, color } => batch.push(place.line(*ends, *width, *color), clip, None),
             Mark::Cover([middle, edges]) => {
-                batch.push(Quad { colors: [middle.0, edges.0, edges.0], ..Quad::new(COVER, clip, *middle) }, clip, None);
+                batch.push(
+                    Quad { colors: [middle.0, edges.0, edges.0], ..Quad::new(COVER, clip, *middle) },
+                    clip,
+                    None,
+                );
             }
             Mark::Image { rect, picture } => {
                 let (texels, material) = self.texels(frame, picture)?;
@@ -182,7 +198,10 @@ impl Sheet {
                 let from = [texels.min, texels.min + near, texels.max - far, texels.max];
                 let to = [rect.min, (rect.min + near * zoom).round(), (rect.max - far * zoom).round(), rect.max];
                 for (x, y) in (0..9).map(|index| (index % 3, index / 3)) {
-                    let part = |cuts: [Vec2; 4]| Rect { min: cuts[x].with_y(cuts[y].y), max: cuts[x + 1].with_y(cuts[y + 1].y) };
+                    let part = |cuts: [Vec2; 4]| Rect {
+                        min: cuts[x].with_y(cuts[y].y),
+                        max: cuts[x + 1].with_y(cuts[y + 1].y),
+                    };
                     let level = zoom.recip().log2().clamp(0.0, 16.0);
                     let quad = image(part(to), part(from), &picture.rounded(0.0).turned(0.0), place.scale);
                     batch.push(Quad { level, ..quad }, clip, material);

@@ -75,10 +75,14 @@ impl Sheet {
 
         std::mem::take(&mut self.fonts.warnings).into_iter().for_each(|warning| frame.report(warning));
         if batch.met_bad_number {
-            frame.report(Diagnostic::warning("not-finite", "something painted holds a NaN or an infinity, and is left out"));
+            frame.report(Diagnostic::warning(
+                "not-finite",
+                "something painted holds a NaN or an infinity, and is left out",
+            ));
         }
         if batch.quads.len() >= MOST_QUADS || lists.clone().any(|items| items.len() >= MOST_ITEMS) {
-            let message = format!("a layer holds {MOST_ITEMS} items and a view {MOST_QUADS} quads; the rest are left out");
+            let message =
+                format!("a layer holds {MOST_ITEMS} items and a view {MOST_QUADS} quads; the rest are left out");
             frame.report(Diagnostic::warning("over-limit", message));
         }
     }

@@ -97,9 +97,10 @@ impl Particles {
     /// Emitters go from back to front, and their own particles unsorted, as in Horde3D.
     fn arrange_horde3d(&mut self, frame: &Frame) {
         let Arrangement { order, sorted: [sorted, _], horde3d, .. } = &mut self.arrangement;
-        let running = self.emitters.running.iter().zip(0..).filter(|(emitter, _)| {
-            !emitter.stream.live.is_empty() && frame.scene.is_visible(emitter.node) == Ok(true)
-        });
+        let running =
+            self.emitters.running.iter().zip(0..).filter(|(emitter, _)| {
+                !emitter.stream.live.is_empty() && frame.scene.is_visible(emitter.node) == Ok(true)
+            });
         horde3d.clear();
         sorted.clear();
         if frame.query().layers & DEFAULT_LAYERS != 0 {
@@ -128,8 +129,10 @@ impl Arrangement {
         frame.share(name, self.table.resource());
         if self.indices.as_ref().is_none_or(|(_, held)| *held < quads) {
             let held = (quads + quads / 2).max(4096);
-            let indices: Vec<u32> = (0..held as u32).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|at| quad * 4 + at)).collect();
-            let buffer = frame.gpu.buffer("particle quads", size_of_val(&indices[..]) as u64, wgpu::BufferUsages::INDEX);
+            let indices: Vec<u32> =
+                (0..held as u32).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|at| quad * 4 + at)).collect();
+            let buffer =
+                frame.gpu.buffer("particle quads", size_of_val(&indices[..]) as u64, wgpu::BufferUsages::INDEX);
             frame.gpu.queue().write_buffer(&buffer, 0, bytemuck::cast_slice(&indices));
             self.indices = Some((buffer, held));
         }

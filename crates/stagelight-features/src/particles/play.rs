@@ -122,6 +122,9 @@ impl Play {
             ("effect's start", self.start.is_none_or(f64::is_finite)),
             ("effect's duration", self.duration.is_none_or(f32::is_finite)),
         ];
-        values.into_iter().find(|(_, is_finite)| !is_finite).map_or(Ok(()), |(what, _)| Err(SceneError::NotFinite(what)))
+        values
+            .into_iter()
+            .find(|(_, is_finite)| !is_finite)
+            .map_or(Ok(()), |(what, _)| Err(SceneError::NotFinite(what)))
     }
 }

@@ -45,7 +45,8 @@ fn add_particles(renderer: &mut Renderer, camper: NodeId) -> Result {
 
     let wake = Emitter::default().per_metre(12.0).life(0.7).facing(Facing::Ribbon).size(0.35).turbulence(0.03);
     let head = Emitter::default().burst(0.0, 1).life(3.0).follow(true).sprite(Sprite::Star).intensity(4.0);
-    let bolt = particles.add_effect(Effect::new([wake.size_over_life([(0.0, 1.0), (1.0, 0.0)]).intensity(2.0), head]))?;
+    let bolt =
+        particles.add_effect(Effect::new([wake.size_over_life([(0.0, 1.0), (1.0, 0.0)]).intensity(2.0), head]))?;
     particles.play(scene, bolt, Play::at([9.0, 4.5, -2.0]).velocity([-3.3, -1.3, 1.0]).tint([0.2, 0.5, 1.0, 1.0]))?;
     Ok(())
 }

@@ -24,9 +24,9 @@ pub fn pixel(picture: &Image, x: u32, y: u32) -> [u8; 3] {
 /// The left, top, right and bottom of the pixels that pass a test.
 pub fn extent(picture: &Image, passes: impl Fn([u8; 3]) -> bool) -> [u32; 4] {
     let points = (0..picture.height).flat_map(|y| (0..picture.width).map(move |x| (x, y)));
-    points.filter(|(x, y)| passes(pixel(picture, *x, *y))).fold([u32::MAX, u32::MAX, 0, 0], |[l, t, r, b], (x, y)| {
-        [l.min(x), t.min(y), r.max(x + 1), b.max(y + 1)]
-    })
+    points
+        .filter(|(x, y)| passes(pixel(picture, *x, *y)))
+        .fold([u32::MAX, u32::MAX, 0, 0], |[l, t, r, b], (x, y)| [l.min(x), t.min(y), r.max(x + 1), b.max(y + 1)])
 }
 
 fn texture(stage: &mut Stage, side: u32, texel: impl Fn(u32, u32) -> [u8; 3]) -> TextureId {
@@ -63,7 +63,8 @@ fn circles_borders_lines_and_sweeps_cover_their_areas() {
     let mut area = |paint: &dyn Fn(&mut Painter<'_>)| {
         paint(&mut overlay(&mut stage).paint());
         let picture = stage.draw();
-        let light = |value: u8| (0..=1000).map(|step| step as f32 / 1000.0).find(|light| srgb(*light) >= value).unwrap();
+        let light =
+            |value: u8| (0..=1000).map(|step| step as f32 / 1000.0).find(|light| srgb(*light) >= value).unwrap();
         (picture.rgba.chunks(4).map(|pixel| light(pixel[0])).sum::<f32>(), picture)
     };
     let (square, pi) = (Rect::new(12.0, 12.0, 40.0, 40.0), std::f32::consts::PI);
@@ -99,7 +100,8 @@ fn images_and_text_share_one_draw_and_match_separate_ones() {
     let pictures = DEVICES.map(|device| {
         let mut stage = Stage::front_on(device);
         let empty = frame(&mut stage).draw_calls;
-        let icons: Vec<_> = (0..4).map(|n| texture(&mut stage, 16, |x, y| [x as u8 * 16, y as u8 * 16, n * 80])).collect();
+        let icons: Vec<_> =
+            (0..4).map(|n| texture(&mut stage, 16, |x, y| [x as u8 * 16, y as u8 * 16, n * 80])).collect();
         let mut painter = overlay(&mut stage).paint();
         for (icon, left) in icons.iter().zip([0.0, 16.0, 32.0, 48.0]) {
             painter.image(Rect::new(left, 0.0, 16.0, 16.0), *icon);
@@ -150,7 +152,9 @@ fn text_has_the_size_that_its_font_gives_at_any_scale() {
         assert!(bounds.max.abs_diff_eq(Vec2::new(770.0 / 2048.0, 0.6) * size, 0.01), "{bounds:?}");
         let [left, top, right, bottom] = extent(&stage.draw(), |found| found[0] > 150).map(|edge| edge as f32);
         let unit = size * scale / 2048.0;
-        for (found, expected) in [(left, 160.0 - 569.0 * unit), (right, 160.0 + 569.0 * unit), (bottom - top, 1493.0 * unit)] {
+        for (found, expected) in
+            [(left, 160.0 - 569.0 * unit), (right, 160.0 + 569.0 * unit), (bottom - top, 1493.0 * unit)]
+        {
             assert!((found - expected).abs() <= 1.5, "{size} x {scale}: found {found}, expected {expected}");
         }
     }
@@ -205,7 +209,8 @@ fn glyphs_outlive_an_atlas_that_grows() {
     let mut paint = |crowd: u32| {
         let mut painter = overlay(&mut stage).paint();
         painter.text([0.0, 0.0], "Same", &TextStyle::default());
-        (0..crowd).for_each(|size| _ = painter.text([0.0, 0.0], 'W', &TextStyle::new(150.0 + size as f32, Color::CLEAR)));
+        (0..crowd)
+            .for_each(|size| _ = painter.text([0.0, 0.0], 'W', &TextStyle::new(150.0 + size as f32, Color::CLEAR)));
         stage.draw()
     };
     assert_eq!(differing(&paint(0), &paint(30), 0), 0.0);

@@ -115,7 +115,9 @@ fn bad_values_and_stale_handles_are_refused() {
 #[test]
 fn an_effect_file_reloads_and_a_broken_one_keeps_its_last_form() {
     let effect = |color: &str| {
-        format!(r#"<Effect><Emitter life="9"><Burst count="1" /><Look sprite="square" color="{color}" /></Emitter></Effect>"#)
+        format!(
+            r#"<Effect><Emitter life="9"><Burst count="1" /><Look sprite="square" color="{color}" /></Emitter></Effect>"#
+        )
     };
     let mut stage = Stage::front();
     let file = [stage.write("fire.effect.xml", effect("#804020"))];
@@ -135,13 +137,21 @@ fn an_effect_file_reloads_and_a_broken_one_keeps_its_last_form() {
 }
 
 fn add_horde3d_emitter(stage: &mut Stage, attributes: &str) {
-    let channels = [("moveVel", 2.0, 0.0), ("size", 0.5, 0.0), ("colR", 1.0, 0.0), ("colG", 1.0, 1.0), ("colA", 0.5, 1.0)];
+    let channels =
+        [("moveVel", 2.0, 0.0), ("size", 0.5, 0.0), ("colR", 1.0, 0.0), ("colG", 1.0, 1.0), ("colA", 0.5, 1.0)];
     let channels = channels.map(|(name, start, end)| {
         format!(r#"<ChannelOverLife channel="{name}" startMin="{start}" startMax="{start}" endRate="{end}" />"#)
     });
-    stage.write("a.particle.xml", format!(r#"<ParticleEffect lifeMin="1" lifeMax="1">{}</ParticleEffect>"#, channels.concat()));
-    stage.write("a.material.xml", r#"<Material class="Translucent.A"><Shader source="shaders/particle.shader" /></Material>"#);
-    let emitter = format!(r#"<Emitter material="a.material.xml" particleEffect="a.particle.xml" rx="90" {attributes} />"#);
+    stage.write(
+        "a.particle.xml",
+        format!(r#"<ParticleEffect lifeMin="1" lifeMax="1">{}</ParticleEffect>"#, channels.concat()),
+    );
+    stage.write(
+        "a.material.xml",
+        r#"<Material class="Translucent.A"><Shader source="shaders/particle.shader" /></Material>"#,
+    );
+    let emitter =
+        format!(r#"<Emitter material="a.material.xml" particleEffect="a.particle.xml" rx="90" {attributes} />"#);
     let model = stage.renderer.load_model(stage.write("a.scene.xml", emitter)).unwrap();
     stage.scene().instantiate(model, None).unwrap();
 }

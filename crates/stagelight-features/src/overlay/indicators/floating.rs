@@ -63,7 +63,9 @@ impl FloatingText {
     }
 
     pub(super) fn is_finite(&self) -> bool {
-        self.position.is_finite() && self.drift.is_finite() && Vec3::new(self.life, self.pop, self.style.size).is_finite()
+        self.position.is_finite()
+            && self.drift.is_finite()
+            && Vec3::new(self.life, self.pop, self.style.size).is_finite()
     }
 
     pub(super) fn paint(&self, painter: &mut Painter<'_>, age: f32) {

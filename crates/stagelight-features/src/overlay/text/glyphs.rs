@@ -112,7 +112,8 @@ impl Glyphs {
         let margin = radius.ceil() as i32 + 1;
         let size = UVec2::new(image.placement.width, image.placement.height) + 2 * margin as u32;
         let is_colored = image.content == SwashContent::Color && key.1 == 0;
-        let light: Vec<f32> = (0..=255).filter(|_| is_colored).map(|byte| self.atlas.decode(byte as f32 / 255.0)).collect();
+        let light: Vec<f32> =
+            (0..=255).filter(|_| is_colored).map(|byte| self.atlas.decode(byte as f32 / 255.0)).collect();
         let cell = self.atlas.insert(frame, key, size, |at| {
             let at = at.as_ivec2() - margin;
             let [red, green, blue, alpha] = texel(&image, at);

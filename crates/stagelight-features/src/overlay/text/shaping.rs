@@ -104,7 +104,8 @@ impl Fonts {
 
     fn lay_out(&mut self, text: &str, font: &Font, width: Option<f32>) -> Option<Shaped> {
         let index = self.add(font)?;
-        let (Known { family, traits: (weight, style, stretch), .. }, system) = (&self.known[index], self.system.as_mut()?);
+        let (Known { family, traits: (weight, style, stretch), .. }, system) =
+            (&self.known[index], self.system.as_mut()?);
         let attributes = Attrs::new().family(Family::Name(family)).weight(*weight).style(*style).stretch(*stretch);
         // The shaper takes each of its lines for one paragraph, and these end a paragraph too.
         let breaks = ['\r', '\u{b}', '\u{c}', '\u{1c}', '\u{1d}', '\u{1e}', '\u{85}', '\u{2028}', '\u{2029}'];
@@ -129,7 +130,8 @@ impl Fonts {
                     let help = "add a font that covers its script";
                     self.warnings.push(Diagnostic::warning("missing-glyph", message).help(help));
                 }
-                let at = Vec2::new(glyph.x - left, run.line_y + glyph.y) / EM + Vec2::new(glyph.x_offset, -glyph.y_offset);
+                let at =
+                    Vec2::new(glyph.x - left, run.line_y + glyph.y) / EM + Vec2::new(glyph.x_offset, -glyph.y_offset);
                 let (face, weight, id) = (glyph.font_id, glyph.font_weight, glyph.glyph_id);
                 shaped.glyphs.push(Glyph { face, weight, id, at, line_width });
             }
