@@ -1,3 +1,43 @@
 //! The `stagelight` program.
 
-fn main() {}
+mod args;
+mod bench;
+mod check;
+mod framing;
+mod new;
+mod output;
+mod render;
+mod report;
+mod session;
+mod settings;
+
+use std::process::ExitCode;
+use std::time::Instant;
+
+use args::{Cli, Command};
+use clap::CommandFactory;
+
+fn main() -> ExitCode {
+    let started = Instant::now();
+    match run(Cli::read().command, started) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            report::say(report::describe(&error));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Command, started: Instant) -> anyhow::Result<()> {
+    match command {
+        Command::Render(args) => render::run(&args),
+        Command::Bench(args) => bench::run(&args, started),
+        Command::Check(args) => check::run(&args),
+        Command::New(args) => new::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "stagelight", &mut script);
+            report::result(String::from_utf8(script)?.trim_end())
+        }
+    }
+}

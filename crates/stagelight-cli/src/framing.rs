@@ -1,0 +1,138 @@
+//! Places the camera: as the options say, as the file says, or like a product shot.
+
+use anyhow::{Result, ensure};
+use stagelight::glam::{Quat, Vec2, Vec3, Vec4};
+use stagelight::{Aabb, Camera, CameraId, Projection, Scene, Transform};
+
+use crate::args::CameraOptions;
+
+/// From a model to the eye: three-quarter front, from a little above. A glTF model faces +Z.
+const TOWARDS_EYE: Vec3 = Vec3::new(0.55, 0.36, 1.0);
+/// Degrees. A longer lens flatters a model.
+const SHOT_FOV: f32 = 30.0;
+/// Degrees, for an eye that the user placed.
+const PLACED_FOV: f32 = 45.0;
+/// The share of the picture's width or height that a model fills.
+const FILL: f32 = 0.88;
+/// How many moments of an animation must fit.
+const POSES: u32 = 24;
+/// Past this many vertices over all poses, objects' boxes stand in for them.
+const MOST_VERTICES: usize = 1_500_000;
+
+/// The camera to show. `own` is the scene's, and `duration` the seconds after which its animation repeats.
+pub fn camera(
+    scene: &mut Scene,
+    own: Option<CameraId>,
+    wanted: CameraOptions,
+    aspect: f32,
+    duration: f32,
+) -> Result<CameraId> {
+    let own_view = own.map(|own| scene.camera_view(own, aspect)).transpose()?;
+    if let Some(own) = own.filter(|_| wanted == CameraOptions::default()) {
+        return Ok(own);
+    }
+    let mut camera = own.map_or(Ok(Camera::default()), |own| scene.camera(own).cloned())?;
+    let own_lens = own_view.filter(|view| !view.orthographic);
+    let own_fov = own_lens.map(|view| 2.0 * view.clip_from_view.y_axis.y.abs().recip().atan());
+    let eye = wanted.eye.or(own_view.map(|view| view.eye()));
+    let default_fov = if eye.is_some() { PLACED_FOV } else { SHOT_FOV };
+    let fov_y = wanted.fov.map(f32::to_radians).or(own_fov).unwrap_or(default_fov.to_radians());
+
+    let mut bounds = Aabb::EMPTY;
+    for_each_pose(scene, duration, |scene| bounds = bounds.union(&scene.bounds()));
+    let bounds = solid(bounds);
+    // A field of view alone stays on the scene's own camera, which may move.
+    let carrier = own.filter(|_| wanted.eye.is_none() && wanted.target.is_none());
+    let placement = match (eye, own_view) {
+        (Some(eye), Some(view)) if carrier.is_some() => {
+            Transform::from_translation(eye).with_rotation(Quat::from_mat4(&view.world_from_view))
+        }
+        (Some(eye), _) => {
+            ensure!(wanted.target != Some(eye), "the camera is at its own target, {eye}; move --eye or --target");
+            Transform::from_translation(eye).looking_at(wanted.target.unwrap_or(bounds.center()), Vec3::Y)
+        }
+        (None, _) => product_shot(scene, &bounds, wanted.target, Vec2::new(aspect, 1.0) * (fov_y * 0.5).tan(), duration),
+    };
+    let (mut near, mut far) = planes(&bounds, &placement);
+    if let Some(lens) = own_lens {
+        (near, far) = (near.min(lens.near), far.max(lens.far));
+    }
+    camera.projection = Projection::Perspective { fov_y, near, far };
+    Ok(match carrier {
+        Some(own) => scene.add_camera(scene.camera_node(own)?, camera)?,
+        None => scene.spawn_camera(camera, placement)?,
+    })
+}
+
+/// Bounds with some size, even for a scene that is empty or one point.
+pub fn solid(bounds: Aabb) -> Aabb {
+    match bounds {
+        _ if bounds.is_empty() => Aabb::new(Vec3::NEG_ONE, Vec3::ONE),
+        _ if bounds.radius() < 1e-12 => bounds.expanded(1.0),
+        _ => bounds,
+    }
+}
+
+/// The near and far planes that hold the bounds, with room for what they miss, such as particles.
+pub fn planes(bounds: &Aabb, camera: &Transform) -> (f32, f32) {
+    let depths = bounds.corners().map(|corner| (camera.translation - corner).dot(camera.rotation * Vec3::Z));
+    let nearest = depths.into_iter().fold(f32::INFINITY, f32::min);
+    let far = depths.into_iter().fold(0.0, f32::max) + bounds.radius() * 0.5;
+    // Among the objects, a hand's breadth suits a world and a thousandth suits a trinket.
+    let among = (far * 1e-3).min(0.1).max(far * 1e-6);
+    ((nearest * 0.5).max(among), far)
+}
+
+/// Visits the scene through one loop of its animation, so that the camera does not depend on the time.
+fn for_each_pose(scene: &mut Scene, duration: f32, mut visit: impl FnMut(&Scene)) {
+    if duration <= 0.0 {
+        scene.update();
+        return visit(scene);
+    }
+    let now = scene.time();
+    for pose in 0..=POSES {
+        // The very end of a loop is its start again.
+        scene.set_time(f64::from(duration) * f64::from(pose) / f64::from(POSES) * 0.9999);
+        scene.update();
+        visit(scene);
+    }
+    scene.set_time(now);
+}
+
+/// The nearest placement on [`TOWARDS_EYE`] that shows everything. `slopes` are the tangents of the half angles.
+fn product_shot(scene: &mut Scene, bounds: &Aabb, target: Option<Vec3>, slopes: Vec2, duration: f32) -> Transform {
+    let turned = Transform::IDENTITY.looking_along(-TOWARDS_EYE, Vec3::Y);
+    let (origin, view_from_world, slopes) = (target.unwrap_or(bounds.center()), turned.rotation.inverse(), slopes * FILL);
+    // How far out the right, top, left and bottom planes must lie at the origin's depth, and the nearest depth.
+    let (mut reach, mut front) = (Vec4::NEG_INFINITY, f32::NEG_INFINITY);
+    let mut include = |point: Vec3| {
+        let point = view_from_world * (point - origin);
+        let (across, widening) = (point.truncate(), slopes * point.z);
+        reach = reach.max((widening + across, widening - across).into());
+        front = front.max(point.z);
+    };
+    let mesh_of = |index| scene.mesh(scene.object_info(index).mesh).ok();
+    let vertices: usize = scene.object_indices().filter_map(mesh_of).map(|mesh| mesh.positions.len()).sum();
+    let exact = vertices * if duration > 0.0 { POSES as usize } else { 1 } <= MOST_VERTICES;
+    let mut shown = false;
+    for_each_pose(scene, duration, |scene| {
+        for index in scene.object_indices() {
+            let (object, own) = (scene.object_info(index), scene.object_bounds(index));
+            if own.is_empty() || scene.is_visible(object.node) != Ok(true) {
+                continue;
+            }
+            shown |= own.radius() > 0.0;
+            match exact.then(|| scene.world_positions(object.id).ok()).flatten() {
+                Some(points) => points.into_iter().for_each(&mut include),
+                None => own.corners().into_iter().for_each(&mut include),
+            }
+        }
+    });
+    if !shown {
+        bounds.corners().into_iter().for_each(&mut include);
+    }
+    let (high, low) = (Vec2::new(reach.x, reach.y), Vec2::new(reach.z, reach.w));
+    let shift = if target.is_some() { Vec2::ZERO } else { (high - low) * 0.5 };
+    let distance = ((high - shift).max(low + shift) / slopes).max_element().max(front + bounds.radius() * 0.1);
+    turned.with_translation(origin + turned.rotation * shift.extend(distance))
+}
