@@ -112,6 +112,9 @@ pub struct NewArgs {
     /// The stock pipeline to copy
     #[arg(long, value_name = "PIPELINE", default_value = "forward")]
     pub from: String,
+    /// Another built-in file to copy, such as shaders/stagelight/brdf.wesl; repeatable
+    #[arg(long, value_name = "PATH")]
+    pub with: Vec<String>,
 }
 
 /// What shapes a frame, whatever it shows.

@@ -1,8 +1,8 @@
 //! Places the camera: as the options say, as the file says, or like a product shot.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use stagelight::glam::{Quat, Vec2, Vec3, Vec4};
-use stagelight::{Aabb, Camera, CameraId, Projection, Scene, Transform};
+use stagelight::{Aabb, Camera, CameraId, Diagnostic, Projection, Scene, Transform};
 
 use crate::args::CameraOptions;
 
@@ -48,7 +48,10 @@ pub fn camera(
             Transform::from_translation(eye).with_rotation(Quat::from_mat4(&view.world_from_view))
         }
         (Some(eye), _) => {
-            ensure!(wanted.target != Some(eye), "the camera is at its own target, {eye}; move --eye or --target");
+            if wanted.target == Some(eye) {
+                let problem = Diagnostic::error("bad-camera", format!("the camera is at its own target, {eye}"));
+                return Err(problem.help("move --eye or --target").into());
+            }
             Transform::from_translation(eye).looking_at(wanted.target.unwrap_or(bounds.center()), Vec3::Y)
         }
         (None, _) => product_shot(scene, &bounds, wanted.target, Vec2::new(aspect, 1.0) * (fov_y * 0.5).tan(), duration),

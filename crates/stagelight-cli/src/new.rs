@@ -1,14 +1,15 @@
-//! `new`: copies of a stock pipeline and what it names, at the content paths that override the originals.
+//! `new`: a copy of a stock pipeline, and beside it what it names, at the content paths that override the originals.
 
 use std::borrow::Cow;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
+use stagelight::assets::PBR_SHADER;
 use stagelight::{Content, Diagnostic, Tier};
 
 use crate::args::NewArgs;
-use crate::{report, settings};
+use crate::{output, report, settings};
 
 /// The ending of a kind of file, and its schema's content path and text.
 const SCHEMAS: [(&str, &str, &str); 2] = [
@@ -18,13 +19,22 @@ const SCHEMAS: [(&str, &str, &str); 2] = [
 
 pub fn run(args: &NewArgs) -> Result<()> {
     let renderer = settings::dry_renderer(Tier::Auto)?;
-    let (name, main) = find_stock(renderer.content(), &args.from)?;
+    let content = renderer.content();
+    // At the top of the folder, since a pipeline's own folder becomes a content root.
+    let main = find_stock(content, &args.from)?;
     let edited = args.folder.join(main.0);
-    let taken = edited.symlink_metadata().is_ok();
-    ensure!(!taken, "{} already exists, and nothing was written; choose another folder", edited.display());
+    if args.with.is_empty() && edited.symlink_metadata().is_ok() {
+        let problem = Diagnostic::error("file-exists", format!("{} already exists", edited.display()));
+        return Err(problem.help("nothing was written; choose another folder").into());
+    }
+    let mut wanted = vec![main];
+    for path in args.with.iter().map(String::as_str).chain([PBR_SHADER]) {
+        let file = find_built_in(content, path)?;
+        wanted.extend(Some(file).filter(|file| !wanted.contains(file)));
+    }
 
     let mut files: Vec<(&str, Cow<[u8]>)> = Vec::new();
-    for (path, bytes) in with_all_named(renderer.content(), main) {
+    for (path, bytes) in with_all_named(content, wanted) {
         let Some((_, schema, text)) = SCHEMAS.iter().find(|(ending, ..)| path.ends_with(ending)) else {
             files.push((path, bytes.into()));
             continue;
@@ -37,33 +47,44 @@ pub fn run(args: &NewArgs) -> Result<()> {
     // The pipeline comes last, so that a run that failed part of the way can be repeated.
     for (path, bytes) in files.iter().rev() {
         let path = args.folder.join(path);
-        let created = create(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
+        let created = create(&path, bytes).map_err(|cause| output::refusal(&path, cause))?;
         report::result(format_args!("{} {}", if created { "wrote" } else { "kept " }, path.display()))?;
     }
-    let options = format!("--content {}", quoted(&args.folder.to_string_lossy()));
+    let edited = quoted(&edited.to_string_lossy());
     report::result(format_args!(
-        "\nEdit {}. Each save shows in:\n  stagelight view MODEL.glb {options} --pipeline {name}\n\
-         Check it with no GPU:\n  stagelight check {name} {options}",
-        edited.display()
+        "\nEdit any of these. Each save shows in:\n  stagelight demo --pipeline {edited}\n  \
+         stagelight view MODEL.glb --pipeline {edited}\nCheck them with no GPU:\n  stagelight check {edited}"
     ))
 }
 
 /// A built-in file's content path and bytes.
 type BuiltIn<'a> = (&'a str, &'a [u8]);
 
-fn find_stock<'a>(content: &'a Content, wanted: &str) -> Result<(&'a str, BuiltIn<'a>), Diagnostic> {
-    let name_of = |path: &'a str| path.strip_prefix("stagelight/")?.strip_suffix(".pipeline.xml");
-    let stock = || content.built_ins().filter_map(|file| Some((name_of(file.0).filter(|n| !n.contains('/'))?, file)));
-    stock().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).ok_or_else(|| {
+fn find_built_in<'a>(content: &'a Content, wanted: &str) -> Result<BuiltIn<'a>, Diagnostic> {
+    content.built_ins().find(|(path, _)| *path == wanted).ok_or_else(|| {
+        Diagnostic::error("missing-file", format!("there is no built-in file \"{wanted}\""))
+            .suggest(wanted, content.built_ins().map(|(path, _)| path))
+    })
+}
+
+/// A stock pipeline, under its file's name alone.
+fn find_stock<'a>(content: &'a Content, wanted: &str) -> Result<BuiltIn<'a>, Diagnostic> {
+    let stock = || {
+        content.built_ins().filter_map(|(path, bytes)| {
+            let file = path.strip_prefix("stagelight/").filter(|file| !file.contains('/'))?;
+            Some((file.strip_suffix(".pipeline.xml")?, (file, bytes)))
+        })
+    };
+    stock().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, file)| file).ok_or_else(|| {
         let names: Vec<&str> = stock().map(|(name, _)| name).collect();
         let message = format!("there is no stock pipeline \"{wanted}\"; they are {}", names.join(", "));
         Diagnostic::error("unknown-pipeline", message).suggest(wanted, names)
     })
 }
 
-/// A file, then each built-in file whose content path is the value of an attribute in one before it.
-fn with_all_named<'a>(content: &'a Content, first: BuiltIn<'a>) -> Vec<BuiltIn<'a>> {
-    let (mut files, mut next) = (vec![first], 0);
+/// The files, then each built-in file whose content path is the value of an attribute in one before it.
+fn with_all_named<'a>(content: &'a Content, mut files: Vec<BuiltIn<'a>>) -> Vec<BuiltIn<'a>> {
+    let mut next = 0;
     while let Some(&(path, bytes)) = files.get(next) {
         next += 1;
         let text = if path.ends_with(".xml") { String::from_utf8_lossy(bytes) } else { continue };

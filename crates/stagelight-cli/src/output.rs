@@ -1,35 +1,52 @@
 //! Files that are written whole or not at all.
 
+use std::fmt::Display;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
-use stagelight::Image;
+use stagelight::{Canvas, Diagnostic, Image, Renderer};
 use tempfile::NamedTempFile;
 
-/// Fails now if writing this file after a long job would.
-pub fn check(path: &Path) -> Result<()> {
-    ensure!(!path.is_dir(), "cannot write {}: it is a folder; name a file inside it", path.display());
+use crate::settings;
+
+/// Why a file cannot be written.
+pub fn refusal(path: &Path, cause: impl Display) -> Diagnostic {
+    Diagnostic::error("unwritable-file", format!("cannot write {}: {cause}", path.display()))
+}
+
+/// Fails now if writing this file after a long job would. Any extension but its own is refused, which keeps a slip
+/// of the arguments from writing over a model.
+pub fn check(path: &Path, extension: &str) -> Result<(), Diagnostic> {
+    if path.is_dir() {
+        return Err(refusal(path, "it is a folder").help("name a file inside it"));
+    }
+    if path.extension().is_some_and(|own| !own.eq_ignore_ascii_case(extension)) {
+        return Err(refusal(path, "that is another kind of file").help(format!("end the name with .{extension}")));
+    }
     if is_stream(path) { Ok(()) } else { draft(path).map(drop) }
 }
 
 /// Writes a file, and leaves any earlier one as it was on a failure.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let failed = || format!("cannot write {}", path.display());
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     if is_stream(path) {
-        return std::fs::write(path, bytes).with_context(failed);
+        return std::fs::write(path, bytes).map_err(|cause| refusal(path, cause));
     }
     // A link goes on pointing at its file.
     let real = path.canonicalize().unwrap_or_else(|_| path.into());
     let mut file = draft(&real)?;
-    file.write_all(bytes).with_context(failed)?;
-    file.persist(&real).map(drop).map_err(|failure| failure.error).with_context(failed)
+    file.write_all(bytes).map_err(|cause| refusal(path, cause))?;
+    file.persist(&real).map(drop).map_err(|failure| refusal(path, failure.error))
 }
 
-/// The picture as a PNG file, with or without its alpha.
-pub fn png(image: &Image, alpha: bool) -> Result<Vec<u8>> {
+/// Writes what was drawn as a PNG, which has alpha only if the background has.
+pub fn write_picture(path: &Path, renderer: &Renderer, canvas: &Canvas) -> Result<()> {
+    Ok(write(path, &png(&renderer.read(canvas)?, settings::has_alpha(renderer))?)?)
+}
+
+fn png(image: &Image, alpha: bool) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let encoder = PngEncoder::new(&mut bytes);
     if alpha {
@@ -46,12 +63,24 @@ fn is_stream(path: &Path) -> bool {
     path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
-fn draft(path: &Path) -> Result<NamedTempFile> {
+fn draft(path: &Path) -> Result<NamedTempFile, Diagnostic> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    ensure!(folder.is_dir(), "cannot write {}: there is no folder {}", path.display(), folder.display());
+    if !folder.is_dir() {
+        return Err(refusal(path, format_args!("there is no folder {}", folder.display())));
+    }
     let mut builder = tempfile::Builder::new();
     // A temporary file is private by default. The umask narrows this as it does for any new file.
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    builder.prefix(".stagelight-").tempfile_in(folder).with_context(|| format!("cannot write {}", path.display()))
+    builder.prefix(".stagelight-").tempfile_in(folder).map_err(|cause| refusal(path, cause.kind()))
+}
+
+/// A name in the current folder that no file has: `STEM.EXTENSION`, else `STEM-2.EXTENSION`, and so on.
+pub fn unused_name(stem: &str, extension: &str) -> PathBuf {
+    let (mut path, mut number) = (PathBuf::from(format!("{stem}.{extension}")), 1);
+    while path.symlink_metadata().is_ok() {
+        number += 1;
+        path = format!("{stem}-{number}.{extension}").into();
+    }
+    std::path::absolute(&path).unwrap_or(path)
 }

@@ -2,20 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use crate::args::RenderArgs;
 use crate::report::Progress;
 use crate::session::Session;
-use crate::{output, settings};
+use crate::output;
 
 pub fn run(args: &RenderArgs) -> Result<()> {
     let RenderArgs { scene, output: pattern, frames, options } = args;
     let first = numbered(pattern, 0, *frames);
-    output::check(first.as_deref().unwrap_or(pattern))?;
-    // This also keeps a slip of the arguments from writing over a model.
-    let is_png = pattern.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
-    ensure!(is_png, "cannot write {}: pictures are PNG files; end the name with .png", pattern.display());
+    output::check(first.as_deref().unwrap_or(pattern), "png")?;
 
     let (mut session, canvas) = Session::headless(scene, options)?;
     let mut progress = Progress::new("Drawing");
@@ -23,7 +20,7 @@ pub fn run(args: &RenderArgs) -> Result<()> {
         session.play(options.time_of(frame), &canvas)?;
         let renderer = &session.renderer;
         match numbered(pattern, frame, *frames).or_else(|| (frame + 1 == *frames).then(|| pattern.clone())) {
-            Some(path) => output::write(&path, &output::png(&renderer.read(&canvas)?, settings::has_alpha(renderer))?)?,
+            Some(path) => output::write_picture(&path, renderer, &canvas)?,
             // Waiting bounds the queue, and makes what a frame reads back from the last the same on every run.
             None => renderer.gpu().wait()?,
         }

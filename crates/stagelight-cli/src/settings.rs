@@ -1,7 +1,8 @@
 //! Applies the options that shape a frame to a renderer, and adds the program's own settings.
 
 use anyhow::Result;
-use stagelight::{Backend, Content, Diagnostic, Error, Feature, Gpu, PipelineId, Registry, Renderer, Setting, Tier};
+use stagelight::extend::{Feature, Registry};
+use stagelight::{Backend, Content, Diagnostic, Error, Gpu, PipelineId, Renderer, Setting, Tier};
 
 use crate::args::FrameOptions;
 
@@ -95,7 +96,13 @@ impl FrameOptions {
     }
 
     pub fn apply_settings(&self, renderer: &mut Renderer) -> Result<(), Error> {
-        self.settings().try_for_each(|(key, value)| renderer.set(key, value))
+        // Keys of the contract whose features may not be registered yet.
+        const PENDING: &str = "shadows light_culling geometry_culling shadow_cache inking probes static_shadows \
+                               shader_lod detail_maps gamma desaturate";
+        self.settings().try_for_each(|(key, value)| {
+            let pending = renderer.settings().find(key).is_err() && PENDING.split(' ').any(|known| known == key);
+            if pending { Ok(()) } else { renderer.set(key, value) }
+        })
     }
 
     pub fn switch_stages(&self, renderer: &mut Renderer, pipeline: PipelineId) -> Result<(), Error> {
