@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::{Diagnostic, Place};
 
@@ -45,6 +45,23 @@ impl ByteSource for Disk {
     fn list(&self, folder: &Path) -> Vec<String> {
         let entries = std::fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
         entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+    }
+}
+
+/// Notes each path that is asked of another source.
+struct Traced {
+    source: Arc<dyn ByteSource>,
+    paths: Mutex<Vec<PathBuf>>,
+}
+
+impl ByteSource for Traced {
+    fn read(&self, path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
+        self.paths.lock().unwrap_or_else(PoisonError::into_inner).push(path.into());
+        self.source.read(path, max_bytes)
+    }
+
+    fn list(&self, folder: &Path) -> Vec<String> {
+        self.source.list(folder)
     }
 }
 
@@ -137,6 +154,17 @@ impl Content {
     /// Every built-in file, with its content path.
     pub fn built_ins(&self) -> impl Iterator<Item = (&str, &[u8])> {
         self.built_in.iter().map(|(path, bytes)| (path.as_str(), &**bytes))
+    }
+
+    /// Runs `read`, and also returns every path that it tried, in sorted order. Those that were missing are among
+    /// them, so the result can change only if one of these files changes or appears.
+    pub fn trace<T>(&self, read: impl FnOnce(&Self) -> T) -> (T, Vec<PathBuf>) {
+        let traced = Arc::new(Traced { source: self.source.clone(), paths: Mutex::default() });
+        let value = read(&Self { source: traced.clone(), ..self.clone() });
+        let mut paths = std::mem::take(&mut *traced.paths.lock().unwrap_or_else(PoisonError::into_inner));
+        paths.sort_unstable();
+        paths.dedup();
+        (value, paths)
     }
 
     /// Reads a file that the host or the user named, wherever it is.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use glam::Mat4;
 use rustc_hash::FxHashSet;
-use stagelight_assets::{Content, Diagnostic, Diagnostics, TextureData, read_material};
+use stagelight_assets::{Content, Diagnostic, Diagnostics, ModelData, TextureData, read_material, read_model};
 use stagelight_graph::Size;
 use stagelight_scene::render::{Changes, CullQuery, Visible};
 use stagelight_scene::{CameraId, MaterialId, ModelId, Scene, TextureId};
@@ -82,6 +82,8 @@ pub struct Frame {
     pub(crate) reported: FxHashSet<Diagnostic>,
     /// The files that models and materials came from, for hot reload.
     pub(crate) loaded: Vec<Loaded>,
+    /// The files that material files which failed to load were looked for in.
+    pub(crate) wanted: FxHashSet<PathBuf>,
     pub(crate) scratch: Vec<u8>,
 }
 
@@ -89,7 +91,10 @@ pub struct Frame {
 pub(crate) struct Loaded {
     pub model: ModelId,
     pub origin: Origin,
+    /// Every file that its last reading tried.
     pub sources: Vec<PathBuf>,
+    /// Whether that reading failed, so that an earlier one stands.
+    pub stale: bool,
 }
 
 #[derive(Clone)]
@@ -136,6 +141,7 @@ impl Frame {
             diagnostics: Diagnostics::default(),
             reported: FxHashSet::default(),
             loaded: Vec::new(),
+            wanted: FxHashSet::default(),
             scratch: Vec::new(),
         }
     }
@@ -258,16 +264,25 @@ impl Frame {
         if let Some(known) = self.scene.find_material(name) {
             return Ok(known);
         }
-        let mut warnings = Diagnostics::default();
-        let data = read_material(self.content(), name, &mut warnings);
-        warnings.into_iter().for_each(|warning| self.report(warning));
-        let data = data?;
-        let sources = data.sources.clone();
+        let origin = Origin::Material(name.into());
+        let (data, sources) = self.read(&origin);
+        let data = data.inspect_err(|_| self.wanted.extend(sources.iter().cloned()))?;
         let refused =
             |error: stagelight_scene::SceneError| Diagnostic::error("bad-material", format!("{name}: {error}"));
         let model = self.scene.add_model(data).map_err(refused)?;
-        self.loaded.push(Loaded { model, origin: Origin::Material(name.into()), sources });
+        self.loaded.push(Loaded { model, origin, sources, stale: false });
         Ok(self.scene.model_materials(model).map_err(refused)?[0])
+    }
+
+    /// Reads a model or material, and reports its warnings. Also returns every file that it tried.
+    pub(crate) fn read(&mut self, origin: &Origin) -> (Result<ModelData, Diagnostics>, Vec<PathBuf>) {
+        let mut warnings = Diagnostics::default();
+        let read = self.content().trace(|content| match origin {
+            Origin::Model(path) => read_model(content, path, &mut warnings),
+            Origin::Material(path) => read_material(content, path, &mut warnings),
+        });
+        warnings.into_iter().for_each(|warning| self.report(warning));
+        read
     }
 
     /// Adds to the frame's draw calls and triangles. [`Geometry`](crate::Geometry) and

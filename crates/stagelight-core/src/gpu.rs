@@ -187,6 +187,11 @@ impl Gpu {
         format!("{} ({:?})", info.name, info.backend)
     }
 
+    /// Whether the device has stopped working. One from [`from_device`](Self::from_device) never says so.
+    pub fn is_lost(&self) -> bool {
+        self.check().is_err()
+    }
+
     /// Blocks until all submitted work has finished.
     pub fn wait(&self) -> Result<(), Error> {
         self.check()?;

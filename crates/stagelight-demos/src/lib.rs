@@ -46,7 +46,7 @@ impl Default for Options {
 /// A world that moves by itself, and may answer to the keyboard and pointer.
 ///
 /// For each frame the host sets the scene's clock, calls [`update`](Self::update), then [`draw`](Self::draw).
-pub trait Demo {
+pub trait Demo: Send {
     /// The camera to show. It is asked for in each frame.
     fn camera(&self) -> CameraId;
 

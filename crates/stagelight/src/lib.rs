@@ -19,6 +19,8 @@
 //! ```
 
 mod stock;
+#[cfg(feature = "hot-reload")]
+mod watcher;
 
 pub use stagelight_assets::{
     AlphaMode, ByteSource, ClipData, Content, Diagnostic, Diagnostics, Filter, Light, LightKind, Limits, MeshData,
@@ -31,6 +33,8 @@ pub use stagelight_core::{
 };
 pub use stagelight_scene::*;
 pub use stock::{headless, renderer};
+#[cfg(feature = "hot-reload")]
+pub use watcher::Watcher;
 pub use {glam, stagelight_assets as assets, stagelight_features as features, stagelight_graph as graph, wgpu};
 
 /// What it takes to write an effect of your own: see [`Feature`](extend::Feature).

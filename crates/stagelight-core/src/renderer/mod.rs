@@ -4,9 +4,11 @@ mod canvas;
 mod check;
 mod frames;
 mod loading;
+mod reload;
 mod request;
 
 use std::any::{Any, TypeId};
+use std::path::PathBuf;
 
 use stagelight_assets::pipeline::PipelineData;
 use stagelight_assets::{Content, Diagnostic, Diagnostics};
@@ -55,6 +57,10 @@ struct Pipeline {
     data: PipelineData,
     /// What it was loaded as; `None` if it was built in code.
     origin: Option<String>,
+    /// Every file that its last reading tried.
+    sources: Vec<PathBuf>,
+    /// Whether that reading failed, so that an earlier one stands.
+    stale: bool,
     /// Which stages the host has on.
     switches: Vec<bool>,
 }
@@ -80,6 +86,8 @@ pub struct Renderer {
     mirror: Mirror,
     settings: CoreSettings,
     snapshot: Option<Canvas>,
+    /// Changed shaders, textures and features' files that could not be reloaded.
+    broken_files: Vec<PathBuf>,
 }
 
 impl Renderer {
@@ -133,6 +141,7 @@ impl Renderer {
             mirror,
             settings,
             snapshot: None,
+            broken_files: Vec::new(),
         };
         renderer.note_tier();
         renderer.world.frame.settling = true;

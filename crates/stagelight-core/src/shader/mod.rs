@@ -106,21 +106,23 @@ impl Shaders {
         self.sources.files.values().flatten().flat_map(|module| &module.parameters).map(String::as_str)
     }
 
-    /// Every shader file on disk that has been read.
+    /// Every shader file on disk that has been looked for.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.sources.paths.iter()
     }
 
     /// A library that has read every file again and rebuilt every variant in use, or the first new error.
-    pub fn reloaded(&self) -> Result<Self, Diagnostic> {
+    pub fn reloaded(&mut self) -> Result<Self, Diagnostic> {
         let mut fresh =
             Self { sources: self.sources.clone(), outcomes: FxHashMap::default(), by_text: self.by_text.clone() };
         fresh.sources.files.clear();
         for (request, outcomes) in &self.outcomes {
             for outcome in outcomes {
                 let rebuilt = fresh.variant(&request.shader, &request.context, request.kind, &outcome.flags);
-                if outcome.result.is_ok() {
-                    rebuilt?;
+                if let (Ok(_), Err(problem)) = (&outcome.result, rebuilt) {
+                    // The remedy may be in a file that the edit has only now imported.
+                    self.sources.paths = fresh.sources.paths;
+                    return Err(problem);
                 }
             }
         }

@@ -21,7 +21,7 @@ pub(crate) struct Sources {
     /// Shaders that stand in for others, by content path.
     pub replacements: FxHashMap<String, String>,
     pub(super) files: FxHashMap<String, Result<Arc<SourceModule>, Diagnostic>>,
-    /// Every file on disk that was read, whether or not it parsed.
+    /// Every file on disk that was looked for, whether or not it was there and parsed.
     pub(super) paths: FxHashSet<std::path::PathBuf>,
     generated: FxHashMap<String, Arc<SourceModule>>,
 }
@@ -29,8 +29,9 @@ pub(crate) struct Sources {
 impl Sources {
     pub fn file(&mut self, path: &str) -> Result<Arc<SourceModule>, Diagnostic> {
         if !self.files.contains_key(path) {
-            let module = self.content.find(path).and_then(|file| {
-                self.paths.extend(file.path.clone());
+            let (file, tried) = self.content.trace(|content| content.find(path));
+            self.paths.extend(tried);
+            let module = file.and_then(|file| {
                 let (text, ..) = encoding_rs::UTF_8.decode(&file.bytes);
                 if text.contains("[[FX]]") || !is_wesl(path) {
                     let message = format!("{} is not a WESL or WGSL shader; Horde3D's GLSL cannot be run", file.name);
