@@ -14,6 +14,11 @@ use crate::settings;
 const LONGEST_SIDE: u32 = 32_768;
 const MOST_FRAMES: i64 = 10_000_000;
 
+const RENDER_EXAMPLES: &str = "Examples:
+  stagelight render knight.glb -o knight.png --background 00000000
+  stagelight render fox.glb -o run-{}.png --animation Run --frames 24 --fps 24
+  stagelight render level.scene.xml -o level.png --content assets --eye 0,2,-8";
+
 /// A real-time game renderer whose frame is a file.
 #[derive(Parser)]
 #[command(name = "stagelight", version, args_override_self = true)]
@@ -25,15 +30,26 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Play a generated world in a window; with no display, draw it to a PNG
+    #[command(after_help = "F1 lists the keys.\n\nExample:\n  stagelight demo ship --set seed=7")]
+    Demo(DemoArgs),
+    /// Show a scene in a window, and reload its files as they are saved
+    #[command(after_help = "F1 lists the keys.\n\nExample:\n  stagelight view fox.glb --animation Run")]
+    View(ViewArgs),
     /// Draw a scene to a PNG, with no window
+    #[command(after_help = RENDER_EXAMPLES)]
     Render(RenderArgs),
     /// Time a scene's frames, and count what they do
+    #[command(after_help = "Example:\n  stagelight bench demo:town --backend noop --json")]
     Bench(BenchArgs),
     /// Report every problem in a pipeline, and print its plan; needs no GPU
+    #[command(after_help = "Example:\n  stagelight check look/forward.pipeline.xml --deny-warnings")]
     Check(CheckArgs),
     /// Copy a stock pipeline and its shaders to a folder, to edit
+    #[command(after_help = "Example:\n  stagelight new look --from hdr")]
     New(NewArgs),
     /// Print a shell's completion script
+    #[command(after_help = "Example:\n  source <(stagelight completions bash)")]
     Completions {
         /// The shell
         shell: clap_complete::Shell,
@@ -51,12 +67,30 @@ impl Cli {
             let settings = settings::help();
             let list = |command: clap::Command| {
                 let has_settings = command.get_arguments().any(|argument| argument.get_id() == "set");
-                if has_settings { command.after_long_help(settings.clone()) } else { command }
+                let rest = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+                if has_settings { command.after_long_help(format!("{settings}\n\n{rest}")) } else { command }
             };
-            list(Self::command()).after_long_help(settings.clone()).mut_subcommands(list).get_matches()
+            Self::command().mut_subcommands(list).get_matches()
         });
         Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
     }
+}
+
+#[derive(Args)]
+pub struct DemoArgs {
+    /// The world [default: the first]
+    #[arg(ignore_case = true, value_parser = PossibleValuesParser::new(stagelight_demos::NAMES))]
+    pub name: Option<String>,
+    #[command(flatten)]
+    pub options: SceneOptions,
+}
+
+#[derive(Args)]
+pub struct ViewArgs {
+    /// A .gltf, .glb or Horde3D .scene.xml file, or demo:NAME
+    pub scene: PathBuf,
+    #[command(flatten)]
+    pub options: SceneOptions,
 }
 
 #[derive(Args)]
@@ -172,6 +206,13 @@ pub struct CameraOptions {
     /// Its vertical field of view in degrees
     #[arg(long, value_name = "DEG", allow_hyphen_values = true, value_parser = field_of_view)]
     pub fov: Option<f32>,
+}
+
+impl FrameOptions {
+    /// The picture's width over its height.
+    pub fn aspect(&self) -> f32 {
+        self.size[0] as f32 / self.size[1] as f32
+    }
 }
 
 impl SceneOptions {

@@ -9,7 +9,7 @@ use crate::args::CameraOptions;
 /// From a model to the eye: three-quarter front, from a little above. A glTF model faces +Z.
 const TOWARDS_EYE: Vec3 = Vec3::new(0.55, 0.36, 1.0);
 /// Degrees. A longer lens flatters a model.
-const SHOT_FOV: f32 = 30.0;
+pub const SHOT_FOV: f32 = 30.0;
 /// Degrees, for an eye that the user placed.
 const PLACED_FOV: f32 = 45.0;
 /// The share of the picture's width or height that a model fills.

@@ -10,6 +10,7 @@ mod render;
 mod report;
 mod session;
 mod settings;
+mod window;
 
 use std::process::ExitCode;
 use std::time::Instant;
@@ -30,6 +31,8 @@ fn main() -> ExitCode {
 
 fn run(command: Command, started: Instant) -> anyhow::Result<()> {
     match command {
+        Command::Demo(args) => window::demo(&args),
+        Command::View(args) => window::view(&args),
         Command::Render(args) => render::run(&args),
         Command::Bench(args) => bench::run(&args, started),
         Command::Check(args) => check::run(&args),

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::thread::JoinHandle;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use stagelight::assets::{ModelData, read_model};
 use stagelight::{
     CameraId, Canvas, ClipId, Content, Diagnostic, Diagnostics, Error, Gpu, ModelId, NodeId, PipelineId, Playback,
@@ -112,13 +112,18 @@ fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
+/// Whether the scene is Horde3D's, which is lit on gamma values.
+pub fn is_gamma_space(scene: &Path) -> bool {
+    has_extension(scene, "xml")
+}
+
 fn demo_name(scene: &Path) -> Option<&str> {
     scene.to_str()?.strip_prefix("demo:")
 }
 
 fn prepare(gpu: Gpu, scene: &Path, options: &SceneOptions) -> Renderer {
     let mut renderer = settings::renderer(gpu);
-    renderer.scene_mut().set_gamma_space(has_extension(scene, "xml"));
+    renderer.scene_mut().set_gamma_space(is_gamma_space(scene));
     renderer.edit_content(|content| {
         options.frame.add_roots(content);
         if let (None, Some(folder)) = (demo_name(scene), scene.parent()) {
@@ -134,7 +139,7 @@ fn load(
     options: &SceneOptions,
     reading: Option<Reading>,
 ) -> Result<(Subject, Option<CameraId>, PipelineId)> {
-    let aspect = options.frame.size[0] as f32 / options.frame.size[1] as f32;
+    let aspect = options.frame.aspect();
     let (subject, camera) = match demo_name(scene) {
         Some(name) => {
             let demo = build_demo(renderer, name, options)?;
@@ -170,6 +175,10 @@ fn load(
 }
 
 fn build_demo(renderer: &mut Renderer, name: &str, options: &SceneOptions) -> Result<Box<dyn Demo>> {
+    if options.animation.is_some() {
+        let problem = Diagnostic::error("unknown-animation", "a demo plays its own animations");
+        return Err(problem.help("leave out --animation").into());
+    }
     // The world is built under the user's settings, which then win over any that the demo made. A key may belong to
     // a feature that the demo adds, so an unknown one is an error only afterwards.
     for (key, value) in options.frame.settings() {
@@ -180,7 +189,7 @@ fn build_demo(renderer: &mut Renderer, name: &str, options: &SceneOptions) -> Re
     let world = settings::demo_options(renderer)?;
     let mut demo = stagelight_demos::build(name, renderer, &world)?;
     options.frame.apply_settings(renderer)?;
-    ensure!(options.animation.is_none(), "a demo plays its own animations; leave out --animation");
+
     renderer.scene_mut().set_time(options.time);
     demo.update(renderer, options.time, options.frame.size, &Input::default())?;
     Ok(demo)

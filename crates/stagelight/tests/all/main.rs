@@ -10,3 +10,4 @@ mod overlay;
 mod particle_life;
 mod particle_looks;
 mod sun_shadows;
+mod hot_reload;

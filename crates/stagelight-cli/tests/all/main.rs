@@ -1,0 +1,11 @@
+//! The program, run as a user runs it.
+
+mod program;
+
+mod bench;
+mod check;
+mod new;
+mod render;
+mod usage;
+#[cfg(target_os = "linux")]
+mod window;

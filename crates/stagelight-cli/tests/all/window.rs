@@ -1,0 +1,175 @@
+//! `view` and `demo` on a virtual display, driven by xdotool. `scripts/setup` installs both.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use image::RgbImage;
+
+use crate::program::*;
+
+/// Only a test that has failed waits this long.
+const PATIENCE: Duration = Duration::from_secs(90);
+
+/// A process that ends with the test.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // Asked first, so that Xvfb removes its socket.
+        if let Ok(None) = self.0.try_wait() {
+            _ = Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).status();
+            _ = self.0.wait();
+        }
+    }
+}
+
+/// The program's window, at the top left of a display of its own.
+struct Window<'a> {
+    program: Running,
+    _server: Running,
+    display: String,
+    folder: &'a Folder,
+}
+
+impl<'a> Window<'a> {
+    fn open(folder: &'a Folder, line: &str) -> Self {
+        let mut server = Command::new("Xvfb");
+        server.args("-displayfd 1 -nolisten tcp -noreset -nocursor -screen 0 640x480x24 -fbdir".split(' '));
+        let server = server.arg(folder.path("")).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+        let (mut server, mut display) = (Running(server.expect("Xvfb is missing; run scripts/setup")), ":".to_owned());
+        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut display).unwrap();
+        let (display, log) = (display.trim().to_owned(), File::create(folder.path("log")).unwrap());
+        let mut program = folder.command(&format!("{line} --size 400x400"));
+        program.env("DISPLAY", &display).stdout(log.try_clone().unwrap()).stderr(log);
+        Self { program: Running(program.spawn().unwrap()), _server: server, display, folder }
+    }
+
+    /// With no window manager, keys go to the window that is given the focus.
+    fn send(&self, commands: &str) {
+        let line = format!("search --sync --name Stagelight windowfocus --sync {commands}");
+        let done = Command::new("xdotool").args(line.split(' ')).env("DISPLAY", &self.display).status();
+        assert!(done.expect("xdotool is missing; run scripts/setup").success());
+    }
+
+    /// Xvfb keeps its screen in a file, which ends with the pixels.
+    fn screen(&self) -> RgbImage {
+        let bytes = std::fs::read(self.folder.path("Xvfb_screen0")).unwrap();
+        let pixels = bytes[bytes.len() - 640 * 480 * 4..].as_chunks().0;
+        RgbImage::from_raw(640, 480, pixels.iter().flat_map(|&[blue, green, red, _]| [red, green, blue]).collect()).unwrap()
+    }
+
+    #[track_caller]
+    fn until(&mut self, what: &str, holds: impl Fn(&mut Self) -> bool) {
+        let started = Instant::now();
+        loop {
+            let ended = self.program.0.try_wait().unwrap().is_some();
+            if holds(self) {
+                return;
+            }
+            assert!(!ended && started.elapsed() < PATIENCE, "never saw {what}:\n{}", self.folder.read("log"));
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+
+    #[track_caller]
+    fn shows(&mut self, pixels: &[((u32, u32), [u8; 3])]) {
+        self.until(&format!("{pixels:?}"), |window| {
+            let screen = window.screen();
+            pixels.iter().all(|(place, color)| screen[*place].0 == *color)
+        });
+    }
+
+    /// Whether the dark red panel is up.
+    fn shows_error(&self) -> bool {
+        let is_panel = |[red, green, blue]: [u8; 3]| (80..96).contains(&red) && green < 24 && blue < 28;
+        self.screen().pixels().filter(|pixel| is_panel(pixel.0)).count() > 5000
+    }
+
+    fn quit(mut self) {
+        self.send("key Escape");
+        self.until("the end", |window| window.program.0.try_wait().unwrap().is_some());
+        assert!(self.program.0.wait().unwrap().success(), "{}", self.folder.read("log"));
+    }
+}
+
+fn moves_resizes_and_recovers(backend: &str) {
+    let folder = Folder::new();
+    let mut window = Window::open(&folder, &format!("view card.gltf {FRONT} {PLAIN} --background 0000ff --backend {backend}"));
+    window.shows(&[((200, 200), RED), ((260, 200), BLUE), ((500, 200), BLACK)]);
+
+    // A metre is 100 pixels, so panning carries the card with the pointer.
+    window.send("mousemove 200 200 mousedown 2 mousemove 300 200");
+    window.shows(&[((340, 200), RED), ((240, 200), BLUE)]);
+    window.send("mouseup 2 key Tab");
+    window.shows(&[((200, 200), RED), ((260, 200), BLUE)]);
+
+    window.send("windowsize 600 300");
+    window.shows(&[((300, 150), RED), ((345, 150), BLUE), ((590, 290), BLUE)]);
+    window.send("key F12");
+    window.until("a screenshot", |_| folder.path("screenshot.png").exists());
+    let shot = folder.picture("screenshot.png").into_rgb8();
+    assert_eq!((shot.dimensions(), at(&shot, 0.5, 0.5), at(&shot, 0.9, 0.05)), ((600, 300), RED, BLUE));
+
+    window.send("key F9");
+    window.until("a new device", |_| folder.read("log").contains("open again"));
+    window.send("windowsize 1 1");
+    window.send("windowsize 400 400 key n");
+    window.shows(&[((340, 200), RED), ((200, 200), BLUE)]);
+    window.quit();
+}
+
+#[test]
+fn a_vulkan_window_moves_resizes_and_recovers() {
+    moves_resizes_and_recovers("vulkan");
+}
+
+#[test]
+fn a_gl_window_moves_resizes_and_recovers() {
+    moves_resizes_and_recovers("gl");
+}
+
+#[test]
+fn a_bad_edit_shows_its_error_over_the_last_good_frame() {
+    let folder = Folder::new();
+    let material = |shader: &str| format!("<Material><Shader source=\"{shader}\" /></Material>");
+    folder.write("fill.wesl", fill("0.0, 1.0, 0.0"));
+    folder.write("fill.material.xml", material("fill.wesl"));
+    folder.write("fill.pipeline.xml", pipeline(r#"<DrawQuad material="fill.material.xml" />"#));
+    let mut window = Window::open(&folder, "view card.gltf --pipeline fill.pipeline.xml");
+    window.shows(&[((20, 120), GREEN)]);
+
+    folder.write("fill.wesl", fill("0.0, 0.0, blue"));
+    window.until("the error", |window| window.shows_error());
+    window.shows(&[((20, 120), GREEN)]);
+    assert!(folder.read("log").contains("fill.wesl:3:"));
+
+    folder.write("fill.wesl", fill("0.0, 0.0, 1.0"));
+    window.until("no error", |window| !window.shows_error());
+    window.shows(&[((20, 120), BLUE)]);
+
+    // This shader parses, so its fault is found only when it is drawn.
+    folder.write("other.wesl", fill("1.0, 0.0, true"));
+    folder.write("fill.material.xml", material("other.wesl"));
+    window.until("the error", |window| window.shows_error());
+    window.shows(&[((20, 120), BLUE)]);
+
+    folder.write("other.wesl", fill("1.0, 0.0, 0.0"));
+    window.shows(&[((20, 120), RED), ((20, 380), RED)]);
+    window.quit();
+}
+
+#[test]
+fn a_scene_that_cannot_be_loaded_closes_the_window() {
+    let folder = Folder::new();
+    let mut window = Window::open(&folder, "view gone.glb");
+    window.until("the end", |window| window.program.0.try_wait().unwrap().is_some());
+    assert_eq!(window.program.0.wait().unwrap().code(), Some(1));
+    assert!(folder.read("log").contains("gone.glb"));
+}
+
+#[test]
+fn with_no_display_view_points_to_render() {
+    Folder::new().ends(1, "view card.gltf").says(&["no-display", "stagelight render"]);
+}
