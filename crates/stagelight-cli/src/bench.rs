@@ -164,7 +164,11 @@ impl fmt::Display for Figures {
         writeln!(f, "transient     {shared}, or {unshared} unshared")?;
         writeln!(f, "lights        {total} in all, {in_frustum} in the frustum, {shaded} shaded")?;
         writeln!(f, "shadow views  {} drawn", known(self.shadow_views_drawn, 1))?;
-        write!(f, "in total      {} graph compiles, {} GPU objects created", self.graph_compiles, self.gpu_objects_created)
+        write!(
+            f,
+            "in total      {} graph compiles, {} GPU objects created",
+            self.graph_compiles, self.gpu_objects_created
+        )
     }
 }
 

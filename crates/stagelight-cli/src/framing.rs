@@ -54,7 +54,9 @@ pub fn camera(
             }
             Transform::from_translation(eye).looking_at(wanted.target.unwrap_or(bounds.center()), Vec3::Y)
         }
-        (None, _) => product_shot(scene, &bounds, wanted.target, Vec2::new(aspect, 1.0) * (fov_y * 0.5).tan(), duration),
+        (None, _) => {
+            product_shot(scene, &bounds, wanted.target, Vec2::new(aspect, 1.0) * (fov_y * 0.5).tan(), duration)
+        }
     };
     let (mut near, mut far) = planes(&bounds, &placement);
     if let Some(lens) = own_lens {
@@ -105,7 +107,8 @@ fn for_each_pose(scene: &mut Scene, duration: f32, mut visit: impl FnMut(&Scene)
 /// The nearest placement on [`TOWARDS_EYE`] that shows everything. `slopes` are the tangents of the half angles.
 fn product_shot(scene: &mut Scene, bounds: &Aabb, target: Option<Vec3>, slopes: Vec2, duration: f32) -> Transform {
     let turned = Transform::IDENTITY.looking_along(-TOWARDS_EYE, Vec3::Y);
-    let (origin, view_from_world, slopes) = (target.unwrap_or(bounds.center()), turned.rotation.inverse(), slopes * FILL);
+    let (origin, view_from_world, slopes) =
+        (target.unwrap_or(bounds.center()), turned.rotation.inverse(), slopes * FILL);
     // How far out the right, top, left and bottom planes must lie at the origin's depth, and the nearest depth.
     let (mut reach, mut front) = (Vec4::NEG_INFINITY, f32::NEG_INFINITY);
     let mut include = |point: Vec3| {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::args::RenderArgs;
+use crate::output;
 use crate::report::Progress;
 use crate::session::Session;
-use crate::output;
 
 pub fn run(args: &RenderArgs) -> Result<()> {
     let RenderArgs { scene, output: pattern, frames, options } = args;

@@ -151,7 +151,8 @@ impl Watcher {
         self.files.extend(paths.iter().map(|path| (path.clone(), Watched::new(path))));
         let watching = self.watch_folders();
         // A new file may have been saved after it was read and before it was watched.
-        let recent = |path: &PathBuf| path.metadata().and_then(|file| file.modified()).is_ok_and(|at| at + CLOCK_TICK > since);
+        let recent =
+            |path: &PathBuf| path.metadata().and_then(|file| file.modified()).is_ok_and(|at| at + CLOCK_TICK > since);
         self.pending.extend(paths.into_iter().filter(recent).map(|path| (path, Instant::now())));
         watching
     }

@@ -88,7 +88,8 @@ impl FreeCamera {
         let placement = Transform::from_translation(self.eye()).with_rotation(self.rotation());
         let (near, far) = framing::planes(&self.bounds, &placement);
         scene.set_transform(scene.camera_node(self.id)?, placement)?;
-        scene.edit_camera(self.id, |camera| camera.projection = Projection::Perspective { fov_y: self.fov_y, near, far })
+        scene
+            .edit_camera(self.id, |camera| camera.projection = Projection::Perspective { fov_y: self.fov_y, near, far })
     }
 
     fn turn(&mut self, by: Vec2) {
@@ -150,7 +151,10 @@ mod tests {
             (after(|input| input.scroll = 1.0), Vec3::Z * 8.8, Vec3::NEG_Z),
             (after(|input| input.set_key(Key::Char('w'), true)), Vec3::Z * 2.5, Vec3::NEG_Z),
         ] {
-            assert!(found.0.abs_diff_eq(eye, 1e-3) && found.1.abs_diff_eq(ahead, 1e-3), "{found:?} is not {eye} {ahead}");
+            assert!(
+                found.0.abs_diff_eq(eye, 1e-3) && found.1.abs_diff_eq(ahead, 1e-3),
+                "{found:?} is not {eye} {ahead}"
+            );
         }
     }
 }

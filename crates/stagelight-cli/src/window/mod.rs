@@ -133,7 +133,9 @@ impl Open {
         let screen = Screen::open(events, window.clone(), options.backend, options.frame.tier()?, srgb)?;
         let (gpu, scene, options) = (screen.gpu().clone(), scene.to_owned(), options.clone());
         Ok(Self {
-            loading: Some(std::thread::spawn(move || Ok(Viewer::new(Session::on_device(gpu, &scene, &options)?, options)))),
+            loading: Some(std::thread::spawn(move || {
+                Ok(Viewer::new(Session::on_device(gpu, &scene, &options)?, options))
+            })),
             viewer: None,
             panels: Panels::new(&name),
             painter: Painter::new(&window, &screen),

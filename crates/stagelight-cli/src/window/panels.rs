@@ -65,7 +65,7 @@ impl Panels {
 
 /// Only the errors, which scroll, take the pointer from the scene.
 fn panel(ui: &Ui, name: &str, corner: Align2, fill: Color32, contents: impl FnOnce(&mut Ui)) {
-    let area = egui::Area::new(egui::Id::new(name)).anchor(corner, corner.to_sign() * -MARGIN);
+    let area = egui::Area::new(egui::Id::unique(name)).anchor(corner, corner.to_sign() * -MARGIN);
     area.interactable(fill == ALARM).fade_in(false).show(ui.ctx(), |ui| {
         egui::Frame::new().fill(fill).corner_radius(5).inner_margin(7).show(ui, |ui| {
             let style = ui.style_mut();

@@ -28,7 +28,13 @@ pub struct Screen {
 
 impl Screen {
     /// `srgb` is the encoding to prefer. The renderer can draw to either, but the other may cost it a pass.
-    pub fn open(events: &ActiveEventLoop, window: Arc<Window>, backend: Backend, tier: Tier, srgb: bool) -> Result<Self> {
+    pub fn open(
+        events: &ActiveEventLoop,
+        window: Arc<Window>,
+        backend: Backend,
+        tier: Tier,
+        srgb: bool,
+    ) -> Result<Self> {
         let choices = match backend {
             Backend::Noop => {
                 let problem = Diagnostic::error("bad-backend", "the backend noop has no picture to show in a window");
@@ -121,7 +127,8 @@ impl Screen {
         self.count_failure()?;
         self.surface = None;
         let surface = self.new_surface()?;
-        let adapter = adapter_for(&self.instance, &surface).context("the graphics device was lost, and none is left")?;
+        let adapter =
+            adapter_for(&self.instance, &surface).context("the graphics device was lost, and none is left")?;
         (self.gpu, self.surface) = (open_device(&adapter, self.tier)?, Some(surface));
         Ok(())
     }

@@ -165,7 +165,8 @@ impl Viewer {
         let scene = self.session.renderer.scene_mut();
         scene.update();
         if self.first_camera.is_some_and(|camera| scene.camera(camera).is_err()) {
-            self.first_camera = Some(framing::camera(scene, None, self.options.camera, self.options.frame.aspect(), 0.0)?);
+            self.first_camera =
+                Some(framing::camera(scene, None, self.options.camera, self.options.frame.aspect(), 0.0)?);
         }
         match &mut self.free_camera {
             Some(camera) => camera.refit(scene),
@@ -209,9 +210,11 @@ impl Viewer {
     /// Returns the new value of the setting `view`.
     pub fn next_view(&mut self) -> Result<&'static str> {
         let renderer = &mut self.session.renderer;
-        let next = renderer.settings().iter().find(|(setting, _)| setting.key() == "view").and_then(|(setting, now)| {
-            setting.choices().iter().copied().skip_while(|view| *view != now).nth(1)
-        });
+        let next = renderer
+            .settings()
+            .iter()
+            .find(|(setting, _)| setting.key() == "view")
+            .and_then(|(setting, now)| setting.choices().iter().copied().skip_while(|view| *view != now).nth(1));
         let next = next.unwrap_or("lit");
         renderer.set("view", next)?;
         Ok(next)

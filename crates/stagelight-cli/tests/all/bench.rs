@@ -12,7 +12,8 @@ fn the_figures_are_one_object_with_means_and_totals() {
     for pointer in ["/first_frame_s", "/frame_ms/median", "/frame_ms/p99", "/passes/declared", "/passes/gpu"] {
         assert!(figures.pointer(pointer).unwrap().as_f64().unwrap() > 0.0, "{pointer}");
     }
-    for pointer in ["/process_cpu_ms", "/passes/culled", "/lights/in_frustum", "/lights/shaded", "/shadow_views_drawn"] {
+    for pointer in ["/process_cpu_ms", "/passes/culled", "/lights/in_frustum", "/lights/shaded", "/shadow_views_drawn"]
+    {
         assert!(figures.pointer(pointer).is_some(), "{pointer}");
     }
     assert!(figures["adapter"].as_str().unwrap().contains("Noop"));
@@ -28,6 +29,7 @@ fn the_figures_are_one_object_with_means_and_totals() {
 fn draws_and_triangles_are_counted_for_each_frame() {
     let folder = Folder::new();
     folder.write("once.pipeline.xml", pipeline(r#"<DrawGeometry context="FORWARD" />"#));
-    let figures = folder.ends(0, "bench card.gltf --backend noop --json --pipeline once.pipeline.xml --set ambient=0").json();
+    let figures =
+        folder.ends(0, "bench card.gltf --backend noop --json --pipeline once.pipeline.xml --set ambient=0").json();
     assert_eq!([&figures["draw_calls"], &figures["triangles"]], [&json!(1.0), &json!(2.0)]);
 }

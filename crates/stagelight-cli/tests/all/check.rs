@@ -7,7 +7,10 @@ use crate::program::*;
 #[test]
 fn the_plan_gives_passes_actions_and_bytes_for_the_size() {
     let folder = Folder::new();
-    folder.write("show.wesl", "var source: texture_2d<f32>;\n".to_owned() + &fill("textureLoad(source, vec2i(0), 0).rgb"));
+    folder.write(
+        "show.wesl",
+        "var source: texture_2d<f32>;\n".to_owned() + &fill("textureLoad(source, vec2i(0), 0).rgb"),
+    );
     folder.write(
         "two.pipeline.xml",
         r#"<Pipeline><Setup><RenderTarget id="A" format="RGBA8" /></Setup><CommandQueue><Stage id="All">
@@ -19,7 +22,10 @@ fn the_plan_gives_passes_actions_and_bytes_for_the_size() {
     assert_eq!(plan["transient_bytes"], 100 * 50 * 4, "{plan}");
     assert_eq!(plan["passes"]["gpu"], 2, "{plan}");
     let first = &plan["plan"][0];
-    assert_eq!([&first["attachments"][0]["load"], &first["attachments"][0]["store"]], [&json!("clear"), &json!("store")]);
+    assert_eq!(
+        [&first["attachments"][0]["load"], &first["attachments"][0]["store"]],
+        [&json!("clear"), &json!("store")]
+    );
     assert!(first["commands"].to_string().contains("DrawGeometry"), "{plan}");
 }
 

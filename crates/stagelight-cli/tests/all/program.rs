@@ -27,9 +27,7 @@ pub struct Outcome {
 }
 
 pub fn card() -> Value {
-    let accessor = |floats: u32, count: u32, kind: &str| {
-        json!({"bufferView": 0, "byteOffset": floats * 4, "componentType": 5126, "count": count, "type": kind})
-    };
+    let accessor = |floats: u32, count: u32, kind: &str| json!({"bufferView": 0, "byteOffset": floats * 4, "componentType": 5126, "count": count, "type": kind});
     let animation = |name: &str, output: u32| {
         let channel = json!({"sampler": 0, "target": {"node": 0, "path": "translation"}});
         json!({"name": name, "samplers": [{"input": 1, "output": output}], "channels": [channel]})

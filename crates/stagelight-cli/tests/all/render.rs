@@ -31,7 +31,8 @@ fn a_model_with_no_camera_fills_the_picture_whatever_its_size_and_place() {
 #[test]
 fn the_files_first_camera_is_used() {
     let (folder, mut model) = (Folder::new(), card());
-    model["cameras"] = json!([{"type": "perspective", "perspective": {"yfov": std::f32::consts::FRAC_PI_2, "znear": 0.1}}]);
+    model["cameras"] =
+        json!([{"type": "perspective", "perspective": {"yfov": std::f32::consts::FRAC_PI_2, "znear": 0.1}}]);
     model["nodes"] = json!([{"mesh": 0}, {"camera": 0, "translation": [1, 0, 2]}]);
     model["scenes"][0]["nodes"] = json!([0, 1]);
     folder.write("card.gltf", model.to_string());

@@ -57,7 +57,8 @@ impl<'a> Window<'a> {
     fn screen(&self) -> RgbImage {
         let bytes = std::fs::read(self.folder.path("Xvfb_screen0")).unwrap();
         let pixels = bytes[bytes.len() - 640 * 480 * 4..].as_chunks().0;
-        RgbImage::from_raw(640, 480, pixels.iter().flat_map(|&[blue, green, red, _]| [red, green, blue]).collect()).unwrap()
+        RgbImage::from_raw(640, 480, pixels.iter().flat_map(|&[blue, green, red, _]| [red, green, blue]).collect())
+            .unwrap()
     }
 
     #[track_caller]
@@ -96,7 +97,8 @@ impl<'a> Window<'a> {
 
 fn moves_resizes_and_recovers(backend: &str) {
     let folder = Folder::new();
-    let mut window = Window::open(&folder, &format!("view card.gltf {FRONT} {PLAIN} --background 0000ff --backend {backend}"));
+    let mut window =
+        Window::open(&folder, &format!("view card.gltf {FRONT} {PLAIN} --background 0000ff --backend {backend}"));
     window.shows(&[((200, 200), RED), ((260, 200), BLUE), ((500, 200), BLACK)]);
 
     // A metre is 100 pixels, so panning carries the card with the pointer.

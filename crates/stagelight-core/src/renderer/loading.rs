@@ -108,7 +108,8 @@ fn locate(content: &Content, path: &Path) -> Result<Located, Diagnostic> {
 
 fn find_pipeline(content: &Content, name: &str) -> Result<Located, Diagnostic> {
     // Stock pipelines have a folder of their own, so that a Horde3D content root does not replace them.
-    let names = content.built_ins().filter_map(|(path, _)| path.strip_prefix("stagelight/")?.strip_suffix(".pipeline.xml"));
+    let names =
+        content.built_ins().filter_map(|(path, _)| path.strip_prefix("stagelight/")?.strip_suffix(".pipeline.xml"));
     let names: Vec<&str> = names.collect();
     match names.iter().find(|known| known.eq_ignore_ascii_case(name)) {
         Some(name) => content.find(&format!("stagelight/{name}.pipeline.xml")),

@@ -11,3 +11,4 @@ mod particle_life;
 mod particle_looks;
 mod sun_shadows;
 mod hot_reload;
+mod sun_shadows;
