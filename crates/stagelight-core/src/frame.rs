@@ -226,6 +226,11 @@ impl Frame {
         self.shared.set(name, resource);
     }
 
+    /// What a shared name stands for now, whichever feature shared it.
+    pub fn shared(&self, name: SharedId) -> Option<&Resource> {
+        self.shared.get(name)
+    }
+
     /// Makes a shared name a uniform that holds `value`, whose size is a multiple of 16 bytes.
     /// Nothing is uploaded if it held that already. Every pass of a view sees the last value written.
     pub fn write_uniform<T: bytemuck::Pod>(&mut self, name: SharedId, value: &T) {

@@ -9,9 +9,21 @@ macro_rules! shaders {
 }
 
 mod atlas;
+pub mod decals;
 pub mod environment;
+pub mod fog_of_war;
+pub mod gamma;
+pub mod grass;
+pub mod ground;
+pub mod ground_shadows;
+pub mod inking;
 pub mod lights;
+pub mod outlines;
 pub mod overlay;
 pub mod particles;
+pub mod picking;
 pub mod post;
+pub mod skinned_meshes;
+pub mod static_geometry;
 pub mod sun_shadows;
+pub mod water;

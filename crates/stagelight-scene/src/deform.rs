@@ -275,6 +275,12 @@ impl Scene {
         object.measure(&self.meshes, self.weights_at(object.node), palette.as_deref()).transformed(&placement)
     }
 
+    /// Whether a node is a joint of some skin.
+    pub fn is_joint(&self, node: NodeId) -> bool {
+        let has = |skin: &SkinEntry| skin.relative_to != node.slot() || skin.joints.contains(&node.slot());
+        self.tree.get(node).is_ok_and(|entry| entry.skins.iter().any(|&skin| has(&self.skins.entries[skin])))
+    }
+
     /// Every joint of a skin that moves a visible object, each once.
     pub fn joints(&self) -> impl Iterator<Item = Joint<'_>> {
         let is_joint = move |slot: u32| {

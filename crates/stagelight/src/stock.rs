@@ -14,6 +14,7 @@ macro_rules! pipeline {
 const PIPELINES: &[(&str, &str)] = &[
     // The default.
     pipeline!("forward.pipeline"),
+    pipeline!("moba.pipeline"),
 ];
 
 /// A renderer on `gpu`, with every stock feature and pipeline. A feature costs nothing until it is used.
@@ -28,6 +29,17 @@ pub fn renderer(gpu: Gpu) -> Renderer {
     renderer.add_feature(features::overlay::Overlay::default());
     renderer.add_feature(features::particles::Particles::default());
     renderer.add_feature(features::post::Post::default());
+    renderer.add_feature(features::fog_of_war::FogOfWar::default());
+    renderer.add_feature(features::ground_shadows::GroundShadows::default());
+    renderer.add_feature(features::static_geometry::StaticGeometry::default());
+    renderer.add_feature(features::skinned_meshes::SkinnedMeshes::default());
+    renderer.add_feature(features::inking::Inking::default());
+    renderer.add_feature(features::grass::Grass::default());
+    renderer.add_feature(features::water::Water::default());
+    renderer.add_feature(features::decals::Decals::default());
+    renderer.add_feature(features::outlines::SpecialOutlines::default());
+    renderer.add_feature(features::picking::Picking::default());
+    renderer.add_feature(features::gamma::Gamma::default());
     renderer
 }
 

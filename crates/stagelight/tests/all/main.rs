@@ -6,6 +6,7 @@ mod batching;
 mod cameras;
 mod first_frame;
 mod indicators;
+mod moba;
 mod overlay;
 mod particle_life;
 mod particle_looks;

@@ -1,0 +1,105 @@
+// Water in layers: colour by depth, light playing on the bed, crests, ripples that follow the shore, and foam.
+
+import stagelight::matte::{matte_ambient, matte_light};
+import stagelight::shading::shade;
+import stagelight::types::{Ambient, Fragment, Incident, Surface};
+import stagelight::view::{to_eye, view, world_position};
+
+const FARTHEST_SHORE = 2.5;
+const FOAM_COLOR = vec3f(0.80, 0.93, 0.92);
+
+var bed_depth: texture_2d<f32>;
+// Broad noise, fine noise, and a web.
+@wrap(repeat) @filtering(trilinear) var water_waves: texture_2d<f32>;
+var water_waves_sampler: sampler;
+@wrap(clamp) @filtering(bilinear) var water_shores: texture_2d<f32>;
+var water_shores_sampler: sampler;
+var<uniform> water_shores_area: vec4f;
+
+struct Sheet {
+    @builtin(position) pixel: vec4f,
+    @location(0) position: vec3f,
+    @location(1) @interpolate(flat, either) shallow: vec3f,
+    // w is the clarity.
+    @location(2) @interpolate(flat, either) deep: vec4f,
+    // The current, and the strengths of waves and foam.
+    @location(3) @interpolate(flat, either) motion: vec4f,
+}
+
+@vertex
+fn corner(@builtin(vertex_index) index: u32, @location(0) area: vec4f, @location(1) shallow: vec4f, @location(2) deep: vec4f, @location(3) motion: vec4f) -> Sheet {
+    let at = select(area.xy, area.zw, vec2(index >= 2u, (index & 1u) == 1u));
+    let position = vec3f(at.x, shallow.w, at.y);
+    return Sheet(view.clip_from_world * vec4f(position, 1.0), position, shallow.rgb, deep, motion);
+}
+
+fn waves(uv: vec2f) -> vec3f {
+    return textureSample(water_waves, water_waves_sampler, uv).rgb;
+}
+
+// Paints a colour on premultiplied layers.
+fn over(below: vec4f, color: vec3f, opacity: f32) -> vec4f {
+    return mix(below, vec4f(color, 1.0), saturate(opacity));
+}
+
+fn light(f: Fragment, s: Surface, l: Incident) -> vec3f {
+    return matte_light(s, l);
+}
+
+fn ambient(f: Fragment, s: Surface, a: Ambient) -> vec3f {
+    return matte_ambient(s, a);
+}
+
+@blend(alpha) @depth_write(false) @cull(none)
+@fragment
+fn water(in: Sheet) -> @location(0) vec4f {
+    let stored = textureLoad(bed_depth, vec2i(in.pixel.xy), 0).x;
+    let bed = world_position(in.pixel.xy * view.texel, stored);
+    let depth = select(clamp(in.position.y - bed.y, 0.0, 1e3), 1e3, stored == 0.0);
+    let at = in.position.xz;
+    let shore = textureSample(water_shores, water_shores_sampler, (at - water_shores_area.xy) * water_shores_area.zw).r * FARTHEST_SHORE;
+
+    // Two tiles slide over each other, and each bends the other.
+    let time = view.time;
+    let carried = at - in.motion.xy * time;
+    let swell = waves(carried * 0.071 + vec2f(0.011, -0.007) * time);
+    let chop = waves(mat2x2f(0.8, 0.6, -0.6, 0.8) * carried * 0.13 + (swell.rg - 0.5) * 0.07 - vec2f(0.016, 0.009) * time);
+    let play = waves(mix(carried, carried + bed.xz - at, saturate(1.5 - depth)) * 0.17 + (chop.rg - 0.5) * 0.09).b;
+    let strength = in.motion.z;
+
+    let murk = 1.0 - exp(-depth / in.deep.w);
+    let toward = to_eye(in.position);
+    let grazing = pow(1.0 - saturate(abs(toward.y)) * 0.999, 4.0);
+    let tone = 1.0 + strength * ((swell.r - 0.5) * 0.55 + (chop.g - 0.5) * 0.25);
+    var layers = over(vec4f(0.0), mix(in.shallow, in.deep.rgb, murk) * tone, 0.3 + 0.62 * murk + grazing);
+
+    let pale = mix(in.shallow, FOAM_COLOR, 0.45);
+    let caustic = smoothstep(0.42, 0.95, play) * smoothstep(0.25, 0.7, swell.g * 0.5 + chop.r * 0.5);
+    layers = over(layers, pale, caustic * strength * (0.62 - 0.5 * murk) * saturate(depth * 10.0));
+    // Short strokes of sky, where a contour of one noise meets a peak of the other.
+    let stroke = (1.0 - smoothstep(0.0, 0.022, abs(chop.r + swell.g * 0.35 - 0.7))) * smoothstep(0.52, 0.7, swell.g * 0.6 + chop.g * 0.4);
+    layers = over(layers, mix(pale, FOAM_COLOR, 0.5), (stroke * 0.55 + grazing * 0.5) * strength);
+
+    // Rings leave the shore, thin, and break up.
+    let wobbled = shore + (chop.r - 0.5) * 0.3;
+    let phase = fract(wobbled * 2.1 - time * 0.3 + swell.r);
+    let ring = smoothstep(0.62, 0.86, phase) * (1.0 - smoothstep(0.86, 0.96, phase));
+    let fading = 1.0 - smoothstep(0.15, 1.35, wobbled);
+    layers = over(layers, FOAM_COLOR, ring * fading * smoothstep(0.25, 0.6, chop.g + fading * 0.25) * 0.6 * in.motion.w);
+
+    // Foam hugs the shore. The depth finds it round legs too, which the map does not hold.
+    let edge = min(shore, depth * 3.0 + (1.0 - smoothstep(0.0, 0.6, shore)) * 0.3);
+    let width = 0.06 + 0.2 * chop.g + 0.035 * sin(time * 1.3 + swell.r * 12.0);
+    let lace = smoothstep(0.45, 0.75, play) * (1.0 - smoothstep(width, width * 2.6, edge));
+    layers = over(layers, FOAM_COLOR, max(1.0 - smoothstep(width * 0.55, width, edge), lace * 0.7) * 0.85 * in.motion.w);
+
+    var f: Fragment;
+    f.position = in.position;
+    f.pixel = in.pixel.xy;
+    f.normal = vec3f(0.0, 1.0, 0.0);
+    f.to_eye = toward;
+    f.front_facing = true;
+    // The very edge fades, so that it shows no steps.
+    let alpha = layers.a * saturate(depth * 80.0);
+    return shade(f, Surface(layers.rgb / layers.a, alpha, f.normal, 0.0, 1.0, 1.0, vec3f(0.0)));
+}
