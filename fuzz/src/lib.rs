@@ -9,6 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use stagelight_assets::*;
+use stagelight_features::probes::ProbeGrid;
 
 use crate::samples::promises::{check_model, check_texture};
 
@@ -94,4 +95,12 @@ pub fn effect(bytes: &[u8]) -> bool {
     let effect = particles::Effect::read(&content("a.effect.xml", bytes), "a.effect.xml", &mut warnings);
     let effect = effect.inspect(|effect| effect.validate().unwrap()).map_err(|problems| problems.to_string());
     warnings.to_string().is_empty() && effect.is_ok()
+}
+
+pub fn probes(bytes: &[u8]) -> bool {
+    let check = |grid: &ProbeGrid| {
+        let light = grid.light_at(grid.bounds().center(), glam::Vec3::Y);
+        assert!(light.radiance.is_finite() && light.sky.is_finite() && grid.to_bytes() == bytes);
+    };
+    ProbeGrid::from_bytes(bytes).inspect(check).is_ok()
 }

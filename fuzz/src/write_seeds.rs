@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
+use stagelight_features::probes::{Bake, ProbeGrid};
 use stagelight_fuzz::{self as fuzz, horde3d, samples};
+use stagelight_scene::{Aabb, Scene};
 
 const EFFECT: &str = r##"<Effect version="1" prewarm="1">
   <Emitter rate="5" life="1 2">
@@ -35,4 +37,6 @@ fn main() {
     write("animation", fuzz::animation, horde3d::file("a.anim"));
     write("effect", fuzz::effect, [EFFECT.into()]);
     write("particles", fuzz::particles, horde3d::file("a.particle.xml"));
+    let bake = Bake::default().spacing(1.0).bounds(Aabb::new(glam::Vec3::ZERO, glam::Vec3::ONE));
+    write("probes", fuzz::probes, [ProbeGrid::bake(&mut Scene::default(), &bake).unwrap().to_bytes()]);
 }

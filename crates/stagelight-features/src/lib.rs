@@ -27,3 +27,4 @@ pub mod skinned_meshes;
 pub mod static_geometry;
 pub mod sun_shadows;
 pub mod water;
+pub mod probes;

@@ -40,6 +40,7 @@ pub fn renderer(gpu: Gpu) -> Renderer {
     renderer.add_feature(features::outlines::SpecialOutlines::default());
     renderer.add_feature(features::picking::Picking::default());
     renderer.add_feature(features::gamma::Gamma::default());
+    renderer.add_feature(features::probes::Probes::default());
     renderer
 }
 

@@ -13,3 +13,4 @@ mod particle_looks;
 mod sun_shadows;
 mod hot_reload;
 mod sun_shadows;
+mod probes;

@@ -1,0 +1,150 @@
+//! Small emissive surfaces. A probe's own rays would meet them too seldom to give smooth light, so it aims at them.
+
+use std::collections::BTreeMap;
+use std::f32::consts::PI;
+
+use fastrand::Rng;
+use glam::{Vec2, Vec3};
+use stagelight_assets::AlphaMode;
+
+use super::level::{Level, Spot};
+use super::probe::Glow;
+use super::tracer::Tracer;
+
+/// Each probe weighs every cluster, so clusters grow until there are no more than this.
+const MOST_CLUSTERS: usize = 1024;
+const MOST_SPARKS_OF_A_TRIANGLE: f32 = 64.0;
+
+/// Whether a triangle of this area is left to the probes' own rays.
+pub(super) fn is_large(area: f32, spacing: f32) -> bool {
+    area > 2.0 * spacing * spacing
+}
+
+/// A small part of an emissive surface.
+#[derive(Clone, Copy)]
+struct Spark {
+    position: Vec3,
+    normal: Vec3,
+    /// Radiance times area.
+    intensity: Vec3,
+}
+
+/// Sparks that lie close together and face much the same way.
+struct Cluster {
+    center: Vec3,
+    /// The axis that they face along.
+    facing: Vec3,
+    /// Each with the summed brightness of itself and those before it.
+    sparks: Vec<(f32, Spark)>,
+    brightness: f32,
+}
+
+pub(super) struct Emitters {
+    clusters: Vec<Cluster>,
+    /// Metres across a cluster.
+    size: f32,
+    spacing: f32,
+}
+
+impl Emitters {
+    pub fn new(level: &Level, spacing: f32) -> Self {
+        let (sparks, mut size) = (sparks(level, spacing), spacing);
+        loop {
+            let mut groups: BTreeMap<_, Vec<Spark>> = BTreeMap::new();
+            for spark in &sparks {
+                let axis = spark.normal.abs().max_position();
+                let key = ((spark.position / size).floor().as_ivec3().to_array(), axis, spark.normal[axis] < 0.0);
+                groups.entry(key).or_default().push(*spark);
+            }
+            if groups.len() <= MOST_CLUSTERS {
+                let cluster = |((_, axis, back), sparks): ((_, usize, bool), Vec<Spark>)| {
+                    Cluster::new(if back { -Vec3::AXES[axis] } else { Vec3::AXES[axis] }, sparks)
+                };
+                return Self { clusters: groups.into_iter().map(cluster).collect(), size, spacing };
+            }
+            size *= 1.5;
+        }
+    }
+
+    /// Adds their light to a probe's, from `rays` rays that are shared out by how bright each cluster may be.
+    pub fn shine_on_probe(
+        &self,
+        tracer: &Tracer<'_>,
+        position: Vec3,
+        (rays, random): (u32, &mut Rng),
+        glow: &mut Glow,
+    ) {
+        let mut total = 0.0;
+        let sums = Vec::from_iter(self.clusters.iter().map(|cluster| {
+            let offset = position - cluster.center;
+            let squared = offset.length_squared() + 0.25 * self.size * self.size;
+            // Never 0, since a spark may face well away from its cluster's axis.
+            let facing = ((offset.dot(cluster.facing) + 0.5 * self.size) / squared.sqrt()).max(0.03);
+            total += cluster.brightness * facing / squared;
+            total
+        }));
+        if !total.is_normal() {
+            return;
+        }
+        let (start, step) = (random.f32(), total / rays as f32);
+        for ray in 0..rays {
+            let at = sums.partition_point(|sum| *sum <= (ray as f32 + start) * step).min(sums.len() - 1);
+            let (cluster, weight) = (&self.clusters[at], sums[at] - if at > 0 { sums[at - 1] } else { 0.0 });
+            let choice = random.f32() * cluster.brightness;
+            let (_, spark) = cluster.sparks[cluster.sparks.partition_point(|(sum, _)| *sum < choice)];
+            let (toward, distance) = (spark.position - position).normalize_and_length();
+            let facing = -toward.dot(spark.normal);
+            if facing > 0.0 && weight > 0.0 && !tracer.is_shadowed(position, toward, distance - 0.01 * self.spacing) {
+                let chance = weight / step * spark.intensity.element_sum() / cluster.brightness;
+                let solid_angle = facing / distance.max(0.4 * self.spacing).powi(2);
+                glow.add_light(toward, spark.intensity * (solid_angle / (4.0 * PI * chance)));
+            }
+        }
+    }
+}
+
+impl Cluster {
+    fn new(facing: Vec3, sparks: Vec<Spark>) -> Self {
+        let (mut brightness, mut moment) = (0.0, Vec3::ZERO);
+        let summed = |spark: Spark| {
+            brightness += spark.intensity.element_sum();
+            moment += spark.position * spark.intensity.element_sum();
+            (brightness, spark)
+        };
+        let sparks = sparks.into_iter().map(summed).collect();
+        Self { center: moment / brightness, facing, sparks, brightness }
+    }
+}
+
+fn sparks(level: &Level, spacing: f32) -> Vec<Spark> {
+    let mut sparks = Vec::new();
+    for (index, piece) in (0..).zip(&level.pieces).filter(|(_, piece)| level.looks[piece.look].emits()) {
+        let look = &level.looks[piece.look];
+        for (triangle, [a, b, c]) in (0..).zip(level.triangles(piece)) {
+            let (normal, twice_area) = (b - a).cross(c - a).normalize_and_length();
+            // No ray meets a blended surface, however large.
+            if is_large(twice_area / 2.0, spacing) && look.alpha != AlphaMode::Blend {
+                continue;
+            }
+            let longest = a.distance(b).max(b.distance(c)).max(c.distance(a)) / spacing;
+            let count = (4.0 * longest + 16.0 * twice_area / (spacing * spacing)).ceil().min(MOST_SPARKS_OF_A_TRIANGLE);
+            for step in (0..count as u32).map(|step| step as f32 + 0.5) {
+                let (out, across) = ((step / count).sqrt(), (step * 0.618_034 + 0.19).fract());
+                let within = Vec2::new(1.0 - across, across) * out;
+                let paint = level.paint(Spot { piece: index, triangle, within });
+                let coverage = match look.alpha {
+                    AlphaMode::Blend => paint.alpha.clamp(0.0, 1.0),
+                    AlphaMode::Mask(cutoff) if paint.alpha < cutoff => 0.0,
+                    _ => 1.0,
+                };
+                let position = a + (b - a) * within.x + (c - a) * within.y;
+                let intensity = paint.emitted * (coverage * twice_area / 2.0 / count);
+                if intensity.element_sum().is_normal() && position.is_finite() {
+                    let sides = [normal, -normal].into_iter().take(1 + usize::from(look.double_sided));
+                    sparks.extend(sides.map(|normal| Spark { position, normal, intensity }));
+                }
+            }
+        }
+    }
+    sparks
+}

@@ -1,0 +1,139 @@
+//! A finished bake, and where its probes lie.
+
+use glam::{IVec3, UVec3, Vec3};
+use stagelight_assets::Diagnostic;
+use stagelight_scene::{Aabb, Scene};
+
+use super::baker::{Progress, Task};
+use super::level::Level;
+use super::probe::{Glow, Packed};
+use super::Bake;
+
+/// The cells by which a surface's point is lifted off it before probes are looked up. `probes.wesl` has the same.
+pub(super) const LIFT: f32 = 0.12;
+
+/// Where the probes are: at the corners of cubic cells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Lattice {
+    /// The first probe.
+    pub origin: Vec3,
+    /// Metres.
+    pub spacing: f32,
+    /// At least 2 along each axis.
+    pub counts: UVec3,
+}
+
+impl Lattice {
+    pub fn len(&self) -> usize {
+        self.counts.element_product() as usize
+    }
+
+    #[inline]
+    pub fn index(&self, corner: IVec3) -> usize {
+        (corner.x + self.counts.x as i32 * (corner.y + self.counts.y as i32 * corner.z)) as usize
+    }
+
+    pub fn contains(&self, corner: IVec3) -> bool {
+        corner.cmpge(IVec3::ZERO).all() && corner.cmplt(self.counts.as_ivec3()).all()
+    }
+
+    pub fn position(&self, corner: IVec3) -> Vec3 {
+        self.origin + corner.as_vec3() * self.spacing
+    }
+
+    /// A point in cells from the first probe.
+    #[inline]
+    pub fn cells(&self, position: Vec3) -> Vec3 {
+        (position - self.origin) / self.spacing
+    }
+
+    /// The point of the grid that is nearest to one given in cells.
+    #[inline]
+    fn nearest(&self, cells: Vec3) -> Vec3 {
+        cells.max(Vec3::ZERO).min((self.counts - 1).as_vec3())
+    }
+
+    /// The eight probes round a point given in cells, with their weights, which do not sum to 1.
+    /// `walled` gives a probe's own weight for a point at an offset from it.
+    #[inline]
+    pub fn around(&self, cells: Vec3, walled: impl Fn(usize, Vec3) -> f32) -> [(usize, f32); 8] {
+        let inside = self.nearest(cells);
+        let first = inside.as_ivec3().min(self.counts.as_ivec3() - 2);
+        let mut probes = [(0, 0.0); 8];
+        for (bits, probe) in (0..).zip(&mut probes) {
+            let corner = first + IVec3::new(bits & 1, bits >> 1 & 1, bits >> 2);
+            let (index, offset) = (self.index(corner), inside - corner.as_vec3());
+            *probe = (index, (1.0 - offset.abs()).element_product() * walled(index, offset));
+        }
+        probes
+    }
+}
+
+/// What a white matte surface shows of a bake: `radiance + sky * (the sky's radiance)`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ProbeLight {
+    /// From emissive surfaces, baked-only lights, and the bounces of every light. Linear RGB.
+    pub radiance: Vec3,
+    /// The share of the sky's light that arrives, straight or by bouncing.
+    pub sky: Vec3,
+}
+
+/// A finished bake: a grid of irradiance probes. It is plain data, and needs no device.
+#[derive(Clone, PartialEq)]
+pub struct ProbeGrid {
+    pub(super) lattice: Lattice,
+    /// As in [`Bake`], so that a region is baked again in the same way.
+    pub(super) rays: u32,
+    pub(super) bounces: u32,
+    /// The fingerprint of what was baked.
+    pub(super) level: u64,
+    /// X varies fastest, then Y.
+    pub(super) probes: Vec<Packed>,
+}
+
+impl ProbeGrid {
+    /// Bakes a scene and waits for it, as a tool would. A game calls [`bake`](super::bake()), which does not wait.
+    pub fn bake(scene: &mut Scene, bake: &Bake) -> Result<Self, Diagnostic> {
+        Task::whole(Level::of(scene)?, bake)?.run(&Progress::default())
+    }
+
+    /// Whether the scene's static geometry, materials and lights are still those that were baked.
+    pub fn matches(&self, scene: &mut Scene) -> bool {
+        Level::of(scene).is_ok_and(|level| level.fingerprint() == self.level)
+    }
+
+    /// The box from the first probe to the last.
+    pub fn bounds(&self) -> Aabb {
+        Aabb::new(self.lattice.origin, self.lattice.position(self.lattice.counts.as_ivec3() - 1))
+    }
+
+    /// Metres between probes.
+    pub fn spacing(&self) -> f32 {
+        self.lattice.spacing
+    }
+
+    /// How many probes there are along X, Y and Z.
+    pub fn counts(&self) -> [u32; 3] {
+        self.lattice.counts.into()
+    }
+
+    /// The light on a surface at this point with this normal, as shaders find it.
+    pub fn light_at(&self, position: Vec3, normal: Vec3) -> ProbeLight {
+        let normal = normal.normalize_or_zero();
+        let cells = self.lattice.cells(position) + normal * LIFT;
+        let probes = self.lattice.around(cells, |index, offset| self.probes[index].walls().weight(offset));
+        let total: f32 = probes.iter().map(|(_, weight)| weight).sum::<f32>().max(1e-30);
+        // Past the grid, the bake gives way to the open sky.
+        let baked = (1.25 - 0.5 * cells.distance(self.lattice.nearest(cells))).clamp(0.0, 1.0);
+        let add = |sum: Glow, &(index, weight): &(usize, f32)| sum + self.probes[index].glow() * (weight / total * baked);
+        let glow = probes.iter().fold(Glow::OPEN * (1.0 - baked), add);
+        ProbeLight { radiance: glow.radiance(normal), sky: glow.sky_share(normal) }
+    }
+}
+
+impl std::fmt::Debug for ProbeGrid {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("ProbeGrid").field("bounds", &self.bounds()).field("counts", &self.counts()).finish()
+    }
+}

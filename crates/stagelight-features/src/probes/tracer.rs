@@ -1,0 +1,139 @@
+//! Rays against a level's triangles.
+
+use std::time::Duration;
+
+use glam::Vec3;
+use obvhs::BvhBuildParams;
+use obvhs::cwbvh::CwBvh;
+use obvhs::cwbvh::builder::build_cwbvh_from_tris;
+use obvhs::ray::{Ray, RayHit};
+use obvhs::rt_triangle::RtTriangle;
+use obvhs::triangle::Triangle;
+use stagelight_assets::AlphaMode;
+
+use super::level::{Level, Spot};
+
+/// Where a triangle came from, and what a ray needs to know of it at once.
+#[derive(Clone, Copy)]
+struct Source {
+    piece: u32,
+    triangle: u32,
+    /// Alpha below this is a hole; 0 if it has none.
+    cutoff: f32,
+    casts_shadows: bool,
+    double_sided: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Hit {
+    pub distance: f32,
+    /// Unit length, on the side that the ray came from.
+    pub normal: Vec3,
+    /// Whether the ray met the triangle's back.
+    pub behind: bool,
+    pub double_sided: bool,
+    /// Square metres of the triangle.
+    pub area: f32,
+    pub spot: Spot,
+}
+
+impl Hit {
+    /// Whether the ray met a side that is never drawn, as it does from inside something solid.
+    pub fn is_inside(&self) -> bool {
+        self.behind && !self.double_sided
+    }
+}
+
+/// Blended surfaces let all light through, and so are left out.
+pub(super) struct Tracer<'a> {
+    pub level: &'a Level,
+    bvh: CwBvh,
+    /// In the order of the tree's leaves.
+    triangles: Vec<RtTriangle>,
+    sources: Vec<Source>,
+}
+
+impl<'a> Tracer<'a> {
+    pub fn new(level: &'a Level) -> Self {
+        let (mut triangles, mut sources) = (Vec::new(), Vec::new());
+        for (index, piece) in (0..).zip(&level.pieces) {
+            let look = &level.looks[piece.look];
+            let cutoff = match look.alpha {
+                AlphaMode::Blend => continue,
+                AlphaMode::Mask(cutoff) => cutoff,
+                _ => 0.0,
+            };
+            let (casts_shadows, double_sided) = (piece.casts_shadows, look.double_sided);
+            for (triangle, [a, b, c]) in (0..).zip(level.triangles(piece)) {
+                if (b - a).cross(c - a).length_squared().is_normal() {
+                    triangles.push(Triangle { v0: a.into(), v1: b.into(), v2: c.into() });
+                    sources.push(Source { piece: index, triangle, cutoff, casts_shadows, double_sided });
+                }
+            }
+        }
+        let bvh = build_cwbvh_from_tris(&triangles, BvhBuildParams::very_fast_build(), &mut Duration::default());
+        let leaves = || bvh.primitive_indices.iter().map(|&index| index as usize);
+        let triangles = leaves().map(|index| RtTriangle::from(&triangles[index])).collect();
+        let sources = leaves().map(|index| sources[index]).collect();
+        Self { level, bvh, triangles, sources }
+    }
+
+    fn spot(&self, ray: &Ray, leaf: usize) -> Spot {
+        let Source { piece, triangle, .. } = self.sources[leaf];
+        Spot { piece, triangle, within: self.triangles[leaf].compute_barycentric(ray) }
+    }
+
+    /// The distance to one triangle; infinite for a miss or a hole.
+    #[inline]
+    fn meet(&self, ray: &Ray, leaf: usize) -> f32 {
+        let distance = self.triangles[leaf].intersect(ray);
+        if distance < ray.tmax && self.is_hole(ray, leaf) { f32::INFINITY } else { distance }
+    }
+
+    fn is_hole(&self, ray: &Ray, leaf: usize) -> bool {
+        let cutoff = self.sources[leaf].cutoff;
+        cutoff > 0.0 && self.level.paint(self.spot(ray, leaf)).alpha < cutoff
+    }
+
+    fn ray(&self, from: Vec3, toward: Vec3, reach: f32) -> Option<Ray> {
+        let possible = !self.triangles.is_empty() && from.is_finite() && toward.is_finite() && reach > 0.0;
+        possible.then(|| Ray::new(from.into(), toward.into(), 0.0, reach))
+    }
+
+    /// The first surface within `reach` metres along a unit direction.
+    pub fn nearest(&self, from: Vec3, toward: Vec3, reach: f32) -> Option<Hit> {
+        let (ray, mut hit) = (self.ray(from, toward, reach)?, RayHit::none());
+        self.bvh.ray_traverse(ray, &mut hit, |ray, leaf| self.meet(ray, leaf)).then(|| {
+            let leaf = hit.primitive_id as usize;
+            let (front, twice_area) = (-Vec3::from(self.triangles[leaf].ng)).normalize_and_length();
+            let behind = front.dot(toward) > 0.0;
+            Hit {
+                distance: hit.t,
+                normal: if behind { -front } else { front },
+                behind,
+                double_sided: self.sources[leaf].double_sided,
+                area: twice_area / 2.0,
+                spot: self.spot(&ray, leaf),
+            }
+        })
+    }
+
+    /// The distance to the first triangle's back within `reach`: where a ray that has entered a solid leaves it.
+    pub fn exit(&self, from: Vec3, toward: Vec3, reach: f32) -> Option<f32> {
+        let (ray, mut hit) = (self.ray(from, toward, reach)?, RayHit::none());
+        let back = |ray: &Ray, leaf: usize| {
+            let triangle = &self.triangles[leaf];
+            if triangle.ng.dot(ray.direction) < 0.0 { triangle.intersect(ray) } else { f32::INFINITY }
+        };
+        self.bvh.ray_traverse(ray, &mut hit, back).then_some(hit.t)
+    }
+
+    /// Whether anything that casts shadows lies within `reach` metres along a unit direction.
+    pub fn is_shadowed(&self, from: Vec3, toward: Vec3, reach: f32) -> bool {
+        let caster = |ray: &Ray, leaf: usize| {
+            let distance = self.meet(ray, leaf);
+            if distance < ray.tmax && self.sources[leaf].casts_shadows { distance } else { f32::INFINITY }
+        };
+        self.ray(from, toward, reach).is_some_and(|ray| !self.bvh.ray_traverse_miss(ray, caster))
+    }
+}
