@@ -28,3 +28,4 @@ pub mod static_geometry;
 pub mod sun_shadows;
 pub mod water;
 pub mod probes;
+pub mod sun_shadows;

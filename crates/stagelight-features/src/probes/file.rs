@@ -117,7 +117,8 @@ mod tests {
         for _ in 0..5000 {
             let mut changed = bytes[..bytes.len() - 8].to_vec();
             for _ in 0..3 {
-                let word = [0, u32::MAX, f32::INFINITY.to_bits(), f32::MAX.to_bits(), random.u32(..)][random.usize(..5)];
+                let word =
+                    [0, u32::MAX, f32::INFINITY.to_bits(), f32::MAX.to_bits(), random.u32(..)][random.usize(..5)];
                 let at = random.usize(..changed.len() / 4) * 4;
                 changed[at..at + 4].copy_from_slice(&word.to_le_bytes());
             }

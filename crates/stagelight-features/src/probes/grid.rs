@@ -4,10 +4,10 @@ use glam::{IVec3, UVec3, Vec3};
 use stagelight_assets::Diagnostic;
 use stagelight_scene::{Aabb, Scene};
 
+use super::Bake;
 use super::baker::{Progress, Task};
 use super::level::Level;
 use super::probe::{Glow, Packed};
-use super::Bake;
 
 /// The cells by which a surface's point is lifted off it before probes are looked up. `probes.wesl` has the same.
 pub(super) const LIFT: f32 = 0.12;
@@ -126,7 +126,8 @@ impl ProbeGrid {
         let total: f32 = probes.iter().map(|(_, weight)| weight).sum::<f32>().max(1e-30);
         // Past the grid, the bake gives way to the open sky.
         let baked = (1.25 - 0.5 * cells.distance(self.lattice.nearest(cells))).clamp(0.0, 1.0);
-        let add = |sum: Glow, &(index, weight): &(usize, f32)| sum + self.probes[index].glow() * (weight / total * baked);
+        let add =
+            |sum: Glow, &(index, weight): &(usize, f32)| sum + self.probes[index].glow() * (weight / total * baked);
         let glow = probes.iter().fold(Glow::OPEN * (1.0 - baked), add);
         ProbeLight { radiance: glow.radiance(normal), sky: glow.sky_share(normal) }
     }

@@ -69,7 +69,11 @@ impl Lamp {
         let (to_light, distance) = (position - point).normalize_and_length();
         let cone = (self.cone[1] - self.axis.dot(to_light) * self.cone[0]).min(1.0);
         let falloff = (1.0 - (squared / (self.range * self.range)).powi(2)) / squared.max(nearest * nearest);
-        (cone > 0.0).then(|| Beam { to_light, reach: reach(distance), illuminance: self.color * (falloff * cone * cone) })
+        (cone > 0.0).then(|| Beam {
+            to_light,
+            reach: reach(distance),
+            illuminance: self.color * (falloff * cone * cone),
+        })
     }
 }
 
@@ -90,7 +94,8 @@ impl Lamps {
         let reaching = |at: i32| {
             let low = origin + IVec3::new(at % BOXES, at / BOXES % BOXES, at / BOXES / BOXES).as_vec3() * box_size;
             let space = Aabb::new(low, low + box_size);
-            let reaches = |lamp: &Lamp| lamp.position.is_none_or(|position| space.intersects_sphere(position, lamp.range));
+            let reaches =
+                |lamp: &Lamp| lamp.position.is_none_or(|position| space.intersects_sphere(position, lamp.range));
             (0..).zip(&lamps).filter(|(_, lamp)| reaches(lamp)).map(|(index, _)| index).collect()
         };
         let boxes = (0..BOXES.pow(3)).map(reaching).collect();

@@ -68,7 +68,8 @@ impl Look {
         let chain = || std::iter::successors(Some(material), |material| scene.material(material.link?).ok());
         let value = |name| chain().filter_map(|material| material.uniform_value(name)).last();
         let mut map = |name: &str| {
-            let (_, slot) = chain().flat_map(|material| &material.textures).filter(|(known, _)| known == name).last()?;
+            let (_, slot) =
+                chain().flat_map(|material| &material.textures).filter(|(known, _)| known == name).last()?;
             let texture = scene.texture(slot.texture).ok().filter(|texture| !texture.levels.is_empty())?;
             let srgb = slot.srgb.unwrap_or(true) && !scene.gamma_space();
             let image = images.entry((slot.texture, srgb)).or_insert_with(|| Thumbnail::of(texture, srgb).into());
@@ -186,7 +187,11 @@ impl Level {
         let mesh_digest = |mesh: &Mesh| {
             let [first, second] = mesh.uvs.each_ref().map(|uvs| bytemuck::cast_slice(uvs));
             let columns = [bytemuck::cast_slice(&mesh.positions), bytemuck::cast_slice(&mesh.colors), first, second];
-            columns.into_iter().fold(Digest::default(), Digest::numbers).words(mesh.triangles.iter().flatten().copied()).0
+            columns
+                .into_iter()
+                .fold(Digest::default(), Digest::numbers)
+                .words(mesh.triangles.iter().flatten().copied())
+                .0
         };
         let meshes: Vec<u64> = self.meshes.iter().map(mesh_digest).collect();
         let looks: Vec<u64> = self.looks.iter().map(Look::digest).collect();
@@ -195,7 +200,8 @@ impl Level {
             digest.numbers(&piece.world.to_cols_array()).numbers(piece.tint.as_ref())
         });
         let lights = self.lights.iter().map(|(light, world)| {
-            let [inner, outer] = if let LightKind::Spot { inner, outer } = light.kind { [inner, outer] } else { [0.0; 2] };
+            let [inner, outer] =
+                if let LightKind::Spot { inner, outer } = light.kind { [inner, outer] } else { [0.0; 2] };
             (Digest::default().numbers(&world.to_cols_array()).numbers(light.color.as_ref()))
                 .numbers(&[light.intensity, light.range.unwrap_or(-1.0), inner, outer])
                 .words([light.kind == LightKind::Directional, light.shadows, light.baked_only].map(u32::from))

@@ -229,7 +229,8 @@ fn upload(gpu: &Gpu, probes: &[Packed]) -> wgpu::TextureView {
     let view = gpu.texture("probes", size, wgpu::TextureFormat::Rgba32Uint, wgpu::TextureUsages::COPY_DST);
     let mut bytes = bytemuck::cast_slice::<_, u8>(probes).to_vec();
     bytes.resize(lines * line_bytes, 0);
-    let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(line_bytes as u32), rows_per_image: None };
+    let layout =
+        wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(line_bytes as u32), rows_per_image: None };
     gpu.queue().write_texture(view.texture().as_image_copy(), &bytes, layout, view.texture().size());
     view
 }

@@ -14,6 +14,10 @@ const LEEWAY: f32 = 0.55;
 const DEEPEST: f32 = 0.25;
 /// The first feelers are enough to tell inside from outside.
 const FIRST_FEELERS: usize = 14;
+/// The feelers toward the cube's corners and edges.
+const DIAGONALS: std::ops::Range<usize> = 6..26;
+/// How much worse it is to light a hidden point than to leave a visible one to other probes.
+const LEAK_COST: i32 = 12;
 /// The fractions of each feeler's length at which the space round a probe is tested.
 const STOPS: [f32; 4] = [0.3, 0.55, 0.78, 0.99];
 
@@ -69,8 +73,16 @@ fn free_position(tracer: &Tracer<'_>, corner: Vec3, spacing: f32) -> Option<Vec3
 /// One bit for each feeler, at each stop.
 type Points = [u64; STOPS.len()];
 
-fn points(test: impl Fn(usize, f32) -> bool) -> Points {
-    STOPS.map(|stop| (0..FEELERS.len()).fold(0, |bits, feeler| bits | u64::from(test(feeler, stop)) << feeler))
+/// The points that lie past some fraction of each feeler's length.
+fn points(past: impl Fn(usize) -> f32) -> Points {
+    let mut points = Points::default();
+    for feeler in 0..FEELERS.len() {
+        let past = past(feeler);
+        for stop in 0..STOPS.len() {
+            points[stop] |= u64::from(STOPS[stop] > past) << feeler;
+        }
+    }
+    points
 }
 
 /// Of the planes of the surfaces round a probe, picks the three that cut off the most space that it cannot see, and
@@ -79,18 +91,26 @@ fn fit_walls(tracer: &Tracer<'_>, corner: Vec3, position: Vec3, spacing: f32) ->
     let start = (position - corner) / spacing;
     // In cells, from the probe to the edge of the cube that it lights.
     let lengths: Vec<f32> = FEELERS.iter().map(|toward| ((toward.signum() - start) / toward).min_element()).collect();
-    let hits: Vec<Option<Hit>> =
-        FEELERS.iter().zip(&lengths).map(|(toward, length)| tracer.nearest(position, *toward, length * spacing)).collect();
-    let hidden = points(|at, stop| hits[at].is_some_and(|hit| hit.distance < lengths[at] * stop * spacing));
+    let hits: Vec<Option<Hit>> = FEELERS
+        .iter()
+        .zip(&lengths)
+        .map(|(toward, length)| tracer.nearest(position, *toward, length * spacing))
+        .collect();
+    let hidden = points(|at| hits[at].map_or(1.0, |hit| hit.distance / (lengths[at] * spacing)));
 
-    let mut candidates: Vec<(Vec4, Vec3, Points)> = Vec::new();
-    for (toward, hit) in FEELERS.iter().zip(&hits).filter_map(|(toward, hit)| Some((*toward, (*hit)?))) {
-        let (outward, met) = (-hit.normal, start + toward * hit.distance / spacing);
-        let plane = outward.extend(outward.dot(met));
-        if !candidates.iter().any(|(known, ..)| known.abs_diff_eq(plane, 0.01)) {
-            let gap = plane.w - outward.dot(start);
-            let beyond = points(|at, stop| outward.dot(FEELERS[at]) * lengths[at] * stop > gap);
-            candidates.push((plane, met, beyond));
+    let ends: Vec<Vec3> = FEELERS.iter().zip(&lengths).map(|(toward, length)| toward * length).collect();
+    // Each with the point of the surface that it lies along, if it does.
+    let mut candidates: Vec<(Vec4, Option<Vec3>, Points)> = Vec::new();
+    for (index, hit) in hits.iter().enumerate().filter_map(|(index, hit)| Some((index, (*hit)?))) {
+        let met = start + FEELERS[index] * hit.distance / spacing;
+        // A plane across a diagonal feeler trims off a building's corner, where its walls' planes would take too much.
+        let across = DIAGONALS.contains(&index).then_some((FEELERS[index], None));
+        for (outward, surface) in [(-hit.normal, Some(met))].into_iter().chain(across) {
+            let plane = outward.extend(outward.dot(met));
+            if !candidates.iter().any(|(known, ..)| known.abs_diff_eq(plane, 0.01)) {
+                let gap = plane.w - outward.dot(start);
+                candidates.push((plane, surface, points(|at| gap / outward.dot(ends[at]).max(1e-9))));
+            }
         }
     }
 
@@ -99,7 +119,7 @@ fn fit_walls(tracer: &Tracer<'_>, corner: Vec3, position: Vec3, spacing: f32) ->
         let gain = |beyond: &Points| -> i32 {
             let at_stop = |stop: usize| {
                 let cut = beyond[stop] & lit[stop];
-                3 * (cut & hidden[stop]).count_ones() as i32 - 2 * (cut & !hidden[stop]).count_ones() as i32
+                LEAK_COST * (cut & hidden[stop]).count_ones() as i32 - (cut & !hidden[stop]).count_ones() as i32
             };
             (0..STOPS.len()).map(at_stop).sum()
         };
@@ -108,7 +128,8 @@ fn fit_walls(tracer: &Tracer<'_>, corner: Vec3, position: Vec3, spacing: f32) ->
         lit.iter_mut().zip(beyond).for_each(|(lit, beyond)| *lit &= !beyond);
         // With no back to be found, it may be a sheet, which has no thickness to sink into.
         let outward = plane.truncate();
-        let thickness = tracer.exit(corner + (*met - outward * 0.002) * spacing, outward, 4.0 * spacing);
+        let exit = |met: Vec3| tracer.exit(corner + (met - outward * 0.002) * spacing, outward, 4.0 * spacing);
+        let thickness = met.and_then(exit);
         *wall = *plane + Vec4::W * (0.6 * thickness.unwrap_or(0.0) / spacing).min(DEEPEST);
     }
     walls

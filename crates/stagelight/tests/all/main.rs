@@ -14,3 +14,4 @@ mod sun_shadows;
 mod hot_reload;
 mod sun_shadows;
 mod probes;
+mod sun_shadows;

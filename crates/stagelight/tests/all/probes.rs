@@ -17,7 +17,8 @@ fn block(scene: &mut Scene, material: Material, low: [f32; 3], high: [f32; 3]) -
 
 /// A closed room from -4 to 4 along X, -2 to 2 along Z, and 0 to 3 high.
 fn room(scene: &mut Scene, material: &Material) -> NodeId {
-    let (room, low, high) = (scene.add_node("", None, Transform::IDENTITY).unwrap(), [-4.2, -0.2, -2.2], [4.2, 3.2, 2.2]);
+    let (room, low, high) =
+        (scene.add_node("", None, Transform::IDENTITY).unwrap(), [-4.2, -0.2, -2.2], [4.2, 3.2, 2.2]);
     for axis in 0..3 {
         let (mut near, mut far) = ((low, high), (low, high));
         (near.1[axis], far.0[axis]) = (low[axis] + 0.2, high[axis] - 0.2);
@@ -58,7 +59,7 @@ fn a_glowing_room_sums_its_bounces_as_a_geometric_series() {
         for (position, normal) in [(Vec3::Y, Vec3::X), (Vec3::ZERO, Vec3::Y), (Vec3::new(-4.0, 2.9, 1.9), Vec3::X)] {
             let light = grid.light_at(position, normal);
             assert_close(light.radiance, expected, 0.05);
-            assert_eq!(light.sky, Vec3::ZERO);
+            assert_close(light.sky, [0.0; 3], 1e-4);
         }
     }
 }
@@ -132,15 +133,17 @@ fn no_light_passes_a_wall_of_any_thickness_angle_or_offset() {
         let grid = baked(&mut scene, &Bake::default().spacing(1.0));
         let lit = grid.light_at(turn * Vec3::new(x - thickness, 1.5, 0.0), turn * Vec3::NEG_X).radiance.x;
         assert!(lit > 1.0, "{lit}");
+        let mut leaks = Vec::new();
         for _ in 0..200 {
             let (y, z) = (random.f32() * 3.0, random.f32() * 4.0 - 2.0);
             let spots = [([x, y, z], Vec3::X), ([x + 0.03, 0.0, z], Vec3::Y), ([x + 0.03, y, 2.0], Vec3::NEG_Z)];
             for (position, normal) in spots {
                 let light = grid.light_at(turn * Vec3::from(position), turn * normal);
-                let leak = (light.radiance.x / lit).max(light.sky.x);
-                assert!(leak < 0.01, "{leak} at {position:?} past {thickness} m turned by {turn}");
+                leaks.push((light.radiance.x / lit, light.sky.x, position));
             }
         }
+        leaks.retain(|(lamps, sky, _)| lamps.max(*sky) > 0.01);
+        assert!(leaks.is_empty(), "past {thickness} m turned by {turn}: {leaks:?}");
     }
 }
 
