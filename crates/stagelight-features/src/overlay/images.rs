@@ -16,14 +16,15 @@ pub(super) struct Images {
     pub atlas: Atlas<TextureId>,
     /// With `optimize=off`, every image is drawn by itself.
     pub packs: bool,
-    changing: Vec<TextureId>,
+    /// Those whose texels change, or that the atlas could not hold beside the rest.
+    unpacked: Vec<TextureId>,
     /// Each with the frame that last drew it.
     separate: Vec<(TextureId, MaterialId, u64)>,
 }
 
 impl Default for Images {
     fn default() -> Self {
-        Self { atlas: Atlas::of_images("overlay images"), packs: true, changing: Vec::new(), separate: Vec::new() }
+        Self { atlas: Atlas::of_images("overlay images"), packs: true, unpacked: Vec::new(), separate: Vec::new() }
     }
 }
 
@@ -31,9 +32,9 @@ impl Images {
     pub fn begin_frame(&mut self, frame: &mut Frame) {
         for &(texture, change) in &frame.changes.textures {
             if change == Change::Values && self.atlas.get(&texture).is_some() {
-                self.changing.push(texture);
+                self.unpacked.push(texture);
             }
-            self.changing.retain(|known| *known != texture || change == Change::Values);
+            self.unpacked.retain(|known| *known != texture || change == Change::Values);
             self.atlas.forget(&texture);
         }
         // A material holds its texture in the scene, so it goes as soon as it is idle.
@@ -58,11 +59,15 @@ impl Images {
         let whole = Cell { corner: Vec2::ZERO, size: size.as_vec2() };
         let is_packed = self.packs && size.max_element() <= LARGEST_PACKED && !data.levels.is_empty();
         let known = self.separate.iter().position(|(known, ..)| *known == texture);
-        if is_packed
-            && !self.changing.contains(&texture)
-            && let Some(cell) = self.atlas.insert_image(frame, texture, data)
-        {
-            return Ok((cell, None));
+        if is_packed && !self.unpacked.contains(&texture) {
+            if let Some(cell) = self.atlas.insert_image(frame, texture, data) {
+                return Ok((cell, None));
+            }
+            if !self.atlas.is_hopelessly_full(frame) {
+                // The atlas is about to make room, and everything is then laid again.
+                return Ok((whole, None));
+            }
+            self.unpacked.push(texture);
         }
         if let Some((_, material, drawn_at)) = known.map(|index| &mut self.separate[index]) {
             *drawn_at = frame.number();
