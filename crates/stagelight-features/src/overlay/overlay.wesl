@@ -150,8 +150,8 @@ fn shade(in: Varyings) -> @location(0) vec4f {
         return glyph(in);
     } else if kind == COVER {
         // 0 within an ellipse half as wide as the view, and 1 at its corners.
-        let out = saturate((length(in.local.xy / in.form.xy) - 0.5) / 0.9);
-        return mix(in.top, in.bottom, out * out);
+        let out = saturate((length(in.local.xy / in.form.xy) - 0.5) / 0.88);
+        return mix(in.top, in.bottom, out * out * out);
     }
     return image(in);
 }

@@ -86,7 +86,8 @@ fn place(@builtin(vertex_index) vertex: u32) -> Varyings {
         let back = (f32(listed >> 24u) + within.y) / form.z;
         age -= back * min(form.y, p.age);
         fade = 1.0 - back;
-        within.y = 0.5 + back * 0.25;
+        // The sprite's top half rounds the head, and the rest is drawn out behind it.
+        within.y = 0.1 + 0.8 * sqrt(back);
     } else if facing == RIBBON {
         // A quad reaches from its own particle to the next. The last has none, and so no area.
         if corner.y > 0.0 && (listed & (2u << 24u)) == 0u {

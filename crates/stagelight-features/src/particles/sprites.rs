@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec4};
+use glam::{UVec2, Vec2, Vec3, Vec4};
 use stagelight_assets::TextureData;
 use stagelight_core::{Frame, Resource};
 
@@ -59,7 +59,10 @@ impl Sprites {
                 self.atlas.insert_image(frame, key, &reduced(image))
             }
             Sprite::Image(image) => self.atlas.insert_image(frame, key, image),
-            built_in => self.atlas.insert_image(frame, key, &paint(built_in)),
+            built_in => self.atlas.insert(frame, key, UVec2::splat(SIDE), |at| {
+                let (shade, alpha) = texel(built_in, (at.as_vec2() + 0.5) / SIDE as f32 * 2.0 - 1.0);
+                Vec3::splat(shade).extend(1.0) * alpha.min(1.0)
+            }),
         })?;
         Some(Vec4::from((cell.corner, cell.size)))
     }
@@ -76,16 +79,7 @@ fn reduced(image: &TextureData) -> TextureData {
     image
 }
 
-fn paint(sprite: &Sprite) -> TextureData {
-    let texels = (0..SIDE * SIDE).flat_map(|index| {
-        let point = (Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) + 0.5) / SIDE as f32 * 2.0 - 1.0;
-        let (shade, alpha) = texel(sprite, point);
-        [shade, shade, shade, alpha].map(|part| (part.clamp(0.0, 1.0) * 255.0).round() as u8)
-    });
-    TextureData::rgba8(SIDE, SIDE, texels.collect())
-}
-
-/// The sRGB shade and the alpha at a point from -1 to 1, with y down.
+/// The light and the alpha at a point from -1 to 1, with y down.
 fn texel(sprite: &Sprite, point: Vec2) -> (f32, f32) {
     let radius = point.length();
     let window = ease(1.0, 0.6, radius);
@@ -102,7 +96,7 @@ fn texel(sprite: &Sprite, point: Vec2) -> (f32, f32) {
         }
         Sprite::Smoke => {
             let lumps = noise(point * 2.3 + 5.0) * 0.57 + noise(point * 4.7 + 9.0) * 0.29 + noise(point * 9.9) * 0.14;
-            (0.8 + 0.25 * lumps, ease(0.95, 0.1, radius + (0.5 - lumps) * 0.8) * window)
+            ((0.55 + 0.55 * lumps).min(1.0), ease(0.95, 0.1, radius + (0.5 - lumps) * 0.8) * window)
         }
         Sprite::Square => (1.0, 1.0),
         _ => (1.0, bell(radius, 0.45) * window),

@@ -10,14 +10,14 @@
     <Key at="1" size="2.4" alpha="0" />
   </Emitter>
 
-  <Emitter name="flames" rate="150" life="0.6 1.05">
+  <Emitter name="flames" rate="70" life="0.7 1.15">
     <Birth shape="disc" radius="0.42" offset="0 0.12 0" speed="0.4 1" />
-    <Forces acceleration="0 3 0" pull="0.9" turbulence="0.09" frequency="1.3" />
-    <Quad facing="stretched" length="0.12" size="0.35 0.6" />
+    <Forces acceleration="0 5 0" pull="0.7" turbulence="0.09" frequency="1.3" />
+    <Quad facing="stretched" length="0.25" size="0.3 0.55" />
     <Look sprite="smoke" color="#ffffff80" intensity="1.3" softness="0.1" />
-    <Key at="0" size="0.7" color="1 0.6 0.15" alpha="0" />
-    <Key at="0.15" size="1" color="1 0.42 0.06" alpha="1" />
-    <Key at="0.55" color="0.9 0.14 0.015" />
+    <Key at="0" size="0.7" color="1 0.7 0.1" alpha="0" />
+    <Key at="0.15" size="1" color="1 0.52 0.03" alpha="1" />
+    <Key at="0.55" color="1 0.2 0.01" />
     <Key at="1" size="0.2" color="0.4 0.02 0" alpha="0" />
   </Emitter>
 
@@ -25,7 +25,7 @@
     <Burst time="0.4" count="14" every="1.3" />
     <Birth shape="sphere" radius="0.3" offset="0 0.4 0" speed="1.2 3" spread="35" />
     <Forces acceleration="0.4 0.6 0" drag="1" turbulence="0.18" frequency="0.8" />
-    <Quad facing="trail" length="0.12" segments="4" size="0.03 0.05" />
+    <Quad facing="trail" length="0.12" segments="4" size="0.02 0.04" />
     <Look color="#ff9030" intensity="6" />
     <Key at="0.6" alpha="1" />
     <Key at="1" alpha="0" />

@@ -186,7 +186,8 @@ fn text_is_shaped_wrapped_and_laid_out_in_its_own_direction() {
 fn any_text_has_a_finite_box() {
     let (mut overlay, mut dice) = (Overlay::default(), fastrand::Rng::with_seed(5));
     // Controls and Latin, marks, Hebrew and Arabic, direction marks and joiners, Chinese, selectors, emoji.
-    let blocks = [0..0x100, 0x300..0x370, 0x590..0x700, 0x2000..0x2070, 0x4e00..0x4e10, 0xfe00..0xff00, 0x1f600..0x1f640];
+    let blocks =
+        [0..0x100, 0x300..0x370, 0x590..0x700, 0x2000..0x2070, 0x4e00..0x4e10, 0xfe00..0xff00, 0x1f600..0x1f640];
     for _ in 0..500 {
         let mut letter = || char::from_u32(dice.choice(&blocks).map(|block| dice.u32(block.clone()))?);
         let text: String = (0..12).filter_map(|_| letter()).collect();

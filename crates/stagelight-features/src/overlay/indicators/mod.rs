@@ -22,8 +22,8 @@ use super::{Color, Font, Painter, Scale};
 
 /// Past this many, a new floating text takes the place of the oldest.
 const MOST_FLOATING: usize = 4096;
-/// A flash's strength at the middle of the view, as a share of that at its corners.
-const FLASH_MIDDLE: f32 = 0.02;
+/// A flash's strength at the middle of the view, as a share of that at its corners. In linear light, little shows.
+const FLASH_MIDDLE: f32 = 0.016;
 
 /// A bar that [`Indicators`] holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
