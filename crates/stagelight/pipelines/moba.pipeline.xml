@@ -66,6 +66,11 @@
       <PickObjects />
     </Stage>
 
+    <Stage id="Particles">
+      <SwitchTarget target="SCENE" />
+      <DrawParticles />
+    </Stage>
+
     <Stage id="Tonemap" bypass="SCENE:TONED">
       <SwitchTarget target="TONED" />
       <BindBuffer sampler="source" sourceRT="SCENE" bufIndex="0" />
@@ -82,6 +87,16 @@
       <SwitchTarget target="" />
       <BindBuffer sampler="source" sourceRT="SMOOTH" bufIndex="0" />
       <ApplyGamma />
+    </Stage>
+
+    <Stage id="Indicators">
+      <SwitchTarget target="" />
+      <DrawIndicators />
+    </Stage>
+
+    <Stage id="Hud">
+      <SwitchTarget target="" />
+      <DrawOverlays context="OVERLAY" />
     </Stage>
   </CommandQueue>
 </Pipeline>

@@ -11,7 +11,5 @@ mod moba;
 mod overlay;
 mod particle_life;
 mod particle_looks;
-mod sun_shadows;
-mod sun_shadows;
 mod probes;
 mod sun_shadows;
