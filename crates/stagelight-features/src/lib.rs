@@ -27,5 +27,4 @@ pub mod probes;
 pub mod skinned_meshes;
 pub mod static_geometry;
 pub mod sun_shadows;
-pub mod sun_shadows;
 pub mod water;
