@@ -33,6 +33,9 @@ pub trait Feature: Any + Send {
     /// Runs for each view, after the camera has been culled and before any pass plans.
     fn begin_view(&mut self, frame: &mut Frame) {}
 
+    /// Runs for each view, after every pass has planned and before any prepares: the last chance to share a resource.
+    fn end_planning(&mut self, frame: &mut Frame) {}
+
     /// Runs after a view's work has been submitted: the time to map a readback.
     fn end_view(&mut self, frame: &mut Frame) {}
 

@@ -10,6 +10,7 @@ use stagelight_scene::render::{Changes, CullQuery, Visible};
 use stagelight_scene::{CameraId, MaterialId, ModelId, Scene, TextureId};
 
 use crate::draw::{Pipelines, Tolerance};
+use crate::occlusion::{Occluder, Survey};
 use crate::shader::{FlagSet, Shaders};
 use crate::store::{Arena, MeshStore, SharedResources, TextureStore};
 use crate::view::ViewUniform;
@@ -48,6 +49,9 @@ pub struct Frame {
     pub camera: Viewpoint,
     /// The objects in the camera's frustum. A feature may remove those that it knows to be hidden.
     pub visible: Vec<Visible>,
+    /// What walls hide from the camera, once a pass has found out. Each view starts with none.
+    pub occluder: Option<Box<dyn Occluder>>,
+    pub(crate) survey: Survey,
     /// What changed in the scene since the last frame.
     pub changes: Changes,
     pub(crate) camera_id: Option<CameraId>,
@@ -113,6 +117,8 @@ impl Frame {
             settings: Settings::default(),
             camera: Viewpoint::new(Mat4::IDENTITY, Mat4::IDENTITY, 0.0, 1.0),
             visible: Vec::new(),
+            occluder: None,
+            survey: Survey::default(),
             changes: Changes::default(),
             camera_id: None,
             query: CullQuery::default(),
@@ -239,6 +245,11 @@ impl Frame {
 
     /// Gives this view's shaders another point of view, for a target of `size` pixels. Call it while planning.
     pub fn push_view(&mut self, view: &Viewpoint, size: [u32; 2]) -> ViewSlot {
+        self.survey.pass_views.push(*view);
+        self.view_slot(view, size)
+    }
+
+    fn view_slot(&mut self, view: &Viewpoint, size: [u32; 2]) -> ViewSlot {
         self.views.items.push(ViewUniform::new(view, size, self.time as f32, self.delta_time));
         ViewSlot(self.views.items.len() as u32 - 1)
     }
@@ -246,7 +257,7 @@ impl Frame {
     pub(crate) fn camera_slot(&mut self, size: Size) -> ViewSlot {
         let size = size.resolve(self.size);
         self.camera_slots.iter().find(|(known, _)| *known == size).map(|(_, slot)| *slot).unwrap_or_else(|| {
-            let slot = self.push_view(&{ self.camera }, size);
+            let slot = self.view_slot(&{ self.camera }, size);
             self.camera_slots.push((size, slot));
             slot
         })

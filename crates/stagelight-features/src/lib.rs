@@ -18,6 +18,7 @@ pub mod ground;
 pub mod ground_shadows;
 pub mod inking;
 pub mod lights;
+pub mod occlusion;
 pub mod outlines;
 pub mod overlay;
 pub mod particles;

@@ -190,6 +190,8 @@ impl Scene {
     /// Lists every cached shadow as out of date, for a renderer whose shaders have changed.
     #[doc(hidden)]
     pub fn mark_shadows_changed(&mut self) {
+        self.shadow_revision += 1;
+        self.all_shadows_revision = self.shadow_revision;
         let bounds = self.index.bounds();
         if !bounds.is_empty() {
             self.changes.note_caster(bounds, false);

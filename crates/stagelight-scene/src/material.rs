@@ -181,6 +181,12 @@ impl Material {
         self.uniforms.iter().find(|(listed, _)| listed == name).map(|(_, value)| *value)
     }
 
+    /// False if its shadow is sure to be its mesh's, whatever its uniforms, its texels and its objects' own values.
+    pub(crate) fn values_shape_shadows(&self) -> bool {
+        let stock = self.shader.as_deref() == Some(PBR_SHADER) && self.flags.iter().all(|flag| flag == "UNLIT");
+        !stock || self.alpha != AlphaMode::Opaque
+    }
+
     pub(crate) fn uses(&self, texture: TextureId) -> bool {
         self.textures.iter().any(|(_, slot)| slot.texture == texture)
     }
@@ -301,7 +307,9 @@ impl Scene {
             let follows = |material: &_| self.material_chain(*material).any(|linked| linked == id);
             if let Some(material) = self.materials.id_at(slot).filter(follows) {
                 self.changes.materials.note(material, change);
-                self.note_material_shadows(material);
+                if change != Change::Values || self.materials[material].data.values_shape_shadows() {
+                    self.note_material_shadows(material);
+                }
             }
         }
     }

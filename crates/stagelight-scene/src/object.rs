@@ -24,6 +24,8 @@ pub(crate) const EDITED: u8 = 1 << 1;
 pub(crate) const DEFORMED: u8 = 1 << 2;
 /// A clip is going to move it.
 pub(crate) const ANIMATED: u8 = 1 << 3;
+/// Its tint or custom values changed.
+pub(crate) const RECOLORED: u8 = 1 << 5;
 /// The host says that it has come to rest.
 pub(crate) const SETTLED: u8 = 1 << 4;
 
@@ -40,6 +42,8 @@ pub(crate) struct Object {
     pub layers: u32,
     /// `NONE` until an update has seen the object.
     pub batch: u32,
+    /// The scene's count of shadow changes when its own last changed.
+    pub shadow_revision: u64,
     pub pending: u8,
     pub casts_shadows: bool,
     /// Whether the last update found it visible and casting, with bounds.
@@ -124,6 +128,7 @@ impl Scene {
             lod: None,
             layers: DEFAULT_LAYERS,
             batch: NONE,
+            shadow_revision: 0,
             pending: 0,
             casts_shadows: true,
             has_shadow: false,
@@ -234,13 +239,13 @@ impl Scene {
     fn set_field<T: Copy + PartialEq>(
         &mut self,
         objects: Objects,
-        value: T,
+        (value, reason): (T, u8),
         field: impl for<'a> Fn(&'a mut Object, &'a mut ObjectRow) -> &'a mut T,
     ) -> Result {
         self.each_object(objects, |scene, slot| {
             let table = &mut scene.objects;
             if std::mem::replace(field(table.entries.at_mut(slot), &mut table.rows[slot as usize]), value) != value {
-                table.touch(slot, EDITED);
+                table.touch(slot, reason);
             }
         })
     }
@@ -269,29 +274,29 @@ impl Scene {
     pub fn set_tint(&mut self, objects: impl Into<Objects>, tint: impl Into<Vec4>) -> Result {
         let tint = tint.into();
         finite(tint.is_finite(), "tint")?;
-        self.set_field(objects.into(), tint, |_, row| &mut row.tint)
+        self.set_field(objects.into(), (tint, RECOLORED), |_, row| &mut row.tint)
     }
 
     /// Sets the eight numbers that a custom shader can read. They do not break a batch.
     pub fn set_custom(&mut self, objects: impl Into<Objects>, values: [Vec4; 2]) -> Result {
         finite(values.iter().all(|value| value.is_finite()), "custom value")?;
-        self.set_field(objects.into(), values, |_, row| &mut row.custom)
+        self.set_field(objects.into(), (values, RECOLORED), |_, row| &mut row.custom)
     }
 
     /// Sets the layer mask. A camera sees the objects whose mask shares a bit with its own.
     pub fn set_layers(&mut self, objects: impl Into<Objects>, layers: u32) -> Result {
-        self.set_field(objects.into(), layers, |object, _| &mut object.layers)
+        self.set_field(objects.into(), (layers, EDITED), |object, _| &mut object.layers)
     }
 
     /// Sets whether objects cast shadows.
     pub fn set_casts_shadows(&mut self, objects: impl Into<Objects>, casts: bool) -> Result {
-        self.set_field(objects.into(), casts, |object, _| &mut object.casts_shadows)
+        self.set_field(objects.into(), (casts, EDITED), |object, _| &mut object.casts_shadows)
     }
 
     /// Sets whether shadows fall on objects.
     pub fn set_receives_shadows(&mut self, objects: impl Into<Objects>, receives: bool) -> Result {
         let flags = if receives { ObjectRow::RECEIVES_SHADOWS } else { 0 };
-        self.set_field(objects.into(), flags, |_, row| &mut row.flags)
+        self.set_field(objects.into(), (flags, EDITED), |_, row| &mut row.flags)
     }
 
     /// Makes objects static again at the next update, even if they have just moved. Static objects cost less to

@@ -127,6 +127,13 @@ impl Scene {
         self.object_at(index).map_or(Aabb::EMPTY, |id| self.objects.entries[id].bounds.into())
     }
 
+    /// A number that grows whenever the shadow of the object at an index may have changed; 0 if there is none.
+    #[inline]
+    pub fn shadow_revision(&self, index: u32) -> u64 {
+        let own = self.object_at(index).map(|id| self.objects.entries[id].shadow_revision);
+        own.map_or(0, |own| own.max(self.all_shadows_revision))
+    }
+
     /// The batches by index. One keeps its index for as long as any object is in it.
     pub fn batches(&self) -> &[Option<BatchInfo>] {
         &self.batches.infos

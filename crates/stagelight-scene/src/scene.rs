@@ -51,6 +51,10 @@ pub struct Scene {
     /// Those whose shadows change with the clock, and the clock at the last update.
     pub(crate) animated_materials: Vec<MaterialId>,
     pub(crate) updated_at: f64,
+    /// Counts changes to shadows.
+    pub(crate) shadow_revision: u64,
+    /// That count when every shadow was last marked as changed.
+    pub(crate) all_shadows_revision: u64,
     pub(crate) time: f64,
     gamma_space: bool,
 }

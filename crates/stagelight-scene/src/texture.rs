@@ -144,7 +144,8 @@ impl Scene {
         // Texels can cut holes in a shadow.
         for slot in 0..self.materials.slot_count() {
             let uses = |material: &_| self.material_chain(*material).any(|link| self.materials[link].data.uses(id));
-            if let Some(material) = self.materials.id_at(slot).filter(uses) {
+            let shaped = |material: &_| self.materials[*material].data.values_shape_shadows();
+            if let Some(material) = self.materials.id_at(slot).filter(shaped).filter(uses) {
                 self.note_material_shadows(material);
             }
         }

@@ -8,7 +8,7 @@ use crate::geometry::{Extent, rows};
 use crate::handle::{Handle, NONE, Pool};
 use crate::index::{Entry, key};
 use crate::mesh::MeshEntry;
-use crate::object::{ANIMATED, DEFORMED, EDITED, Object, SETTLED};
+use crate::object::{ANIMATED, DEFORMED, EDITED, Object, RECOLORED, SETTLED};
 use crate::render::{ObjectRow, Visible};
 use crate::tree::{CARRIES, DIRTY};
 use crate::{MeshId, Scene};
@@ -34,11 +34,16 @@ impl Scene {
         }
         self.propagate();
         self.pose_skins();
+        self.shadow_revision += 1;
         for id in self.edited_materials.drain(..) {
             let Ok(material) = self.materials.get_mut(id) else { continue };
             material.edited = false;
-            for object in material.users.iter().map(|&slot| self.objects.entries.at(slot)).filter(|o| o.has_shadow) {
-                self.changes.note_caster(object.bounds, object.moving);
+            for &slot in &material.users {
+                let object = self.objects.entries.at_mut(slot);
+                object.shadow_revision = self.shadow_revision;
+                if object.has_shadow {
+                    self.changes.note_caster(object.bounds, object.moving);
+                }
             }
         }
         self.stir_animated_materials();
@@ -112,7 +117,8 @@ impl Scene {
             object.posed = object.measure(&self.meshes, self.deform.weights(morph), None);
         }
         let moved = std::mem::replace(&mut row.world_from_mesh, rows(placement)) != row.world_from_mesh;
-        if moved || edited {
+        let recolored = reasons & RECOLORED != 0;
+        if moved || edited || recolored {
             self.changes.note_row(slot);
         }
 
@@ -122,7 +128,9 @@ impl Scene {
         object.bounds = object.posed.transformed(placement);
         let shown = self.tree.is_visible(object.node) && !object.bounds.is_empty();
         object.has_shadow = shown && object.casts_shadows;
-        if moved || deformed || edited || (object.moving, object.has_shadow) != (was_moving, had_shadow) {
+        let reshaped = recolored && object.looks().any(|(_, id)| self.materials[id].data.values_shape_shadows());
+        if moved || deformed || edited || reshaped || (object.moving, object.has_shadow) != (was_moving, had_shadow) {
+            object.shadow_revision = self.shadow_revision;
             if had_shadow {
                 self.changes.note_caster(old_bounds, was_moving);
             }

@@ -15,6 +15,16 @@
       <ClearTarget depthBuf="true" colBuf0="true" col_A="1" />
     </Stage>
 
+    <Stage id="Occlusion">
+      <SwitchTarget target="SCENE" />
+      <CullHidden class="~Translucent" />
+    </Stage>
+
+    <Stage id="Lights">
+      <SwitchTarget target="SCENE" />
+      <PrepareLights class="~Translucent" drawDepth="true" />
+    </Stage>
+
     <Stage id="Opaque">
       <SwitchTarget target="SCENE" />
       <DrawGeometry context="FORWARD" class="~Translucent" />
@@ -33,6 +43,11 @@
     <Stage id="Particles">
       <SwitchTarget target="SCENE" />
       <DrawParticles />
+    </Stage>
+
+    <Stage id="LightVolumes" when="view=lights">
+      <SwitchTarget target="SCENE" />
+      <DrawLightVolumes />
     </Stage>
 
     <Stage id="Tonemap" bypass="SCENE:TONED">

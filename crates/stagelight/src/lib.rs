@@ -43,6 +43,7 @@ pub mod extend {
         Batch, CounterId, Draw, DrawDesc, DrawPass, Feature, Flag, Frame, Geometry, GeometryDesc, GeometryPass, Hook,
         Lowering, Pass, PassDesc, Registry, Resource, SettingId, SharedId, Table, VertexStream, ViewSlot, Viewpoint,
     };
+    pub use stagelight_core::{LitSurfaces, Occluder};
 }
 
 #[cfg(doctest)]

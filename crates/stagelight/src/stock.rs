@@ -28,6 +28,7 @@ pub fn renderer(gpu: Gpu) -> Renderer {
     renderer.add_feature(features::overlay::Indicators::default());
     renderer.add_feature(features::overlay::Overlay::default());
     renderer.add_feature(features::particles::Particles::default());
+    renderer.add_feature(features::occlusion::Occlusion::default());
     renderer.add_feature(features::post::Post::default());
     renderer.add_feature(features::fog_of_war::FogOfWar::default());
     renderer.add_feature(features::ground_shadows::GroundShadows::default());

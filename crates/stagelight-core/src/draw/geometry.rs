@@ -19,7 +19,7 @@ use super::slots::{NO_SLOT, Slot, Slots, Wanted};
 use super::states::{Cursor, States, Vertices, keeps_shape};
 use super::{Bound, Scope, VertexStream};
 use crate::store::MeshFormat;
-use crate::{DrawDesc, Frame, ViewSlot};
+use crate::{DrawDesc, Frame, LitSurfaces, Occluder, ViewSlot};
 
 /// Which objects a [`Geometry`] draws, and how.
 #[derive(Clone, Debug)]
@@ -29,13 +29,21 @@ pub struct GeometryDesc {
     pub(crate) order: DrawOrder,
     pub(crate) link: Option<MaterialId>,
     mirrored: bool,
+    solid_only: bool,
 }
 
 impl GeometryDesc {
     /// Draws each object with this context of its material's shader, and skips those that lack it.
     pub fn new(context: impl Into<String>) -> Self {
         let draw = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleList, []).context(context);
-        Self { draw, class: ClassFilter::default(), order: DrawOrder::Batched, link: None, mirrored: false }
+        Self {
+            draw,
+            class: ClassFilter::default(),
+            order: DrawOrder::Batched,
+            link: None,
+            mirrored: false,
+            solid_only: false,
+        }
     }
 
     /// Only materials of this class.
@@ -67,6 +75,12 @@ impl GeometryDesc {
     /// A material whose values override each object's, after the stage's link.
     pub fn link(self, material: MaterialId) -> Self {
         Self { link: Some(material), ..self }
+    }
+
+    /// For the context `DEPTH`: only objects that are sure to fill their triangles in every opaque context. That leaves
+    /// out masked materials, and shaders that move vertices, discard, or have contexts of their own.
+    pub fn solid_only(self) -> Self {
+        Self { solid_only: true, ..self }
     }
 
     /// For a view through a mirror, which reverses the winding of triangles.
@@ -107,6 +121,11 @@ pub struct Geometry {
     class: ClassFilter,
     order: DrawOrder,
     mirrored: bool,
+    solid_only: bool,
+    /// Whether any of its states adds direct light.
+    lit: bool,
+    /// Whether an object that the frame's occluder hides would change nothing here.
+    skips_hidden: bool,
     /// Each state, and whether its material leaves vertices where the mesh puts them.
     choices: FxHashMap<Choice, Option<(u32, bool)>>,
     /// The revisions of the scene's batches and of the meshes that `slots` is for.
@@ -131,6 +150,9 @@ impl Geometry {
             class: desc.class,
             order: desc.order,
             mirrored: desc.mirrored,
+            solid_only: desc.solid_only,
+            lit: false,
+            skips_hidden: false,
             choices: FxHashMap::default(),
             mapped_at: (u64::MAX, 0),
             moves_vertices: false,
@@ -148,9 +170,10 @@ impl Geometry {
     pub fn plan(&mut self, frame: &mut Frame) -> bool {
         self.begin(frame);
         if !self.slots.slots.is_empty() {
-            let visible = std::mem::take(&mut frame.visible);
-            self.add(frame, &visible, frame.camera.eye());
-            frame.visible = visible;
+            let (visible, occluder) = (std::mem::take(&mut frame.visible), frame.occluder.take());
+            let unhidden = occluder.as_deref().filter(|_| self.skips_hidden).and_then(Occluder::unhidden);
+            self.add(frame, unhidden.unwrap_or(&visible), frame.camera.eye());
+            (frame.visible, frame.occluder) = (visible, occluder);
         }
         !self.batches.is_empty()
     }
@@ -166,6 +189,12 @@ impl Geometry {
         let now = (frame.scene.batch_revision(), frame.meshes.revision);
         if std::mem::replace(&mut self.mapped_at, now) != now || outdated {
             self.map_batches(frame);
+            let states = || self.slots.slots.iter().filter_map(|slot| self.states.get(slot.state));
+            self.lit = states().any(|state| state.compiled.lit);
+            self.skips_hidden = self.states.scope.occluded && states().all(|state| state.fixed.state.hidden_fails());
+        }
+        if self.lit {
+            frame.survey.note_lit(if self.skips_hidden { LitSurfaces::Objects } else { LitSurfaces::Anywhere });
         }
     }
 
@@ -388,7 +417,13 @@ impl Geometry {
             if self.states.scope.context == "SHADOWMAP" && self.states.get(state)?.compiled.reads_time {
                 frame.scene.note_animated_shader(batch.material);
             }
-            Some((state, keeps_shape(frame, batch.material)))
+            let keeps_shape = keeps_shape(frame, batch.material);
+            if self.solid_only {
+                let shader = frame.scene.material(batch.material).ok()?.shader.as_ref()?;
+                let plain = keeps_shape && frame.shaders.is_plain_surface(shader);
+                self.states.get(state).filter(|state| plain && !state.compiled.has_fragment)?;
+            }
+            Some((state, keeps_shape))
         })
     }
 }

@@ -19,6 +19,8 @@ pub(crate) enum Bound {
 pub(crate) struct Scope {
     /// Labels the GPU objects.
     pub label: String,
+    /// Whether its pass has the depth buffer that the pipeline culls by.
+    pub occluded: bool,
     pub kind: DrawKind,
     /// With `None`, each material's own shader draws it.
     pub shader: Option<String>,

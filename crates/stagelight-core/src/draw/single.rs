@@ -8,7 +8,7 @@ use stagelight_scene::MaterialId;
 use super::states::{Cursor, States, Vertices};
 use super::{Bound, Scope, VertexStream};
 use crate::shader::DrawKind;
-use crate::{Frame, SharedId, ViewSlot};
+use crate::{Frame, LitSurfaces, SharedId, ViewSlot};
 
 /// What a [`Draw`] runs, and what it binds besides the pipeline's bindings.
 #[derive(Clone, Debug)]
@@ -209,6 +209,17 @@ impl Draw {
         self.view = frame.camera_slot(self.states.scope.target_size);
         let streams = |_| self.streams.clone();
         let vertices = Vertices { flags: &[], topology: self.topology, mirrored: false, streams: &streams };
-        self.chosen.entry(material).or_insert_with(|| self.states.choose(frame, material, &vertices)).is_some()
+        let chosen = *self.chosen.entry(material).or_insert_with(|| self.states.choose(frame, material, &vertices));
+        if let Some(state) = chosen.and_then(|id| self.states.get(id)).filter(|state| state.compiled.lit) {
+            let (scope, state) = (&self.states.scope, &state.fixed.state);
+            frame.survey.note_lit(match scope.kind {
+                DrawKind::Geometry if scope.occluded && state.hidden_fails() => LitSurfaces::InFront,
+                DrawKind::Geometry => LitSurfaces::Anywhere,
+                // A full-screen draw shades what a G-buffer holds, unless it makes surfaces of its own.
+                _ if state.depth_write == Some(true) => LitSurfaces::InFront,
+                _ => LitSurfaces::Objects,
+            });
+        }
+        chosen.is_some()
     }
 }

@@ -10,7 +10,7 @@ use stagelight_graph::{BufferDesc, BufferRef, Graph, Init, Size, TextureDesc, Te
 use stagelight_scene::MaterialId;
 
 use super::pass::{Node, PassState, World};
-use super::targets::{Buffer, Buffers};
+use super::targets::{Buffer, Buffers, Occluding};
 use super::{Assumption, DrawPass, Lessons, Lowered, Output, Pass, PassDesc, Shape};
 use crate::draw::{Bound, Scope, material_flags};
 use crate::shader::{DrawKind, FlagSet, Variant};
@@ -30,6 +30,7 @@ pub struct Lowering<'a> {
     pub(super) buffers: Vec<Buffer>,
     pub(super) targets: FxHashMap<String, Buffers>,
     pub(super) target: String,
+    pub(super) occluding: Occluding,
     /// `BindBuffer`'s names and buffers.
     pub(super) bindings: Vec<(String, usize)>,
     pub(super) uniforms: Vec<(Program, String, Vec4)>,
@@ -70,6 +71,7 @@ impl<'a> Lowering<'a> {
             buffers: Vec::new(),
             targets: FxHashMap::default(),
             target: String::new(),
+            occluding: Occluding::Unchosen,
             bindings: Vec::new(),
             uniforms: Vec::new(),
             link: None,
@@ -91,6 +93,8 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn finish(mut self, shape: Shape) -> Lowered {
         let (mut passes, mut nodes) = (Vec::new(), Vec::new());
+        let mut planning_order: Vec<usize> = (0..self.passes.len()).collect();
+        planning_order.sort_by_key(|index| self.passes[*index].0.plans_last);
         for (index, (desc, state, stage)) in self.passes.into_iter().enumerate() {
             nodes.push((self.graph.add_pass(desc.name.clone(), Node { index, desc }), stage));
             passes.push(state);
@@ -100,6 +104,7 @@ impl<'a> Lowering<'a> {
             graph: self.graph,
             passes,
             nodes,
+            planning_order,
             output: self.host,
             history: self.history,
             imports: self.imports,
@@ -172,6 +177,11 @@ impl<'a> Lowering<'a> {
             self.imports.push((id, texture));
             texture
         })
+    }
+
+    /// The id of a name that a feature gave [`Registry::shared`](crate::Registry::shared).
+    pub fn shared(&mut self, name: &str) -> SharedId {
+        self.frame.shared.register(name)
     }
 
     /// As [`import`](Self::import), for a buffer.
@@ -424,6 +434,9 @@ impl<'a> Lowering<'a> {
         });
         Scope {
             label: self.label(pass),
+            occluded: pass
+                .depth
+                .is_some_and(|(part, init)| init == Init::Keep && self.occluding == Occluding::Buffer(part.texture())),
             kind: desc.kind,
             shader: desc.shader.clone(),
             context: desc.context.clone(),

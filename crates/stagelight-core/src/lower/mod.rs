@@ -69,6 +69,8 @@ pub(crate) struct Lowered {
     pub passes: Vec<PassState>,
     /// Each pass with the index of its stage, in the graph's order.
     pub nodes: Vec<(PassId, Option<usize>)>,
+    /// Indices into the passes.
+    pub planning_order: Vec<usize>,
     /// The host's texture.
     pub output: TextureRef,
     /// Textures that the camera keeps from frame to frame, by name.

@@ -63,13 +63,22 @@ pub struct PassDesc {
     /// The size of the current target, for a pass with no attachment.
     pub(super) size: Option<Size>,
     pub(super) early: bool,
+    pub(super) plans_last: bool,
     declarations: Vec<Declare>,
 }
 
 impl PassDesc {
     /// A render pass with no attachments yet.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), colors: Vec::new(), depth: None, size: None, early: false, declarations: Vec::new() }
+        Self {
+            name: name.into(),
+            colors: Vec::new(),
+            depth: None,
+            size: None,
+            early: false,
+            plans_last: false,
+            declarations: Vec::new(),
+        }
     }
 
     /// A compute pass.
@@ -123,6 +132,11 @@ impl PassDesc {
     /// It must read nothing that they write.
     pub fn early(self) -> Self {
         Self { early: true, ..self }
+    }
+
+    /// Plans it after every pass that does not say so, wherever it runs, so that it can serve what they turn out to need.
+    pub fn plans_last(self) -> Self {
+        Self { plans_last: true, ..self }
     }
 
     /// Declares anything else that the graph's builder can.

@@ -25,6 +25,15 @@ pub(super) struct Buffer {
     twin: Option<(TextureRef, bool)>,
 }
 
+/// The depth buffer that a pipeline culls by.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Occluding {
+    Unchosen,
+    Buffer(TextureRef),
+    /// What it held is gone, and later draws are not culled.
+    Cleared,
+}
+
 /// Indices into the buffers.
 #[derive(Clone, Default)]
 pub(super) struct Buffers {
@@ -168,6 +177,18 @@ impl Lowering<'_> {
         })
     }
 
+    /// Makes the current target's depth buffer the one that this pipeline culls by, and returns it, with all its
+    /// samples. Until it is cleared, later draws that test against it leave out what the frame's
+    /// [`Occluder`](crate::Occluder) hides. `None` if this frame has not yet cleared it, or another was chosen first.
+    pub fn occluding_depth(&mut self) -> Option<TextureRef> {
+        let buffer = &self.buffers[self.targets.get(&self.target)?.depth?];
+        let texture = (buffer.written && !buffer.persistent).then_some(buffer.texture)?;
+        if self.occluding == Occluding::Unchosen {
+            self.occluding = Occluding::Buffer(texture);
+        }
+        (self.occluding == Occluding::Buffer(texture)).then_some(texture)
+    }
+
     /// Notes that a pass needs what the buffer holds.
     fn need(&mut self, buffer: usize) {
         let Buffer { name, written, persistent, .. } = &self.buffers[buffer];
@@ -182,6 +203,9 @@ impl Lowering<'_> {
             let Some(index) = self.buffers.iter().position(|buffer| buffer.texture == part.texture()) else { continue };
             if *init == Init::Keep {
                 self.need(index);
+            }
+            if *init != Init::Keep && self.occluding == Occluding::Buffer(part.texture()) {
+                self.occluding = Occluding::Cleared;
             }
             let buffer = &mut self.buffers[index];
             buffer.written = true;

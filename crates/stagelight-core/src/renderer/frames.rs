@@ -191,6 +191,7 @@ impl Renderer {
         frame.views.items.clear();
         frame.camera_slots.clear();
         frame.visible.clear();
+        frame.occluder = None;
         // A view whose graph is new is drawn even on a frame that would skip it.
         if !skips || self.views.iter().any(|state| state.camera == view.camera && !state.is_current(frame)) {
             frame.scene.cull(&frame.query, &mut frame.visible);
@@ -241,10 +242,15 @@ impl Renderer {
         let lowered = &mut lowered[0];
         let gpu = world.frame.gpu.clone();
         std::mem::swap(&mut world.passes, &mut lowered.passes);
-        for (index, (id, _)) in lowered.nodes.iter().enumerate() {
+        world.frame.survey.begin_view();
+        for &index in &lowered.planning_order {
             let runs = !shows_again || index + 1 == lowered.nodes.len();
-            lowered.graph.set_enabled(*id, runs);
+            lowered.graph.set_enabled(lowered.nodes[index].0, runs);
             world.passes[index].has_work = runs && world.run(index, Step::Plan);
+            world.frame.survey.end_pass(world.passes[index].has_work);
+        }
+        if !shows_again {
+            world.features.iter_mut().for_each(|feature| feature.end_planning(&mut world.frame));
         }
         let frame = &mut world.frame;
         frame.instances.upload(&gpu);

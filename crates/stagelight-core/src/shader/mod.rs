@@ -181,6 +181,13 @@ impl Shaders {
         })
     }
 
+    /// Whether a shader never discards and has only the contexts of every surface, which all agree on its depth.
+    pub fn is_plain_surface(&mut self, shader: &str) -> bool {
+        self.sources.file(&self.replaced(shader)).is_ok_and(|module| {
+            module.functions.iter().all(|function| function.stage.is_none()) && !module.text.contains("discard")
+        })
+    }
+
     /// Whether the shader's own `vertex` function or a hook runs, and so may need all of a vertex's attributes.
     fn moves_vertices(
         &mut self,

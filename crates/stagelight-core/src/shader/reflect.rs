@@ -43,6 +43,8 @@ pub(crate) struct Compiled {
     /// A bit for each colour buffer written.
     pub outputs: u32,
     pub has_fragment: bool,
+    /// Whether it calls the hooks that add direct light.
+    pub lit: bool,
     pub discards: bool,
     /// Whether what it draws can change with the clock alone.
     pub reads_time: bool,
@@ -108,6 +110,7 @@ pub(super) fn compile(linked: &Linked, label: &str) -> Result<Compiled, Diagnost
         groups,
         inputs: arguments.fold(0, |bits, input| bits | locations(&module, input.ty, input.binding.as_ref())),
         outputs: result.map_or(0, |result| locations(&module, result.ty, result.binding.as_ref())),
+        lit: linked.wgsl.contains("fn direct_m"),
         has_fragment: entry(naga::ShaderStage::Fragment).is_some(),
         reads_time: linked.wgsl.contains(".time"),
         discards: linked.wgsl.contains("discard;"),

@@ -116,6 +116,12 @@ impl RenderState {
         Ok(())
     }
 
+    /// Whether a fragment behind the depth buffer's value changes nothing. Only for draws of vertices.
+    pub fn hidden_fails(&self) -> bool {
+        self.depth_test.is_none_or(|test| matches!(test, C::Greater | C::GreaterEqual | C::Equal))
+            && self.stencil.is_none_or(|stencil| stencil.face.depth_fail_op == S::Keep)
+    }
+
     /// Whether a full-screen draw with this state needs the depth buffer.
     pub fn quad_uses_depth(&self) -> bool {
         self.depth_write == Some(true) || self.quad_can_fail()

@@ -1,30 +1,104 @@
-// Every light but the sun. Row 0 holds their count, and then each has three rows.
+// Every light but the sun. A point's lights are those in both of two masks: its tile's and its slice's.
 
+import stagelight::light_grid::{AXIS, COLOR, FIRST_TILE, LENS, PLACE, ROWS, SLABS, light_grid};
+import stagelight::light_shadows::{cube_lookup, flat_lookup, lit_share};
 import stagelight::material;
 import stagelight::types::{Fragment, Incident, Surface};
-import table::light_rows;
+import stagelight::view::view;
+import table::{light_masks, light_rows};
 
-fn incident(index: u32, position: vec3f) -> Incident {
-    // w is 1 / range squared, or 0 for a directional light.
-    let place = light_rows::row(index * 3u + 1u);
-    // The two w's turn the cosine from the axis into the cone's falloff.
-    let color = light_rows::row(index * 3u + 2u);
-    let axis = light_rows::row(index * 3u + 3u);
-    if place.w == 0.0 {
-        return Incident(-axis.xyz, color.rgb);
-    }
-    let offset = place.xyz - position;
-    let distance2 = max(dot(offset, offset), 1e-4);
-    let to_light = offset * inverseSqrt(distance2);
+// Horde3D's shadows keep this much light.
+const GAMMA_SHADOW = 0.3;
+
+fn incident(index: u32, f: Fragment) -> Incident {
+    let place = light_rows::row(index * ROWS + PLACE);
+    let color = light_rows::bits(index * ROWS + COLOR);
+    let from_light = f.position - place.xyz;
+    let distance2 = max(dot(from_light, from_light), 1e-4);
+    var to_light = from_light * -inverseSqrt(distance2);
     let reach = distance2 * place.w;
-    let cone = saturate(dot(axis.xyz, -to_light) * color.w + axis.w);
-    return Incident(to_light, color.rgb * (saturate(1.0 - reach * reach) * cone * cone / distance2));
+    var share: f32;
+    @if(GAMMA_SPACE) { share = saturate(1.0 - reach); }
+    @else { share = saturate(1.0 - reach * reach) / distance2; }
+
+    @if(AIMED_LIGHTS) let axis = light_rows::row(index * ROWS + AXIS);
+    @if(AIMED_LIGHTS) let lens = light_rows::row(index * ROWS + LENS);
+    @if(AIMED_LIGHTS) {
+        let cone = saturate(dot(axis.xyz, -to_light) * lens.x + axis.w);
+        @if(GAMMA_SPACE) { share *= cone; }
+        @else { share *= cone * cone; }
+        share = select(share, 1.0, place.w == 0.0);
+        to_light = select(to_light, -axis.xyz, place.w == 0.0);
+    }
+
+    @if(LIGHT_GROUP) {
+        let slot = u32(light_rows::row(index * ROWS + LENS).w) >> 1u;
+        share *= f32(stagelight::horde3d::groups::in_light_group(slot));
+    }
+
+    @if(LIGHT_SHADOWS && RECEIVES_SHADOWS) {
+        if share > 0.0 && color.w != 0u {
+            let lifted = from_light + f.normal * dot(light_grid.mesh_error, vec4f(f.position, 1.0));
+            let facing = dot(f.normal, to_light);
+            var lookup = cube_lookup(color.w, lifted, f.normal, facing);
+            @if(AIMED_LIGHTS) {
+                if lens.y != 0.0 {
+                    lookup = flat_lookup(color.w, lifted, f.normal, facing, axis.xyz, lens.yz);
+                }
+            }
+            @if(GAMMA_SPACE) { share *= max(lit_share(lookup), GAMMA_SHADOW); }
+            @else { share *= lit_share(lookup); }
+        }
+    }
+    return Incident(to_light, bitcast<vec3f>(color.rgb) * share);
 }
 
+// The first rows of a fragment's two masks. Tiles and slices are the camera's; slabs of the world serve any view.
+fn cluster(f: Fragment) -> vec2u {
+    let point = vec4f(f.position, 1.0);
+    let last = f32(SLABS - 1u);
+    var masks = vec2u(vec2i(clamp(point * light_grid.slabs, vec2f(0.0), vec2f(last)))) + vec2u(0u, SLABS);
+    @if(LIGHT_TILES) {
+        let slice = u32(i32(min(sqrt(max(dot(point, light_grid.slices), 0.0)), last)));
+        let tile = min(vec2u(vec2i(f.pixel * view.texel * light_grid.tile_extent)), light_grid.tiles - 1u);
+        let is_camera = all(view.clip_from_world[2] == light_grid.camera[0]) & all(view.clip_from_world[3] == light_grid.camera[1]);
+        masks = select(masks, vec2u(2u * SLABS + slice, FIRST_TILE + tile.y * light_grid.tiles.x + tile.x), is_camera);
+    }
+    return masks * light_grid.groups;
+}
+
+// Each loop tests at its end, since a software rasteriser runs the whole body of one that leaves at its start.
 fn add_lights(f: Fragment, s: Surface, start: vec3f) -> vec3f {
+    let masks = cluster(f);
     var sum = start;
-    for (var index = 0u; index < u32(light_rows::row(0u).x); index++) {
-        sum += material::light(f, s, incident(index, f.position));
+    var group = 0u;
+    loop {
+        var mask: vec4u;
+        loop {
+            mask = light_masks::bits(masks.x + group) & light_masks::bits(masks.y + group);
+            group++;
+            if any(mask != vec4u(0u)) | (group >= light_grid.groups) {
+                break;
+            }
+        }
+        if any(mask != vec4u(0u)) {
+            loop {
+                let filled = mask != vec4u(0u);
+                let word = select(select(select(3u, 2u, filled.z), 1u, filled.y), 0u, filled.x);
+                let bits = select(select(select(mask.w, mask.z, filled.z), mask.y, filled.y), mask.x, filled.x);
+                let lowest = bits & (~bits + 1u);
+                mask ^= select(vec4u(0u), vec4u(lowest), vec4u(word) == vec4u(0u, 1u, 2u, 3u));
+                // The exponent of a float counts the zeros, which WebGL2 has no function for.
+                let bit = ((bitcast<u32>(f32(bitcast<i32>(lowest))) >> 23u) + 1u) & 31u;
+                sum += material::light(f, s, incident((group - 1u) * 128u + word * 32u + bit, f));
+                if all(mask == vec4u(0u)) {
+                    break;
+                }
+            }
+        }
+        if group >= light_grid.groups {
+            break;
+        }
     }
     return sum;
 }

@@ -23,7 +23,13 @@ fn caster_regions_follow_an_object_through_its_life() {
     assert_eq!(regions(&mut scene), [(1.0, false)], "placing it before its first update leaves it static");
     scene.set_translation(node, Vec3::X).and(scene.set_tint(node, Vec4::ONE)).unwrap();
     assert_eq!(regions(&mut scene), []);
-    scene.set_uniform(material, "roughness", 0.1).unwrap();
+    scene.set_uniform(material, "roughness", 0.1).and(scene.set_tint(node, Vec4::splat(0.9))).unwrap();
+    assert_eq!(regions(&mut scene), [], "no value can cut a hole in an opaque stock material");
+    scene.edit_material(material, |material| material.alpha = stagelight_assets::AlphaMode::Mask(0.5)).unwrap();
+    assert_eq!(regions(&mut scene), [(1.0, false)]);
+    scene.set_uniform(material, "base_color", Vec4::splat(0.7)).unwrap();
+    assert_eq!(regions(&mut scene), [(1.0, false)]);
+    scene.set_tint(node, Vec4::ONE).unwrap();
     assert_eq!(regions(&mut scene), [(1.0, false)]);
     scene.set_translation(node, Vec3::X * 5.0).unwrap();
     assert_eq!(regions(&mut scene), [(1.0, false), (5.0, true)]);

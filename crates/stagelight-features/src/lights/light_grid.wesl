@@ -1,0 +1,55 @@
+// How the lights of a view are laid out for shaders.
+
+struct LightGrid {
+    // The last two columns of the camera's `clip_from_world`, which tell it from any other view.
+    camera: mat2x4f,
+    // Planes that give a point's slab along two axes of the world.
+    slabs: mat2x4f,
+    // A plane that gives a point's depth, scaled so that its square root is the slice.
+    slices: vec4f,
+    // A plane that gives the metres by which a simplified mesh may lie under the one that cast the shadow.
+    mesh_error: vec4f,
+    // The size of the depth buffer, in tiles.
+    tile_extent: vec2f,
+    // 1 / the size of the shadow atlas.
+    atlas_texel: vec2f,
+    tiles: vec2u,
+    // Rows of `light_masks` in one mask, at 128 lights to a row.
+    groups: u32,
+    count: u32,
+    // 1 if tiles are bounded by the depth buffer.
+    culls: u32,
+    // Faces that may need drawing.
+    jobs: u32,
+}
+
+var<uniform> light_grid: LightGrid;
+
+// `light_rows` has these for each light:
+// xyz is its position, and w is 1 / range squared, or 0 for a directional light.
+const PLACE = 0u;
+// rgb is its intensity, and the bits of w are its block of the atlas.
+const COLOR = 1u;
+// xyz is its axis, and w is added to the scaled cosine to give the cone's falloff.
+const AXIS = 2u;
+// x scales the cosine. y is the zoom of a shadow that has one face, or 0. z is 1 / the depth of a directional shadow.
+// w is twice the index of its handle, plus 1 if it may light a surface that the depth buffer lacks.
+const LENS = 3u;
+// The sphere round all that it reaches.
+const BOUNDS = 4u;
+const ROWS = 5u;
+
+// `light_masks` holds the masks of the first axis's slabs, of the second's, of the slices, and then of the tiles.
+const SLABS = 64u;
+const FIRST_TILE = 3u * SLABS;
+const TILE_PIXELS = 16u;
+
+// Texels round each face that lie outside its field of view, so that a filter never leaves the face.
+const BORDER = 2.0;
+// The most texels by which a lookup is lifted off its surface.
+const MOST_LIFT = 2.0;
+
+// A block is three faces wide and two tall. xy is its corner, in faces, and z their size in texels: 0 for no shadow.
+fn atlas_block(bits: u32) -> vec3f {
+    return vec3f(vec3i(vec3u(bits & 511u, (bits >> 9u) & 255u, bits >> 17u)));
+}
