@@ -45,6 +45,9 @@ pub enum Command {
     /// Report every problem in a pipeline, and print its plan; needs no GPU
     #[command(after_help = "Example:\n  stagelight check look/forward.pipeline.xml --deny-warnings")]
     Check(CheckArgs),
+    /// Take a frame apart, stage by stage, in one page that needs no network
+    #[command(after_help = "Example:\n  stagelight dissect demo:arena -o frame.html")]
+    Dissect(DissectArgs),
     /// Copy a stock pipeline and its shaders to a folder, to edit
     #[command(after_help = "Example:\n  stagelight new look --from hdr")]
     New(NewArgs),
@@ -101,6 +104,23 @@ pub struct RenderArgs {
     #[arg(short, long, value_name = "OUT.png")]
     pub output: PathBuf,
     /// How many frames to draw
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=MOST_FRAMES))]
+    pub frames: u32,
+    #[command(flatten)]
+    pub options: SceneOptions,
+}
+
+#[derive(Args)]
+pub struct DissectArgs {
+    /// A .gltf, .glb or Horde3D .scene.xml file, or demo:NAME
+    pub scene: PathBuf,
+    /// The page to write
+    #[arg(short, long, value_name = "OUT.html", required_unless_present = "json")]
+    pub output: Option<PathBuf>,
+    /// Print its figures as one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// How many frames to draw. The last is explained; the first also makes pipelines and fills caches
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=MOST_FRAMES))]
     pub frames: u32,
     #[command(flatten)]

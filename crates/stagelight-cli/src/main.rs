@@ -3,6 +3,7 @@
 mod args;
 mod bench;
 mod check;
+mod dissect;
 mod framing;
 mod new;
 mod output;
@@ -36,6 +37,7 @@ fn run(command: Command, started: Instant) -> anyhow::Result<()> {
         Command::Render(args) => render::run(&args),
         Command::Bench(args) => bench::run(&args, started),
         Command::Check(args) => check::run(&args),
+        Command::Dissect(args) => dissect::run(&args),
         Command::New(args) => new::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

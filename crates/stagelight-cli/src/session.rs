@@ -21,6 +21,8 @@ pub struct Session {
     /// The camera that is shown; `None` shows a demo's own.
     pub camera: Option<CameraId>,
     pub pipeline: PipelineId,
+    /// How much of the next frame to capture.
+    pub capture: Option<stagelight::capture::Detail>,
 }
 
 pub enum Subject {
@@ -63,7 +65,7 @@ impl Session {
 
     fn fill(mut renderer: Renderer, scene: &Path, options: &SceneOptions, reading: Option<Reading>) -> Result<Self> {
         match load(&mut renderer, scene, options, reading) {
-            Ok((subject, camera, pipeline)) => Ok(Self { renderer, subject, camera, pipeline }),
+            Ok((subject, camera, pipeline)) => Ok(Self { renderer, subject, camera, pipeline, capture: None }),
             Err(error) => {
                 // Earlier warnings often explain the error.
                 _ = report::diagnostics(&mut renderer);
@@ -94,6 +96,7 @@ impl Session {
     /// Submits a frame of the scene as it stands.
     pub fn draw(&mut self, target: Target<'_>) -> Result<Stats, Error> {
         let view = View::new(self.shown_camera(), target).pipeline(self.pipeline);
+        let view = self.capture.take().map_or(view, |detail| view.captured(detail));
         match &mut self.subject {
             Subject::Model { .. } => self.renderer.render(&[view]),
             Subject::Demo(demo) => demo.draw(&mut self.renderer, view, target),

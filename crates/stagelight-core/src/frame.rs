@@ -89,6 +89,9 @@ pub struct Frame {
     /// The files that material files which failed to load were looked for in.
     pub(crate) wanted: FxHashSet<PathBuf>,
     pub(crate) scratch: Vec<u8>,
+    /// While a view is captured: what its geometry passes do, and whether draws are to show only their edges.
+    pub(crate) geometry_log: Option<crate::capture::GeometryLog>,
+    pub(crate) draws_edges: bool,
 }
 
 /// A model or material file that is in the scene.
@@ -112,6 +115,7 @@ impl Frame {
     pub(crate) fn new(gpu: Gpu) -> Self {
         let (instances, views) = Self::arenas(&gpu);
         Self {
+            pipelines: Pipelines::new(&gpu),
             gpu,
             scene: Scene::default(),
             settings: Settings::default(),
@@ -138,7 +142,7 @@ impl Frame {
             shared: SharedResources::default(),
             meshes: MeshStore::default(),
             textures: TextureStore::default(),
-            pipelines: Pipelines::default(),
+
             instances,
             views,
             camera_slots: Vec::new(),
@@ -149,6 +153,8 @@ impl Frame {
             loaded: Vec::new(),
             wanted: FxHashSet::default(),
             scratch: Vec::new(),
+            geometry_log: None,
+            draws_edges: false,
         }
     }
 
@@ -161,7 +167,8 @@ impl Frame {
 
     pub(crate) fn replace_gpu(&mut self, gpu: Gpu) {
         (self.instances, self.views) = Self::arenas(&gpu);
-        (self.meshes, self.textures, self.pipelines) = Default::default();
+        (self.meshes, self.textures, self.pipelines) =
+            (MeshStore::default(), TextureStore::default(), Pipelines::new(&gpu));
         self.shared.forget_gpu();
         self.scene.mark_all_changed();
         self.gpu = gpu;

@@ -129,7 +129,11 @@ impl Gpu {
         use wgpu::Features as F;
         let compressed = F::TEXTURE_COMPRESSION_BC | F::TEXTURE_COMPRESSION_ETC2 | F::TEXTURE_COMPRESSION_ASTC;
         let precise = F::FLOAT32_FILTERABLE | F::FLOAT32_BLENDABLE | F::RG11B10UFLOAT_RENDERABLE;
-        let tools = F::INDIRECT_FIRST_INSTANCE | F::TIMESTAMP_QUERY | F::PIPELINE_STATISTICS_QUERY | F::PIPELINE_CACHE;
+        let tools = F::INDIRECT_FIRST_INSTANCE
+            | F::TIMESTAMP_QUERY
+            | F::PIPELINE_STATISTICS_QUERY
+            | F::PIPELINE_CACHE
+            | F::POLYGON_MODE_LINE;
         // noop claims limits so large that wgpu overflows on them.
         let noop = adapter.get_info().backend == wgpu::Backend::Noop;
         let offered = if noop { wgpu::Limits::default() } else { adapter.limits() };

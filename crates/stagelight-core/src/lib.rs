@@ -1,6 +1,7 @@
 //! Stagelight's renderer: materials and shader variants, batching, features, and the lowering of a pipeline's
 //! commands to a render graph. It knows no particular effect: each is a [`Feature`].
 
+mod capture;
 mod draw;
 mod error;
 mod feature;
@@ -16,6 +17,7 @@ mod store;
 mod sync;
 mod view;
 
+pub use capture::{Capture, Detail, Fate, PassCost, Picture, StageCapture};
 pub use draw::{Batch, Draw, DrawDesc, Geometry, GeometryDesc, VertexStream};
 pub use error::Error;
 pub use feature::{Feature, Registry};
@@ -23,6 +25,7 @@ pub use frame::Frame;
 pub use gpu::{Backend, Capabilities, Gpu, Tier};
 pub use lower::{DrawPass, GeometryPass, Lowering, Pass, PassDesc};
 pub use occlusion::{LitSurfaces, Occluder};
+pub use renderer::WarmUp;
 pub use renderer::{Canvas, Image, PipelineId, Renderer, Target, View};
 pub use settings::{Setting, SettingId, Settings};
 pub use shader::{Flag, Hook};

@@ -46,7 +46,7 @@ pub(crate) fn record<C>(
         let mut timestamps = None;
         if let Some(observer) = &mut observer {
             observer.before(&observed, encoder, ctx);
-            timestamps = (group.kind != PassKind::Copy).then(|| observer.timestamps(&observed)).flatten();
+            timestamps = (group.kind != PassKind::Copy).then(|| observer.timestamps(&observed, ctx)).flatten();
         }
         match group.kind {
             PassKind::Render => {
@@ -85,7 +85,7 @@ pub(crate) fn record<C>(
 }
 
 /// The passes of a group that have something to record.
-fn recording<'a>(frame: &'a Frame, group: usize) -> impl Iterator<Item = (usize, PassInfo<'a>)> {
+pub(crate) fn recording<'a>(frame: &'a Frame, group: usize) -> impl Iterator<Item = (usize, PassInfo<'a>)> {
     let steps = &frame.schedule.steps;
     let indices = frame.schedule.groups[group].steps.clone().filter(|&step| steps[step].records);
     indices.map(move |step| (steps[step].pass as usize, PassInfo { frame, group, step }))

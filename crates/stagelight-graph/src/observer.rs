@@ -3,7 +3,7 @@
 use crate::compile::Group;
 use crate::info::Frame;
 use crate::resource::Handle;
-use crate::{BufferRef, PassId, PassKind, TexturePart, TextureRef};
+use crate::{BufferRef, PassId, PassInfo, PassKind, TexturePart, TextureRef};
 
 /// Where a GPU pass writes the times at which it begins and ends.
 #[derive(Clone, Debug)]
@@ -26,7 +26,7 @@ pub trait Observer<C> {
     fn before(&mut self, pass: &GpuPassInfo, encoder: &mut wgpu::CommandEncoder, ctx: &mut C) {}
 
     /// Asked for render and compute passes. Time a copy from [`before`](Self::before) and [`after`](Self::after).
-    fn timestamps(&mut self, pass: &GpuPassInfo) -> Option<Timestamps> {
+    fn timestamps(&mut self, pass: &GpuPassInfo, ctx: &mut C) -> Option<Timestamps> {
         None
     }
 
@@ -70,6 +70,16 @@ impl<'a> GpuPassInfo<'a> {
     pub fn passes(&self) -> impl Iterator<Item = (PassId, &'a str)> {
         let steps = self.frame.schedule.steps_of(self.group()).iter();
         steps.map(|step| (PassId(self.handle(step.pass)), self.frame.input.nodes[step.pass as usize].name.as_str()))
+    }
+
+    /// What each of its passes that recorded commands was given, so that an observer can record one again.
+    pub fn recorded(&self) -> impl Iterator<Item = PassInfo<'a>> {
+        crate::execute::recording(self.frame, self.index).map(|(_, info)| info)
+    }
+
+    /// As [`texture`](Self::texture), by its place in [`Plan::resources`](crate::Plan::resources).
+    pub fn planned_texture(&self, resource: usize) -> Option<&'a wgpu::Texture> {
+        self.frame.texture(resource.try_into().ok()?)
     }
 
     /// What it draws to: the colours, then depth, each followed by its resolve target if it has one.

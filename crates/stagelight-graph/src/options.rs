@@ -8,7 +8,7 @@ pub struct Options {
     /// The adapter can copy depth textures. GL cannot, and silently gives zeros, so it is refused by default.
     pub depth_copies: bool,
     /// Added to every texture that the graph allocates, for an [`Observer`](crate::Observer) to read it by.
-    /// Multisampled textures take only `TEXTURE_BINDING` from it.
+    /// Multisampled textures take none of it, since GL could then not resolve them.
     pub extra_texture_usages: wgpu::TextureUsages,
     /// Added to every buffer that the graph allocates.
     pub extra_buffer_usages: wgpu::BufferUsages,

@@ -18,15 +18,20 @@
 //! # Ok::<(), stagelight::Error>(())
 //! ```
 
+#[cfg(feature = "dissect")]
+mod dissect;
 mod stock;
 #[cfg(feature = "hot-reload")]
 mod watcher;
 
+#[cfg(feature = "dissect")]
+pub use dissect::dissect;
 pub use stagelight_assets::{
     AlphaMode, ByteSource, ClipData, Content, Diagnostic, Diagnostics, Filter, Light, LightKind, Limits, MeshData,
     ModelData, MorphTarget, Place, Projection, Sampler, Severity, TexelFormat, TextureData, TextureKind, TextureSlot,
     Topology, Transform, Wrap, pipeline,
 };
+pub use stagelight_core::WarmUp;
 pub use stagelight_core::{
     Backend, Canvas, Capabilities, Error, Gpu, Image, PipelineId, Renderer, Setting, Settings, Stats, Target, Tier,
     View,
@@ -36,6 +41,14 @@ pub use stock::{headless, renderer};
 #[cfg(feature = "hot-reload")]
 pub use watcher::Watcher;
 pub use {glam, stagelight_assets as assets, stagelight_features as features, stagelight_graph as graph, wgpu};
+
+/// A frame taken apart: see [`View::captured`].
+pub mod capture {
+    pub use stagelight_core::{Capture, Detail, Fate, PassCost, Picture, StageCapture};
+
+    #[cfg(feature = "dissect")]
+    pub use crate::dissect::Report;
+}
 
 /// What it takes to write an effect of your own: see [`Feature`](extend::Feature).
 pub mod extend {

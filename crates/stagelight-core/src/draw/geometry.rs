@@ -117,7 +117,7 @@ type Choice = (MaterialId, MeshFormat, Topology, [bool; 4]);
 /// [`plan`](Self::plan), [`prepare`](Self::prepare) and [`record`](Self::record). One with views of its own calls
 /// [`begin`](Self::begin), then [`add`](Self::add) for each, and records each range.
 pub struct Geometry {
-    states: States,
+    pub(super) states: States,
     class: ClassFilter,
     order: DrawOrder,
     mirrored: bool,
@@ -181,6 +181,9 @@ impl Geometry {
     /// Forgets the last frame's batches, and catches up with the scene.
     pub fn begin(&mut self, frame: &mut Frame) {
         self.batches.clear();
+        if let Some(log) = frame.geometry_log.as_mut().filter(|_| self.draws_color()) {
+            log.asked.push((self.class.clone(), self.states.scope.context.clone()));
+        }
         self.view = frame.camera_slot(self.states.scope.target_size);
         let outdated = self.states.take_outdated(frame);
         if outdated {
@@ -293,11 +296,19 @@ impl Geometry {
     fn add_within(&mut self, frame: &mut Frame, objects: &[Visible], eye: Vec3, tolerance: Tolerance) -> Range<usize> {
         let first = self.batches.len();
         self.slots.choose(&frame.scene, objects, tolerance, &mut self.chosen);
+        if let Some(log) = frame.geometry_log.as_mut().filter(|_| self.draws_color() && eye == frame.camera.eye()) {
+            log.drawn.extend(objects.iter().filter(|object| self.slots.draws(**object)).map(|object| object.object));
+        }
         match self.order {
             DrawOrder::FrontToBack | DrawOrder::BackToFront => self.add_sorted(frame, objects, eye),
             _ => self.add_batched(&mut frame.instances.items, objects),
         }
         first..self.batches.len()
+    }
+
+    /// Whether it gives objects their own look, as opposed to a depth, a shadow or an outline.
+    fn draws_color(&self) -> bool {
+        self.states.scope.shader.is_none() && self.states.scope.has_colors
     }
 
     fn add_batched(&mut self, instances: &mut Vec<u32>, objects: &[Visible]) {

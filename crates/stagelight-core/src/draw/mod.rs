@@ -1,9 +1,11 @@
 //! From a shader, a material and a pass's bindings to pipelines, bind groups and draw calls.
 
 mod bindings;
+mod compiler;
 mod detail;
 mod geometry;
 mod pipelines;
+mod recipe;
 mod scope;
 mod single;
 mod slots;
@@ -13,6 +15,7 @@ pub(crate) use detail::Tolerance;
 pub use geometry::{Batch, Geometry, GeometryDesc};
 pub(crate) use pipelines::Pipelines;
 pub use pipelines::VertexStream;
+pub(crate) use recipe::Recipe;
 pub(crate) use scope::{Bound, Scope};
 pub use single::{Draw, DrawDesc};
 pub(crate) use states::material_flags;

@@ -1,11 +1,13 @@
 //! GPU pipelines, layouts and bind groups, each made once however many draws use it.
 
 use std::borrow::Cow;
+use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Weak};
 
 use rustc_hash::FxHashMap;
 use stagelight_graph::TargetLayout;
 
+use super::compiler::Order;
 use crate::shader::{Binding, Compiled, DrawKind, RenderState};
 use crate::store::{INSTANCE_LOCATION, MeshFormat, Resource};
 use crate::{Error, Gpu};
@@ -13,9 +15,9 @@ use crate::{Error, Gpu};
 /// The layout of one of a feature's own vertex buffers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct VertexStream {
-    stride: u64,
-    step_mode: wgpu::VertexStepMode,
-    attributes: Vec<wgpu::VertexAttribute>,
+    pub(super) stride: u64,
+    pub(super) step_mode: wgpu::VertexStepMode,
+    pub(super) attributes: Vec<wgpu::VertexAttribute>,
 }
 
 impl VertexStream {
@@ -47,6 +49,8 @@ pub(super) struct Fixed {
     pub topology: wgpu::PrimitiveTopology,
     pub mirrored: bool,
     pub streams: Vec<VertexStream>,
+    /// Draws only the edges of its triangles, in white and over everything.
+    pub edges: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -54,6 +58,9 @@ pub(super) enum Pipeline {
     Render(wgpu::RenderPipeline),
     Compute(wgpu::ComputePipeline),
 }
+
+/// A program's address, and the rest of a pipeline.
+type Key = (usize, Fixed, TargetLayout);
 
 struct Program {
     /// Also keeps the address that this is filed under from being reused.
@@ -63,8 +70,11 @@ struct Program {
     pipelines: FxHashMap<(Fixed, TargetLayout), Result<Pipeline, String>>,
 }
 
-#[derive(Default)]
 pub(crate) struct Pipelines {
+    pub driver_cache: Option<wgpu::PipelineCache>,
+    /// Those being compiled in the background, and how many of these have been so far.
+    pending: Vec<(Key, Receiver<Result<Pipeline, String>>)>,
+    adopted: usize,
     programs: FxHashMap<usize, Program>,
     layouts: FxHashMap<Vec<wgpu::BindGroupLayoutEntry>, wgpu::BindGroupLayout>,
     groups: FxHashMap<(wgpu::BindGroupLayout, Vec<Resource>), Weak<wgpu::BindGroup>>,
@@ -75,6 +85,23 @@ pub(crate) struct Pipelines {
 }
 
 impl Pipelines {
+    #[allow(unsafe_code, reason = "making a cache is unsafe only for the data that it starts from")]
+    pub fn new(gpu: &Gpu) -> Self {
+        let descriptor = wgpu::PipelineCacheDescriptor { label: Some("stagelight"), data: None, fallback: true };
+        let has_cache = gpu.device().features().contains(wgpu::Features::PIPELINE_CACHE);
+        Self {
+            // SAFETY: it starts from no data.
+            driver_cache: has_cache.then(|| unsafe { gpu.device().create_pipeline_cache(&descriptor) }),
+            pending: Vec::new(),
+            adopted: 0,
+            programs: FxHashMap::default(),
+            layouts: FxHashMap::default(),
+            groups: FxHashMap::default(),
+            untidy: false,
+            compiled: 0,
+        }
+    }
+
     pub(super) fn pipeline(
         &mut self,
         gpu: &Gpu,
@@ -82,32 +109,74 @@ impl Pipelines {
         fixed: &Fixed,
         target: TargetLayout,
     ) -> Result<Pipeline, String> {
+        let key = (Arc::as_ptr(compiled) as usize, fixed.clone(), target);
+        if let Some(known) = self.known(&key) {
+            return known.clone();
+        }
+        let made = self.order(gpu, compiled, fixed, target)?.compile();
+        self.keep(key, made.clone());
+        made
+    }
+
+    /// Starts to compile a pipeline on another thread, unless it has been or is being.
+    pub(super) fn compile_ahead(&mut self, gpu: &Gpu, compiled: &Arc<Compiled>, fixed: &Fixed, target: TargetLayout) {
+        let key = (Arc::as_ptr(compiled) as usize, fixed.clone(), target);
+        if self.known(&key).is_some() || self.pending.iter().any(|(other, _)| *other == key) {
+            return;
+        }
+        // A program that the device refuses is reported when it is first drawn.
+        let Ok(order) = self.order(gpu, compiled, fixed, target) else { return };
+        let (sender, receiver) = channel();
+        self.pending.push((key, receiver));
+        // A GL context belongs to one thread at a time, and wgpu panics if it waits long for it.
+        if gpu.device().adapter_info().backend == wgpu::Backend::Gl {
+            _ = sender.send(order.compile());
+        } else {
+            rayon::spawn(move || _ = sender.send(order.compile()));
+        }
+    }
+
+    /// Takes in what has been compiled in the background, and returns the share that has.
+    pub fn adopt_compiled(&mut self) -> f32 {
+        for (key, receiver) in std::mem::take(&mut self.pending) {
+            if let Ok(made) = receiver.try_recv() {
+                self.adopted += 1;
+                self.keep(key, made);
+            } else {
+                self.pending.push((key, receiver));
+            }
+        }
+        if self.pending.is_empty() {
+            self.adopted = 0;
+            return 1.0;
+        }
+        self.adopted as f32 / (self.adopted + self.pending.len()) as f32
+    }
+
+    fn known(&self, (program, fixed, target): &Key) -> Option<&Result<Pipeline, String>> {
+        self.programs.get(program)?.pipelines.get(&(fixed.clone(), *target))
+    }
+
+    fn keep(&mut self, (program, fixed, target): Key, made: Result<Pipeline, String>) {
+        self.compiled += 1;
+        self.programs.entry(program).and_modify(|program| _ = program.pipelines.entry((fixed, target)).or_insert(made));
+    }
+
+    fn order(
+        &mut self,
+        gpu: &Gpu,
+        compiled: &Arc<Compiled>,
+        fixed: &Fixed,
+        target: TargetLayout,
+    ) -> Result<Order, String> {
         let address = Arc::as_ptr(compiled) as usize;
         if !self.programs.contains_key(&address) {
             let program = gpu.catch(|| self.program(gpu, compiled)).map_err(|error| error.to_string())?;
             self.programs.insert(address, program);
         }
-        let Some(Program { module, layout, pipelines, .. }) = self.programs.get_mut(&address) else {
-            return Err(String::new());
-        };
-        let made = pipelines.entry((fixed.clone(), target)).or_insert_with(|| {
-            self.compiled += 1;
-            let make = |device: &wgpu::Device| match fixed.kind {
-                DrawKind::Compute => {
-                    Pipeline::Compute(device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                        label: Some(&compiled.label),
-                        layout: Some(layout),
-                        module,
-                        entry_point: None,
-                        compilation_options: Default::default(),
-                        cache: None,
-                    }))
-                }
-                _ => Pipeline::Render(render_pipeline(device, compiled, module, layout, fixed, &target)),
-            };
-            gpu.catch(|| gpu.create(make)).map_err(|error| error.to_string())
-        });
-        made.clone()
+        let Program { module, layout, .. } = &self.programs[&address];
+        let (module, layout, cache) = (module.clone(), layout.clone(), self.driver_cache.clone());
+        Ok(Order { gpu: gpu.clone(), compiled: compiled.clone(), module, layout, fixed: fixed.clone(), target, cache })
     }
 
     pub(super) fn bind_group(
@@ -143,7 +212,9 @@ impl Pipelines {
 
     /// Lets go of what no draw uses any more.
     pub fn sweep(&mut self) {
-        if std::mem::take(&mut self.untidy) {
+        self.adopt_compiled();
+        // A pending pipeline is filed under its program's address, which must not be reused meanwhile.
+        if self.pending.is_empty() && std::mem::take(&mut self.untidy) {
             self.groups.retain(|_, group| group.strong_count() > 0);
             self.programs.retain(|_, program| program.owner.strong_count() > 0);
         }
@@ -171,85 +242,4 @@ impl Pipelines {
         let layout = gpu.create(|device| device.create_pipeline_layout(&descriptor));
         Program { owner: Arc::downgrade(compiled), module, layout, pipelines: FxHashMap::default() }
     }
-}
-
-fn render_pipeline(
-    device: &wgpu::Device,
-    compiled: &Compiled,
-    module: &wgpu::ShaderModule,
-    layout: &wgpu::PipelineLayout,
-    fixed: &Fixed,
-    target: &TargetLayout,
-) -> wgpu::RenderPipeline {
-    let (state, solid) = (&fixed.state, fixed.kind == DrawKind::Geometry);
-    let buffers: Vec<_> = (fixed.streams.iter())
-        .map(|stream| {
-            Some(wgpu::VertexBufferLayout {
-                array_stride: stream.stride,
-                step_mode: stream.step_mode,
-                attributes: &stream.attributes,
-            })
-        })
-        .collect();
-    let mut targets = target.color_targets(state.blend, state.write_mask.unwrap_or(wgpu::ColorWrites::ALL));
-    for (slot, color) in targets.iter_mut().flatten().enumerate() {
-        if compiled.outputs >> slot & 1 == 0 {
-            (color.blend, color.write_mask) = (None, wgpu::ColorWrites::empty());
-        }
-    }
-    let default_test = if solid { wgpu::CompareFunction::GreaterEqual } else { wgpu::CompareFunction::Always };
-    let mut depth_stencil =
-        target.depth_stencil(state.depth_test.unwrap_or(default_test), state.depth_write.unwrap_or(solid));
-    let triangles =
-        matches!(fixed.topology, wgpu::PrimitiveTopology::TriangleList | wgpu::PrimitiveTopology::TriangleStrip);
-    if let Some(depth) = &mut depth_stencil {
-        if let Some(stencil) = state.stencil.filter(|_| depth.format.has_stencil_aspect()) {
-            depth.stencil = wgpu::StencilState {
-                front: stencil.face,
-                back: stencil.face,
-                read_mask: stencil.mask,
-                write_mask: stencil.mask,
-            };
-        }
-        if triangles {
-            depth.bias = wgpu::DepthBiasState {
-                constant: state.depth_bias[0],
-                slope_scale: state.depth_bias[1] as f32 / 256.0,
-                clamp: 0.0,
-            };
-        }
-    }
-    let compilation_options = wgpu::PipelineCompilationOptions::default;
-    // wgpu wants a fragment stage wherever the pass has colour buffers, even for a draw that writes only depth.
-    let silent = (!compiled.has_fragment && !targets.is_empty()).then(|| {
-        let source = wgpu::ShaderSource::Wgsl("@fragment fn nothing() {}".into());
-        device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
-    });
-    let fragment = silent.as_ref().or(compiled.has_fragment.then_some(module));
-    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some(&compiled.label),
-        layout: Some(layout),
-        vertex: wgpu::VertexState {
-            module,
-            entry_point: None,
-            compilation_options: compilation_options(),
-            buffers: &buffers,
-        },
-        fragment: fragment.map(|module| wgpu::FragmentState {
-            module,
-            entry_point: None,
-            compilation_options: compilation_options(),
-            targets: &targets,
-        }),
-        primitive: wgpu::PrimitiveState {
-            topology: fixed.topology,
-            front_face: if fixed.mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
-            cull_mode: state.cull.unwrap_or(solid.then_some(wgpu::Face::Back)),
-            ..Default::default()
-        },
-        depth_stencil,
-        multisample: target.multisample(),
-        multiview_mask: None,
-        cache: None,
-    })
 }

@@ -32,4 +32,5 @@ pub(crate) struct Scope {
     /// Materials whose values override the drawn one's, the strongest last.
     pub links: Vec<MaterialId>,
     pub target_size: Size,
+    pub has_colors: bool,
 }

@@ -102,7 +102,7 @@ impl DrawDesc {
 /// [`Lowering::draw`](crate::Lowering::draw) makes one. A pass calls [`plan`](Self::plan) and
 /// [`prepare`](Self::prepare) from its methods of those names, and then one of the recording methods.
 pub struct Draw {
-    states: States,
+    pub(super) states: States,
     material: Option<MaterialId>,
     streams: Vec<VertexStream>,
     topology: wgpu::PrimitiveTopology,

@@ -95,7 +95,7 @@ pub(super) struct States {
     by_key: FxHashMap<StateKey, u32>,
     /// The frame's flags and revision of programs when the states were last chosen.
     chosen_at: (FlagSet, u64),
-    prepared_at: Option<(u64, u64, TargetLayout)>,
+    prepared_at: Option<(u64, u64, TargetLayout, bool)>,
     values_at: u64,
 }
 
@@ -120,6 +120,10 @@ impl States {
             self.chosen_at = (frame.flags.clone(), frame.revisions.programs);
         }
         outdated
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &State> {
+        self.states.iter().flatten()
     }
 
     pub fn get(&self, id: u32) -> Option<&State> {
@@ -148,8 +152,14 @@ impl States {
             state.cull.get_or_insert(None);
         }
         let (compiled, topology, mirrored) = (variant.compiled, vertices.topology, vertices.mirrored);
-        let fixed =
-            Fixed { kind: self.scope.kind, state, topology, mirrored, streams: (vertices.streams)(compiled.inputs) };
+        let fixed = Fixed {
+            edges: false,
+            kind: self.scope.kind,
+            state,
+            topology,
+            mirrored,
+            streams: (vertices.streams)(compiled.inputs),
+        };
         let material = material_id.filter(|_| !compiled.groups[1].is_empty());
         let id = *self.by_key.entry((Arc::as_ptr(&compiled) as usize, fixed.clone(), material)).or_insert_with(|| {
             let uses_view = compiled.groups[0].iter().any(|binding| binding.entry.ty.has_dynamic_offset());
@@ -186,7 +196,7 @@ impl States {
 
     /// Makes or refreshes what the states need on the GPU. It does nothing in a steady frame.
     pub fn prepare(&mut self, frame: &mut Frame, info: &PassInfo) {
-        let stamp = Some((info.generation(), frame.bindings_revision(), *info.layout()));
+        let stamp = Some((info.generation(), frame.bindings_revision(), *info.layout(), frame.draws_edges));
         let rebind = self.prepared_at != stamp;
         if !rebind && self.values_at == frame.revisions.values {
             return;
@@ -265,8 +275,8 @@ impl State {
         let refused = |cause: String| {
             Diagnostic::error("draw-refused", format!("{} cannot draw with {label}: {cause}", scope.label))
         };
-        let pipeline =
-            frame.pipelines.pipeline(&frame.gpu, &self.compiled, &self.fixed, *info.layout()).map_err(refused)?;
+        let fixed = Fixed { edges: frame.draws_edges, ..self.fixed.clone() };
+        let pipeline = frame.pipelines.pipeline(&frame.gpu, &self.compiled, &fixed, *info.layout()).map_err(refused)?;
         let lookup = Lookup { scope, own: self.material, overriding: &self.overriding };
         let mut groups = [None, None];
         for (group, bindings) in self.compiled.groups.iter().enumerate().filter(|(_, bindings)| !bindings.is_empty()) {

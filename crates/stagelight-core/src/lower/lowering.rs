@@ -12,7 +12,7 @@ use stagelight_scene::MaterialId;
 use super::pass::{Node, PassState, World};
 use super::targets::{Buffer, Buffers, Occluding};
 use super::{Assumption, DrawPass, Lessons, Lowered, Output, Pass, PassDesc, Shape};
-use crate::draw::{Bound, Scope, material_flags};
+use crate::draw::{Bound, Recipe, Scope, material_flags};
 use crate::shader::{DrawKind, FlagSet, Variant};
 use crate::{Draw, DrawDesc, Flag, Frame, Geometry, GeometryDesc, SettingId, SharedId};
 
@@ -95,7 +95,9 @@ impl<'a> Lowering<'a> {
         let (mut passes, mut nodes) = (Vec::new(), Vec::new());
         let mut planning_order: Vec<usize> = (0..self.passes.len()).collect();
         planning_order.sort_by_key(|index| self.passes[*index].0.plans_last);
-        for (index, (desc, state, stage)) in self.passes.into_iter().enumerate() {
+        let mut draws = Vec::new();
+        for (index, (mut desc, state, stage)) in self.passes.into_iter().enumerate() {
+            draws.extend(desc.draws.drain(..).map(|recipe| (index, recipe)));
             nodes.push((self.graph.add_pass(desc.name.clone(), Node { index, desc }), stage));
             passes.push(state);
         }
@@ -105,6 +107,7 @@ impl<'a> Lowering<'a> {
             passes,
             nodes,
             planning_order,
+            draws,
             output: self.host,
             history: self.history,
             imports: self.imports,
@@ -290,6 +293,7 @@ impl<'a> Lowering<'a> {
     pub fn geometry(&mut self, pass: &mut PassDesc, desc: GeometryDesc) -> Geometry {
         let mut scope = self.scope(pass, &desc.draw, None, true);
         scope.links.extend(desc.link);
+        pass.draws.push(Recipe::Geometry(scope.clone(), desc.clone()));
         Geometry::new(scope, desc)
     }
 
@@ -297,12 +301,16 @@ impl<'a> Lowering<'a> {
     /// A shader that is broken or lacks the context is reported.
     pub fn draw(&mut self, pass: &mut PassDesc, desc: DrawDesc) -> Draw {
         let variant = self.variant(&desc);
-        Draw::new(self.scope(pass, &desc, variant.as_ref(), true), desc)
+        let scope = self.scope(pass, &desc, variant.as_ref(), true);
+        pass.draws.push(Recipe::Draw(scope.clone(), desc.clone()));
+        Draw::new(scope, desc)
     }
 
     /// A draw that sees nothing of the pipeline's bindings.
     pub(super) fn plain_draw(&mut self, pass: &mut PassDesc, desc: DrawDesc) -> Draw {
-        Draw::new(self.scope(pass, &desc, None, false), desc)
+        let scope = self.scope(pass, &desc, None, false);
+        pass.draws.push(Recipe::Draw(scope.clone(), desc.clone()));
+        Draw::new(scope, desc)
     }
 
     /// Adds a pass that covers the attachments of `pass` with one shader.
@@ -444,6 +452,7 @@ impl<'a> Lowering<'a> {
             bound,
             uniforms: set.chain(desc.uniforms.iter().map(|(name, value)| (None, name.clone(), *value))).collect(),
             links: self.link.into_iter().filter(|_| inherits).collect(),
+            has_colors: !pass.colors.is_empty(),
             target_size: target_size.or(pass.size).unwrap_or_default(),
         }
     }

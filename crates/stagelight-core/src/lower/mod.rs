@@ -71,6 +71,8 @@ pub(crate) struct Lowered {
     pub nodes: Vec<(PassId, Option<usize>)>,
     /// Indices into the passes.
     pub planning_order: Vec<usize>,
+    /// Each draw with the index of its pass, from which a twin can be made to find its pipelines.
+    pub draws: Vec<(usize, crate::draw::Recipe)>,
     /// The host's texture.
     pub output: TextureRef,
     /// Textures that the camera keeps from frame to frame, by name.

@@ -64,6 +64,7 @@ pub struct PassDesc {
     pub(super) size: Option<Size>,
     pub(super) early: bool,
     pub(super) plans_last: bool,
+    pub(super) draws: Vec<crate::draw::Recipe>,
     declarations: Vec<Declare>,
 }
 
@@ -77,6 +78,7 @@ impl PassDesc {
             size: None,
             early: false,
             plans_last: false,
+            draws: Vec::new(),
             declarations: Vec::new(),
         }
     }
@@ -245,12 +247,18 @@ pub(crate) struct World {
     pub feature_types: Vec<TypeId>,
     /// Those of the view being drawn.
     pub passes: Vec<PassState>,
+    /// While that view is captured.
+    pub meter: Option<crate::capture::Meter>,
 }
 
 impl World {
     pub fn run(&mut self, index: usize, step: Step<'_, '_>) -> bool {
         let PassState { pass, feature, .. } = &mut self.passes[index];
-        pass.run(&mut *self.features[*feature], &mut self.frame, step)
+        let feature = &mut *self.features[*feature];
+        match &mut self.meter {
+            Some(meter) => meter.measure(index, &mut self.frame, step, |frame, step| pass.run(feature, frame, step)),
+            None => pass.run(feature, &mut self.frame, step),
+        }
     }
 }
 

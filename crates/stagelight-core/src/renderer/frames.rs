@@ -7,6 +7,8 @@ use stagelight_scene::CameraId;
 use stagelight_scene::render::CullQuery;
 
 use super::{PipelineId, Renderer, Target, View};
+use crate::Detail;
+use crate::capture::Recorder;
 use crate::draw::Tolerance;
 use crate::lower::{Lowered, Output, Shape, Step, World};
 use crate::{Error, Gpu, Resource, Stats, Viewpoint};
@@ -85,7 +87,7 @@ impl Renderer {
         features.iter_mut().for_each(|feature| feature.begin_frame(frame));
     }
 
-    fn end_frame(&mut self) {
+    pub(super) fn end_frame(&mut self) {
         self.check_materials();
         let frame = &mut self.world.frame;
         let views = self.views.len();
@@ -114,18 +116,12 @@ impl Renderer {
             return Ok(());
         }
         let to_texture = matches!(view.target, Target::Texture(_));
-        let output = Output {
-            format: target.texture().format(),
-            gamma_space: self.scene().gamma_space(),
-            indirect: to_texture || view.over || view.every > 1 || [x, y, width, height] != whole,
-            over: view.over,
-            kept: view.every > 1 && !to_texture,
-        };
+        let output = self.output_of(view, &target);
         let state = self.view_state(view.camera, pipeline);
         let number = self.world.frame.number;
-        let skips = self.views[state]
-            .drawn_at
-            .is_some_and(|(at, size)| number - at < u64::from(view.every) && size == [width, height]);
+        let skips = self.views[state].drawn_at.is_some_and(|(at, size)| {
+            number - at < u64::from(view.every) && size == [width, height] && view.capture.is_none()
+        });
         if skips && to_texture {
             return Ok(());
         }
@@ -135,10 +131,25 @@ impl Renderer {
         if !skips {
             self.views[state].drawn_at = Some((number, [width, height]));
         }
-        self.execute(state, &target, skips)
+        match view.capture {
+            Some(detail) => self.execute_captured(state, pipeline, &target, detail),
+            None => self.execute(state, &target, skips, None).map(drop),
+        }
     }
 
-    fn target_view(&mut self, target: Target<'_>) -> Result<wgpu::TextureView, Error> {
+    pub(super) fn output_of(&self, view: &View<'_>, target: &wgpu::TextureView) -> Output {
+        let (to_texture, whole) =
+            (matches!(view.target, Target::Texture(_)), [0, 0, target.texture().width(), target.texture().height()]);
+        Output {
+            format: target.texture().format(),
+            gamma_space: self.scene().gamma_space(),
+            indirect: to_texture || view.over || view.every > 1 || view.viewport.is_some_and(|part| part != whole),
+            over: view.over,
+            kept: view.every > 1 && !to_texture,
+        }
+    }
+
+    pub(super) fn target_view(&mut self, target: Target<'_>) -> Result<wgpu::TextureView, Error> {
         let frame = &mut self.world.frame;
         let view = match target {
             Target::Host(view) => Some(view.clone()),
@@ -178,7 +189,13 @@ impl Renderer {
         index
     }
 
-    fn begin_view(&mut self, view: &View<'_>, corner: [u32; 2], size: [u32; 2], skips: bool) -> Result<(), Error> {
+    pub(super) fn begin_view(
+        &mut self,
+        view: &View<'_>,
+        corner: [u32; 2],
+        size: [u32; 2],
+        skips: bool,
+    ) -> Result<(), Error> {
         let World { frame, features, .. } = &mut self.world;
         let lens = frame.scene.camera_view(view.camera, size[0] as f32 / size[1] as f32)?;
         frame.camera = Viewpoint::new(lens.world_from_view, lens.clip_from_view, lens.near, lens.far);
@@ -236,7 +253,14 @@ impl Renderer {
     }
 
     /// With `shows_again`, only the last pass runs, which presents the kept picture.
-    fn execute(&mut self, state: usize, target: &wgpu::TextureView, shows_again: bool) -> Result<(), Error> {
+    /// With `capture`, it returns what watched the passes.
+    pub(super) fn execute(
+        &mut self,
+        state: usize,
+        target: &wgpu::TextureView,
+        shows_again: bool,
+        capture: Option<Detail>,
+    ) -> Result<Option<Recorder>, Error> {
         let options = self.graph_options();
         let (ViewState { lowered, history, .. }, world) = (&mut self.views[state], &mut self.world);
         let lowered = &mut lowered[0];
@@ -275,9 +299,12 @@ impl Renderer {
         }
         let mut encoder =
             gpu.device().create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("stagelight") });
-        let report = graph.execute(&mut self.pool, &mut encoder, size, world);
+        let report = match capture {
+            None => graph.execute(&mut self.pool, &mut encoder, size, world).map(|report| (report, None)),
+            Some(detail) => Recorder::watch(lowered, world, &mut encoder, detail, options),
+        };
         std::mem::swap(&mut world.passes, &mut lowered.passes);
-        let report = report?;
+        let (report, recorder) = report?;
         gpu.queue().submit([encoder.finish()]);
 
         let World { frame, features, .. } = world;
@@ -291,7 +318,7 @@ impl Renderer {
         stats.transient_bytes = stats.transient_bytes.max(report.transient_bytes);
         stats.transient_bytes_unshared += report.transient_bytes_unshared;
         stats.graph_compiles += u32::from(report.compiled);
-        Ok(())
+        Ok(recorder)
     }
 }
 

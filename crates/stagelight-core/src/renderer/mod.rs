@@ -1,11 +1,13 @@
 //! What a host holds: the scene, its features and pipelines, and the calls that load and draw.
 
 mod canvas;
+mod capturing;
 mod check;
 mod frames;
 mod loading;
 mod reload;
 mod request;
+mod warm_up;
 
 use std::any::{Any, TypeId};
 use std::path::PathBuf;
@@ -18,6 +20,7 @@ use stagelight_scene::Scene;
 pub use canvas::{Canvas, Image};
 use frames::ViewState;
 pub use request::{Target, View};
+pub use warm_up::WarmUp;
 
 use crate::feature::Registered;
 use crate::lower::World;
@@ -88,6 +91,8 @@ pub struct Renderer {
     snapshot: Option<Canvas>,
     /// Changed shaders, textures and features' files that could not be reloaded.
     broken_files: Vec<PathBuf>,
+    capture: Option<crate::Capture>,
+    warming: Option<warm_up::Warming>,
 }
 
 impl Renderer {
@@ -132,6 +137,7 @@ impl Renderer {
                 features: vec![Box::new(())],
                 feature_types: vec![TypeId::of::<()>()],
                 passes: Vec::new(),
+                meter: None,
             },
             commands,
             pipelines: Vec::new(),
@@ -142,6 +148,8 @@ impl Renderer {
             settings,
             snapshot: None,
             broken_files: Vec::new(),
+            capture: None,
+            warming: None,
         };
         renderer.note_tier();
         renderer.world.frame.settling = true;
@@ -200,6 +208,7 @@ impl Renderer {
     pub fn replace_gpu(&mut self, gpu: Gpu) {
         (self.pool, self.snapshot) = (Pool::new(gpu.device()), None);
         self.views.clear();
+        self.warming = None;
         self.mirror.forget_gpu();
         self.world.frame.replace_gpu(gpu);
         self.world.features.iter_mut().for_each(|feature| feature.forget_gpu());

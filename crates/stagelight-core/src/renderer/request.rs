@@ -41,12 +41,13 @@ pub struct View<'a> {
     pub(super) viewport: Option<[u32; 4]>,
     pub(super) over: bool,
     pub(super) every: u32,
+    pub(super) capture: Option<crate::Detail>,
 }
 
 impl<'a> View<'a> {
     /// The camera fills the target.
     pub fn new(camera: CameraId, target: impl Into<Target<'a>>) -> Self {
-        Self { camera, target: target.into(), pipeline: None, viewport: None, over: false, every: 1 }
+        Self { camera, target: target.into(), pipeline: None, viewport: None, over: false, every: 1, capture: None }
     }
 
     /// Draws through this pipeline instead of the default one.
@@ -62,6 +63,12 @@ impl<'a> View<'a> {
     /// Lays the picture over what the target holds, with its own depth and no sky: a first-person weapon.
     pub fn over(self) -> Self {
         Self { over: true, ..self }
+    }
+
+    /// Takes this view apart as it is drawn, for [`Renderer::take_capture`](crate::Renderer::take_capture).
+    /// The picture is the same, but the frame waits for the GPU after each pass.
+    pub fn captured(self, detail: crate::Detail) -> Self {
+        Self { capture: Some(detail), ..self }
     }
 
     /// Draws the scene on one frame in `frames`, and shows that picture again on the others.

@@ -88,7 +88,7 @@ fn complete_usage(input: Input, slot: &mut Slot) {
     };
     let mut extra = input.options.extra_texture_usages;
     if desc.samples > 1 {
-        extra &= TextureUsages::TEXTURE_BINDING;
+        extra = TextureUsages::empty();
     }
     if !slot.needs_memory && extra.is_empty() && desc.mips == 1 && desc.allocated_layers() == 1 {
         extra = TextureUsages::TRANSIENT_ATTACHMENT;

@@ -15,7 +15,7 @@ pub(crate) fn describe(input: Input, schedule: &Schedule, extents: Extents) -> P
             planned.gpu_pass = Some(index);
             if step.records {
                 let layout = binding::layout(input.registry, schedule, group, step);
-                planned.status = Status::Runs;
+                (planned.status, planned.layout) = (Status::Runs, Some(layout));
                 planned.masked = (0..layout.color_count()).filter(|&slot| layout.is_masked(slot)).collect();
             }
         }
@@ -55,7 +55,7 @@ fn pass(node: &Node, fate: Fate) -> PlannedPass {
         Fate::Unused => Status::Unused,
         Fate::Folded(_) | Fate::Live => Status::ActionsOnly,
     };
-    PlannedPass { name: node.name.clone(), status, gpu_pass: None, reads, writes, masked: Vec::new() }
+    PlannedPass { name: node.name.clone(), status, gpu_pass: None, reads, writes, masked: Vec::new(), layout: None }
 }
 
 fn gpu_pass(input: Input, schedule: &Schedule, group: &Group) -> GpuPass {

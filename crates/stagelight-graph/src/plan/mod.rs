@@ -60,6 +60,9 @@ pub struct PlannedPass {
     pub writes: Vec<usize>,
     /// The colour slots of its GPU pass that belong to its neighbours.
     pub masked: Vec<usize>,
+    /// The attachments that its pipelines must be built for, if it runs.
+    #[serde(skip)]
+    pub layout: Option<crate::TargetLayout>,
 }
 
 /// What became of a pass.

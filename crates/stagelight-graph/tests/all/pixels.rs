@@ -107,7 +107,7 @@ struct Dissector {
 }
 
 impl Observer<()> for Dissector {
-    fn timestamps(&mut self, pass: &GpuPassInfo) -> Option<Timestamps> {
+    fn timestamps(&mut self, pass: &GpuPassInfo, _: &mut ()) -> Option<Timestamps> {
         let begin = 2 * pass.index() as u32;
         Some(Timestamps { query_set: self.queries.clone()?, begin, end: begin + 1 })
     }

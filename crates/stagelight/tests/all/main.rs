@@ -4,6 +4,7 @@ mod stage;
 
 mod batching;
 mod cameras;
+mod dissect;
 mod first_frame;
 mod hot_reload;
 mod indicators;
@@ -17,3 +18,4 @@ mod particle_life;
 mod particle_looks;
 mod probes;
 mod sun_shadows;
+mod warm_up;

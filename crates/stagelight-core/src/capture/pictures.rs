@@ -1,0 +1,241 @@
+//! Reads any texture back, and turns its values into colours that a person can read.
+
+use half::f16;
+use rustc_hash::FxHashMap;
+use wgpu::{TextureFormat as F, TextureSampleType as T, TextureUsages as U};
+
+use super::Picture;
+use super::meter::read_now;
+use crate::{Error, Gpu, Image};
+
+/// However small the view, a texture keeps this many texels along its longer side.
+const LEAST_SIDE: u32 = 1024;
+/// Light above this is squeezed toward white.
+const SHOULDER: f32 = 0.75;
+
+/// A texture's values, in rows from the top.
+pub(super) struct Texels {
+    pub size: [u32; 2],
+    pub values: Vec<[f16; 4]>,
+}
+
+pub(super) struct Reader {
+    gpu: Gpu,
+    gamma_space: bool,
+    longest_side: u32,
+    /// By the WGSL type of the texture's values.
+    pipelines: FxHashMap<&'static str, wgpu::RenderPipeline>,
+}
+
+impl Reader {
+    pub fn new(gpu: &Gpu, gamma_space: bool, view: [u32; 2]) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            gamma_space,
+            longest_side: view[0].max(view[1]).max(LEAST_SIDE),
+            pipelines: FxHashMap::default(),
+        }
+    }
+
+    /// The first layer and mip level. `None` if shaders cannot read it.
+    pub fn texels(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        texture: &wgpu::Texture,
+    ) -> Result<Option<Texels>, Error> {
+        let Some(view) = self.sampled_view(encoder, texture) else { return Ok(None) };
+        let scale = (self.longest_side as f32 / texture.width().max(texture.height()) as f32).min(1.0);
+        let size @ [width, height] =
+            [texture.width(), texture.height()].map(|side| ((side as f32 * scale).round() as u32).max(1));
+        let copy = self.gpu.texture("capture", size, F::Rgba16Float, U::RENDER_ATTACHMENT | U::COPY_SRC);
+        let pipeline = self.pipeline(texture.format());
+        let entries = &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) }];
+        let group = self.gpu.device().create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &pipeline.get_bind_group_layout(0),
+            entries,
+        });
+        let mut pass = color_pass(encoder, &copy, None, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT));
+        pass.set_pipeline(&pipeline);
+        pass.set_bind_group(0, &group, &[]);
+        pass.draw(0..3, 0..1);
+        drop(pass);
+
+        let row_bytes = (width * 8).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = self.gpu.buffer("capture", u64::from(row_bytes) * u64::from(height), wgpu::BufferUsages::MAP_READ);
+        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes), rows_per_image: None };
+        encoder.copy_texture_to_buffer(
+            copy.texture().as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            copy.texture().size(),
+        );
+        let (bytes, mut values) =
+            (read_now(&self.gpu, encoder, &buffer)?, vec![[f16::ZERO; 4]; (width * height) as usize]);
+        for (row, padded) in
+            bytemuck::cast_slice_mut(&mut values).chunks_mut(width as usize * 8).zip(bytes.chunks(row_bytes as usize))
+        {
+            row.copy_from_slice(&padded[..row.len()]);
+        }
+        Ok(Some(Texels { size, values }))
+    }
+
+    pub fn picture(
+        &self,
+        name: &str,
+        texture: &wgpu::Texture,
+        Texels { size: [width, height], values }: &Texels,
+    ) -> Picture {
+        let format = texture.format();
+        let image = |color: &dyn Fn(&[f16; 4]) -> [u8; 4]| Image {
+            width: *width,
+            height: *height,
+            rgba: values.iter().map(color).collect::<Vec<_>>().into_flattened(),
+        };
+        // Every half float's byte, so that no curve is evaluated for a texel.
+        let table = |curve: &dyn Fn(f32) -> f32| {
+            (0..=u16::MAX).map(|bits| (curve(f16::from_bits(bits).to_f32()) * 255.0).round() as u8).collect::<Vec<_>>()
+        };
+        let range = |channels: usize| {
+            let finite = values
+                .iter()
+                .flat_map(|texel| &texel[..channels])
+                .map(|value| value.to_f32())
+                .filter(|value| value.is_finite() && *value != 0.0);
+            finite.fold([f32::MAX, 0.0], |[least, most], value| [least.min(value), most.max(value)])
+        };
+        let is_float = matches!(format, F::Rgba16Float | F::Rgba32Float | F::Rg11b10Ufloat);
+        let (bytes, channels, shown) = if format.has_depth_aspect() {
+            let [least, most] = range(1);
+            let grey =
+                |depth: f32| if depth == 0.0 { 0.0 } else { 1.0 - 0.85 * (most - depth) / (most - least).max(1e-9) };
+            (table(&grey), [0; 3], "near is white, and nothing is black".into())
+        } else if format.components() < 3 {
+            let white = range(format.components().into())[1].max(1.0);
+            (
+                table(&|value| value / white),
+                if format.components() == 1 { [0; 3] } else { [0, 1, 2] },
+                format!("full brightness is {white}"),
+            )
+        } else if is_float && !self.gamma_space {
+            (
+                table(&|light| encoded(squeezed(light))),
+                [0, 1, 2],
+                format!("light up to {:.2}, squeezed above {SHOULDER}", range(3)[1]),
+            )
+        } else {
+            (table(&|value| if format.is_srgb() { encoded(value) } else { value }), [0, 1, 2], "as stored".into())
+        };
+        let varies = format.components() == 4 && values.iter().any(|texel| texel[3] != values[0][3]);
+        let byte = |value: f16| bytes[usize::from(value.to_bits())];
+        Picture {
+            name: name.into(),
+            caption: format!("{format:?}, {}x{}; {shown}", texture.width(), texture.height()),
+            image: image(&|texel| [byte(texel[channels[0]]), byte(texel[channels[1]]), byte(texel[channels[2]]), 255]),
+            alpha: varies.then(|| {
+                let grey = |alpha: u8| [alpha, alpha, alpha, 255];
+                image(&|texel| grey((texel[3].to_f32() * 255.0).round() as u8))
+            }),
+        }
+    }
+
+    fn sampled_view(&self, encoder: &mut wgpu::CommandEncoder, texture: &wgpu::Texture) -> Option<wgpu::TextureView> {
+        let is_depth = texture.format().has_depth_aspect();
+        let view = || {
+            texture.create_view(&wgpu::TextureViewDescriptor {
+                dimension: Some(wgpu::TextureViewDimension::D2),
+                aspect: if is_depth { wgpu::TextureAspect::DepthOnly } else { wgpu::TextureAspect::All },
+                mip_level_count: Some(1),
+                array_layer_count: Some(1),
+                ..Default::default()
+            })
+        };
+        if texture.sample_count() > 1 {
+            let resolved = (!is_depth).then(|| {
+                self.gpu.texture("capture", [texture.width(), texture.height()], texture.format(), U::RENDER_ATTACHMENT)
+            })?;
+            drop(color_pass(encoder, &view(), Some(&resolved), wgpu::LoadOp::Load));
+            return Some(resolved);
+        }
+        // GL cannot view one layer of several as a flat texture.
+        let is_flat =
+            texture.depth_or_array_layers() == 1 || self.gpu.device().adapter_info().backend != wgpu::Backend::Gl;
+        (is_flat && texture.dimension() == wgpu::TextureDimension::D2 && texture.usage().contains(U::TEXTURE_BINDING))
+            .then(view)
+    }
+
+    fn pipeline(&mut self, format: F) -> wgpu::RenderPipeline {
+        let (scalar, sample_type) = match format.sample_type(None, None) {
+            Some(T::Uint) => ("u32", T::Uint),
+            Some(T::Sint) => ("i32", T::Sint),
+            _ => ("f32", T::Float { filterable: false }),
+        };
+        let device = self.gpu.device();
+        let made = self.pipelines.entry(scalar).or_insert_with(|| {
+            let source = wgpu::ShaderSource::Wgsl(include_str!("fetch.wgsl").replace("SCALAR", scalar).into());
+            let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("capture"), source });
+            let ty = wgpu::BindingType::Texture {
+                sample_type,
+                view_dimension: wgpu::TextureViewDimension::D2,
+                multisampled: false,
+            };
+            let entries =
+                &[wgpu::BindGroupLayoutEntry { binding: 0, visibility: wgpu::ShaderStages::FRAGMENT, ty, count: None }];
+            let group = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries });
+            let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                bind_group_layouts: &[Some(&group)],
+                ..Default::default()
+            });
+            let targets = &[Some(F::Rgba16Float.into())];
+            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some("capture"),
+                layout: Some(&layout),
+                vertex: wgpu::VertexState {
+                    module,
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    buffers: &[],
+                },
+                fragment: Some(wgpu::FragmentState {
+                    module,
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    targets,
+                }),
+                primitive: Default::default(),
+                depth_stencil: None,
+                multisample: Default::default(),
+                multiview_mask: None,
+                cache: None,
+            })
+        });
+        made.clone()
+    }
+}
+
+fn color_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    view: &wgpu::TextureView,
+    resolve_target: Option<&wgpu::TextureView>,
+    load: wgpu::LoadOp<wgpu::Color>,
+) -> wgpu::RenderPass<'a> {
+    let color = wgpu::RenderPassColorAttachment {
+        view,
+        depth_slice: None,
+        resolve_target,
+        ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+    };
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some("capture"),
+        color_attachments: &[Some(color)],
+        ..Default::default()
+    })
+}
+
+fn squeezed(light: f32) -> f32 {
+    let room = 1.0 - SHOULDER;
+    if light > SHOULDER { 1.0 - room * room / (light - SHOULDER + room) } else { light }
+}
+
+fn encoded(light: f32) -> f32 {
+    if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
+}

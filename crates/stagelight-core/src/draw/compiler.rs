@@ -1,0 +1,122 @@
+//! Has the driver compile one pipeline, on any thread.
+
+use std::sync::Arc;
+
+use stagelight_graph::TargetLayout;
+
+use super::pipelines::{Fixed, Pipeline};
+use crate::Gpu;
+use crate::shader::{Compiled, DrawKind, RenderState};
+
+/// All that one pipeline is made from.
+pub(super) struct Order {
+    pub gpu: Gpu,
+    pub compiled: Arc<Compiled>,
+    pub module: wgpu::ShaderModule,
+    pub layout: wgpu::PipelineLayout,
+    pub fixed: Fixed,
+    pub target: TargetLayout,
+    pub cache: Option<wgpu::PipelineCache>,
+}
+
+impl Order {
+    pub fn compile(&self) -> Result<Pipeline, String> {
+        let make = |device: &wgpu::Device| match self.fixed.kind {
+            DrawKind::Compute => Pipeline::Compute(device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(&self.compiled.label),
+                layout: Some(&self.layout),
+                module: &self.module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                cache: self.cache.as_ref(),
+            })),
+            _ => Pipeline::Render(render_pipeline(device, self)),
+        };
+        self.gpu.catch(|| self.gpu.create(make)).map_err(|error| error.to_string())
+    }
+}
+
+fn render_pipeline(
+    device: &wgpu::Device,
+    Order { compiled, module, layout, fixed, target, cache, .. }: &Order,
+) -> wgpu::RenderPipeline {
+    let over_all = RenderState {
+        depth_test: Some(wgpu::CompareFunction::Always),
+        cull: fixed.state.cull,
+        ..RenderState::default()
+    };
+    let (state, outputs) = if fixed.edges { (&over_all, 1) } else { (&fixed.state, compiled.outputs) };
+    let solid = fixed.kind == DrawKind::Geometry;
+    let buffers: Vec<_> = (fixed.streams.iter())
+        .map(|stream| {
+            Some(wgpu::VertexBufferLayout {
+                array_stride: stream.stride,
+                step_mode: stream.step_mode,
+                attributes: &stream.attributes,
+            })
+        })
+        .collect();
+    let mut targets = target.color_targets(state.blend, state.write_mask.unwrap_or(wgpu::ColorWrites::ALL));
+    for (slot, color) in targets.iter_mut().flatten().enumerate() {
+        if outputs >> slot & 1 == 0 {
+            (color.blend, color.write_mask) = (None, wgpu::ColorWrites::empty());
+        }
+    }
+    let default_test = if solid { wgpu::CompareFunction::GreaterEqual } else { wgpu::CompareFunction::Always };
+    let mut depth_stencil =
+        target.depth_stencil(state.depth_test.unwrap_or(default_test), state.depth_write.unwrap_or(solid));
+    let triangles =
+        matches!(fixed.topology, wgpu::PrimitiveTopology::TriangleList | wgpu::PrimitiveTopology::TriangleStrip);
+    if let Some(depth) = &mut depth_stencil {
+        if let Some(stencil) = state.stencil.filter(|_| depth.format.has_stencil_aspect()) {
+            depth.stencil = wgpu::StencilState {
+                front: stencil.face,
+                back: stencil.face,
+                read_mask: stencil.mask,
+                write_mask: stencil.mask,
+            };
+        }
+        if triangles {
+            depth.bias = wgpu::DepthBiasState {
+                constant: state.depth_bias[0],
+                slope_scale: state.depth_bias[1] as f32 / 256.0,
+                clamp: 0.0,
+            };
+        }
+    }
+    let compilation_options = wgpu::PipelineCompilationOptions::default;
+    // wgpu wants a fragment stage wherever the pass has colour buffers, even for a draw that writes only depth.
+    let stand_in = (fixed.edges || (!compiled.has_fragment && !targets.is_empty())).then(|| {
+        let white = "@fragment fn white() -> @location(0) vec4f { return vec4f(1.0); }";
+        let source = wgpu::ShaderSource::Wgsl(if fixed.edges { white } else { "@fragment fn nothing() {}" }.into());
+        device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+    });
+    let fragment = stand_in.as_ref().or(compiled.has_fragment.then_some(module));
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some(&compiled.label),
+        layout: Some(layout),
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: None,
+            compilation_options: compilation_options(),
+            buffers: &buffers,
+        },
+        fragment: fragment.map(|module| wgpu::FragmentState {
+            module,
+            entry_point: None,
+            compilation_options: compilation_options(),
+            targets: &targets,
+        }),
+        primitive: wgpu::PrimitiveState {
+            topology: fixed.topology,
+            front_face: if fixed.mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
+            polygon_mode: if fixed.edges && triangles { wgpu::PolygonMode::Line } else { wgpu::PolygonMode::Fill },
+            cull_mode: state.cull.unwrap_or(solid.then_some(wgpu::Face::Back)),
+            ..Default::default()
+        },
+        depth_stencil,
+        multisample: target.multisample(),
+        multiview_mask: None,
+        cache: cache.as_ref(),
+    })
+}
