@@ -69,6 +69,10 @@ pub fn record(input: &mut Input, event: &WindowEvent, taken: bool) {
                 _ => return,
             };
             input.set_button(button, state.is_pressed() && !taken);
+            // A drag starts here, and not where the pointer was at the last frame.
+            if state.is_pressed() {
+                input.motion = Vec2::ZERO;
+            }
         }
         WindowEvent::CursorMoved { position, .. } => {
             let now = Vec2::new(position.x as f32, position.y as f32);

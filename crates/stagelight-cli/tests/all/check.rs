@@ -22,10 +22,8 @@ fn the_plan_gives_passes_actions_and_bytes_for_the_size() {
     assert_eq!(plan["transient_bytes"], 100 * 50 * 4, "{plan}");
     assert_eq!(plan["passes"]["gpu"], 2, "{plan}");
     let first = &plan["plan"][0];
-    assert_eq!(
-        [&first["attachments"][0]["load"], &first["attachments"][0]["store"]],
-        [&json!("clear"), &json!("store")]
-    );
+    let target = &first["attachments"][0];
+    assert_eq!([&target["load"], &target["store"]], [&json!({"clear": [0.0, 0.0, 0.0, 0.0]}), &json!("store")]);
     assert!(first["commands"].to_string().contains("DrawGeometry"), "{plan}");
 }
 

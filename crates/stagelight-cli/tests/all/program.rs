@@ -52,7 +52,7 @@ pub fn card() -> Value {
 
 /// A full-screen shader of one colour, which is on its third line.
 pub fn fill(color: &str) -> String {
-    format!("@fragment\nfn fill() -> @location(0) vec4f {{\n    return vec4f({color}, 1.0);\n}}\n")
+    format!("@fragment @context(FILL)\nfn fill() -> @location(0) vec4f {{\n    return vec4f({color}, 1.0);\n}}\n")
 }
 
 /// A pipeline of one stage, whose commands are on its second line.

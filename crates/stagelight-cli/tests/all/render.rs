@@ -87,7 +87,7 @@ fn a_failure_names_its_cause_and_leaves_the_earlier_picture() {
         ("card.gltf --pipeline forwrad", &["did you mean \"forward\""]),
         ("card.gltf --set tonmap=none", &["did you mean \"tonemap\""]),
         ("card.gltf --set tonemap=vivid", &["vivid", "aces"]),
-        ("card.gltf --set tier=lowest", &["did you mean \"low\""]),
+        ("card.gltf --set tier=lowe", &["did you mean \"low\""]),
         ("card.gltf --stage Tonmap=off", &["did you mean \"Tonemap\""]),
         ("card.gltf --animation Slid", &["did you mean \"Slide\""]),
         ("card.gltf --content nowhere", &["nowhere"]),

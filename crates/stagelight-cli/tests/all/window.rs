@@ -138,7 +138,7 @@ fn a_bad_edit_shows_its_error_over_the_last_good_frame() {
     let material = |shader: &str| format!("<Material><Shader source=\"{shader}\" /></Material>");
     folder.write("fill.wesl", fill("0.0, 1.0, 0.0"));
     folder.write("fill.material.xml", material("fill.wesl"));
-    folder.write("fill.pipeline.xml", pipeline(r#"<DrawQuad material="fill.material.xml" />"#));
+    folder.write("fill.pipeline.xml", pipeline(r#"<DrawQuad material="fill.material.xml" context="FILL" />"#));
     let mut window = Window::open(&folder, "view card.gltf --pipeline fill.pipeline.xml");
     window.shows(&[((20, 120), GREEN)]);
 
