@@ -63,3 +63,7 @@ pub mod extend {
 #[doc = include_str!("../../../docs/particles.md")]
 #[doc = include_str!("../../../docs/overlay.md")]
 struct ParticlesAndOverlayManuals;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/moba.md")]
+struct MobaManual;

@@ -18,7 +18,7 @@ enum Shape {
 /// An instance, as the shader takes it.
 pub(super) type Rows = [Vec4; 5];
 
-/// A shape that is projected straight down on whatever lies within its [`reach`](Self::reach), except units.
+/// A shape that is projected straight down on whatever lies within its [`reach`](Self::reach), but for walls and units.
 /// Colours are linear RGB and opacity, and take no light.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Decal {
@@ -50,7 +50,7 @@ impl Decal {
             color: color.into(),
             reach: 1.0,
             line: 0.08,
-            fill: 0.25,
+            fill: 0.15,
             glow: 0.0,
             progress: 0.0,
             detail: 0.0,
@@ -124,7 +124,7 @@ impl Decal {
         Self { line: metres, ..self }
     }
 
-    /// The opacity just inside its outline, from 0 to 1; 0.25 at first.
+    /// The opacity just inside its outline, from 0 to 1; 0.15 at first.
     #[must_use]
     pub fn fill(self, opacity: f32) -> Self {
         Self { fill: opacity, ..self }

@@ -31,7 +31,7 @@ fn outlined(distance: f32, depth: f32, charged: f32, dash: f32, style: Style) ->
     let halo = saturate(1.0 - abs(distance) / max(style.line * 2.5, 1e-4));
     let band = saturate(1.0 + distance / depth);
     let charge = select(0.0, inside(charged, style) * (0.2 + 0.4 * exp(min(charged, 0.0) * 3.0 / depth)), style.progress > 0.0);
-    let within = (style.fill * (0.12 + 0.88 * band * band * band) + charge) * inside(distance, style);
+    let within = (style.fill * (0.03 + 0.97 * band * band * band) + charge) * inside(distance, style);
     return max(max(stroke(distance, style.line, style), halo * halo * 0.3) * dash, within);
 }
 
@@ -62,7 +62,7 @@ fn arrow(at: vec2f, style: Style) -> f32 {
     let chevron = fract((at.x + side * 1.2) / (width * 1.3) - view.time * 1.2);
     let running = smoothstep(0.55, 0.92, chevron) * (1.0 - smoothstep(0.92, 1.0, chevron)) * inside(distance, style) * style.fill;
     let outline = outlined(distance, width * 0.5, (start - style.progress) * reach * 2.0, 1.0, style);
-    return max(outline, running * 1.3) * smoothstep(0.0, 0.25, start);
+    return max(outline, running * 2.0) * smoothstep(0.0, 0.25, start);
 }
 
 // From 0 to 1, for a whole number.
@@ -83,16 +83,16 @@ fn scorch(at: vec2f, style: Style) -> vec4f {
     let radius = length(at) / style.half_size.x;
     let turns = atan2(at.y, at.x + 1e-6) / TURN + 0.5;
     let ragged = 0.62 + 0.2 * around(turns, 7.0, seed) + 0.18 * around(turns, 29.0, seed + 9.0);
-    let soot = (1.0 - smoothstep(0.35, 1.0, radius / ragged)) * 0.88;
+    let soot = (1.0 - smoothstep(0.45, 1.0, radius / ragged)) * 0.94;
 
     // Nine cracks, each with its own length and its own kinks.
     let sector = floor(turns * 9.0) % 9.0;
-    let along = radius * 4.5 + random(seed + sector);
+    let along = radius * 7.0 + random(seed + sector);
     let kink = mix(random(seed + sector * 7.0 + floor(along)), random(seed + sector * 7.0 + floor(along) + 1.0), fract(along));
-    let off = (fract(turns * 9.0) - 0.2 - 0.6 * kink) * TURN / 9.0 * length(at);
-    let left = saturate(1.0 - radius / (0.5 + 0.4 * random(seed + sector + 20.0)));
-    let width = left * style.half_size.x * 0.07;
-    let ember = max(stroke(off, width, style), saturate(1.0 - abs(off) / max(width * 3.0, 1e-4)) * left * 0.35) + 0.5 * pow(saturate(1.0 - radius * 3.0), 2.0);
+    let off = (fract(turns * 9.0) - 0.12 - 0.76 * kink) * TURN / 9.0 * length(at);
+    let left = saturate(1.0 - radius / (0.25 + 0.65 * random(seed + sector + 20.0)));
+    let width = left * style.half_size.x * 0.035 * smoothstep(0.0, 0.25, radius);
+    let ember = max(stroke(off, width, style) * (0.15 + left), saturate(1.0 - abs(off) / max(width * 3.0, 1e-4)) * left * 0.1) + 0.14 * (1.0 - smoothstep(0.0, 0.4, radius));
     return vec4f(mix(vec3f(0.012, 0.009, 0.012), style.color, saturate(ember)), max(soot, saturate(ember)));
 }
 

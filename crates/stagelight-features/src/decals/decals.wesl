@@ -37,6 +37,15 @@ fn corner(@builtin(vertex_index) index: u32, @location(0) place: vec4f, @locatio
     return Decal(pixel, place, outline, color, style, detail);
 }
 
+// The way across the surface to a neighbouring pixel: that on either hand which lies nearer, and so on the same thing.
+fn surface_step(pixel: vec2f, stored: f32, step: vec2f) -> vec3f {
+    let last = view.size - 0.5;
+    let ahead = textureLoad(drawn_depth, vec2i(min(pixel + step, last)), 0).x - stored;
+    let behind = stored - textureLoad(drawn_depth, vec2i(max(pixel - step, vec2f(0.5))), 0).x;
+    let change = select(behind, ahead, abs(ahead) < abs(behind));
+    return world_position((pixel + step) * view.texel, stored + change) - world_position(pixel * view.texel, stored);
+}
+
 @blend(premultiplied) @cull(front)
 @fragment
 fn decal(in: Decal) -> @location(0) vec4f {
@@ -66,6 +75,9 @@ fn decal(in: Decal) -> @location(0) vec4f {
         color = painted_shape(u32(in.outline.w), at, style) * vec4f(1.0, 1.0, 1.0, in.color.a);
     }
     @if(FOG_OF_WAR) { color = vec4f(stagelight::fog_of_war::fogged(color.rgb, position), color.a); }
-    let opacity = saturate(color.a) * saturate(4.0 - height * 4.0);
+    // On a wall it would be drawn out into streaks.
+    let normal = cross(surface_step(in.pixel.xy, stored, vec2f(1.0, 0.0)), surface_step(in.pixel.xy, stored, vec2f(0.0, 1.0)));
+    let level = smoothstep(0.4, 0.65, abs(normal.y) / max(length(normal), 1e-18));
+    let opacity = saturate(color.a) * saturate(4.0 - height * 4.0) * level;
     return vec4f(color.rgb * opacity, opacity * (1.0 - saturate(in.style.z)));
 }

@@ -3,7 +3,7 @@
 mod decal;
 
 use stagelight_assets::Diagnostic;
-use stagelight_assets::pipeline::{BufferIndex, Command};
+use stagelight_assets::pipeline::Command;
 use stagelight_core::{Draw, DrawDesc, Feature, Frame, Lowering, Pass, Registry, VertexStream};
 use stagelight_graph::PassInfo;
 use stagelight_scene::{MaterialId, SceneError};
@@ -67,7 +67,7 @@ impl Feature for Decals {
             wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4];
         let streams = [VertexStream::of::<Rows>(wgpu::VertexStepMode::Instance, &attributes)];
         let mut pass = lowering.on_target("DrawDecals").first_color_only().without_depth();
-        let depth = lowering.sample_target(&lowering.target_id().to_owned(), BufferIndex::Depth, &pass)?;
+        let depth = ground::ground_depth(lowering, &pass)?;
         let desc = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleStrip, streams);
         let draw =
             lowering.draw(&mut pass, desc.shader("shaders/stagelight/decals.wesl").texture("drawn_depth", depth));

@@ -182,8 +182,10 @@ impl Feature for Grass {
         let streams = [VertexStream::of::<Instance>(wgpu::VertexStepMode::Instance, &attributes)];
         let desc = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleList, streams);
         let mut pass = lowering.on_target("DrawGrass").first_color_only();
+        let under = ground::drawn_depth(lowering, &pass)?;
         let draw = lowering.draw(&mut pass, desc.shader("shaders/stagelight/grass.wesl").flag("RECEIVES_SHADOWS"));
         lowering.add(pass, Blades(draw));
+        lowering.publish(ground::DEPTH_UNDER_GRASS, under);
         Ok(())
     }
 

@@ -5,14 +5,16 @@ mod roles;
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 use stagelight_assets::Diagnostic;
 use stagelight_assets::pipeline::BufferIndex;
-use stagelight_core::{Frame, Gpu, Lowering, Registry, SharedId};
-use stagelight_graph::TextureDesc;
+use stagelight_core::{Frame, Gpu, Lowering, PassDesc, Registry, SharedId};
+use stagelight_graph::{TextureDesc, TextureRef};
 use stagelight_scene::{Aabb, SceneError};
 
 pub(crate) use roles::{Cast, Role, Roles, SceneryWatch};
 
 /// The height of the picture that widths in pixels are given for. They scale with the real one.
 pub(crate) const REFERENCE_HEIGHT: f32 = 1080.0;
+/// The name under which grass publishes the depth that it was drawn over.
+pub(crate) const DEPTH_UNDER_GRASS: &str = "depth_under_grass";
 /// Metres from the origin past which a position or size is refused: an `f32` there cannot tell centimetres apart.
 const MAX_METRES: f32 = 1e6;
 
@@ -106,6 +108,23 @@ pub(crate) fn scene_target(lowering: &Lowering<'_>, command: &str) -> Result<Tex
         Diagnostic::error("bad-command", format!("<{command}> needs a target with colour and depth"))
             .help("switch to the target that the scene was drawn to")
     })
+}
+
+/// The current target's depth for `reader` to bind, as it was before any grass. Blades would shred what is projected
+/// on them, and one copy then serves every later command.
+pub(crate) fn ground_depth(lowering: &mut Lowering<'_>, reader: &PassDesc) -> Result<TextureRef, Diagnostic> {
+    let size = lowering.target_buffer(BufferIndex::Depth).map(|desc| desc.size);
+    match lowering.published(DEPTH_UNDER_GRASS).filter(|known| lowering.describe(*known).map(|desc| desc.size) == size)
+    {
+        Some(known) => Ok(known),
+        None => drawn_depth(lowering, reader),
+    }
+}
+
+/// The current target's depth, for `reader` to bind.
+pub(crate) fn drawn_depth(lowering: &mut Lowering<'_>, reader: &PassDesc) -> Result<TextureRef, Diagnostic> {
+    let target = String::from(lowering.target_id());
+    lowering.sample_target(&target, BufferIndex::Depth, reader)
 }
 
 /// The part of the camera's picture that some boxes cover, from 0 to 1.

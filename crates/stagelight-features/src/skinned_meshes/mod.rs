@@ -76,7 +76,7 @@ pub(crate) fn unit_depth(lowering: &mut Lowering<'_>, target: TextureDesc) -> Re
     }
     let depth = lowering.texture(DEPTH_NAME, desc);
     let mut pass = PassDesc::new("unit depth").color(depth, Init::Clear([0.0; 4]));
-    let drawn = lowering.sample_target(&lowering.target_id().to_owned(), BufferIndex::Depth, &pass)?;
+    let drawn = ground::drawn_depth(lowering, &pass)?;
     let geometry = lowering.geometry(&mut pass, GeometryDesc::new("UNIT_DEPTH").texture("drawn_depth", drawn));
     lowering.add(pass, Cast::units(geometry));
     lowering.publish(DEPTH_NAME, depth);

@@ -5,7 +5,7 @@ mod waves;
 
 use glam::{Vec2, Vec3, Vec4};
 use stagelight_assets::Diagnostic;
-use stagelight_assets::pipeline::{BufferIndex, Command};
+use stagelight_assets::pipeline::Command;
 use stagelight_core::{Draw, DrawDesc, Feature, Frame, Lowering, Pass, Registry, Resource, SharedId, VertexStream};
 use stagelight_graph::PassInfo;
 use stagelight_scene::SceneError;
@@ -148,7 +148,7 @@ impl Insect {
 /// An instance, as the shaders take it.
 type Rows = [Vec4; 4];
 
-/// The command `<DrawWater/>`: one draw for all water, and one for all that lives on it.
+/// The command `<DrawWater/>`: two draws for all water, and one for all that lives on it.
 ///
 /// The shores are found by cutting the scene's static geometry at each body's level, so ripples ring every rock with no
 /// more said. Foam also gathers round whatever wades in.
@@ -247,9 +247,11 @@ impl Feature for Water {
         let streams = [VertexStream::of::<Rows>(wgpu::VertexStepMode::Instance, &attributes)];
         let desc = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleStrip, streams).flag("RECEIVES_SHADOWS");
         let mut pass = lowering.on_target("DrawWater").first_color_only();
-        let bed = lowering.sample_target(&lowering.target_id().to_owned(), BufferIndex::Depth, &pass)?;
+        let bed = ground::ground_depth(lowering, &pass)?;
+        let sheet = desc.clone().shader("shaders/stagelight/water.wesl").texture("bed_depth", bed);
         let draws = [
-            desc.clone().shader("shaders/stagelight/water.wesl").texture("bed_depth", bed),
+            sheet.clone().context("ABSORB"),
+            sheet.context("SURFACE"),
             desc.shader("shaders/stagelight/water_life.wesl"),
         ]
         .map(|desc| lowering.draw(&mut pass, desc));
@@ -262,8 +264,8 @@ impl Feature for Water {
     }
 }
 
-/// The water, and then its life.
-struct Sheets([Draw; 2]);
+/// The water's tint on its bed, its surface, and its life.
+struct Sheets([Draw; 3]);
 
 impl Pass for Sheets {
     type Feature = Water;
@@ -281,7 +283,8 @@ impl Pass for Sheets {
     }
 
     fn render(&mut self, water: &mut Water, frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
-        let lists = water.instances.iter().flatten().zip(water.counts());
+        let (Some(instances), counts) = (&water.instances, water.counts()) else { return };
+        let lists = [0, 0, 1].map(|list| (&instances[list], counts[list]));
         for (draw, (instances, count)) in self.0.iter().zip(lists).filter(|(_, (_, count))| *count > 0) {
             draw.bind(pass, |pass| {
                 instances.bind(pass);

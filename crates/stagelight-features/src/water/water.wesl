@@ -50,12 +50,26 @@ fn ambient(f: Fragment, s: Surface, a: Ambient) -> vec3f {
     return matte_ambient(s, a);
 }
 
-@blend(alpha) @depth_write(false) @cull(none)
-@fragment
-fn water(in: Sheet) -> @location(0) vec4f {
+// The point of the bed that shows in this pixel, and how deep it lies.
+fn bed_under(in: Sheet) -> vec4f {
     let stored = textureLoad(bed_depth, vec2i(in.pixel.xy), 0).x;
     let bed = world_position(in.pixel.xy * view.texel, stored);
-    let depth = select(clamp(in.position.y - bed.y, 0.0, 1e3), 1e3, stored == 0.0);
+    return select(vec4f(bed, clamp(in.position.y - bed.y, 0.0, 1e3)), vec4f(in.position, 1e3), stored == 0.0);
+}
+
+// Water takes from the bed's light the colours that it lacks. Blending alone would mix sand and blue to grey.
+@context(ABSORB) @blend(multiply) @depth_write(false) @cull(none)
+@fragment
+fn absorb(in: Sheet) -> @location(0) vec4f {
+    let hue = in.shallow / max(max(in.shallow.r, in.shallow.g), max(in.shallow.b, 1e-4));
+    return vec4f(pow(max(hue * 0.85, vec3f(0.02)), vec3f(min(0.25 + 2.0 * bed_under(in).w / in.deep.w, 8.0))), 1.0);
+}
+
+@context(SURFACE) @blend(alpha) @depth_write(false) @cull(none)
+@fragment
+fn water(in: Sheet) -> @location(0) vec4f {
+    let bed = bed_under(in);
+    let depth = bed.w;
     let at = in.position.xz;
     let shore = textureSample(water_shores, water_shores_sampler, (at - water_shores_area.xy) * water_shores_area.zw).r * FARTHEST_SHORE;
 
@@ -73,7 +87,7 @@ fn water(in: Sheet) -> @location(0) vec4f {
     let tone = 1.0 + strength * ((swell.r - 0.5) * 0.55 + (chop.g - 0.5) * 0.25);
     var layers = over(vec4f(0.0), mix(in.shallow, in.deep.rgb, murk) * tone, 0.3 + 0.62 * murk + grazing);
 
-    let pale = mix(in.shallow, FOAM_COLOR, 0.45);
+    let pale = mix(in.shallow * 1.4, FOAM_COLOR, 0.2);
     let caustic = smoothstep(0.42, 0.95, play) * smoothstep(0.25, 0.7, swell.g * 0.5 + chop.r * 0.5);
     layers = over(layers, pale, caustic * strength * (0.62 - 0.5 * murk) * saturate(depth * 10.0));
     // Short strokes of sky, where a contour of one noise meets a peak of the other.
@@ -85,13 +99,13 @@ fn water(in: Sheet) -> @location(0) vec4f {
     let phase = fract(wobbled * 2.1 - time * 0.3 + swell.r);
     let ring = smoothstep(0.62, 0.86, phase) * (1.0 - smoothstep(0.86, 0.96, phase));
     let fading = 1.0 - smoothstep(0.15, 1.35, wobbled);
-    layers = over(layers, FOAM_COLOR, ring * fading * smoothstep(0.25, 0.6, chop.g + fading * 0.25) * 0.6 * in.motion.w);
+    layers = over(layers, mix(pale, FOAM_COLOR, 0.6), ring * fading * smoothstep(0.25, 0.6, chop.g + fading * 0.12) * 0.45 * in.motion.w);
 
     // Foam hugs the shore. The depth finds it round legs too, which the map does not hold.
     let edge = min(shore, depth * 3.0 + (1.0 - smoothstep(0.0, 0.6, shore)) * 0.3);
-    let width = 0.06 + 0.2 * chop.g + 0.035 * sin(time * 1.3 + swell.r * 12.0);
+    let width = 0.045 + 0.2 * chop.g * chop.g + 0.025 * sin(time * 1.3 + swell.r * 12.0);
     let lace = smoothstep(0.45, 0.75, play) * (1.0 - smoothstep(width, width * 2.6, edge));
-    layers = over(layers, FOAM_COLOR, max(1.0 - smoothstep(width * 0.55, width, edge), lace * 0.7) * 0.85 * in.motion.w);
+    layers = over(layers, FOAM_COLOR, max(1.0 - smoothstep(width * 0.55, width, edge), lace * 0.4) * 0.75 * in.motion.w);
 
     var f: Fragment;
     f.position = in.position;
