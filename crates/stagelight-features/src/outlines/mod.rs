@@ -30,7 +30,7 @@ pub struct SpecialOutlines {
 
 impl Default for SpecialOutlines {
     fn default() -> Self {
-        Self { width: 9.0, brightness: 1.0, outlined: Vec::new(), look: SharedId::default(), shown: None }
+        Self { width: 12.0, brightness: 1.0, outlined: Vec::new(), look: SharedId::default(), shown: None }
     }
 }
 
