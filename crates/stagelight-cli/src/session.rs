@@ -21,6 +21,7 @@ pub struct Session {
     /// The camera that is shown; `None` shows a demo's own.
     pub camera: Option<CameraId>,
     pub pipeline: PipelineId,
+    pub inspector: stagelight::Inspector,
     /// How much of the next frame to capture.
     pub capture: Option<stagelight::capture::Detail>,
 }
@@ -65,7 +66,9 @@ impl Session {
 
     fn fill(mut renderer: Renderer, scene: &Path, options: &SceneOptions, reading: Option<Reading>) -> Result<Self> {
         match load(&mut renderer, scene, options, reading) {
-            Ok((subject, camera, pipeline)) => Ok(Self { renderer, subject, camera, pipeline, capture: None }),
+            Ok((subject, camera, pipeline)) => {
+                Ok(Self { renderer, subject, camera, pipeline, inspector: Default::default(), capture: None })
+            }
             Err(error) => {
                 // Earlier warnings often explain the error.
                 _ = report::diagnostics(&mut renderer);
@@ -95,7 +98,7 @@ impl Session {
 
     /// Submits a frame of the scene as it stands.
     pub fn draw(&mut self, target: Target<'_>) -> Result<Stats, Error> {
-        let view = View::new(self.shown_camera(), target).pipeline(self.pipeline);
+        let view = self.inspector.watch(View::new(self.shown_camera(), target).pipeline(self.pipeline));
         let view = self.capture.take().map_or(view, |detail| view.captured(detail));
         match &mut self.subject {
             Subject::Model { .. } => self.renderer.render(&[view]),

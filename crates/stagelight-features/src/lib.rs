@@ -9,6 +9,7 @@ macro_rules! shaders {
 }
 
 mod atlas;
+pub mod debug;
 pub mod decals;
 pub mod environment;
 pub mod fog_of_war;

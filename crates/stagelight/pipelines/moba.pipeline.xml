@@ -89,6 +89,11 @@
       <ApplyGamma />
     </Stage>
 
+    <Stage id="Debug">
+      <SwitchTarget target="" />
+      <DrawDebug />
+    </Stage>
+
     <Stage id="Indicators">
       <SwitchTarget target="" />
       <DrawIndicators />

@@ -20,12 +20,16 @@
 
 #[cfg(feature = "dissect")]
 mod dissect;
+#[cfg(feature = "inspector")]
+mod inspector;
 mod stock;
 #[cfg(feature = "hot-reload")]
 mod watcher;
 
 #[cfg(feature = "dissect")]
 pub use dissect::dissect;
+#[cfg(feature = "inspector")]
+pub use inspector::Inspector;
 pub use stagelight_assets::{
     AlphaMode, ByteSource, ClipData, Content, Diagnostic, Diagnostics, Filter, Light, LightKind, Limits, MeshData,
     ModelData, MorphTarget, Place, Projection, Sampler, Severity, TexelFormat, TextureData, TextureKind, TextureSlot,
@@ -67,3 +71,8 @@ struct ParticlesAndOverlayManuals;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/moba.md")]
 struct MobaManual;
+
+#[cfg(all(doctest, feature = "dissect"))]
+#[doc = include_str!("../../../docs/rendering.md")]
+#[doc = include_str!("../../../docs/dissect.md")]
+struct RenderingAndDissectManuals;

@@ -30,6 +30,7 @@ pub fn renderer(gpu: Gpu) -> Renderer {
     renderer.add_feature(features::particles::Particles::default());
     renderer.add_feature(features::occlusion::Occlusion::default());
     renderer.add_feature(features::post::Post::default());
+    renderer.add_feature(features::debug::DebugDraw::default());
     renderer.add_feature(features::fog_of_war::FogOfWar::default());
     renderer.add_feature(features::ground_shadows::GroundShadows::default());
     renderer.add_feature(features::static_geometry::StaticGeometry::default());

@@ -11,6 +11,7 @@ const PIXELS_PER_NOTCH: f32 = 50.0;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Action {
     Help,
+    Inspect,
     NextView,
     Pause,
     LoseDevice,
@@ -28,6 +29,7 @@ type Binding = (KeyCode, &'static str, Action, &'static str);
 const ALWAYS: &[Binding] = &[
     (KeyCode::Tab, "Tab", Action::Camera, "free camera, or back to the first"),
     (KeyCode::F1, "F1", Action::Help, "show or hide this help"),
+    (KeyCode::F2, "F2", Action::Inspect, "show or hide the inspector"),
     (KeyCode::F3, "F3", Action::NextView, "next debug view"),
     (KeyCode::F4, "F4", Action::Pause, "pause or go on"),
     (KeyCode::F9, "F9", Action::LoseDevice, "lose the device, to test recovery"),

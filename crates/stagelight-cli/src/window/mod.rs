@@ -170,7 +170,8 @@ impl Open {
                 self.window.set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
             }
             (Action::LoseDevice, Some(_)) => self.screen.lose_device(),
-            (Action::Pause, Some(viewer)) => viewer.paused = !viewer.paused,
+            (Action::Pause, Some(viewer)) => viewer.session.inspector.paused ^= true,
+            (Action::Inspect, _) => self.panels.inspects ^= true,
             (Action::Camera, Some(viewer)) => viewer.switch_camera()?,
             (Action::NextView, Some(viewer)) => self.panels.announce(format!("view={}", viewer.next_view()?)),
             (Action::NextAnimation, Some(viewer)) => self.panels.announce(viewer.next_animation()?),

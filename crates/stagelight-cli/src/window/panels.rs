@@ -6,6 +6,7 @@ use egui::{Align2, Color32, RichText, Ui};
 
 use super::viewer::Viewer;
 use super::{camera, keys};
+use crate::session::Session;
 
 const NOTICE_TIME: Duration = Duration::from_secs(3);
 /// How long a demo's controls show at the start.
@@ -19,6 +20,7 @@ const ACCENT: Color32 = Color32::from_rgb(255, 205, 110);
 
 pub struct Panels {
     scene_name: String,
+    pub inspects: bool,
     help: bool,
     greeted_at: Option<Instant>,
     notice: Option<(String, Instant)>,
@@ -26,7 +28,7 @@ pub struct Panels {
 
 impl Panels {
     pub fn new(scene_name: &str) -> Self {
-        Self { scene_name: scene_name.into(), help: false, greeted_at: None, notice: None }
+        Self { scene_name: scene_name.into(), inspects: false, help: false, greeted_at: None, notice: None }
     }
 
     /// Shows a demo's controls for a while.
@@ -51,6 +53,16 @@ impl Panels {
             });
         };
         panel(ui, "status", Align2::RIGHT_TOP, SHADE, |ui| status(ui, viewer));
+        let Session { inspector, renderer, pipeline, .. } = &mut viewer.session;
+        egui::Window::new("Inspector")
+            .open(&mut self.inspects)
+            .default_pos([MARGIN; 2])
+            .default_size([320.0, 640.0])
+            .vscroll(true)
+            .show(ui.ctx(), |ui| inspector.ui(ui, renderer, *pipeline));
+        if let Some(path) = viewer.saved_report.take() {
+            self.announce(format!("Saved {}", path.display()));
+        }
         if !viewer.errors.is_empty() {
             panel(ui, "errors", Align2::LEFT_BOTTOM, ALARM, |ui| errors(ui, viewer));
         }
@@ -83,7 +95,7 @@ fn status(ui: &mut Ui, viewer: &Viewer) {
     let reloaded = viewer.reloaded_at.is_some_and(|at| at.elapsed() < NOTICE_TIME) && viewer.errors.is_empty();
     let notes = [
         viewer.session.renderer.progress().map(|done| format!("Preparing: {:.0}%", done * 100.0)),
-        viewer.paused.then(|| "Paused".into()),
+        viewer.session.inspector.paused.then(|| "Paused".into()),
         reloaded.then(|| "Reloaded".into()),
         (viewer.warnings > 0).then(|| format!("Warnings in the terminal: {}", viewer.warnings)),
     ];

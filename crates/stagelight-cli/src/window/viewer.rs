@@ -17,7 +17,8 @@ const LONGEST_STEP: f32 = 0.25;
 
 pub struct Viewer {
     pub session: Session,
-    pub paused: bool,
+    /// Where the inspector's report has just been written.
+    pub saved_report: Option<std::path::PathBuf>,
     /// The errors that stand, as they were printed.
     pub errors: Vec<String>,
     /// How many warnings there have been since the last reload.
@@ -43,7 +44,7 @@ impl Viewer {
     pub fn new(session: Session, options: SceneOptions) -> Self {
         let watcher = Watcher::new(&session.renderer).inspect_err(|error| report::say(format_args!("{error}\n")));
         Self {
-            paused: false,
+            saved_report: None,
             errors: Vec::new(),
             warnings: 0,
             stats: Stats::default(),
@@ -96,7 +97,10 @@ impl Viewer {
             let whole = drawn.is_ok() && !found.has_errors();
             self.note(found);
             let drawn = match drawn {
-                Ok(stats) => Some(stats),
+                Ok(stats) => {
+                    self.inspect(&stats).unwrap_or_else(|error| self.note_error(&error));
+                    Some(stats)
+                }
                 Err(_) if gpu.is_lost() => return false,
                 Err(error) => {
                     self.note_error(&error.into());
@@ -117,6 +121,13 @@ impl Viewer {
         true
     }
 
+    fn inspect(&mut self, stats: &Stats) -> Result<()> {
+        let Some(explained) = self.session.inspector.observe(&mut self.session.renderer, stats) else { return Ok(()) };
+        let path = output::unused_name("frame", "html");
+        output::write(&path, explained.to_html()?.as_bytes())?;
+        report::result(self.saved_report.insert(path).display())
+    }
+
     /// The seconds to move on by.
     fn tick(&mut self) -> f32 {
         let Some(last) = self.last_frame.replace(Instant::now()) else { return 0.0 };
@@ -131,9 +142,7 @@ impl Viewer {
         if self.free_camera.is_none() && self.moves_camera() && FreeCamera::is_wanted(input) {
             self.switch_camera()?;
         }
-        if !self.paused {
-            self.time += f64::from(seconds);
-        }
+        self.time += self.session.inspector.advance(seconds.into());
         let Some(camera) = &mut self.free_camera else { return self.session.advance(self.time, size, input) };
         camera.update(self.session.renderer.scene_mut(), input, size[1], seconds)?;
         self.session.advance(self.time, size, &mut Input::default())
@@ -228,7 +237,7 @@ impl Viewer {
         let (clips, playing) = (scene.model_clips(model)?, scene.animation_state(root, 0)?.map(|state| state.clip));
         let next = clips.iter().position(|clip| Some(*clip) == playing).map_or(0, |index| (index + 1) % clips.len());
         let Some(&clip) = clips.get(next) else { return none() };
-        scene.play(root, clip, Playback::looping().fade(if self.paused { 0.0 } else { 0.2 }))?;
+        scene.play(root, clip, Playback::looping().fade(if self.session.inspector.paused { 0.0 } else { 0.2 }))?;
         Ok(format!("Animation {next}: {}", scene.clip_name(clip)?))
     }
 

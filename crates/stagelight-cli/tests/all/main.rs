@@ -4,6 +4,7 @@ mod program;
 
 mod bench;
 mod check;
+mod dissect;
 mod new;
 mod render;
 mod usage;

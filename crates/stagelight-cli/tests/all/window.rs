@@ -175,3 +175,16 @@ fn a_scene_that_cannot_be_loaded_closes_the_window() {
 fn with_no_display_view_points_to_render() {
     Folder::new().ends(1, "view card.gltf").says(&["no-display", "stagelight render"]);
 }
+
+#[test]
+fn the_inspector_opens_on_a_key_and_saves_a_report() {
+    let folder = Folder::new();
+    let mut window = Window::open(&folder, &format!("view card.gltf {FRONT} {PLAIN} --background 0000ff"));
+    window.shows(&[((200, 200), RED)]);
+    window.send("key F2");
+    window.until("the panel", |window| window.screen()[(200, 200)].0 != RED);
+    window.send("mousemove 56 75 sleep 0.5 click 1");
+    window.until("the report", |window| window.folder.path("frame.html").exists());
+    assert!(folder.read("frame.html").contains("data:image/png"));
+    window.quit();
+}

@@ -28,6 +28,7 @@ pub struct GeometryDesc {
     pub(crate) class: ClassFilter,
     pub(crate) order: DrawOrder,
     pub(crate) link: Option<MaterialId>,
+    edges: bool,
     mirrored: bool,
     solid_only: bool,
 }
@@ -41,6 +42,7 @@ impl GeometryDesc {
             class: ClassFilter::default(),
             order: DrawOrder::Batched,
             link: None,
+            edges: false,
             mirrored: false,
             solid_only: false,
         }
@@ -81,6 +83,11 @@ impl GeometryDesc {
     /// out masked materials, and shaders that move vertices, discard, or have contexts of their own.
     pub fn solid_only(self) -> Self {
         Self { solid_only: true, ..self }
+    }
+
+    /// Draws the edges of each mesh's triangles, as lines.
+    pub fn edges(self) -> Self {
+        Self { edges: true, ..self }
     }
 
     /// For a view through a mirror, which reverses the winding of triangles.
@@ -130,6 +137,7 @@ pub struct Geometry {
     choices: FxHashMap<Choice, Option<(u32, bool)>>,
     /// The revisions of the scene's batches and of the meshes that `slots` is for.
     mapped_at: (u64, u64),
+    edges: bool,
     moves_vertices: bool,
     slots: Slots,
     /// The slot of each object being added.
@@ -155,6 +163,7 @@ impl Geometry {
             skips_hidden: false,
             choices: FxHashMap::default(),
             mapped_at: (u64::MAX, 0),
+            edges: desc.edges,
             moves_vertices: false,
             slots: Slots::default(),
             chosen: Vec::new(),
@@ -366,7 +375,11 @@ impl Geometry {
         let wanted: Vec<Option<Wanted>> = (0..frame.scene.batches().len())
             .map(|index| {
                 let batch = frame.scene.batches()[index]?;
-                let mesh = frame.meshes.get(batch.mesh)?.clone();
+                let mut mesh = frame.meshes.get(batch.mesh)?.clone();
+                if self.edges && mesh.topology == Topology::Triangles {
+                    mesh.indices = frame.meshes.edges(&frame.gpu, batch.mesh, frame.scene.mesh(batch.mesh).ok()?)?;
+                    (mesh.topology, mesh.simplified) = (Topology::Lines, Vec::new());
+                }
                 let (state, keeps_shape) = self.choose(frame, &batch, mesh.format, mesh.topology)?;
                 // Numbered as they are met, not by address, so that every run draws in the same order.
                 let address = Arc::as_ptr(&self.states.get(state)?.compiled);

@@ -204,6 +204,11 @@ impl Renderer {
         frame.query = CullQuery::new(lens.frustum());
         (frame.query.layers, frame.query.lod) =
             (frame.scene.camera(view.camera)?.layers, Some(lens.lod_view(view.camera.index() as u32)));
+        if view.freezes_culling {
+            frame.query =
+                self.frozen_query.filter(|(_, at)| frame.number - at <= 1).map_or(frame.query, |(query, _)| query);
+            self.frozen_query = Some((frame.query, frame.number));
+        }
         frame.instances.items.clear();
         frame.views.items.clear();
         frame.camera_slots.clear();

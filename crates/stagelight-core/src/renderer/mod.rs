@@ -92,6 +92,8 @@ pub struct Renderer {
     /// Changed shaders, textures and features' files that could not be reloaded.
     broken_files: Vec<PathBuf>,
     capture: Option<crate::Capture>,
+    /// What a view with frozen culling uses, and the number of the last frame that had one.
+    frozen_query: Option<(stagelight_scene::render::CullQuery, u64)>,
     warming: Option<warm_up::Warming>,
 }
 
@@ -149,6 +151,7 @@ impl Renderer {
             snapshot: None,
             broken_files: Vec::new(),
             capture: None,
+            frozen_query: None,
             warming: None,
         };
         renderer.note_tier();

@@ -41,13 +41,23 @@ pub struct View<'a> {
     pub(super) viewport: Option<[u32; 4]>,
     pub(super) over: bool,
     pub(super) every: u32,
+    pub(super) freezes_culling: bool,
     pub(super) capture: Option<crate::Detail>,
 }
 
 impl<'a> View<'a> {
     /// The camera fills the target.
     pub fn new(camera: CameraId, target: impl Into<Target<'a>>) -> Self {
-        Self { camera, target: target.into(), pipeline: None, viewport: None, over: false, every: 1, capture: None }
+        Self {
+            camera,
+            target: target.into(),
+            pipeline: None,
+            viewport: None,
+            over: false,
+            every: 1,
+            freezes_culling: false,
+            capture: None,
+        }
     }
 
     /// Draws through this pipeline instead of the default one.
@@ -69,6 +79,12 @@ impl<'a> View<'a> {
     /// The picture is the same, but the frame waits for the GPU after each pass.
     pub fn captured(self, detail: crate::Detail) -> Self {
         Self { capture: Some(detail), ..self }
+    }
+
+    /// Culls, and chooses levels of detail, as the first of an unbroken run of such frames did. Moving the camera
+    /// then shows what was left out.
+    pub fn with_frozen_culling(self) -> Self {
+        Self { freezes_culling: true, ..self }
     }
 
     /// Draws the scene on one frame in `frames`, and shows that picture again on the others.

@@ -75,6 +75,8 @@ pub(crate) struct GpuMesh {
     pub simplified: Vec<(f32, Range<u32>)>,
     /// The simplifier's job that will give them.
     job: Option<u64>,
+    /// Its edges as a list of lines, once they have been asked for.
+    edges: Option<Range<u32>>,
     vertices: Range<u32>,
     morph_rows: Range<u32>,
 }
@@ -126,7 +128,7 @@ impl MeshStore {
     /// A mesh whose vertices are edited may be again in every frame, so only a `fresh` one is simplified.
     pub fn update(&mut self, gpu: &Gpu, slot: usize, mesh: Option<&MeshData>, fresh: bool) -> Result<(), Diagnostic> {
         self.meshes.resize(self.meshes.len().max(slot + 1), None);
-        self.drop_simplified(slot);
+        self.drop_derived(slot);
         let mesh = mesh.filter(|mesh| !mesh.indices.is_empty() && !mesh.positions.is_empty());
         let Some(mesh) = mesh else {
             self.free(slot);
@@ -171,8 +173,23 @@ impl MeshStore {
         }
     }
 
-    fn drop_simplified(&mut self, slot: usize) {
-        for (_, indices) in self.meshes[slot].iter_mut().flat_map(|mesh| mesh.simplified.drain(..)) {
+    /// The indices of a triangle mesh's edges, each once.
+    pub fn edges(&mut self, gpu: &Gpu, id: MeshId, mesh: &MeshData) -> Option<Range<u32>> {
+        let GpuMesh { edges, vertices, .. } = self.get(id)?.clone();
+        edges.or_else(|| {
+            let sides = mesh.indices.as_chunks().0.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+            let mut sides: Vec<[u32; 2]> = sides.map(|[a, b]| [a.min(b), a.max(b)]).collect();
+            sides.sort_unstable();
+            sides.dedup();
+            let range = self.indices.allocate(gpu, sides.len() * 2)?;
+            self.write_indices(gpu, range.start, sides.as_flattened(), vertices.start);
+            Some(self.meshes[id.index()].as_mut()?.edges.insert(range).clone())
+        })
+    }
+
+    fn drop_derived(&mut self, slot: usize) {
+        let Some(mesh) = &mut self.meshes[slot] else { return };
+        for indices in mesh.simplified.drain(..).map(|(_, indices)| indices).chain(mesh.edges.take()) {
             self.indices.ranges.free_range(indices);
             self.revision += 1;
         }
@@ -207,6 +224,7 @@ impl MeshStore {
             indices,
             simplified: Vec::new(),
             job: None,
+            edges: None,
             vertices,
             morph_rows,
         })

@@ -60,9 +60,9 @@ pub(super) enum Mark {
     Cover([Color; 2]),
 }
 
-pub(super) struct Item {
-    pub space: Space,
-    pub mark: Mark,
+pub(crate) struct Item {
+    pub(super) space: Space,
+    pub(super) mark: Mark,
 }
 
 /// Records shapes, images and text, each over the last. Coordinates are units of the [`Scale`](super::Scale), right

@@ -13,14 +13,14 @@ use super::sheet::Sheet;
 pub(super) const SHADER: &str = "shaders/stagelight/overlay.wesl";
 
 /// A feature that paints.
-pub(super) trait Paints: Feature {
+pub(crate) trait Paints: Feature {
     /// Fills `batch` for a target of `size` pixels.
     fn compose(&mut self, frame: &mut Frame, size: Vec2, batch: &mut Batch);
 }
 
 /// A vertex buffer that grows to hold what it is given.
 #[derive(Default)]
-pub(super) struct Instances(Option<wgpu::Buffer>);
+pub(crate) struct Instances(Option<wgpu::Buffer>);
 
 impl Instances {
     pub fn upload<T: bytemuck::Pod>(&mut self, frame: &Frame, items: &[T]) {
@@ -40,7 +40,7 @@ impl Instances {
     }
 }
 
-pub(super) struct SheetPass<F> {
+pub(crate) struct SheetPass<F> {
     draw: Draw,
     size: Size,
     batch: Batch,

@@ -67,8 +67,8 @@ impl Quad {
 
 /// A view's quads, and the runs of them that each draw takes.
 #[derive(Default)]
-pub(super) struct Batch {
-    pub quads: Vec<Quad>,
+pub(crate) struct Batch {
+    pub(super) quads: Vec<Quad>,
     pub runs: Vec<(Option<MaterialId>, Range<usize>)>,
     pub met_bad_number: bool,
 }

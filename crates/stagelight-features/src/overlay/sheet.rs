@@ -11,10 +11,10 @@ use super::quads::{Batch, MOST_QUADS};
 use super::text::{Fonts, Glyphs};
 
 #[derive(Default)]
-pub(super) struct Sheet {
-    pub fonts: Fonts,
-    pub glyphs: Glyphs,
-    pub images: Images,
+pub(crate) struct Sheet {
+    pub(super) fonts: Fonts,
+    pub(super) glyphs: Glyphs,
+    pub(super) images: Images,
     /// The two atlases.
     pub shared: [SharedId; 2],
     /// Set from when there is first something to draw.
@@ -39,6 +39,11 @@ impl Sheet {
         }
         self.images.packs = frame.settings.is_on(self.optimize);
         self.images.begin_frame(frame);
+    }
+
+    /// Empties `items`, and returns a painter that fills them.
+    pub fn painter<'a>(&'a mut self, items: &'a mut Vec<Item>) -> super::Painter<'a> {
+        super::Painter::new(items, &mut self.fonts)
     }
 
     pub fn forget_gpu(&mut self) {

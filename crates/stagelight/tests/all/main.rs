@@ -4,6 +4,7 @@ mod stage;
 
 mod batching;
 mod cameras;
+mod debug;
 mod dissect;
 mod first_frame;
 mod hot_reload;
