@@ -250,6 +250,17 @@ fn a_minimap_places_icons_and_the_cameras_frame() {
 }
 
 #[test]
+fn a_minimap_shows_the_fog_of_war() {
+    let mut stage = crate::particle_looks::half_in_fog(DEVICES[0]);
+    let terrain = texture(&mut stage, 1, |_, _| GREEN);
+    let map = Minimap::new(Rect::new(0.0, 0.0, 64.0, 64.0), Rect::new(-2.0, -4.0, 8.0, 8.0), terrain);
+    overlay(&mut stage).paint().minimap(&map.fog(Color::rgba(0xff0000c0)), |_| {});
+    let picture = stage.draw();
+    assert_eq!(pixel(&picture, 8, 32), GREEN);
+    assert_near(pixel(&picture, 24, 32), [srgb(192.0 / 255.0), srgb(63.0 / 255.0), 0], 1);
+}
+
+#[test]
 fn bad_numbers_and_other_cameras_items_are_left_out() {
     let mut stage = Stage::front();
     let other = stage.scene().spawn_camera(Camera::default(), Transform::IDENTITY).unwrap();

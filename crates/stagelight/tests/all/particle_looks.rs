@@ -219,3 +219,25 @@ fn culling_an_emitter_changes_no_pixel() {
     assert_eq!(differing(&culled, &stage.draw(), 1), 0.0);
     assert!(few < crate::particle_life::frame(&mut stage).triangles);
 }
+
+/// The stage from above, drawn by `moba`, with only what lies at a negative x in sight.
+pub fn half_in_fog(device: (stagelight::Backend, stagelight::Tier)) -> Stage {
+    use stagelight::features::{fog_of_war::FogOfWar, ground::Area};
+    let mut stage = Stage::above_on(device);
+    stage.pipeline("moba");
+    let fog: &mut FogOfWar = stage.renderer.feature_mut().unwrap();
+    fog.cover(Area::centered([8.0, 8.0])).unwrap();
+    fog.set_grid(&(0..128 * 128).map(|cell| u8::from(cell % 128 < 64) * 255).collect::<Vec<_>>()).unwrap();
+    stage
+}
+
+#[test]
+fn the_fog_of_war_hides_particles_unless_they_opt_out() {
+    for device in [DEVICES[0], DEVICES[2]] {
+        let mut stage = half_in_fog(device);
+        let at_ground = |x: f32, z: f32| square().size(1.0).offset([x, 0.1, z]);
+        play(&mut stage, [at_ground(-2.0, 0.0), at_ground(2.0, 0.0), at_ground(2.0, 2.0).fog(false)], Play::default());
+        let picture = stage.draw();
+        assert_eq!([(0.25, 0.5), (0.75, 0.5), (0.75, 0.75)].map(|(x, y)| at(&picture, x, y)), [WHITE, BLACK, WHITE]);
+    }
+}
