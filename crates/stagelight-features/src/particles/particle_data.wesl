@@ -49,7 +49,9 @@ struct Motion {
 // Two half floats. The built-in function needs a capability that some devices lack.
 fn halves(word: u32) -> vec2f {
     let bits = vec2u(word, word >> 16u);
-    return bitcast<vec2f>(((bits & vec2u(0x8000u)) << vec2u(16u)) | ((bits & vec2u(0x7fffu)) << vec2u(13u))) * 5.192297e33;
+    // The factor is 2^112, the difference between the two exponents' biases.
+    return bitcast<vec2f>(((bits & vec2u(0x8000u)) << vec2u(16u)) | ((bits & vec2u(0x7fffu)) << vec2u(13u)))
+        * 5.192297e33;
 }
 
 fn four_halves(words: vec2u) -> vec4f {
