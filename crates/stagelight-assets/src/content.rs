@@ -13,7 +13,7 @@ pub trait ByteSource: Send + Sync {
     /// [`io::ErrorKind::FileTooLarge`] rather than return more than `max_bytes`.
     fn read(&self, path: &Path, max_bytes: u64) -> io::Result<Vec<u8>>;
 
-    /// The names in a folder. They are used only to suggest a spelling for a missing file.
+    /// The names in a folder. They are used only to suggest spellings, and to find the shaders that a check may mean.
     fn list(&self, _folder: &Path) -> Vec<String> {
         Vec::new()
     }
@@ -165,6 +165,23 @@ impl Content {
         paths.sort_unstable();
         paths.dedup();
         (value, paths)
+    }
+
+    /// The content paths of what lies in the roots, shallowest first. It ends after some thousands, since a root may
+    /// be a home folder.
+    pub fn listing(&self) -> Vec<String> {
+        const MOST: usize = 20_000;
+        let mut found: Vec<(&Path, String)> = self.roots.iter().map(|root| (root.as_path(), String::new())).collect();
+        let mut next = 0;
+        while let Some((root, folder)) = found.get(next).filter(|_| found.len() < MOST).cloned() {
+            let mut names = self.source.list(&root.join(&folder));
+            names.retain(|name| !name.starts_with('.'));
+            names.sort_unstable();
+            let separator = if folder.is_empty() { "" } else { "/" };
+            found.extend(names.into_iter().map(|name| (root, format!("{folder}{separator}{name}"))));
+            next += 1;
+        }
+        found.into_iter().skip(self.roots.len()).map(|(_, path)| path).collect()
     }
 
     /// Reads a file that the host or the user named, wherever it is.

@@ -146,7 +146,7 @@ pub struct BenchArgs {
 
 #[derive(Args)]
 pub struct CheckArgs {
-    /// A pipeline file, or a stock pipeline's name
+    /// A pipeline file or a stock pipeline's name; or a scene, .material.xml or shader
     pub pipeline: PathBuf,
     /// Print the plan as one JSON object
     #[arg(long)]

@@ -1,9 +1,11 @@
-//! `check`: a pipeline's problems and its plan, with no GPU.
+//! `check`: the problems of a pipeline, scene, material or shader, and a pipeline's plan, with no GPU.
+
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use stagelight::graph::Plan;
-use stagelight::{Error, Renderer};
+use stagelight::{Error, Material, PipelineId, Renderer};
 
 use crate::args::CheckArgs;
 use crate::{report, settings};
@@ -19,14 +21,72 @@ pub fn run(args: &CheckArgs) -> Result<()> {
     }
     let (plan, name) = (plan?, args.pipeline.display());
     ensure!(!found.has_errors(), "{name} has errors");
-    report::result(if args.json { to_json(&plan).to_string() } else { plan.to_string().trim_end().into() })?;
+    report::result(match (args.json, Kind::of(&args.pipeline)) {
+        (true, _) => to_json(&plan).to_string(),
+        (false, Kind::Material | Kind::Shader) => format!("{name} has no errors"),
+        (false, _) => plan.to_string().trim_end().into(),
+    })?;
     ensure!(found.is_empty() || !args.deny_warnings, "{name} has warnings, and --deny-warnings was given");
     Ok(())
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Pipeline,
+    Scene,
+    Material,
+    Shader,
+}
+
+impl Kind {
+    fn of(file: &Path) -> Self {
+        let endings = [
+            (".scene.xml", Self::Scene),
+            (".gltf", Self::Scene),
+            (".glb", Self::Scene),
+            (".material.xml", Self::Material),
+            (".wesl", Self::Shader),
+            (".wgsl", Self::Shader),
+        ];
+        let name = file.to_string_lossy().to_lowercase();
+        endings.into_iter().find(|(ending, _)| name.ends_with(ending)).map_or(Self::Pipeline, |(_, kind)| kind)
+    }
+}
+
+/// Loads a file, and returns the pipeline that it is or that would draw it.
+fn load(renderer: &mut Renderer, file: &Path) -> Result<PipelineId, Error> {
+    let kind = Kind::of(file);
+    if kind == Kind::Pipeline {
+        return renderer.load_pipeline(file);
+    }
+    // A file that is not on disk may still be a content path.
+    let on_disk = std::path::absolute(file).ok().filter(|path| path.is_file());
+    if let Some(folder) = on_disk.as_deref().and(file.parent()) {
+        let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+        renderer.edit_content(|content| content.add_root(folder));
+    }
+    let path = on_disk.as_deref().unwrap_or(file).to_string_lossy();
+    match kind {
+        Kind::Material => _ = renderer.load_material(&path)?,
+        Kind::Shader => _ = renderer.scene_mut().add_material(Material::with_shader(path))?,
+        _ => {
+            renderer.scene_mut().set_gamma_space(crate::session::is_gamma_space(file));
+            let model = renderer.load_model(file)?;
+            renderer.scene_mut().instantiate(model, None)?;
+        }
+    }
+    let camera = renderer.scene().cameras().next().map(|(id, _)| id);
+    let pipeline = match camera {
+        Some(camera) => renderer.pipeline_for(camera),
+        None => renderer.load_pipeline("forward"),
+    };
+    renderer.check_materials();
+    pipeline
+}
+
 fn plan(renderer: &mut Renderer, args: &CheckArgs) -> Result<Plan, Error> {
     args.frame.apply_settings(renderer)?;
-    let pipeline = renderer.load_pipeline(&args.pipeline)?;
+    let pipeline = load(renderer, &args.pipeline)?;
     args.frame.switch_stages(renderer, pipeline)?;
     renderer.check_contexts(pipeline)?;
     renderer.plan(pipeline, args.frame.size)

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::borrow::Cow;
 use std::path::PathBuf;
 
-use stagelight_assets::pipeline::Command;
+use stagelight_assets::pipeline::{Command, Stage};
 use stagelight_assets::{Diagnostic, Diagnostics};
 
 use crate::shader::HookStep;
@@ -19,6 +19,10 @@ use crate::{CounterId, Flag, Frame, Hook, Lowering, Setting, SettingId, SharedId
 pub trait Feature: Any + Send {
     /// Says what it adds. Runs once, when the feature is added to a renderer.
     fn register(&mut self, registry: &mut Registry<'_>);
+
+    /// Adds commands that a pipeline implies but does not write, before each lowering of it. A stage's `enabled` says
+    /// whether it will run.
+    fn amend(&mut self, stages: &mut [Stage], lowering: &mut Lowering<'_>) {}
 
     /// Declares the passes of a command that it registered. It may run several times for one command, and for several
     /// cameras, so the passes hold whatever belongs to one camera. An error with no place is given the command's.

@@ -21,6 +21,8 @@ use crate::{CounterId, Flag, Gpu, Resource, Settings, SharedId, Stats, ViewSlot,
 pub(crate) struct Revisions {
     /// A shader was reloaded, or a material changed in more than its values.
     pub programs: u64,
+    /// A feature asked for every pipeline to be lowered again.
+    pub lowerings: u64,
     /// Any material changed.
     pub values: u64,
     /// `values` when each material last changed, by slot.
@@ -227,11 +229,22 @@ impl Frame {
         &self.shaders.sources.content
     }
 
+    /// Whether a feature has put a shader of its own in the place of the one at this content path.
+    pub fn is_shader_replaced(&self, path: &str) -> bool {
+        self.shaders.is_replaced(path)
+    }
+
     /// Sets a flag for every shader, until it is set again. It picks variants, and changes the graph only
     /// through [`Lowering::frame_flag`](crate::Lowering::frame_flag).
     /// A flag that flips makes every pass choose its variants afresh, so keep it steady.
     pub fn set_flag(&mut self, flag: Flag, on: bool) {
         self.flags.set(flag, on);
+    }
+
+    /// Lowers each pipeline afresh before it is next drawn: for a feature whose passes depend on something in the
+    /// scene that rarely changes.
+    pub fn lower_again(&mut self) {
+        self.revisions.lowerings += 1;
     }
 
     /// Says what a shared name stands for. `None` goes back to its initial value.
@@ -257,7 +270,7 @@ impl Frame {
     }
 
     fn view_slot(&mut self, view: &Viewpoint, size: [u32; 2]) -> ViewSlot {
-        self.views.items.push(ViewUniform::new(view, size, self.time as f32, self.delta_time));
+        self.views.items.push(ViewUniform::new(view, size, self.time as f32, self.delta_time, self.settling));
         ViewSlot(self.views.items.len() as u32 - 1)
     }
 

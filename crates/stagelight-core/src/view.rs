@@ -89,11 +89,12 @@ pub(crate) struct ViewUniform {
     time: f32,
     delta_time: f32,
     extra: [Vec4; 4],
-    padding: [Vec4; 5],
+    settling: f32,
+    padding: [f32; 19],
 }
 
 impl ViewUniform {
-    pub fn new(view: &Viewpoint, size: [u32; 2], time: f32, delta_time: f32) -> Self {
+    pub fn new(view: &Viewpoint, size: [u32; 2], time: f32, delta_time: f32, settling: bool) -> Self {
         let size = size.map(|side| side as f32);
         Self {
             clip_from_world: view.clip_from_world(),
@@ -111,7 +112,8 @@ impl ViewUniform {
             time,
             delta_time,
             extra: view.extra,
-            padding: [Vec4::ZERO; 5],
+            settling: f32::from(u8::from(settling)),
+            padding: [0.0; 19],
         }
     }
 }

@@ -11,12 +11,15 @@ macro_rules! shaders {
 mod atlas;
 pub mod debug;
 pub mod decals;
+pub mod deferred;
 pub mod environment;
 pub mod fog_of_war;
 pub mod gamma;
 pub mod grass;
 pub mod ground;
 pub mod ground_shadows;
+pub mod hdr;
+pub mod horde3d;
 pub mod inking;
 pub mod lights;
 pub mod occlusion;

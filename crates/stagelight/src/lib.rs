@@ -76,3 +76,7 @@ struct MobaManual;
 #[doc = include_str!("../../../docs/rendering.md")]
 #[doc = include_str!("../../../docs/dissect.md")]
 struct RenderingAndDissectManuals;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/horde3d.md")]
+struct Horde3dManual;

@@ -15,6 +15,8 @@ const PIPELINES: &[(&str, &str)] = &[
     // The default.
     pipeline!("forward.pipeline"),
     pipeline!("moba.pipeline"),
+    pipeline!("deferred.pipeline"),
+    pipeline!("hdr.pipeline"),
 ];
 
 /// A renderer on `gpu`, with every stock feature and pipeline. A feature costs nothing until it is used.
@@ -43,6 +45,9 @@ pub fn renderer(gpu: Gpu) -> Renderer {
     renderer.add_feature(features::picking::Picking::default());
     renderer.add_feature(features::gamma::Gamma::default());
     renderer.add_feature(features::probes::Probes::default());
+    renderer.add_feature(features::deferred::Deferred::default());
+    renderer.add_feature(features::hdr::Hdr::default());
+    renderer.add_feature(features::horde3d::Horde3d::default());
     renderer
 }
 

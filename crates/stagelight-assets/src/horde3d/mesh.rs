@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 use super::geometry::{Geometry, Morph};
 use crate::{MeshData, MorphTarget, Topology};
@@ -50,6 +50,8 @@ impl<'a> Batch<'a> {
         let weights = |vertex| {
             geometry.weights.get(vertex).map_or(Vec4::X, |stored: &[u8; 4]| Vec4::from(stored.map(f32::from)) / 255.0)
         };
+        // Horde3D's v runs up the image.
+        let from_top = |uv: Vec2| Vec2::new(uv.x, 1.0 - uv.y);
         let renumbered = |index: &u32| self.vertices.partition_point(|vertex| vertex < index) as u32;
         MeshData {
             name: name.into(),
@@ -57,7 +59,7 @@ impl<'a> Batch<'a> {
             positions: self.column(true, |vertex| geometry.positions[vertex]),
             normals: self.column(has_normals, |vertex| geometry.normal(vertex)),
             tangents: self.column(has_normals && has_tangents, |vertex| geometry.tangent(vertex)),
-            uvs: geometry.uvs.each_ref().map(|uvs| self.column(!uvs.is_empty(), |vertex| uvs[vertex])),
+            uvs: geometry.uvs.each_ref().map(|uvs| self.column(!uvs.is_empty(), |vertex| from_top(uvs[vertex]))),
             joints: [self.column(geometry.has_joints(), joints), Vec::new()],
             weights: [self.column(geometry.has_joints(), weights), Vec::new()],
             indices: self.indices.iter().map(renumbered).collect(),

@@ -160,9 +160,28 @@ impl Reader<'_> {
         } else if self.reading.len() >= self.content.limits.nesting {
             Diagnostic::error("over-limit", format!("includes nest more than {} deep", self.reading.len()))
         } else {
-            return self.read_document(&document, wanted);
+            let first = self.pipeline.stages.len();
+            self.read_document(&document, wanted);
+            return self.keep_range(element, first);
         };
         self.problems.push(problem.at(element.place_of("source")));
+    }
+
+    /// Applies an include's `from`, `after` and `until` to the stages that it brought, which start at `first`.
+    fn keep_range(&mut self, element: Element, first: usize) {
+        let stages = &mut self.pipeline.stages;
+        for name in ["from", "after", "until"] {
+            let Some(id) = element.get(name).filter(|id| !id.is_empty()) else { continue };
+            match stages[first..].iter().position(|stage| stage.id == id) {
+                Some(at) if name == "until" => stages.truncate(first + at),
+                Some(at) => drop(stages.drain(first..first + at + usize::from(name == "after"))),
+                None => {
+                    let problem = Diagnostic::error("unknown-stage", format!("this include brings no stage \"{id}\""));
+                    let ids = stages[first..].iter().take(1000).map(|stage| stage.id.as_str());
+                    self.problems.push(problem.at(element.place_of(name)).suggest(id, ids));
+                }
+            }
+        }
     }
 
     fn included_document(&mut self, element: Element) -> Option<Rc<Document>> {
@@ -203,6 +222,8 @@ impl Reader<'_> {
         match self.target_indices.get(&target.id).map(|&index| &self.pipeline.targets[index]) {
             // The same file, included twice.
             Some(first) if first.place == target.place => {}
+            // A file that includes this one has chosen another form for it.
+            Some(first) if self.reading.iter().rev().skip(1).any(|outer| *outer == first.place.file) => {}
             Some(first) => {
                 let message = format!("target \"{}\" is already declared at {}, which counts", first.id, first.place);
                 attributes.report("id", Diagnostic::warning("repeated-target", message).help("rename one of them"));

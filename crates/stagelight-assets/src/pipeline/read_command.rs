@@ -62,12 +62,12 @@ fn read_known(attributes: &mut Attributes) -> Option<CommandKind> {
 }
 
 fn read_bind_buffer(attributes: &mut Attributes) -> Option<CommandKind> {
-    if attributes.text("sourceRT").is_empty() {
+    if attributes.element().get("sourceRT").is_none() {
         let help = match attributes.element().get("texUnit") {
             Some(_) => {
                 "this is Horde3D's form from before 2009: replace texUnit with sampler, and target with sourceRT"
             }
-            None => "name a target from <Setup>; the camera's output cannot be read",
+            None => "name a target from <Setup>, or leave the name empty for the output",
         };
         attributes
             .report("sourceRT", Diagnostic::error("missing-attribute", "<BindBuffer> needs a sourceRT").help(help));

@@ -124,6 +124,24 @@ fn includes_expand_in_place() {
 }
 
 #[test]
+fn an_include_takes_a_range_of_stages_and_leaves_the_includers_targets() {
+    let stages = "<Stage id='A'/><Stage id='B'/><Stage id='C'/>";
+    let stock =
+        format!("<Pipeline><Setup><RenderTarget id='T'/></Setup><CommandQueue>{stages}</CommandQueue></Pipeline>");
+    let cases =
+        [("until='B'", "A"), ("from='B'", "BC"), ("after='A' until='C'", "B"), ("after='C'", ""), ("from='b'", "ABC")];
+    for (range, expected) in cases {
+        let main = format!(
+            "<Pipeline><Setup><RenderTarget id='T' scale='2'/></Setup><Include source='b.xml' {range}/></Pipeline>"
+        );
+        let (pipeline, problems) = read(&[("a.xml", &main), ("b.xml", &stock)]);
+        assert_eq!(pipeline.stages.iter().map(|stage| &*stage.id).collect::<String>(), expected);
+        assert_eq!(pipeline.targets[0].scale, 2.0);
+        assert_eq!(ids(&problems), if range == "from='b'" { vec![("unknown-stage", 1)] } else { vec![] });
+    }
+}
+
+#[test]
 fn runaway_includes_are_refused() {
     let chain = |files: usize, copies: usize, last: &str| {
         let include = |index: usize| format!("<Include source='{}'/>", index + 1).repeat(copies);

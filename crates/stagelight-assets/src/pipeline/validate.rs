@@ -92,7 +92,7 @@ impl<'a> Validator<'a> {
     fn check_command(&mut self, command: &Command) {
         match &command.kind {
             CommandKind::SwitchTarget(id) if !id.is_empty() => drop(self.find(id, &command.place)),
-            CommandKind::BindBuffer { source, buffer, .. } => {
+            CommandKind::BindBuffer { source, buffer, .. } if !source.is_empty() => {
                 let Some(target) = self.find(source, &command.place) else { return };
                 let lacking = match buffer {
                     Some(BufferIndex::Color(index)) if *index >= target.colors.len() => {

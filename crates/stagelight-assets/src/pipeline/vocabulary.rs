@@ -19,7 +19,7 @@ pub const COMMAND_NAMES: &[&str] = &[
 /// Each element with its attributes.
 pub(crate) const ELEMENTS: &[(&str, &[&str])] = &[
     ("Pipeline", &[]),
-    ("Include", &["source"]),
+    ("Include", &["source", "from", "after", "until"]),
     ("Setup", &[]),
     ("CommandQueue", &[]),
     (

@@ -45,6 +45,7 @@ fn the_pipeline_schema_matches_the_reader() {
     let schema = schema("pipeline.xsd");
     let mut expected = table(vocabulary::ELEMENTS);
     expected.insert("DrawOverlays", ["context"].into());
+    expected.insert("SetFlag", ["name", "on"].into());
     assert_eq!(declared(&schema, "xs:element"), expected);
     let types = declared(&schema, "xs:simpleType");
     assert_eq!((&types["format"], &types["order"]), (&words(vocabulary::FORMATS), &words(vocabulary::ORDERS)));

@@ -42,3 +42,15 @@ fn a_warning_fails_only_when_it_is_denied() {
     folder.ends(0, "check a.pipeline.xml").says(&["warning", "a.pipeline.xml:2:", "FORWARD"]);
     folder.ends(1, "check a.pipeline.xml --deny-warnings").says(&["FORWARD"]);
 }
+
+#[test]
+fn a_shader_or_a_material_is_compiled_too() {
+    let folder = Folder::new();
+    folder.write("good.wesl", fill("vec3f(1.0)"));
+    folder.write("bad.wesl", "\n".to_owned() + &fill("vec2f(1.0)"));
+    folder.write("a.material.xml", r#"<Material><Shader source="bad.wesl" /></Material>"#);
+    folder.ends(0, "check good.wesl --deny-warnings");
+    for file in ["bad.wesl", "a.material.xml"] {
+        folder.ends(1, &format!("check {file}")).says(&["shader-type", "bad.wesl:4:"]);
+    }
+}

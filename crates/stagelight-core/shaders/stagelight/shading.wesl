@@ -30,6 +30,8 @@ fn indirect_light(f: Fragment, s: Surface) -> vec3f {
 }
 
 fn direct_light(f: Fragment, s: Surface) -> vec3f {
+    // A check has no lights to call the material's function.
+    @if(CHECKING) { _ = material::light(f, s, stagelight::types::Incident()); }
     @if(VIEW_NORMALS || VIEW_ALBEDO || UNLIT || (MESH && !MESH_TRIANGLES && !MESH_NORMALS)) return vec3f(0.0);
     @else return hooks::direct(f, s, vec3f(0.0));
 }

@@ -20,6 +20,8 @@ struct View {
     delta_time: f32,
     // Whatever the feature that made this view put here.
     extra: array<vec4f, 4>,
+    // 1 on a frame that should show fades at their end, such as the first; otherwise 0.
+    settling: f32,
 }
 
 var<uniform> view: View;

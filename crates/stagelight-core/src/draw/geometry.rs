@@ -27,7 +27,6 @@ pub struct GeometryDesc {
     pub(crate) draw: DrawDesc,
     pub(crate) class: ClassFilter,
     pub(crate) order: DrawOrder,
-    pub(crate) link: Option<MaterialId>,
     edges: bool,
     mirrored: bool,
     solid_only: bool,
@@ -41,7 +40,6 @@ impl GeometryDesc {
             draw,
             class: ClassFilter::default(),
             order: DrawOrder::Batched,
-            link: None,
             edges: false,
             mirrored: false,
             solid_only: false,
@@ -76,7 +74,18 @@ impl GeometryDesc {
 
     /// A material whose values override each object's, after the stage's link.
     pub fn link(self, material: MaterialId) -> Self {
-        Self { link: Some(material), ..self }
+        Self { draw: self.draw.link(material), ..self }
+    }
+
+    /// Clears a shader flag, though the frame, a material or an object sets it.
+    pub fn without_flag(mut self, flag: impl Into<String>) -> Self {
+        self.draw.withheld.push(flag.into());
+        self
+    }
+
+    /// Gives a member of the shaders' uniforms a constant value.
+    pub fn uniform(self, name: impl Into<String>, value: glam::Vec4) -> Self {
+        Self { draw: self.draw.uniform(name, value), ..self }
     }
 
     /// For the context `DEPTH`: only objects that are sure to fill their triangles in every opaque context. That leaves

@@ -26,6 +26,8 @@ pub(crate) struct Scope {
     pub shader: Option<String>,
     pub context: String,
     pub flags: FlagSet,
+    /// Flags that are off, whatever sets them.
+    pub withheld: FlagSet,
     pub bound: Vec<(String, Bound)>,
     /// Values that replace a material's own, for one material or for all.
     pub uniforms: Vec<(Option<MaterialId>, String, Vec4)>,

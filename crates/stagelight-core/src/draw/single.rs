@@ -18,6 +18,8 @@ pub struct DrawDesc {
     pub(crate) material: Option<MaterialId>,
     pub(crate) context: String,
     pub(crate) flags: Vec<String>,
+    pub(crate) withheld: Vec<String>,
+    pub(crate) link: Option<MaterialId>,
     pub(crate) bound: Vec<(String, Bound)>,
     pub(crate) uniforms: Vec<(String, Vec4)>,
     streams: Vec<VertexStream>,
@@ -33,6 +35,8 @@ impl DrawDesc {
             material: None,
             context: String::new(),
             flags: Vec::new(),
+            withheld: Vec::new(),
+            link: None,
             bound: Vec::new(),
             uniforms: Vec::new(),
             streams: Vec::new(),
@@ -70,6 +74,11 @@ impl DrawDesc {
     pub fn flag(mut self, flag: impl Into<String>) -> Self {
         self.flags.push(flag.into());
         self
+    }
+
+    /// A material whose values override the drawn one's, after the stage's link.
+    pub fn link(self, material: MaterialId) -> Self {
+        Self { link: Some(material), ..self }
     }
 
     /// Binds one of the graph's textures by name, and declares the access.

@@ -138,6 +138,7 @@ impl States {
         flags.add_all(&self.scope.flags);
         vertices.flags.iter().for_each(|name| flags.set(frame.shaders.flag(name), true));
         material.inspect(|material| material_flags(material, &mut frame.shaders, &mut flags));
+        flags.remove_all(&self.scope.withheld);
         let variant = match frame.shaders.variant(shader, &self.scope.context, self.scope.kind, &flags) {
             Ok(variant) => variant?,
             Err(mut problem) => {

@@ -20,7 +20,11 @@ pub(super) fn lower_pipeline(
 ) {
     let running: Vec<bool> =
         pipeline.stages.iter().zip(switches).map(|(stage, on)| lowering.passes_conditions(stage) && *on).collect();
-    let stages = || pipeline.stages.iter().zip(running.iter().copied());
+    let mut amended = pipeline.stages.clone();
+    amended.iter_mut().zip(&running).for_each(|(stage, runs)| stage.enabled = *runs);
+    lowering.commands = registered.iter().map(|known| known.name).collect();
+    features.iter_mut().for_each(|feature| feature.amend(&mut amended, lowering));
+    let stages = || amended.iter().zip(running.iter().copied());
     let commands = || stages().filter(|(_, runs)| *runs).flat_map(|(stage, _)| &stage.commands);
     lowering.add_targets(pipeline, &running);
     // A uniform keeps its value into the next frame, so a draw before the first `SetUniform` sees the last one.
@@ -160,6 +164,14 @@ impl Lowering<'_> {
                 self.add(pass, Dispatch { draw, groups: *groups, size });
             }
             CommandKind::SetUniform { program, uniform, value } => self.set_uniform(program, uniform, *value),
+            CommandKind::Custom { name, attributes } if name == "SetFlag" => {
+                let attribute = |name: &str| attributes.iter().find(|attribute| attribute.name == name);
+                let flag = attribute("name").ok_or_else(|| {
+                    Diagnostic::warning("missing-attribute", "<SetFlag> has no name, so it is skipped")
+                })?;
+                let on = attribute("on").is_none_or(|on| on.flag(true, &mut self.problems));
+                self.set_flag(flag.value.trim(), on);
+            }
             _ => {}
         }
         Ok(())

@@ -39,6 +39,7 @@ pub struct Lowering<'a> {
     pub(super) stage: Option<(usize, String)>,
     pub(super) place: Place,
     pub(super) problems: Diagnostics,
+    pub(super) commands: Vec<&'static str>,
     published: Vec<(String, Bound)>,
     flags: FlagSet,
     passes: Vec<(PassDesc, PassState, Option<usize>)>,
@@ -78,6 +79,7 @@ impl<'a> Lowering<'a> {
             stage: None,
             place: Place::default(),
             problems: Diagnostics::default(),
+            commands: Vec::new(),
             published: Vec::new(),
             flags: FlagSet::default(),
             passes: Vec::new(),
@@ -117,6 +119,7 @@ impl<'a> Lowering<'a> {
             flags_read: self.flags_read,
             conditions_read: self.conditions_read,
             assumptions: self.assumptions,
+            made_at: self.frame.revisions.lowerings,
             checked_at: (self.frame.settings.revision(), self.frame.flags.clone(), self.frame.revisions.programs),
         }
     }
@@ -231,6 +234,11 @@ impl<'a> Lowering<'a> {
         self.flags.contains(self.frame.shaders.flag(name))
     }
 
+    /// Whether some feature has registered this command.
+    pub fn has_command(&self, name: &str) -> bool {
+        self.commands.contains(&name)
+    }
+
     /// The id of the current target; empty for the camera's output.
     pub fn target_id(&self) -> &str {
         &self.target
@@ -291,8 +299,7 @@ impl<'a> Lowering<'a> {
 
     /// The scene's objects, to be drawn in `pass` with the pipeline's bindings, which it is declared to read.
     pub fn geometry(&mut self, pass: &mut PassDesc, desc: GeometryDesc) -> Geometry {
-        let mut scope = self.scope(pass, &desc.draw, None, true);
-        scope.links.extend(desc.link);
+        let scope = self.scope(pass, &desc.draw, None, true);
         pass.draws.push(Recipe::Geometry(scope.clone(), desc.clone()));
         Geometry::new(scope, desc)
     }
@@ -427,6 +434,8 @@ impl<'a> Lowering<'a> {
 
         let mut flags = if inherits { self.flags.clone() } else { FlagSet::default() };
         desc.flags.iter().for_each(|name| flags.set(self.frame.shaders.flag(name), true));
+        let mut withheld = FlagSet::default();
+        desc.withheld.iter().for_each(|name| withheld.set(self.frame.shaders.flag(name), true));
         let set = self.uniforms.iter().filter(|_| inherits).filter_map(|(program, name, value)| match program {
             Program::Material(material) => {
                 Some((Some(self.frame.scene.find_material(material)?), name.clone(), *value))
@@ -449,9 +458,10 @@ impl<'a> Lowering<'a> {
             shader: desc.shader.clone(),
             context: desc.context.clone(),
             flags,
+            withheld,
             bound,
             uniforms: set.chain(desc.uniforms.iter().map(|(name, value)| (None, name.clone(), *value))).collect(),
-            links: self.link.into_iter().filter(|_| inherits).collect(),
+            links: self.link.into_iter().filter(|_| inherits).chain(desc.link).collect(),
             has_colors: !pass.colors.is_empty(),
             target_size: target_size.or(pass.size).unwrap_or_default(),
         }

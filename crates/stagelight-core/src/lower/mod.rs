@@ -87,6 +87,8 @@ pub(crate) struct Lowered {
     conditions_read: Vec<(SettingId, Vec<String>, bool)>,
     assumptions: Vec<Assumption>,
     checked_at: (u64, FlagSet, u64),
+    /// The frame's revision of lowerings.
+    made_at: u64,
 }
 
 impl Lowered {
@@ -106,7 +108,8 @@ impl Lowered {
 
     pub fn was_checked(&self, frame: &Frame) -> bool {
         let (settings, flags, programs) = &self.checked_at;
-        (*settings, flags, *programs) == (frame.settings.revision(), &frame.flags, frame.revisions.programs)
+        self.made_at == frame.revisions.lowerings
+            && (*settings, flags, *programs) == (frame.settings.revision(), &frame.flags, frame.revisions.programs)
     }
 
     /// Whether lowering again would give the same graph. Cheap while no setting, flag or material has changed.
@@ -114,7 +117,8 @@ impl Lowered {
         if self.was_checked(frame) {
             return true;
         }
-        let holds = self.settings_read.iter().all(|(id, value)| frame.settings.text(*id) == value)
+        let holds = self.made_at == frame.revisions.lowerings
+            && self.settings_read.iter().all(|(id, value)| frame.settings.text(*id) == value)
             && self.flags_read.iter().all(|(flag, on)| frame.flags.contains(*flag) == *on)
             && self.conditions_read.iter().all(|(id, values, passed)| frame.settings.is_any(*id, values) == *passed)
             && self.assumptions.iter().all(|assumed| assumed.holds(frame));

@@ -1,11 +1,14 @@
 //! Finds what is wrong with a pipeline or a material without drawing it.
 
-use stagelight_assets::pipeline::{CommandKind, PipelineData};
+use stagelight_assets::pipeline::{CommandKind, PipelineData, Stage};
 use stagelight_assets::{Diagnostic, Diagnostics, PBR_SHADER};
 use stagelight_graph::Plan;
+use stagelight_scene::Material;
 
 use super::{PipelineId, Renderer};
+use crate::draw::material_flags;
 use crate::lower::{Lowered, Output, Shape};
+use crate::shader::DrawKind;
 use crate::{Error, Frame};
 
 impl Renderer {
@@ -54,6 +57,7 @@ impl Renderer {
             problems.push(Diagnostic::error("bad-graph", format!("{}: {error}", data.name)));
         }
         if problems.has_errors() {
+            problems.extend(unknown_contexts(&mut self.world.frame, &data.stages));
             problems.extend(self.take_diagnostics());
             return Err(problems.into());
         }
@@ -62,45 +66,38 @@ impl Renderer {
     }
 
     /// Warns of each context in a pipeline that no material of the scene has, and so draws nothing.
-    /// With an empty scene it looks at the built-in shaders instead.
+    /// The built-in shaders count too, and so do those in the content roots while the scene has no objects.
     pub fn check_contexts(&mut self, pipeline: PipelineId) -> Result<(), Error> {
         let (stages, frame) = (&self.pipelines[self.pipeline_index(pipeline)?].data.stages, &mut self.world.frame);
-        let used = frame.scene.materials().filter_map(|(_, material)| material.shader.clone());
-        let built_in =
-            frame.content().built_ins().map(|(path, _)| path).filter(|path| path.ends_with(".wesl")).map(String::from);
-        let mut shaders: Vec<String> = used.chain(built_in).collect();
-        shaders.sort_unstable();
-        shaders.dedup();
-        let known: Vec<String> = shaders.iter().flat_map(|shader| frame.shaders.contexts(shader)).collect();
-        for command in stages.iter().flat_map(|stage| &stage.commands) {
-            let (CommandKind::DrawGeometry { context, .. }
-            | CommandKind::ForwardLightLoop { context, .. }
-            | CommandKind::DeferredLightLoop { context, .. }) = &command.kind
-            else {
-                continue;
-            };
-            if !context.is_empty() && !known.contains(context) {
-                let problem = Diagnostic::warning(
-                    "unknown-context",
-                    format!("no material has the context \"{context}\", so this draws nothing"),
-                );
-                frame.report(problem.at(command.place.clone()).suggest(context, known.iter().map(String::as_str)));
+        unknown_contexts(frame, stages).into_iter().for_each(|problem| frame.report(problem));
+        Ok(())
+    }
+
+    /// Compiles every context of every material in the scene, as for a mesh with all the usual attributes, and
+    /// checks the names that each sets. What it finds goes to [`take_diagnostics`](Self::take_diagnostics).
+    pub fn check_materials(&mut self) {
+        self.apply_settings();
+        let frame = &mut self.world.frame;
+        let materials: Vec<_> = frame.scene.materials().map(|(id, material)| (id, material.clone())).collect();
+        for (id, material) in &materials {
+            frame.revisions.unchecked.push(*id);
+            for mut problem in shader_problems(frame, material) {
+                let named_at = material.places.iter().find(|(name, _)| Some(name) == material.shader.as_ref());
+                problem.place = problem.place.or(named_at.map(|(_, place)| Box::new(place.clone())));
+                frame.report(problem);
             }
         }
-        Ok(())
+        self.check_names();
     }
 
     /// Warns of names in new and changed materials that no shader declares. It runs after a frame, when the shaders
     /// and their imports have been read.
-    pub(super) fn check_materials(&mut self) {
+    pub(super) fn check_names(&mut self) {
         let frame = &mut self.world.frame;
-        if frame.camera_id.is_none() {
-            return;
-        }
         let mut problems = Vec::new();
         for material in frame.revisions.unchecked.drain(..).filter_map(|id| frame.scene.material(id).ok()) {
-            // A material with no shader lends its values to any, and a replaced shader has its own set of names.
-            let Some(shader) = material.shader.as_ref().filter(|shader| !frame.shaders.is_replaced(shader)) else {
+            // A material with no shader lends its values to any.
+            let Some(shader) = material.shader.as_ref() else {
                 continue;
             };
             let from_gltf = shader == PBR_SHADER && material.places.is_empty();
@@ -109,7 +106,9 @@ impl Renderer {
             }
             let names =
                 material.uniforms.iter().map(|(name, _)| name).chain(material.textures.iter().map(|(name, _)| name));
-            for name in names.filter(|name| !frame.shaders.parameters().any(|known| known == *name)) {
+            // A material file on a glTF material answers only for the names that it wrote.
+            let is_own = |name: &str| material.places.is_empty() || material.places.iter().any(|(own, _)| own == name);
+            for name in names.filter(|name| is_own(name) && !frame.shaders.parameters().any(|known| known == *name)) {
                 let message =
                     format!("the material \"{}\" sets \"{name}\", which {shader} does not declare", material.name);
                 let mut problem =
@@ -121,6 +120,57 @@ impl Renderer {
         }
         problems.into_iter().for_each(|problem| frame.report(problem));
     }
+}
+
+fn unknown_contexts(frame: &mut Frame, stages: &[Stage]) -> Vec<Diagnostic> {
+    let mut problems = Vec::new();
+    let used = frame.scene.materials().filter_map(|(_, material)| material.shader.clone());
+    let built_in =
+        frame.content().built_ins().map(|(path, _)| path).filter(|path| path.ends_with(".wesl")).map(String::from);
+    let mut shaders: Vec<String> = used.chain(built_in).collect();
+    shaders.sort_unstable();
+    shaders.dedup();
+    let mut known: Vec<String> = shaders.iter().flat_map(|shader| frame.shaders.contexts(shader)).collect();
+    let mut searches_roots = frame.scene.object_count() == 0;
+    for command in stages.iter().flat_map(|stage| &stage.commands) {
+        let (CommandKind::DrawGeometry { context, .. }
+        | CommandKind::ForwardLightLoop { context, .. }
+        | CommandKind::DeferredLightLoop { context, .. }) = &command.kind
+        else {
+            continue;
+        };
+        if !context.is_empty() && !known.contains(context) && std::mem::take(&mut searches_roots) {
+            let files = frame.content().listing().into_iter().filter(|path| crate::shader::is_wesl(path));
+            known.extend(files.flat_map(|shader| frame.shaders.contexts(&shader)));
+        }
+        if !context.is_empty() && !known.contains(context) {
+            let problem = Diagnostic::warning(
+                "unknown-context",
+                format!("no material has the context \"{context}\", so this draws nothing"),
+            );
+            problems.push(problem.at(command.place.clone()).suggest(context, known.iter().map(String::as_str)));
+        }
+    }
+    problems
+}
+
+fn shader_problems(frame: &mut Frame, material: &Material) -> Vec<Diagnostic> {
+    const MESH: [&str; 6] = ["MESH", "MESH_TRIANGLES", "MESH_NORMALS", "MESH_TANGENTS", "MESH_UV0", "RECEIVES_SHADOWS"];
+    let Some(shader) = &material.shader else { return Vec::new() };
+    if let Err(problem) = frame.shaders.read(shader) {
+        return vec![problem];
+    }
+    let mut flags = frame.flags.clone();
+    MESH.into_iter().for_each(|name| flags.set(frame.shaders.flag(name), true));
+    flags.set(frame.shaders.flag("CHECKING"), true);
+    material_flags(material, &mut frame.shaders, &mut flags);
+    let contexts = frame.shaders.contexts(shader).into_iter().chain([String::new()]);
+    let problems = contexts.filter_map(|context| {
+        // A file does not say what it is drawn on, so it is at fault only if it suits nothing.
+        let mut problem = |kind| frame.shaders.variant(shader, &context, kind, &flags).err();
+        problem(DrawKind::Compute).or_else(|| problem(DrawKind::Geometry).filter(|_| problem(DrawKind::Quad).is_some()))
+    });
+    problems.collect()
 }
 
 fn plain_output(frame: &Frame) -> Output {

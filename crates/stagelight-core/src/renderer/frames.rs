@@ -88,7 +88,9 @@ impl Renderer {
     }
 
     pub(super) fn end_frame(&mut self) {
-        self.check_materials();
+        if self.world.frame.camera_id.is_some() {
+            self.check_names();
+        }
         let frame = &mut self.world.frame;
         let views = self.views.len();
         self.views.retain(|view| {

@@ -105,6 +105,7 @@ impl Renderer {
         let mut registry = Registry { frame: &mut frame, commands: &mut commands, feature: 0 };
         SHADERS.iter().for_each(|(path, text)| registry.file(*path, text.as_bytes()));
         registry.surface_contexts("shaders/stagelight/contexts.wesl");
+        registry.command("SetFlag", &["name", "on"]);
         let views = &["lit", "albedo", "normals", "untextured", "overdraw", "wireframe", "lights", "joints"];
         registry.setting(Setting::words(
             "view",

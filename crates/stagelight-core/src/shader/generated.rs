@@ -90,8 +90,12 @@ const MATERIAL_FUNCTIONS: [[&str; 5]; 5] = [
 /// `stagelight::material`, which calls the functions of the shader at the WESL path `shader`.
 pub(super) fn material(shader: &str, defines: impl Fn(&str) -> bool) -> String {
     let mut text = String::from(TYPES);
+    // Under another name, since wesl takes an unused function that calls its namesake for one that calls itself.
+    for [name, ..] in MATERIAL_FUNCTIONS.into_iter().filter(|[name, ..]| defines(name)) {
+        let _ = writeln!(text, "import {shader}::{name} as own_{name};");
+    }
     for [name, parameters, arguments, result, default] in MATERIAL_FUNCTIONS {
-        let body = if defines(name) { format!("{shader}::{name}({arguments})") } else { default.into() };
+        let body = if defines(name) { format!("own_{name}({arguments})") } else { default.into() };
         let _ = writeln!(text, "fn {name}({parameters}) -> {result} {{ return {body}; }}");
     }
     text

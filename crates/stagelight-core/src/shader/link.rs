@@ -38,7 +38,7 @@ pub(super) struct Linked {
 /// A content path as a WESL path. A file's name need not be an identifier, so each part is spelt in hexadecimal.
 pub(super) fn wesl_path(content_path: &str) -> String {
     if let Some(ours) = content_path.strip_prefix("shaders/stagelight/").and_then(|rest| rest.strip_suffix(".wesl"))
-        && ours.bytes().all(|byte| byte.is_ascii_lowercase() || b"_/".contains(&byte))
+        && ours.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"_/".contains(&byte))
     {
         return format!("stagelight::{}", ours.replace('/', "::"));
     }

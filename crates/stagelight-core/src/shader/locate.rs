@@ -84,7 +84,8 @@ pub(super) fn type_error(linked: &Linked, message: &str, spans: &[Range<usize>])
     // A wrong signature shows where our code calls it, so fall back on the user's function of that name.
     let called = places.first().filter(|(users_own, _)| !users_own).and_then(|(_, place)| {
         let (_, origin) = linked.origins.iter().find(|(_, origin)| {
-            origin.module.file.is_some() && place.excerpt.contains(&format!("::{}(", origin.item))
+            let calls = |prefix: &str| place.excerpt.contains(&format!("{prefix}{}(", origin.item));
+            origin.module.file.is_some() && (calls("::") || calls("own_"))
         })?;
         find_word(&origin.module, &origin.item)
     });

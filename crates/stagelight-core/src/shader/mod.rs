@@ -21,7 +21,7 @@ pub use generated::Hook;
 pub(crate) use generated::HookStep;
 pub(crate) use reflect::{Binding, Compiled, Member};
 use source::{Function, SourceModule, Stage};
-pub(crate) use sources::Sources;
+pub(crate) use sources::{Sources, is_wesl};
 pub(crate) use state::RenderState;
 
 /// Where a draw's vertices come from, which decides the default vertex stage and render state.
@@ -214,7 +214,16 @@ impl Shaders {
         let mut flags = flags.clone();
         flags.set(self.flag(&format!("CONTEXT_{}", request.context)), true);
         flags.set(self.flag("MOVES_VERTICES"), self.moves_vertices(&modules[0].1, &flags, mentions)?);
+        let own_shading = ["light", "ambient", "finish"].into_iter().any(|name| {
+            let function = modules[0].1.function(name, &|flag| self.sources.flags.is_set(flag, &flags));
+            function.is_some_and(|function| function.stage.is_none())
+        });
+        flags.set(self.flag("OWN_SHADING"), own_shading);
         let is_set = |name: &str| self.sources.flags.is_set(name, &flags);
+        let omits = |function: &Function| function.omitted.contains(&request.context) && function.guard.passes(&is_set);
+        if modules[0].1.functions.iter().any(omits) {
+            return Ok(None);
+        }
         let found =
             modules.iter().find_map(|(path, module)| Some((path, module, find_context(module, request, &is_set)?)));
         let Some((path, module, function)) = found else { return Ok(None) };

@@ -66,6 +66,8 @@ pub(super) struct Function {
     pub guard: Guard,
     pub stage: Option<Stage>,
     pub contexts: Vec<String>,
+    /// `@omit`: contexts that the shader does not have while this function does.
+    pub omitted: Vec<String>,
     pub state: RenderState,
     /// `@vertex_stage`: the vertex entry point that goes with this fragment one.
     pub vertex: Option<String>,
@@ -218,11 +220,19 @@ impl SourceModule {
             Attribute::Compute => Some(Stage::Compute),
             _ => None,
         });
-        let mut function =
-            Function { name, guard, stage, contexts: Vec::new(), state: RenderState::default(), vertex: None };
-        let known = [STATE_ATTRIBUTES, &["context", "vertex_stage"]].concat();
+        let mut function = Function {
+            name,
+            guard,
+            stage,
+            contexts: Vec::new(),
+            omitted: Vec::new(),
+            state: RenderState::default(),
+            vertex: None,
+        };
+        let known = [STATE_ATTRIBUTES, &["context", "omit", "vertex_stage"]].concat();
         self.each_attribute(attributes, &known, |name, arguments| {
             match name {
+                "omit" => function.omitted.extend_from_slice(arguments),
                 _ if stage.is_none() => {
                     let message = format!("@{name} belongs on a @fragment, @vertex or @compute function");
                     return Err(Diagnostic::error("bad-shader-attribute", message));

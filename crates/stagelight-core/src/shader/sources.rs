@@ -69,6 +69,6 @@ impl Sources {
     }
 }
 
-fn is_wesl(path: &str) -> bool {
+pub(crate) fn is_wesl(path: &str) -> bool {
     path.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case("wesl") || end.eq_ignore_ascii_case("wgsl"))
 }

@@ -44,6 +44,7 @@ struct Row {
 impl Row {
     fn new(Seen { source, open, shadow, .. }: &Seen) -> Self {
         let [zoom, depth_scale] = shadow.map_or([0.0; 2], |shadow| shadow.lens.for_shader());
+        let depth_scale = source.horde3d_bias.filter(|_| !source.is_directional()).map_or(depth_scale, |bias| -bias);
         let origin = shadow.map_or(source.position, |shadow| shadow.lens.origin);
         Self {
             place: origin.extend(source.range.powi(-2).min(f32::MAX)),

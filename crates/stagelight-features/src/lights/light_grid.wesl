@@ -32,7 +32,8 @@ const PLACE = 0u;
 const COLOR = 1u;
 // xyz is its axis, and w is added to the scaled cosine to give the cone's falloff.
 const AXIS = 2u;
-// x scales the cosine. y is the zoom of a shadow that has one face, or 0. z is 1 / the depth of a directional shadow.
+// x scales the cosine. y is the zoom of a shadow that has one face, or 0. z is 1 / the depth of a directional shadow,
+// or minus the metres of a Horde3D light's bias.
 // w is twice the index of its handle, plus 1 if it may light a surface that the depth buffer lacks.
 const LENS = 3u;
 // The sphere round all that it reaches.

@@ -111,7 +111,7 @@ impl Feature for Lights {
         self.work.ids = ["light_work", "face_versions"].map(|name| registry.shared(name));
         self.clusters.register(registry);
         self.shadows.register(registry);
-        registry.hook(Hook::Direct, 0, "SUN", "stagelight::sun::add_sun");
+        registry.hook(Hook::Direct, 0, "SUN && !WITHOUT_SUN", "stagelight::sun::add_sun");
         registry.hook(Hook::Direct, 0, "LOCAL_LIGHTS", "stagelight::lights::add_lights");
         registry.command("PrepareLights", &["occlusion", "drawDepth", "context", "class"]);
         registry.command("DrawLightVolumes", &[]);

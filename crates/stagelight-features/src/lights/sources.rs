@@ -32,7 +32,8 @@ pub(super) struct Source {
     pub center: Vec3,
     pub radius: f32,
     pub shadows: bool,
-    pub horde3d: bool,
+    /// For a Horde3D light, the metres behind a caster at which its shadow starts.
+    pub horde3d_bias: Option<f32>,
     pub shown: bool,
 }
 
@@ -71,7 +72,7 @@ impl Source {
             center: position + axis * ahead,
             radius,
             shadows: light.shadows,
-            horde3d: light.horde3d.is_some(),
+            horde3d_bias: light.horde3d.as_ref().map(|horde3d| (horde3d.shadow_map_bias * range).max(0.0)),
             shown,
         }
     }

@@ -39,7 +39,7 @@ fn cube_lookup(bits: u32, from_light: vec3f, normal: vec3f, facing: f32) -> Look
 fn flat_lookup(bits: u32, from_light: vec3f, normal: vec3f, facing: f32, axis: vec3f, lens: vec2f) -> Lookup {
     let block = atlas_block(bits);
     let half = block.z - BORDER;
-    let parallel = lens.y != 0.0;
+    let parallel = lens.y > 0.0;
     let point = from_light + normal * (select(dot(from_light, axis), 1.0, parallel) / (lens.x * half) * lift(facing));
     let right = normalize(select(vec3f(-axis.z, 0.0, axis.x), vec3f(0.0, axis.z, -axis.y), abs(axis.y) > 0.9));
     let depth = dot(point, axis);

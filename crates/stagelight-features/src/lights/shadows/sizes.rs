@@ -30,7 +30,7 @@ impl Wish {
             false => camera.eye().distance(source.position) + source.range / 2.0,
         };
         let narrowness = if source.cosine > 0.0 { (source.cosine.powi(-2) - 1.0).sqrt().clamp(0.25, 1.0) } else { 1.0 };
-        let texels = match source.is_directional() || source.horde3d {
+        let texels = match source.is_directional() || source.horde3d_bias.is_some() {
             true => atlas.face as f32,
             false => DETAIL * focal * narrowness * source.range / distance,
         };

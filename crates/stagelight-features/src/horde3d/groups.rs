@@ -1,0 +1,196 @@
+//! Sorts lights into groups that can be shaded together: those with one context and one material.
+//!
+//! Nearly every scene has one group, and then no shader tests anything.
+
+use glam::Vec4;
+use stagelight_assets::{Light, LightKind};
+use stagelight_core::{Frame, Registry, SharedId, Table};
+use stagelight_scene::{LightId, MaterialId, Scene};
+
+use super::DEFERRED_SHADER;
+
+const USUAL_CONTEXT: &str = "LIGHTING";
+/// In a pattern, matches every light.
+const ANY: f32 = -1.0;
+
+/// What a light's material does to its draws.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Look {
+    /// Nothing that the stock shaders would not do without it.
+    #[default]
+    Stock,
+    /// A Horde3D light with no material, which a deferred loop skips.
+    Absent,
+    /// It picks the deferred shader or its flags.
+    Shader(MaterialId),
+    /// It has values too, which override each object's.
+    Values(MaterialId),
+}
+
+impl Look {
+    fn values(self) -> Option<MaterialId> {
+        if let Self::Values(material) = self { Some(material) } else { None }
+    }
+}
+
+fn classify<'a>(scene: &Scene, light: &'a Light, material: Option<MaterialId>) -> (&'a str, Look) {
+    if light.kind == LightKind::Directional {
+        return (USUAL_CONTEXT, Look::Stock);
+    }
+    let look = match material.and_then(|id| Some((id, scene.material(id).ok()?))) {
+        None if light.horde3d.is_some() => Look::Absent,
+        Some((id, own)) if !own.uniforms.is_empty() || !own.textures.is_empty() || own.link.is_some() => {
+            Look::Values(id)
+        }
+        Some((id, own)) if !own.flags.is_empty() || own.shader.as_deref().is_some_and(|it| it != DEFERRED_SHADER) => {
+            Look::Shader(id)
+        }
+        _ => Look::Stock,
+    };
+    (light.horde3d.as_ref().map_or(USUAL_CONTEXT, |horde3d| &horde3d.lighting_context), look)
+}
+
+struct Group {
+    context: String,
+    look: Look,
+    /// The first groups with the same context, the same values and the same look.
+    row: Vec4,
+}
+
+/// The lights that one draw of a loop shades.
+pub(super) struct Share {
+    pub context: String,
+    pub material: Option<MaterialId>,
+    /// What their rows hold.
+    pub pattern: Vec4,
+    pub flags: Vec<&'static str>,
+}
+
+pub(super) struct Groups {
+    groups: Vec<Group>,
+    /// Each light's group's row, by its slot.
+    rows: Vec<Vec4>,
+    uploaded: bool,
+    table: Table,
+    shared: SharedId,
+}
+
+impl Default for Groups {
+    fn default() -> Self {
+        let table = Table::new("light groups");
+        Self { groups: Vec::new(), rows: Vec::new(), uploaded: false, table, shared: SharedId::default() }
+    }
+}
+
+fn matches(row: Vec4, pattern: Vec4) -> bool {
+    (row.cmpeq(pattern) | pattern.cmplt(Vec4::ZERO)).all()
+}
+
+impl Groups {
+    pub fn register(&mut self, registry: &mut Registry<'_>) {
+        self.shared = registry.shared("light_groups");
+    }
+
+    pub fn forget_gpu(&mut self) {
+        (self.table, self.uploaded) = (Table::new("light groups"), false);
+    }
+
+    /// Catches up with the scene's lights. A group outlives its last light, so that one which blinks costs no lowering.
+    pub fn refresh(&mut self, frame: &mut Frame) {
+        if self.groups.is_empty() || !self.fill_rows(&frame.scene) {
+            self.regroup(&frame.scene);
+            self.fill_rows(&frame.scene);
+            frame.lower_again();
+        }
+        if self.groups.len() > 1 && !std::mem::replace(&mut self.uploaded, true) {
+            self.table.upload(&frame.gpu, &self.rows);
+            frame.share(self.shared, self.table.resource());
+        }
+    }
+
+    /// Whether a forward loop draws every light alike, in the usual context.
+    pub fn are_plain(&self) -> bool {
+        self.groups.iter().all(|group| group.context == USUAL_CONTEXT && group.look.values().is_none())
+    }
+
+    /// Whether a draw with this pattern shades a light.
+    pub fn holds(&self, pattern: Vec4, light: LightId) -> bool {
+        self.rows.get(light.index()).is_some_and(|row| matches(*row, pattern))
+    }
+
+    /// The draws of a forward loop. An empty `context` is each light's own.
+    pub fn forward(&self, context: &str) -> Vec<Share> {
+        self.shares(context, |group| Some((group.row.with_z(ANY), group.look.values())))
+    }
+
+    /// The draws of a deferred loop.
+    pub fn deferred(&self, context: &str) -> Vec<Share> {
+        self.shares(context, |group| match group.look {
+            Look::Absent => None,
+            Look::Stock => Some((group.row, None)),
+            Look::Shader(material) | Look::Values(material) => Some((group.row, Some(material))),
+        })
+    }
+
+    fn shares(&self, context: &str, draw: impl Fn(&Group) -> Option<(Vec4, Option<MaterialId>)>) -> Vec<Share> {
+        let mut shares: Vec<Share> = Vec::new();
+        for (group, (pattern, material)) in self.groups.iter().filter_map(|group| Some((group, draw(group)?))) {
+            let (context, pattern) =
+                if context.is_empty() { (&*group.context, pattern) } else { (context, pattern.with_x(ANY)) };
+            if context.is_empty() || shares.iter().any(|known| known.pattern == pattern) {
+                continue;
+            }
+            let members = || self.groups.iter().filter(|other| matches(other.row, pattern));
+            let has_sun = members().any(|member| member.context == USUAL_CONTEXT && member.look == Look::Stock);
+            let flags = [(members().count() < self.groups.len(), "LIGHT_GROUP"), (!has_sun, "WITHOUT_SUN")];
+            let flags = flags.into_iter().filter_map(|(on, flag)| on.then_some(flag)).collect();
+            shares.push(Share { context: context.into(), material, pattern, flags });
+        }
+        shares
+    }
+
+    fn find(&self, (context, look): (&str, Look)) -> Option<&Group> {
+        self.groups.iter().find(|group| group.look == look && group.context == context)
+    }
+
+    /// False if some light fits no group.
+    fn fill_rows(&mut self, scene: &Scene) -> bool {
+        for (id, light, _, material) in scene.lights() {
+            let Some(&Group { row, .. }) = self.find(classify(scene, light, material)) else { return false };
+            self.rows.resize(self.rows.len().max(id.index() + 1), Vec4::NAN);
+            self.uploaded &= std::mem::replace(&mut self.rows[id.index()], row) == row;
+        }
+        // With no lights there may be the studio's sun.
+        scene.light_count() > 0 || self.find((USUAL_CONTEXT, Look::Stock)).is_some()
+    }
+
+    fn regroup(&mut self, scene: &Scene) {
+        let exists = |look: Look| match look {
+            Look::Shader(material) | Look::Values(material) => scene.material(material).is_ok(),
+            _ => true,
+        };
+        for group in std::mem::take(&mut self.groups).into_iter().filter(|group| exists(group.look)) {
+            self.add((&group.context, group.look));
+        }
+        for (_, light, _, material) in scene.lights() {
+            self.add(classify(scene, light, material));
+        }
+        if self.groups.is_empty() || scene.light_count() == 0 {
+            self.add((USUAL_CONTEXT, Look::Stock));
+        }
+    }
+
+    fn add(&mut self, (context, look): (&str, Look)) {
+        if self.find((context, look)).is_none() {
+            let first =
+                |alike: &dyn Fn(&Group) -> bool| self.groups.iter().position(alike).unwrap_or(self.groups.len()) as f32;
+            let row = Vec4::new(
+                first(&|group| group.context == context),
+                first(&|group| group.look.values() == look.values()),
+                first(&|group| group.look == look),
+                0.0,
+            );
+            self.groups.push(Group { context: context.into(), look, row });
+        }
+    }
+}
