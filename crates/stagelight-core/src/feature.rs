@@ -34,6 +34,10 @@ pub trait Feature: Any + Send {
     /// to take note of [`Frame::changes`].
     fn begin_frame(&mut self, frame: &mut Frame) {}
 
+    /// Runs straight after its own `begin_frame`, to use other features as a host would. Those that were added later
+    /// have yet to begin this frame.
+    fn use_others(&mut self, others: &mut OtherFeatures<'_>, frame: &mut Frame) {}
+
     /// Runs for each view, after the camera has been culled and before any pass plans.
     fn begin_view(&mut self, frame: &mut Frame) {}
 
@@ -61,6 +65,16 @@ pub trait Feature: Any + Send {
     /// [`Renderer::settle`](crate::Renderer::settle) waits for it. It is polled after `begin_frame`.
     fn progress(&self) -> Option<f32> {
         None
+    }
+}
+
+/// Every feature of a renderer but the one that is running.
+pub struct OtherFeatures<'a>(pub(crate) [&'a mut [Box<dyn Feature>]; 2]);
+
+impl OtherFeatures<'_> {
+    /// The feature of this type, if the renderer has it.
+    pub fn get<F: Feature>(&mut self) -> Option<&mut F> {
+        self.0.iter_mut().flat_map(|side| side.iter_mut()).find_map(|feature| (&mut **feature as &mut dyn Any).downcast_mut())
     }
 }
 
@@ -106,6 +120,12 @@ impl Registry<'_> {
     /// A shader flag, to set with [`Frame::set_flag`].
     pub fn flag(&mut self, name: &str) -> Flag {
         self.frame.shaders.flag(name)
+    }
+
+    /// Sets the flag `implied` for every shader that has `flag`, so that a material need name only one.
+    pub fn imply(&mut self, flag: &str, implied: &str) {
+        let pair = (self.flag(flag), self.flag(implied));
+        self.frame.shaders.sources.implications.push(pair);
     }
 
     /// A shader variable that is the same for every draw of a pass. Give it a value with [`Frame::share`] or

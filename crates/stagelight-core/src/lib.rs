@@ -20,7 +20,7 @@ mod view;
 pub use capture::{Capture, Detail, Fate, PassCost, Picture, StageCapture};
 pub use draw::{Batch, Draw, DrawDesc, Geometry, GeometryDesc, VertexStream};
 pub use error::Error;
-pub use feature::{Feature, Registry};
+pub use feature::{Feature, OtherFeatures, Registry};
 pub use frame::Frame;
 pub use gpu::{Backend, Capabilities, Gpu, Tier};
 pub use lower::{DrawPass, GeometryPass, Lowering, Pass, PassDesc};

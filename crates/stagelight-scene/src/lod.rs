@@ -96,6 +96,12 @@ impl Scene {
         Ok(())
     }
 
+    /// An object's coarser levels, each with its index into [`batches`](Self::batches) once an update has seen it.
+    pub fn lod_levels(&self, id: ObjectId) -> Result<impl DoubleEndedIterator<Item = (LodLevel, Option<u32>)>> {
+        let levels = self.objects.entries.get(id)?.lod.iter().flat_map(|lod| &lod.levels);
+        Ok(levels.map(|&(level, batch)| (level, (batch != NONE).then_some(batch))))
+    }
+
     /// Draws objects only while the camera's distance to the node `origin` is in `range`, in metres.
     /// The range `0.0..f32::INFINITY` removes the limit.
     pub fn set_distance_range(

@@ -34,6 +34,7 @@ struct Varyings {
     @if(MESH_COLORS) @location(5) color: vec4f,
     @else @location(5) @interpolate(flat, either) color: vec4f,
     @location(6) @interpolate(flat, either) object: u32,
+    @if(LOCAL_POSITION) @location(7) local_position: vec3f,
 }
 
 // As `object::world_from_mesh`, with the joints.
@@ -80,6 +81,7 @@ fn varyings(v: Vertex) -> Varyings {
     var out: Varyings;
     out.pixel = view.clip_from_world * vec4f(v.position, 1.0);
     out.position = v.position;
+    @if(LOCAL_POSITION) { out.local_position = v.local_position; }
     @if(MESH_NORMALS) { out.normal = v.normal; }
     @if(MESH_TANGENTS) { out.tangent = v.tangent; }
     @if(MESH_UV0) { out.uv = v.uv; }
@@ -102,6 +104,7 @@ fn placed_position(placed: Placement, index: u32) -> vec3f {
 fn fragment(in: Varyings, front_facing: bool) -> Fragment {
     var f: Fragment;
     f.position = in.position;
+    @if(LOCAL_POSITION) { f.local_position = in.local_position; }
     f.pixel = in.pixel.xy;
     f.to_eye = to_eye(in.position);
     f.color = in.color;

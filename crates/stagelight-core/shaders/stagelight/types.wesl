@@ -16,6 +16,8 @@ struct Vertex {
 
 struct Fragment {
     position: vec3f,
+    // The vertices' own, under the flag LOCAL_POSITION.
+    local_position: vec3f,
     // Pixels from the target's top left.
     pixel: vec2f,
     // Unit length, and turned to the side that is seen.

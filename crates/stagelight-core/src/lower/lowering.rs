@@ -48,6 +48,7 @@ pub struct Lowering<'a> {
     buffer_imports: Vec<(SharedId, BufferRef)>,
     settings_read: Vec<(SettingId, String)>,
     flags_read: Vec<(Flag, bool)>,
+    all_in_use: bool,
     pub(super) conditions_read: Vec<(SettingId, Vec<String>, bool)>,
     assumptions: Vec<Assumption>,
 }
@@ -57,7 +58,7 @@ impl<'a> Lowering<'a> {
         frame: &'a mut Frame,
         feature_types: &'a [TypeId],
         lessons: &'a mut Lessons,
-        output: Output,
+        &Shape { output, all_in_use, .. }: &Shape,
     ) -> Self {
         let mut graph = Graph::new();
         let host = graph.import_texture("output", TextureDesc::new(output.format));
@@ -88,6 +89,7 @@ impl<'a> Lowering<'a> {
             buffer_imports: Vec::new(),
             settings_read: Vec::new(),
             flags_read: Vec::new(),
+            all_in_use,
             conditions_read: Vec::new(),
             assumptions: Vec::new(),
         }
@@ -141,6 +143,12 @@ impl<'a> Lowering<'a> {
         let on = self.frame.flags.contains(flag);
         self.flags_read.push((flag, on));
         on
+    }
+
+    /// As [`frame_flag`](Self::frame_flag), for a flag that says that the scene uses an effect. While a pipeline is
+    /// checked or planned it is true, so that the effect's problems and its memory are seen with no scene.
+    pub fn in_use(&mut self, flag: Flag) -> bool {
+        self.frame_flag(flag) || self.all_in_use
     }
 
     /// Reports a problem. One with no place is given the command's.

@@ -40,6 +40,8 @@ pub(crate) struct Shape {
     /// Which stages the host has on.
     pub switches: Vec<bool>,
     pub output: Output,
+    /// Every effect counts as in use, as when a pipeline is checked with no scene.
+    pub all_in_use: bool,
 }
 
 /// What earlier attempts at one lowering found out about its later commands.
@@ -96,7 +98,7 @@ impl Lowered {
         let mut lessons = Lessons::default();
         loop {
             let before = lessons.clone();
-            let mut lowering = Lowering::new(&mut world.frame, &world.feature_types, &mut lessons, shape.output);
+            let mut lowering = Lowering::new(&mut world.frame, &world.feature_types, &mut lessons, shape);
             commands::lower_pipeline(&mut lowering, &mut world.features, commands, pipeline, &shape.switches);
             let lowered = lowering.finish(shape.clone());
             // Lessons only grow, and there are finitely many.

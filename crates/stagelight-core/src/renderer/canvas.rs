@@ -4,7 +4,7 @@ use stagelight_assets::Diagnostic;
 use stagelight_scene::CameraId;
 
 use super::{Renderer, View};
-use crate::Error;
+use crate::{Error, Gpu};
 
 /// A texture to draw to with no window. [`Renderer::read`] gives its picture.
 #[derive(Clone, Debug)]
@@ -57,39 +57,7 @@ impl Renderer {
 
     /// Waits for the GPU, and returns what has been drawn to a canvas.
     pub fn read(&self, canvas: &Canvas) -> Result<Image, Error> {
-        let (gpu, texture, [width, height]) = (self.gpu(), canvas.0.texture(), canvas.size());
-        let row_bytes = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let mut rgba = Vec::with_capacity(width as usize * height as usize * 4);
-        // In bands, since a large picture does not fit the largest buffer.
-        let band = ((32 << 20) / row_bytes).clamp(1, height);
-        let buffer = gpu.catch(|| gpu.buffer("readback", u64::from(row_bytes * band), wgpu::BufferUsages::MAP_READ))?;
-        for top in (0..height).step_by(band as usize) {
-            let rows = band.min(height - top);
-            gpu.catch(|| {
-                let mut encoder = gpu.device().create_command_encoder(&Default::default());
-                let layout =
-                    wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes), rows_per_image: None };
-                encoder.copy_texture_to_buffer(
-                    wgpu::TexelCopyTextureInfo {
-                        origin: wgpu::Origin3d { x: 0, y: top, z: 0 },
-                        ..texture.as_image_copy()
-                    },
-                    wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-                    wgpu::Extent3d { width, height: rows, depth_or_array_layers: 1 },
-                );
-                gpu.queue().submit([encoder.finish()]);
-                buffer.map_async(wgpu::MapMode::Read, .., drop);
-            })?;
-            gpu.wait()?;
-            let mapped = buffer.get_mapped_range(..).map_err(|cause| Error::Device(cause.to_string()))?;
-            mapped
-                .chunks(row_bytes as usize)
-                .take(rows as usize)
-                .for_each(|row| rgba.extend_from_slice(&row[..width as usize * 4]));
-            drop(mapped);
-            buffer.unmap();
-        }
-        Ok(Image { width, height, rgba })
+        self.gpu().read(canvas.0.texture())
     }
 
     /// Draws one frame of a camera through its default pipeline, and returns the picture.
@@ -111,5 +79,44 @@ impl Renderer {
             return Err(Diagnostic::error("bad-size", message));
         }
         Ok(())
+    }
+}
+
+impl Gpu {
+    /// Waits for the GPU, and returns the texels of a texture that has four bytes to each and can be copied from.
+    pub fn read(&self, texture: &wgpu::Texture) -> Result<Image, Error> {
+        let (width, height) = (texture.width(), texture.height());
+        let row_bytes = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let mut rgba = Vec::with_capacity(width as usize * height as usize * 4);
+        // In bands, since a large picture does not fit the largest buffer.
+        let band = ((32 << 20) / row_bytes).clamp(1, height);
+        let buffer = self.catch(|| self.buffer("readback", u64::from(row_bytes * band), wgpu::BufferUsages::MAP_READ))?;
+        for top in (0..height).step_by(band as usize) {
+            let rows = band.min(height - top);
+            self.catch(|| {
+                let mut encoder = self.device().create_command_encoder(&Default::default());
+                let layout =
+                    wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes), rows_per_image: None };
+                encoder.copy_texture_to_buffer(
+                    wgpu::TexelCopyTextureInfo {
+                        origin: wgpu::Origin3d { x: 0, y: top, z: 0 },
+                        ..texture.as_image_copy()
+                    },
+                    wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+                    wgpu::Extent3d { width, height: rows, depth_or_array_layers: 1 },
+                );
+                self.queue().submit([encoder.finish()]);
+                buffer.map_async(wgpu::MapMode::Read, .., drop);
+            })?;
+            self.wait()?;
+            let mapped = buffer.get_mapped_range(..).map_err(|cause| Error::Device(cause.to_string()))?;
+            mapped
+                .chunks(row_bytes as usize)
+                .take(rows as usize)
+                .for_each(|row| rgba.extend_from_slice(&row[..width as usize * 4]));
+            drop(mapped);
+            buffer.unmap();
+        }
+        Ok(Image { width, height, rgba })
     }
 }

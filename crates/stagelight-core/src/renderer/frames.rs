@@ -84,7 +84,12 @@ impl Renderer {
         // Set aside, so that what features change in the scene is listed for the next frame.
         frame.scene.take_changes(&mut frame.changes);
         self.mirror.sync(frame);
-        features.iter_mut().for_each(|feature| feature.begin_frame(frame));
+        for index in 0..features.len() {
+            if let (before, [feature, after @ ..]) = features.split_at_mut(index) {
+                feature.begin_frame(frame);
+                feature.use_others(&mut crate::OtherFeatures([before, after]), frame);
+            }
+        }
     }
 
     pub(super) fn end_frame(&mut self) {
@@ -241,7 +246,7 @@ impl Renderer {
             &mut self.world,
             &self.commands,
             &pipeline.data,
-            &Shape { switches: pipeline.switches.clone(), output },
+            &Shape { switches: pipeline.switches.clone(), output, all_in_use: false },
         );
         lowered.problems.iter().for_each(|problem| self.world.frame.report(problem.clone()));
         recent.truncate(RECENT_LOWERINGS - 1);

@@ -212,6 +212,10 @@ impl Shaders {
         let modules = self.context_modules(&request.shader)?;
         modules.iter().for_each(|(_, module)| mentions.add_all(&module.mentions));
         let mut flags = flags.clone();
+        for &(flag, implied) in &self.sources.implications {
+            mentions.set(flag, true);
+            flags.set(implied, flags.contains(flag) || flags.contains(implied));
+        }
         flags.set(self.flag(&format!("CONTEXT_{}", request.context)), true);
         flags.set(self.flag("MOVES_VERTICES"), self.moves_vertices(&modules[0].1, &flags, mentions)?);
         let own_shading = ["light", "ambient", "finish"].into_iter().any(|name| {

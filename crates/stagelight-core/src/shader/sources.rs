@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stagelight_assets::{Content, Diagnostic, Place};
 
-use super::flags::FlagNames;
+use super::flags::{Flag, FlagNames};
 use super::generated::HookStep;
 use super::source::SourceModule;
 
@@ -14,6 +14,8 @@ pub(crate) struct Sources {
     pub content: Content,
     pub flags: FlagNames,
     pub hooks: Vec<HookStep>,
+    /// The first flag of each pair sets the second.
+    pub implications: Vec<(Flag, Flag)>,
     /// The names that bind in group 0.
     pub shared: FxHashSet<String>,
     /// Content paths of the files whose contexts every surface shader gains.
