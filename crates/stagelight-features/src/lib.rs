@@ -12,6 +12,18 @@ mod atlas;
 pub mod debug;
 pub mod decals;
 pub mod deferred;
+mod command_attributes;
+mod material_set;
+
+pub mod ambience;
+pub mod character_shadows;
+pub mod characters;
+pub mod depth_of_field;
+pub mod detail_maps;
+pub mod dissolve;
+pub mod lod;
+pub mod reflections;
+pub mod static_shadows;
 pub mod environment;
 pub mod fog_of_war;
 pub mod gamma;

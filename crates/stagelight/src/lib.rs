@@ -80,3 +80,5 @@ struct RenderingAndDissectManuals;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/horde3d.md")]
 struct Horde3dManual;
+#[doc = include_str!("../../../docs/mobile.md")]
+struct MobileManual;

@@ -17,6 +17,7 @@ const PIPELINES: &[(&str, &str)] = &[
     pipeline!("moba.pipeline"),
     pipeline!("deferred.pipeline"),
     pipeline!("hdr.pipeline"),
+    pipeline!("mobile.pipeline"),
 ];
 
 /// A renderer on `gpu`, with every stock feature and pipeline. A feature costs nothing until it is used.
@@ -24,6 +25,9 @@ pub fn renderer(gpu: Gpu) -> Renderer {
     let mut renderer = Renderer::empty(gpu);
     renderer
         .edit_content(|content| PIPELINES.iter().for_each(|(path, text)| content.add_built_in(*path, text.as_bytes())));
+    // These two come first: they play particles, and a mood draws its sky in place of the environment's.
+    renderer.add_feature(features::ambience::Ambience::default());
+    renderer.add_feature(features::dissolve::Dissolve::default());
     renderer.add_feature(features::environment::Environment::default());
     renderer.add_feature(features::lights::Lights::default());
     renderer.add_feature(features::sun_shadows::SunShadows::default());
@@ -31,6 +35,13 @@ pub fn renderer(gpu: Gpu) -> Renderer {
     renderer.add_feature(features::overlay::Overlay::default());
     renderer.add_feature(features::particles::Particles::default());
     renderer.add_feature(features::occlusion::Occlusion::default());
+    renderer.add_feature(features::static_shadows::StaticShadows::default());
+    renderer.add_feature(features::character_shadows::CharacterShadows::default());
+    renderer.add_feature(features::characters::Characters::default());
+    renderer.add_feature(features::lod::Lod::default());
+    renderer.add_feature(features::reflections::Reflections::default());
+    renderer.add_feature(features::detail_maps::DetailMaps::default());
+    renderer.add_feature(features::depth_of_field::DepthOfField::default());
     renderer.add_feature(features::post::Post::default());
     renderer.add_feature(features::debug::DebugDraw::default());
     renderer.add_feature(features::fog_of_war::FogOfWar::default());

@@ -124,7 +124,10 @@ impl Feature for Environment {
     }
 
     fn lower(&mut self, _: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
-        lowering.quad(DrawDesc::quad().shader("shaders/stagelight/sky.wesl"));
+        // A feature that was added earlier may have drawn a sky of its own.
+        if !lowering.has_flag("SKY_DRAWN") {
+ lowering.quad(DrawDesc::quad().shader("shaders/stagelight/sky.wesl"));
+}
         Ok(())
     }
 

@@ -10,6 +10,8 @@ mod examples;
 mod first_frame;
 mod horde3d;
 mod hot_reload;
+mod mobile;
+mod sun_shadows;
 mod indicators;
 mod light_culling;
 mod light_edits;

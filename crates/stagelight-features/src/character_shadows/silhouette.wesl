@@ -1,0 +1,32 @@
+// A surface's outline, in the one channel that `view.extra[0]` picks. The greater value wins, so the other three keep
+// theirs with no write mask, and one pipeline serves all four.
+
+import stagelight::mesh::{Attributes, Placement, Varyings, fragment, placed_position, world_vertex};
+import stagelight::shading::masked_surface;
+import stagelight::view::view;
+
+@if(MOVES_VERTICES)
+@vertex
+fn place(placed: Placement, more: Attributes) -> @builtin(position) vec4f {
+    return view.clip_from_world * vec4f(world_vertex(placed, more).position, 1.0);
+}
+
+@if(!MOVES_VERTICES)
+@vertex
+fn place(placed: Placement, @location(15) object: u32) -> @builtin(position) vec4f {
+    return view.clip_from_world * vec4f(placed_position(placed, object), 1.0);
+}
+
+@if(!ALPHA_MASK && !ALPHA_BLEND)
+@context(SILHOUETTE) @blend(max)
+@fragment
+fn solid() -> @location(0) vec4f {
+    return view.extra[0];
+}
+
+@if(ALPHA_MASK || ALPHA_BLEND)
+@context(SILHOUETTE) @blend(max) @vertex_stage(stagelight::mesh::vertex_main)
+@fragment
+fn covered(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    return view.extra[0] * masked_surface(fragment(in, front)).alpha;
+}

@@ -1,0 +1,154 @@
+//! Blur of what is nearer or farther than the focus, at reduced size.
+
+use glam::Vec4;
+use rustc_hash::FxHashMap;
+use stagelight_assets::Diagnostic;
+use stagelight_assets::pipeline::{BufferIndex, Command};
+use stagelight_core::{Draw, DrawDesc, Feature, Flag, Frame, Lowering, Pass, PassDesc, Registry, Setting, SettingId, SharedId};
+use stagelight_graph::{Init, PassInfo, Size, TextureDesc};
+use stagelight_scene::CameraId;
+
+use crate::command_attributes::number;
+
+/// What a camera sees sharply. Distances are metres in front of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Focus {
+    /// Where the near blur is full, and where it has gone. Zeros leave it out, with its pass.
+    pub near: [f32; 2],
+    /// Where the far blur starts, and where it is full.
+    pub far: [f32; 2],
+    /// The radius of the full blur, as a share of the picture's height.
+    pub radius: f32,
+}
+
+impl Focus {
+    /// A gentle blur on both sides of what is this many metres away.
+    pub fn at(distance: f32) -> Self {
+        Self { near: [0.3, 0.7].map(|share| share * distance), far: [1.4, 4.0].map(|share| share * distance), radius: 0.008 }
+    }
+
+    /// Sets where the near blur is full, and where it has gone.
+    #[must_use]
+    pub fn near(self, blurred: f32, sharp: f32) -> Self {
+        Self { near: [blurred, sharp], ..self }
+    }
+
+    /// Sets where the far blur starts, and where it is full.
+    #[must_use]
+    pub fn far(self, sharp: f32, blurred: f32) -> Self {
+        Self { far: [sharp, blurred], ..self }
+    }
+
+    /// Sets the radius, as a share of the picture's height.
+    #[must_use]
+    pub fn radius(self, radius: f32) -> Self {
+        Self { radius, ..self }
+    }
+
+    /// `Focus` in `stagelight::depth_of_field`. A value that is not a number gives no blur.
+    fn uniform(&self) -> [Vec4; 2] {
+        let metres = |value: f32, otherwise: f32| if value.is_nan() { otherwise } else { value.clamp(0.0, 1e30) };
+        let (near, far) = (self.near.map(|value| metres(value, 0.0)), self.far.map(|value| metres(value, 1e30)));
+        let per_metre = |[from, to]: [f32; 2]| (to - from).max(1e-4).recip();
+        [Vec4::new(near[1], per_metre(near), far[0], per_metre(far)), Vec4::X * metres(self.radius, 0.0).min(0.05)]
+    }
+}
+
+/// The command `<DepthOfField/>`, which blurs the current target by its depth for cameras that have a [`Focus`].
+#[derive(Default)]
+pub struct DepthOfField {
+    cameras: FxHashMap<CameraId, Focus>,
+    setting: SettingId,
+    uniform: SharedId,
+    in_use: Flag,
+    /// This view's.
+    current: Option<Focus>,
+}
+
+impl DepthOfField {
+    /// Gives a camera its focus, or takes it away. It can change in every frame.
+    pub fn set_focus(&mut self, camera: CameraId, focus: impl Into<Option<Focus>>) {
+        match focus.into() {
+            Some(focus) => self.cameras.insert(camera, focus),
+            None => self.cameras.remove(&camera),
+        };
+    }
+}
+
+impl Feature for DepthOfField {
+    fn register(&mut self, registry: &mut Registry<'_>) {
+        shaders!(registry, "depth_of_field");
+        let about = "Metres to what is sharp, in a pipeline with depth of field; auto leaves it to the host.";
+        self.setting = registry.setting(Setting::words("focus", &["auto", "off"], about).or_number(0.001..=1e9));
+        (self.uniform, self.in_use) = (registry.shared("focus"), registry.flag("HAS_FOCUS"));
+        registry.command("DepthOfField", &["scale"]);
+    }
+
+    fn lower(&mut self, command: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
+        let scale = number(command, lowering, "scale", 0.5, 0.125..=1.0);
+        if !lowering.in_use(self.in_use) {
+            return Ok(());
+        }
+        let own_scale = match lowering.target_buffer(BufferIndex::Color(0)).map(|desc| desc.size) {
+            Some(Size::Relative(scale)) => scale,
+            _ => 1.0,
+        };
+        let mut layer = |name: &str, share: f32| {
+            lowering.texture(name, TextureDesc::new(wgpu::TextureFormat::Rgba16Float).scale(own_scale * scale * share))
+        };
+        let [far, near, far_blurred] = ["far field", "near field", "blurred far field"].map(|name| layer(name, 1.0));
+        let near_blurred = layer("blurred near field", 0.5);
+        let begin = |name: &str, texture| PassDesc::new(format!("DepthOfField {name}")).color(texture, Init::Overwrite);
+        let split = begin("split", far).color(near, Init::Overwrite);
+        let target = lowering.target_id().to_owned();
+        let color = lowering.sample_target(&target, BufferIndex::Color(0), &split)?;
+        let depth = lowering.sample_target(&target, BufferIndex::Depth, &split)?;
+
+        let add = |lowering: &mut Lowering<'_>, mut pass: PassDesc, context: &str, textures: &[(&str, _)]| {
+            let shader = DrawDesc::quad().shader("shaders/stagelight/depth_of_field.wesl").context(context);
+            let desc = textures.iter().fold(shader, |desc, (name, texture): &(_, stagelight_graph::TextureRef)| desc.texture(*name, *texture));
+            let draw = lowering.draw(&mut pass, desc);
+            lowering.add(pass, Step { draw, near_only: context == "BLUR_NEAR" });
+        };
+        add(lowering, split, "SPLIT", &[("sharp", color), ("depth", depth)]);
+        add(lowering, begin("far", far_blurred), "BLUR_FAR", &[("far_field", far)]);
+        add(lowering, begin("near", near_blurred), "BLUR_NEAR", &[("near_field", near)]);
+        let blend = lowering.on_target_colors("DepthOfField blend");
+        add(lowering, blend, "BLEND", &[("far_field", far_blurred), ("near_field", near_blurred), ("depth", depth)]);
+        Ok(())
+    }
+
+    fn begin_frame(&mut self, frame: &mut Frame) {
+        self.cameras.retain(|camera, _| frame.scene.camera(*camera).is_ok());
+        let hosts = frame.settings.is_on(self.setting) && !self.cameras.is_empty();
+        frame.set_flag(self.in_use, hosts || frame.settings.number(self.setting).is_some());
+    }
+
+    fn begin_view(&mut self, frame: &mut Frame) {
+        let hosts = || self.cameras.get(&frame.camera_id()?).copied().filter(|_| frame.settings.is_on(self.setting));
+        self.current = frame.settings.number(self.setting).map(Focus::at).or_else(hosts);
+        self.current.inspect(|focus| frame.write_uniform(self.uniform, &focus.uniform()));
+    }
+}
+
+struct Step {
+    draw: Draw,
+    near_only: bool,
+}
+
+impl Pass for Step {
+    type Feature = DepthOfField;
+
+    fn plan(&mut self, feature: &mut DepthOfField, frame: &mut Frame) -> bool {
+        feature.current.is_some_and(|focus| !self.near_only || focus.near[1] > 0.0) && self.draw.plan(frame)
+    }
+
+    fn prepare(&mut self, _: &mut DepthOfField, frame: &mut Frame, info: &PassInfo) {
+        self.draw.prepare(frame, info);
+    }
+
+    fn render(&mut self, _: &mut DepthOfField, frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
+        self.draw.cover(pass, frame);
+    }
+}

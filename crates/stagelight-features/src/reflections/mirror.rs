@@ -1,0 +1,112 @@
+//! The plane that a view reflects in, and the camera on its other side.
+
+use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
+use stagelight_core::{Frame, Viewpoint};
+use stagelight_scene::render::Visible;
+use stagelight_scene::{Aabb, Frustum};
+
+/// Metres from the plane within which a mirror lies in it. `stagelight::reflections` has the same figure.
+const TOLERANCE: f32 = 0.05;
+/// In clip space: how far ripples may look outside the mirrors' rectangle.
+const RIPPLE_MARGIN: f32 = 0.04;
+
+#[derive(Clone, Copy)]
+pub(super) struct Mirror {
+    /// Its normal points to the camera's side.
+    pub plane: Vec4,
+    /// The least and greatest corners of what reflects, in the camera's clip space.
+    rectangle: [Vec2; 2],
+}
+
+impl Mirror {
+    /// The plane of the largest of `objects` on screen, with the rectangle round all that lie in it.
+    pub fn largest(frame: &Frame, objects: &[Visible]) -> Option<Self> {
+        let each = || objects.iter().filter_map(|object| Some((*object, Self::of(frame, *object)?)));
+        let area = |mirror: &Self| (mirror.rectangle[1] - mirror.rectangle[0]).max(Vec2::ZERO).element_product();
+        let (_, mut largest) = each().max_by(|(_, a), (_, b)| area(a).total_cmp(&area(b)))?;
+        let mut rectangle = largest.rectangle;
+        for (_, other) in each().filter(|(object, _)| largest.holds(frame, *object)) {
+            rectangle = [rectangle[0].min(other.rectangle[0]), rectangle[1].max(other.rectangle[1])];
+        }
+        largest.rectangle = [rectangle[0] - RIPPLE_MARGIN, rectangle[1] + RIPPLE_MARGIN];
+        Some(largest)
+    }
+
+    fn of(frame: &Frame, object: Visible) -> Option<Self> {
+        let rectangle = on_screen(&frame.scene.object_bounds(object.object), frame.camera.clip_from_world());
+        Some(Self { plane: face(frame, object)?.0, rectangle })
+    }
+
+    /// Whether an object's reflecting face lies in this plane.
+    pub fn holds(&self, frame: &Frame, object: Visible) -> bool {
+        face(frame, object).is_some_and(|(plane, centre)| {
+            plane.xyz().dot(self.plane.xyz()) > 0.999 && self.plane.dot(centre.extend(1.0)).abs() < TOLERANCE
+        })
+    }
+
+    fn reflection(&self) -> Mat4 {
+        let column = |axis: usize| Vec4::AXES[axis] - self.plane.xyz().extend(0.0) * 2.0 * self.plane[axis];
+        Mat4::from_cols(column(0), column(1), column(2), column(3))
+    }
+
+    /// The camera's image. Its near plane is the mirror, so nothing behind that is drawn, and a point of the mirror is
+    /// at the same place on screen for both.
+    pub fn viewpoint(&self, camera: &Viewpoint) -> Viewpoint {
+        let world_from_view = self.reflection() * camera.world_from_view;
+        let plane = world_from_view.transpose() * self.plane;
+        // Depth falls from 1 with height above the mirror, as fast as it can without reaching 0 in view.
+        let slope = if camera.is_orthographic() {
+            (camera.far - camera.near + plane.w.abs()).recip()
+        } else {
+            let view_from_clip = camera.clip_from_view.inverse();
+            let corners = [Vec2::ONE, Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::new(-1.0, 1.0)];
+            let rays = corners.map(|corner| view_from_clip.project_point3(corner.extend(1.0)));
+            rays.map(|ray| plane.xyz().dot(ray / -ray.z)).into_iter().fold(0.01, f32::max).recip()
+        };
+        let mut rows = camera.clip_from_view.transpose();
+        rows.z_axis = rows.w_axis - plane * slope;
+        Viewpoint::new(world_from_view, rows.transpose(), camera.near, camera.far)
+    }
+
+    /// All that can be seen through the rectangle.
+    pub fn frustum(&self, camera: &Viewpoint) -> Frustum {
+        let (matrix, [low, high]) = (camera.clip_from_world() * self.reflection(), self.rectangle);
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| matrix.row(row));
+        // What only touches the mirror, as the ground round a puddle does, cannot be seen in it.
+        let above = self.plane - Vec4::W * 1e-3;
+        Frustum::from_planes([x - w * low.x, w * high.x - x, y - w * low.y, w * high.y - y, z, above])
+    }
+
+    /// The rectangle's left, top, width and height in a texture of this size, unless it is empty.
+    pub fn texels(&self, size: [u32; 2]) -> Option<[u32; 4]> {
+        let size = Vec2::new(size[0] as f32, size[1] as f32);
+        let [a, b] = self.rectangle.map(|corner| ((corner * Vec2::new(0.5, -0.5) + 0.5) * size).clamp(Vec2::ZERO, size));
+        let (low, high) = (a.min(b).floor().as_uvec2(), a.max(b).ceil().as_uvec2());
+        low.cmplt(high).all().then(|| [low.x, low.y, high.x - low.x, high.y - low.y])
+    }
+}
+
+/// The plane and centre of the side of an object's box that faces the camera, across its thinnest axis.
+fn face(frame: &Frame, object: Visible) -> Option<(Vec4, Vec3)> {
+    let info = frame.scene.object_info(object.object);
+    let (bounds, world) = (frame.scene.mesh_bounds(info.mesh).ok()?, frame.scene.world_transform(info.node).ok()?);
+    let axes = Vec3::AXES.map(|axis| world.transform_vector3(axis));
+    let thinnest = (bounds.half_extents() * Vec3::from(axes.map(Vec3::length))).min_position();
+    let (centre, eye) = (world.transform_point3(bounds.center()), frame.camera.eye());
+    let normal = axes[(thinnest + 1) % 3].cross(axes[(thinnest + 2) % 3]).try_normalize()?;
+    let normal = normal * normal.dot(if frame.camera.is_orthographic() { -frame.camera.forward() } else { eye - centre }).signum();
+    let centre = centre + normal * normal.dot(axes[thinnest] * bounds.half_extents()[thinnest]).abs();
+    let plane = normal.extend(-normal.dot(centre));
+    (frame.camera.is_orthographic() || plane.dot(eye.extend(1.0)) > 1e-4).then_some((plane, centre))
+}
+
+/// The rectangle round the part of a box that is in front of the camera, in clip space.
+fn on_screen(bounds: &Aabb, clip_from_world: Mat4) -> [Vec2; 2] {
+    const NEAREST: f32 = 1e-3;
+    let corners = bounds.corners().map(|corner| clip_from_world * corner.extend(1.0));
+    let ahead = || corners.iter().filter(|corner| corner.w >= NEAREST);
+    let behind = || corners.iter().filter(|corner| corner.w < NEAREST);
+    let crossings = ahead().flat_map(|a| behind().map(move |b| a.lerp(*b, (a.w - NEAREST) / (a.w - b.w)).with_w(NEAREST)));
+    let points = ahead().copied().chain(crossings).map(|point| (point.xy() / point.w).clamp(Vec2::NEG_ONE, Vec2::ONE));
+    points.fold([Vec2::ONE, Vec2::NEG_ONE], |[low, high], point| [low.min(point), high.max(point)])
+}

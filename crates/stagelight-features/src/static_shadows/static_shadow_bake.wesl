@@ -1,0 +1,28 @@
+// The full-screen steps of a bake.
+
+import stagelight::quad::{Quad, corner};
+import stagelight::static_shadows::static_shadow;
+
+// The first and the last surface along each ray that faces the sun. The second counts its depth from the far end.
+var nearest: texture_2d<f32>;
+var deepest: texture_2d<f32>;
+@wrap(clamp) @filtering(bilinear) var static_shadow_painting: texture_2d<f32>;
+var static_shadow_painting_sampler: sampler;
+
+// A load action would clear the whole map, and this keeps to the scissor.
+@context(CLEAR) @depth_write(true)
+@vertex
+fn clear(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return corner(index, 0.0).pixel;
+}
+
+// Alpha is whether the sun reaches the ground, and colour is how the painting differs from that. 128 is no change.
+@context(COMPARE)
+@fragment
+fn compare(quad: Quad) -> @location(0) vec4f {
+    let at = vec2i(quad.pixel.xy);
+    let gap = textureLoad(nearest, at, 0).x + textureLoad(deepest, at, 0).x - 1.0;
+    let reached = f32(gap * 65535.0 < 4.0 + 2.0 * static_shadow.texel.x / static_shadow.texel.z);
+    let painted = textureSampleLevel(static_shadow_painting, static_shadow_painting_sampler, quad.uv, 0.0);
+    return vec4f(((saturate(painted.rgb) - reached) * painted.a * 127.0 + 128.0) / 255.0, reached);
+}
