@@ -74,7 +74,10 @@ pub struct OtherFeatures<'a>(pub(crate) [&'a mut [Box<dyn Feature>]; 2]);
 impl OtherFeatures<'_> {
     /// The feature of this type, if the renderer has it.
     pub fn get<F: Feature>(&mut self) -> Option<&mut F> {
-        self.0.iter_mut().flat_map(|side| side.iter_mut()).find_map(|feature| (&mut **feature as &mut dyn Any).downcast_mut())
+        self.0
+            .iter_mut()
+            .flat_map(|side| side.iter_mut())
+            .find_map(|feature| (&mut **feature as &mut dyn Any).downcast_mut())
     }
 }
 

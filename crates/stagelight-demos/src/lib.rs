@@ -3,6 +3,7 @@
 mod input;
 #[allow(dead_code, unused_imports)]
 mod kit;
+mod town;
 
 use std::path::PathBuf;
 
@@ -15,6 +16,7 @@ type Build = fn(&mut Renderer, &Options) -> Result<Box<dyn Demo>, Error>;
 /// Every demo, by name. The first is the default.
 #[rustfmt::skip]
 const DEMOS: &[(&str, Build)] = &[
+    ("town", town::build),
 ];
 
 /// The demos' names. The first is the default.

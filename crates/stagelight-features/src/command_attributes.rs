@@ -17,7 +17,13 @@ pub(crate) fn text<'a>(command: &'a Command, name: &str) -> &'a str {
 }
 
 /// A number, brought into `range`.
-pub(crate) fn number(command: &Command, lowering: &mut Lowering<'_>, name: &str, default: f32, range: RangeInclusive<f32>) -> f32 {
+pub(crate) fn number(
+    command: &Command,
+    lowering: &mut Lowering<'_>,
+    name: &str,
+    default: f32,
+    range: RangeInclusive<f32>,
+) -> f32 {
     let Some(attribute) = find(command, name) else { return default };
     let mut problems = Diagnostics::default();
     let (written, (least, most)) = (attribute.number(&mut problems), range.into_inner());
@@ -31,7 +37,13 @@ pub(crate) fn number(command: &Command, lowering: &mut Lowering<'_>, name: &str,
 }
 
 /// A whole number, brought into `range`.
-pub(crate) fn count(command: &Command, lowering: &mut Lowering<'_>, name: &str, default: u32, range: RangeInclusive<i64>) -> u32 {
+pub(crate) fn count(
+    command: &Command,
+    lowering: &mut Lowering<'_>,
+    name: &str,
+    default: u32,
+    range: RangeInclusive<i64>,
+) -> u32 {
     let mut problems = Diagnostics::default();
     let count = find(command, name).map_or(default, |attribute| attribute.integer(range, &mut problems) as u32);
     problems.into_iter().for_each(|problem| lowering.report(problem));

@@ -58,7 +58,8 @@ pub mod capture {
 pub mod extend {
     pub use stagelight_core::{
         Batch, CounterId, Draw, DrawDesc, DrawPass, Feature, Flag, Frame, Geometry, GeometryDesc, GeometryPass, Hook,
-        Lowering, OtherFeatures, Pass, PassDesc, Registry, Resource, SettingId, SharedId, Table, VertexStream, ViewSlot, Viewpoint,
+        Lowering, OtherFeatures, Pass, PassDesc, Registry, Resource, SettingId, SharedId, Table, VertexStream,
+        ViewSlot, Viewpoint,
     };
     pub use stagelight_core::{LitSurfaces, Occluder};
 }

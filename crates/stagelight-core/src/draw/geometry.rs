@@ -248,7 +248,13 @@ impl Geometry {
     }
 
     /// As [`add`](Self::add), for another view whose picture is `height` pixels tall. Meshes are simplified to suit.
-    pub fn add_seen(&mut self, frame: &mut Frame, objects: &[Visible], view: &crate::Viewpoint, height: u32) -> Range<usize> {
+    pub fn add_seen(
+        &mut self,
+        frame: &mut Frame,
+        objects: &[Visible],
+        view: &crate::Viewpoint,
+        height: u32,
+    ) -> Range<usize> {
         self.add_within(frame, objects, view.eye(), Tolerance::pixels(frame.mesh_error, view, height))
     }
 

@@ -90,7 +90,8 @@ impl Gpu {
         let mut rgba = Vec::with_capacity(width as usize * height as usize * 4);
         // In bands, since a large picture does not fit the largest buffer.
         let band = ((32 << 20) / row_bytes).clamp(1, height);
-        let buffer = self.catch(|| self.buffer("readback", u64::from(row_bytes * band), wgpu::BufferUsages::MAP_READ))?;
+        let buffer =
+            self.catch(|| self.buffer("readback", u64::from(row_bytes * band), wgpu::BufferUsages::MAP_READ))?;
         for top in (0..height).step_by(band as usize) {
             let rows = band.min(height - top);
             self.catch(|| {

@@ -18,7 +18,8 @@ impl Renderer {
         self.check_size(size)?;
         self.apply_settings();
         let pipeline = &self.pipelines[self.pipeline_index(pipeline)?];
-        let shape = Shape { switches: pipeline.switches.clone(), output: plain_output(&self.world.frame), all_in_use: true };
+        let shape =
+            Shape { switches: pipeline.switches.clone(), output: plain_output(&self.world.frame), all_in_use: true };
         let mut lowered = Lowered::new(&mut self.world, &self.commands, &pipeline.data, &shape);
         lowered.graph.set_options(self.graph_options());
         Ok(lowered.graph.plan_all(size)?)
@@ -31,7 +32,11 @@ impl Renderer {
         mut problems: Diagnostics,
     ) -> Result<PipelineData, Error> {
         self.apply_settings();
-        let shape = Shape { switches: vec![true; data.stages.len()], output: plain_output(&self.world.frame), all_in_use: true };
+        let shape = Shape {
+            switches: vec![true; data.stages.len()],
+            output: plain_output(&self.world.frame),
+            all_in_use: true,
+        };
         let mut unconditional = data.clone();
         let needs_compute = |kind: &CommandKind| matches!(kind, CommandKind::Dispatch { .. });
         for stage in &mut unconditional.stages {

@@ -20,37 +20,67 @@ fn three(vector: &mut Vec3) -> &mut [f32] {
 }
 
 const ELEMENTS: &[(&str, &[Field])] = &[
-    ("Light", &[("sun", |mood| three(&mut mood.sun_tint), LIGHT), ("ambient", |mood| three(&mut mood.ambient_tint), LIGHT)]),
-    ("Sky", &[
-        ("zenith", |mood| three(&mut mood.zenith), LIGHT),
-        ("horizon", |mood| three(&mut mood.horizon), LIGHT),
-        ("glow", |mood| three(&mut mood.glow), LIGHT),
-        ("disc", |mood| three(&mut mood.disc), LIGHT),
-    ]),
-    ("Clouds", &[
-        ("cover", |mood| from_mut(&mut mood.cloud_cover), SHARE),
-        ("light", |mood| three(&mut mood.cloud_light), LIGHT),
-        ("shade", |mood| three(&mut mood.cloud_shade), LIGHT),
-    ]),
-    ("Fog", &[
-        ("color", |mood| three(&mut mood.fog_color), LIGHT),
-        ("density", |mood| from_mut(&mut mood.fog_density), [0.0, 100.0]),
-        ("height", |mood| from_mut(&mut mood.fog_height), [0.01, 1e9]),
-        ("start", |mood| from_mut(&mut mood.fog_start), [0.0, 1e9]),
-    ]),
-    ("Grade", &[
-        ("tint", |mood| three(&mut mood.grade_tint), LIGHT),
-        ("lift", |mood| three(&mut mood.grade_lift), [-1.0, 1.0]),
-        ("saturation", |mood| from_mut(&mut mood.saturation), [0.0, 4.0]),
-        ("vignette", |mood| from_mut(&mut mood.vignette), SHARE),
-    ]),
-    ("Wind", &[("velocity", |mood| three(&mut mood.wind), [-200.0, 200.0]), ("gusts", |mood| from_mut(&mut mood.gusts), SHARE)]),
-    ("Dust", &[("amount", |mood| from_mut(&mut mood.dust), SHARE), ("color", |mood| three(&mut mood.dust_color), LIGHT)]),
-    ("Rain", &[("amount", |mood| from_mut(&mut mood.rain), SHARE), ("wetness", |mood| from_mut(&mut mood.wetness), SHARE)]),
-    ("Lightning", &[
-        ("strikes", |mood| from_mut(&mut mood.strikes), [0.0, 40.0]),
-        ("color", |mood| three(&mut mood.lightning_color), LIGHT),
-    ]),
+    (
+        "Light",
+        &[("sun", |mood| three(&mut mood.sun_tint), LIGHT), ("ambient", |mood| three(&mut mood.ambient_tint), LIGHT)],
+    ),
+    (
+        "Sky",
+        &[
+            ("zenith", |mood| three(&mut mood.zenith), LIGHT),
+            ("horizon", |mood| three(&mut mood.horizon), LIGHT),
+            ("glow", |mood| three(&mut mood.glow), LIGHT),
+            ("disc", |mood| three(&mut mood.disc), LIGHT),
+        ],
+    ),
+    (
+        "Clouds",
+        &[
+            ("cover", |mood| from_mut(&mut mood.cloud_cover), SHARE),
+            ("light", |mood| three(&mut mood.cloud_light), LIGHT),
+            ("shade", |mood| three(&mut mood.cloud_shade), LIGHT),
+        ],
+    ),
+    (
+        "Fog",
+        &[
+            ("color", |mood| three(&mut mood.fog_color), LIGHT),
+            ("density", |mood| from_mut(&mut mood.fog_density), [0.0, 100.0]),
+            ("height", |mood| from_mut(&mut mood.fog_height), [0.01, 1e9]),
+            ("start", |mood| from_mut(&mut mood.fog_start), [0.0, 1e9]),
+        ],
+    ),
+    (
+        "Grade",
+        &[
+            ("tint", |mood| three(&mut mood.grade_tint), LIGHT),
+            ("lift", |mood| three(&mut mood.grade_lift), [-1.0, 1.0]),
+            ("saturation", |mood| from_mut(&mut mood.saturation), [0.0, 4.0]),
+            ("vignette", |mood| from_mut(&mut mood.vignette), SHARE),
+        ],
+    ),
+    (
+        "Wind",
+        &[
+            ("velocity", |mood| three(&mut mood.wind), [-200.0, 200.0]),
+            ("gusts", |mood| from_mut(&mut mood.gusts), SHARE),
+        ],
+    ),
+    (
+        "Dust",
+        &[("amount", |mood| from_mut(&mut mood.dust), SHARE), ("color", |mood| three(&mut mood.dust_color), LIGHT)],
+    ),
+    (
+        "Rain",
+        &[("amount", |mood| from_mut(&mut mood.rain), SHARE), ("wetness", |mood| from_mut(&mut mood.wetness), SHARE)],
+    ),
+    (
+        "Lightning",
+        &[
+            ("strikes", |mood| from_mut(&mut mood.strikes), [0.0, 40.0]),
+            ("color", |mood| three(&mut mood.lightning_color), LIGHT),
+        ],
+    ),
 ];
 
 const MOST_MOODS: usize = 1000;
@@ -83,7 +113,9 @@ pub(super) fn read_moods(
         moods.retain(|(known, _)| !known.eq_ignore_ascii_case(name));
         moods.push((name.into(), mood));
         if moods.len() > MOST_MOODS {
-            return Err(Diagnostic::error("over-limit", format!("there are more than {MOST_MOODS} moods")).at(element.place()));
+            return Err(
+                Diagnostic::error("over-limit", format!("there are more than {MOST_MOODS} moods")).at(element.place())
+            );
         }
     }
     Ok(())
@@ -92,7 +124,8 @@ pub(super) fn read_moods(
 pub(super) fn find(moods: &[(String, Mood)], name: &str) -> Result<Mood, Diagnostic> {
     moods.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, mood)| *mood).ok_or_else(|| {
         let names: Vec<&str> = moods.iter().map(|(known, _)| known.as_str()).collect();
-        Diagnostic::error("unknown-mood", format!("there is no mood \"{name}\"; the moods are {}", names.join(", "))).suggest(name, names)
+        Diagnostic::error("unknown-mood", format!("there is no mood \"{name}\"; the moods are {}", names.join(", ")))
+            .suggest(name, names)
     })
 }
 
@@ -120,7 +153,10 @@ fn read_field(attributes: &mut Attributes<'_, '_>, name: &str, values: &mut [f32
         _ => {
             let expected = if values.len() == 1 { "a number" } else { "#RRGGBB, or one or three numbers" };
             let message = format!("{name}=\"{text}\" is not {expected} from {least} to {most}, so it is ignored");
-            attributes.report(name, Diagnostic::warning("bad-number", message).help("write a decimal point, and spaces between numbers"));
+            attributes.report(
+                name,
+                Diagnostic::warning("bad-number", message).help("write a decimal point, and spaces between numbers"),
+            );
         }
     }
 }

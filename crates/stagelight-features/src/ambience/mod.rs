@@ -10,7 +10,9 @@ use std::path::{Path, PathBuf};
 use glam::{DVec3, Vec3, Vec4};
 use stagelight_assets::pipeline::Command;
 use stagelight_assets::{Content, Diagnostic, Diagnostics, Located};
-use stagelight_core::{DrawDesc, Feature, Flag, Frame, Hook, Lowering, OtherFeatures, Registry, Resource, Setting, SettingId, SharedId};
+use stagelight_core::{
+    DrawDesc, Feature, Flag, Frame, Hook, Lowering, OtherFeatures, Registry, Resource, Setting, SettingId, SharedId,
+};
 
 use crate::lights::{Sun, ambient_setting};
 use crate::particles::Particles;
@@ -77,7 +79,8 @@ impl Ambience {
 
     /// Reads the stock moods and the file's. If that fails, those from before stay.
     fn read(&mut self, frame: &mut Frame) -> Result<(), Diagnostic> {
-        let (content, mut moods, mut warnings): (Content, _, _) = (frame.content().clone(), Vec::new(), Diagnostics::default());
+        let (content, mut moods, mut warnings): (Content, _, _) =
+            (frame.content().clone(), Vec::new(), Diagnostics::default());
         let stock = Located::in_memory("stagelight/moods.xml", include_bytes!("moods.xml").as_slice());
         file::read_moods(&stock, &content.limits, &mut moods, &mut warnings)?;
         if self.moods.is_empty() {
@@ -107,7 +110,8 @@ impl Ambience {
         if self.followed == now {
             return;
         }
-        let reads = (self.followed[1] != now[1] || self.moods.is_empty()) && (now != ["none"; 2] || !self.moods.is_empty());
+        let reads =
+            (self.followed[1] != now[1] || self.moods.is_empty()) && (now != ["none"; 2] || !self.moods.is_empty());
         self.followed = now.map(String::from);
         if reads {
             self.file = None;
@@ -121,7 +125,8 @@ impl Ambience {
         self.blend.iter_mut().for_each(|blend| blend.age += frame.delta_time());
         self.blend.take_if(|blend| blend.age >= seconds || frame.is_settling());
         let eased = |share: f32| share * share * (3.0 - 2.0 * share);
-        self.goal.map(|goal| self.blend.as_ref().map_or(goal, |blend| blend.from.blend(&goal, eased(blend.age / seconds))))
+        self.goal
+            .map(|goal| self.blend.as_ref().map_or(goal, |blend| blend.from.blend(&goal, eased(blend.age / seconds))))
     }
 
     /// `Mood` in `stagelight::mood`.

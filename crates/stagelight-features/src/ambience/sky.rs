@@ -31,12 +31,16 @@ pub(super) fn clouds() -> TextureData {
     let mut thickness = vec![0.5; (CLOUD_SIDE * CLOUD_SIDE) as usize];
     let texel = |index: usize| IVec2::new(index as i32 % CLOUD_SIDE, index as i32 / CLOUD_SIDE);
     for (period, weight) in [(3, 0.5), (7, 0.36), (15, 0.2), (31, 0.11), (64, 0.055)] {
-        let slopes: Vec<_> = (0..period * period).map(|cell| Vec2::from_angle(hash((cell + period * 5000) as u64) * TAU)).collect();
+        let slopes: Vec<_> =
+            (0..period * period).map(|cell| Vec2::from_angle(hash((cell + period * 5000) as u64) * TAU)).collect();
         for (index, value) in thickness.iter_mut().enumerate() {
-            *value += noise((texel(index).as_vec2() + 0.5) * period as f32 / CLOUD_SIDE as f32, period, &slopes) * weight;
+            *value +=
+                noise((texel(index).as_vec2() + 0.5) * period as f32 / CLOUD_SIDE as f32, period, &slopes) * weight;
         }
     }
-    let at = |place: IVec2| thickness[(place.y.rem_euclid(CLOUD_SIDE) * CLOUD_SIDE + place.x.rem_euclid(CLOUD_SIDE)) as usize];
+    let at = |place: IVec2| {
+        thickness[(place.y.rem_euclid(CLOUD_SIDE) * CLOUD_SIDE + place.x.rem_euclid(CLOUD_SIDE)) as usize]
+    };
     let texels = (0..thickness.len()).map(texel).flat_map(|place| {
         let slope = |axis: IVec2| (at(place + axis * 3) - at(place - axis * 3)) * 2.5 + 0.5;
         [at(place), slope(IVec2::X), slope(IVec2::Y), 1.0].map(|value| (value * 255.0).round() as u8)

@@ -97,7 +97,8 @@ impl Feature for CharacterShadows {
         self.views_drawn = registry.counter("shadow_views_drawn");
         self.shadows_drawn = registry.counter("character_shadows");
         registry.surface_contexts("shaders/stagelight/silhouette.wesl");
-        let when = "CHARACTER_SHADOW_MAP && RECEIVES_SHADOWS && (CHARACTER_SHADOWS || (CHARACTERS_GUESSED && !SKINNED))";
+        let when =
+            "CHARACTER_SHADOW_MAP && RECEIVES_SHADOWS && (CHARACTER_SHADOWS || (CHARACTERS_GUESSED && !SKINNED))";
         registry.hook(Hook::SunVisibility, 10, when, "stagelight::character_shadows::character_sun_share");
         registry.command("CharacterShadows", &["size", "count", "channels", "softness", "fade", "reach", "strength"]);
     }
@@ -114,7 +115,8 @@ impl Feature for CharacterShadows {
             strength: number(command, lowering, "strength", 1.0, 0.0..=1.0),
         };
         // Skins are only guessed at where a static map has left them with no shadow.
-        let has_characters = lowering.in_use(self.named) | (lowering.in_use(self.guessed) && lowering.has_flag("STATIC_SHADOWS"));
+        let has_characters =
+            lowering.in_use(self.named) | (lowering.in_use(self.guessed) && lowering.has_flag("STATIC_SHADOWS"));
         if has_characters && lowering.setting(self.enabled) == "on" && !lowering.has_flag("CHARACTER_SHADOW_MAP") {
             passes::declare(layout, lowering);
         }
@@ -139,7 +141,9 @@ impl Feature for CharacterShadows {
 }
 
 fn named_bodies(scene: &Scene) -> Vec<Body> {
-    let under = |top: NodeId| scene.subtree(top).into_iter().flatten().flat_map(|node| scene.objects(node).into_iter().flatten());
+    let under = |top: NodeId| {
+        scene.subtree(top).into_iter().flatten().flat_map(|node| scene.objects(node).into_iter().flatten())
+    };
     let bodies = scene.attachments::<Character>().map(|attached| Body {
         node: attached.node,
         priority: attached.value.priority,

@@ -48,10 +48,13 @@ pub(super) fn declare(layout: Layout, lowering: &mut Lowering<'_>) {
     // The blur leaves no detail that half the size cannot hold.
     let soft = lowering.texture("soft character shadows", square(layout.side / 2));
     for layer in 0..layers {
-        let part = |texture: stagelight_graph::TextureRef| if layers > 1 { texture.layer(layer as u32) } else { texture.into() };
+        let part = |texture: stagelight_graph::TextureRef| {
+            if layers > 1 { texture.layer(layer as u32) } else { texture.into() }
+        };
         let mut pass = PassDesc::new("CharacterShadows draw").color(part(sharp), Init::Clear([0.0; 4])).early();
         let geometry = lowering.geometry(&mut pass, GeometryDesc::new("SILHOUETTE"));
-        let chooser = (layer == 0).then(|| Chooser { places: Places::new(layout.count), candidates: Vec::new(), fresh: true });
+        let chooser =
+            (layer == 0).then(|| Chooser { places: Places::new(layout.count), candidates: Vec::new(), fresh: true });
         lowering.add(pass, Silhouettes { layout, layer, chooser, geometry, draws: Vec::new() });
     }
     lowering.set_flag("CHARACTER_SHADOW_LAYERS", layers > 1);
@@ -59,7 +62,9 @@ pub(super) fn declare(layout: Layout, lowering: &mut Lowering<'_>) {
         let target = if layers > 1 { soft.layer(layer as u32) } else { soft.into() };
         let mut pass = PassDesc::new("CharacterShadows blur").color(target, Init::Overwrite).early();
         let blur = DrawDesc::quad().shader("shaders/stagelight/character_shadow_blur.wesl").texture("source", sharp);
-        let blur = blur.uniform("spacing", Vec4::splat(layout.softness / layout.side as f32)).uniform("layer", Vec4::splat(layer as f32));
+        let blur = blur
+            .uniform("spacing", Vec4::splat(layout.softness / layout.side as f32))
+            .uniform("layer", Vec4::splat(layer as f32));
         let draw = lowering.draw(&mut pass, blur);
         lowering.add(pass, Blur { layout, layer, draw });
     }
@@ -73,12 +78,15 @@ impl Body {
         let seen = move |object: &ObjectInfo| object.visible && object.layers & layers != 0;
         let is_seen = self.shown.iter().any(|id| scene.object(*id).is_ok_and(|object| seen(&object)));
         let stands_in = !self.stand_ins.is_empty();
-        let objects = if stands_in { &self.stand_ins } else { &self.shown }.iter().filter_map(|id| scene.object(*id).ok());
+        let objects =
+            if stands_in { &self.stand_ins } else { &self.shown }.iter().filter_map(|id| scene.object(*id).ok());
         objects.filter(move |object| is_seen && object.visible && object.casts_shadows && (stands_in || seen(object)))
     }
 
     fn bounds(&self, frame: &Frame, space: &Affine3A) -> Aabb {
-        let boxes = self.casters(&frame.scene, frame.query().layers).map(|object| frame.scene.object_bounds(object.id.index() as u32));
+        let boxes = self
+            .casters(&frame.scene, frame.query().layers)
+            .map(|object| frame.scene.object_bounds(object.id.index() as u32));
         boxes.filter(|bounds| !bounds.is_empty()).fold(Aabb::EMPTY, |all, bounds| all.union(&bounds.transformed(space)))
     }
 }
@@ -100,8 +108,14 @@ impl Chooser {
             let (centre, radius) = (bounds.center(), bounds.radius());
             let ends = [centre, centre - to_light * radius * 2.0 * layout.reach];
             if frustum.planes().iter().all(|plane| ends.iter().any(|end| plane.dot(end.extend(1.0)) >= -radius)) {
-                let distance = if frame.camera.is_orthographic() { 1.0 } else { centre.distance(frame.camera.eye()).max(radius) };
-                self.candidates.push(Candidate { node: body.node, priority: body.priority, size: radius / distance, body: index });
+                let distance =
+                    if frame.camera.is_orthographic() { 1.0 } else { centre.distance(frame.camera.eye()).max(radius) };
+                self.candidates.push(Candidate {
+                    node: body.node,
+                    priority: body.priority,
+                    size: radius / distance,
+                    body: index,
+                });
             }
         }
         let at_once = std::mem::take(&mut self.fresh) || frame.is_settling() || layout.fade == 0.0;
@@ -130,7 +144,8 @@ impl Chooser {
                 for axis in 0..Vec2::AXES.len() {
                     (layer.scale[axis][channel], layer.shift[axis][channel]) = (scale[axis], shift[axis]);
                 }
-                (layer.start[channel], layer.end[channel]) = (bounds.max.z, bounds.max.z - bounds.radius() * 2.0 * layout.reach);
+                (layer.start[channel], layer.end[channel]) =
+                    (bounds.max.z, bounds.max.z - bounds.radius() * 2.0 * layout.reach);
                 layer.strength[channel] = holder.fade * layout.strength;
                 uniform.used.x = (place / layout.channels + 1) as f32;
                 let mut view = window.viewpoint();
@@ -143,7 +158,11 @@ impl Chooser {
     }
 }
 
-fn in_layer<'a>(feature: &'a CharacterShadows, layout: &Layout, layer: usize) -> impl Iterator<Item = &'a Shadow> + use<'a> {
+fn in_layer<'a>(
+    feature: &'a CharacterShadows,
+    layout: &Layout,
+    layer: usize,
+) -> impl Iterator<Item = &'a Shadow> + use<'a> {
     feature.shadows.iter().skip(layer * layout.channels).take(layout.channels).flatten()
 }
 
@@ -165,7 +184,8 @@ impl Pass for Silhouettes {
         self.geometry.begin(frame);
         self.draws.clear();
         for shadow in in_layer(feature, &self.layout, self.layer) {
-            self.draws.push((self.geometry.add(frame, &feature.casters[shadow.casters.clone()], Vec3::ZERO), shadow.view));
+            self.draws
+                .push((self.geometry.add(frame, &feature.casters[shadow.casters.clone()], Vec3::ZERO), shadow.view));
         }
         true
     }
@@ -174,11 +194,19 @@ impl Pass for Silhouettes {
         self.geometry.prepare(frame, info);
     }
 
-    fn render(&mut self, feature: &mut CharacterShadows, frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
+    fn render(
+        &mut self,
+        feature: &mut CharacterShadows,
+        frame: &mut Frame,
+        pass: &mut wgpu::RenderPass<'_>,
+        _: &PassInfo,
+    ) {
         for (batches, view) in &self.draws {
             self.geometry.record_range(pass, frame, batches.clone(), *view);
         }
-        [feature.views_drawn, feature.shadows_drawn].into_iter().for_each(|counter| frame.count(counter, Some(self.draws.len() as u64)));
+        [feature.views_drawn, feature.shadows_drawn]
+            .into_iter()
+            .for_each(|counter| frame.count(counter, Some(self.draws.len() as u64)));
     }
 }
 
@@ -199,7 +227,13 @@ impl Pass for Blur {
         self.draw.prepare(frame, info);
     }
 
-    fn render(&mut self, feature: &mut CharacterShadows, frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
+    fn render(
+        &mut self,
+        feature: &mut CharacterShadows,
+        frame: &mut Frame,
+        pass: &mut wgpu::RenderPass<'_>,
+        _: &PassInfo,
+    ) {
         if in_layer(feature, &self.layout, self.layer).next().is_some() {
             self.draw.cover(pass, frame);
         }

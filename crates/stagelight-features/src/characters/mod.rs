@@ -64,7 +64,8 @@ impl Feature for Characters {
 fn highlights() -> TextureData {
     let [width, height] = LOOKUP_SIZE;
     let texel = |index: u32| {
-        let (away, roughness) = ((index % width) as f32 / (width - 1) as f32, (index / width) as f32 / (height - 1) as f32);
+        let (away, roughness) =
+            ((index % width) as f32 / (width - 1) as f32, (index / width) as f32 / (height - 1) as f32);
         let power = 2.0 / roughness.max(0.12).powi(4) - 2.0;
         let value = (power + 2.0) / 8.0 * (1.0 - away * away).powf(power);
         Vec4::splat(value).to_array().map(half::f16::from_f32)

@@ -4,7 +4,9 @@ use glam::Vec4;
 use rustc_hash::FxHashMap;
 use stagelight_assets::Diagnostic;
 use stagelight_assets::pipeline::{BufferIndex, Command};
-use stagelight_core::{Draw, DrawDesc, Feature, Flag, Frame, Lowering, Pass, PassDesc, Registry, Setting, SettingId, SharedId};
+use stagelight_core::{
+    Draw, DrawDesc, Feature, Flag, Frame, Lowering, Pass, PassDesc, Registry, Setting, SettingId, SharedId,
+};
 use stagelight_graph::{Init, PassInfo, Size, TextureDesc};
 use stagelight_scene::CameraId;
 
@@ -25,7 +27,11 @@ pub struct Focus {
 impl Focus {
     /// A gentle blur on both sides of what is this many metres away.
     pub fn at(distance: f32) -> Self {
-        Self { near: [0.3, 0.7].map(|share| share * distance), far: [1.4, 4.0].map(|share| share * distance), radius: 0.008 }
+        Self {
+            near: [0.3, 0.7].map(|share| share * distance),
+            far: [1.4, 4.0].map(|share| share * distance),
+            radius: 0.008,
+        }
     }
 
     /// Sets where the near blur is full, and where it has gone.
@@ -107,7 +113,9 @@ impl Feature for DepthOfField {
 
         let add = |lowering: &mut Lowering<'_>, mut pass: PassDesc, context: &str, textures: &[(&str, _)]| {
             let shader = DrawDesc::quad().shader("shaders/stagelight/depth_of_field.wesl").context(context);
-            let desc = textures.iter().fold(shader, |desc, (name, texture): &(_, stagelight_graph::TextureRef)| desc.texture(*name, *texture));
+            let desc = textures.iter().fold(shader, |desc, (name, texture): &(_, stagelight_graph::TextureRef)| {
+                desc.texture(*name, *texture)
+            });
             let draw = lowering.draw(&mut pass, desc);
             lowering.add(pass, Step { draw, near_only: context == "BLUR_NEAR" });
         };

@@ -11,7 +11,11 @@ pub struct DetailMaps {}
 impl Feature for DetailMaps {
     fn register(&mut self, registry: &mut Registry<'_>) {
         shaders!(registry, "detail_maps");
-        registry.setting(Setting::words("detail_maps", &["on", "off"], "Whether near surfaces show their tiled detail."));
+        registry.setting(Setting::words(
+            "detail_maps",
+            &["on", "off"],
+            "Whether near surfaces show their tiled detail.",
+        ));
         let when = "(HAS_DETAIL_MAP || HAS_DETAIL_NORMAL_MAP) && DETAIL_MAPS_ON && !REFLECTED";
         registry.hook(Hook::Surface, -10, when, "stagelight::detail_maps::add_detail");
     }

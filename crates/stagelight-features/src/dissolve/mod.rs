@@ -76,7 +76,11 @@ impl Dissolve {
         let (scene, now) = (&frame.scene, frame.time());
         for (id, played_to) in &mut self.burning {
             let (object, since) = (scene.object(*id)?, std::mem::replace(played_to, now));
-            let (Some(field), Some(amount), true) = (self.fields.get(&object.material), amount(scene, *id), object.visible) else { continue };
+            let (Some(field), Some(amount), true) =
+                (self.fields.get(&object.material), amount(scene, *id), object.visible)
+            else {
+                continue;
+            };
             // A still picture shows the embers of the moments before it.
             let fresh = since.is_infinite() && !frame.is_settling();
             let since = if fresh { now } else { since.max(now - f64::from(EMBER_LIFE)) };
@@ -88,7 +92,10 @@ impl Dissolve {
                     Some(effect) => effect,
                     None => *self.ember.insert(particles.add_effect(ember())?),
                 };
-                let play = Play::at(place).tint(field.color.extend(1.0)).scale(field.ember_size / EMBER_SIZE).layers(object.layers);
+                let play = Play::at(place)
+                    .tint(field.color.extend(1.0))
+                    .scale(field.ember_size / EMBER_SIZE)
+                    .layers(object.layers);
                 particles.play(scene, effect, play.starting_at(number as f64 / rate).seed(seed))?;
             }
         }
@@ -97,14 +104,24 @@ impl Dissolve {
 }
 
 fn ember() -> Effect {
-    let rising = Emitter::default().burst(0.0, 1).life(EMBER_LIFE * 0.4..=EMBER_LIFE).speed(0.1..=0.3).spread(40.0).acceleration([0.0, 0.5, 0.0]);
-    let spark = rising.turbulence(0.05).frequency(1.2).facing(Facing::Stretched(0.05)).size(EMBER_SIZE * 0.6..=EMBER_SIZE * 1.4);
+    let rising = Emitter::default()
+        .burst(0.0, 1)
+        .life(EMBER_LIFE * 0.4..=EMBER_LIFE)
+        .speed(0.1..=0.3)
+        .spread(40.0)
+        .acceleration([0.0, 0.5, 0.0]);
+    let spark = rising
+        .turbulence(0.05)
+        .frequency(1.2)
+        .facing(Facing::Stretched(0.05))
+        .size(EMBER_SIZE * 0.6..=EMBER_SIZE * 1.4);
     Effect::new([spark.alpha_over_life([(0.0, 1.0), (0.5, 0.7), (1.0, 0.0)])])
 }
 
 /// A random point of the glowing edge, in the world and in the object's pose.
 fn edge_point(scene: &Scene, object: &ObjectInfo, field: &Field, amount: f32, seed: u64) -> Option<Vec3> {
-    let mesh = scene.mesh(object.mesh).ok().filter(|mesh| mesh.topology == Topology::Triangles && mesh.indices.len() >= 3)?;
+    let mesh =
+        scene.mesh(object.mesh).ok().filter(|mesh| mesh.topology == Topology::Triangles && mesh.indices.len() >= 3)?;
     let mut random = fastrand::Rng::with_seed(seed);
     let tries = std::iter::repeat_with(|| {
         let first = random.u32(..mesh.indices.len() as u32 / 3) as usize * 3;
@@ -117,7 +134,10 @@ fn edge_point(scene: &Scene, object: &ObjectInfo, field: &Field, amount: f32, se
     let through = |rows: &[Vec4], point: Vec3| Vec3::from([0, 1, 2].map(|axis| rows[axis].dot(point.extend(1.0))));
     let posed = match (object.skinned, mesh.joints[0].get(vertex), mesh.weights[0].get(vertex)) {
         (true, Some(joints), Some(weights)) => {
-            let moved = |at: usize| through(&scene.deform_rows()[row.skin_offset as usize + usize::from(joints[at]) * 3..], point) * weights[at];
+            let moved = |at: usize| {
+                through(&scene.deform_rows()[row.skin_offset as usize + usize::from(joints[at]) * 3..], point)
+                    * weights[at]
+            };
             (0..4).filter(|at| weights[*at] > 0.0).map(moved).sum::<Vec3>() / weights.element_sum()
         }
         _ => point,

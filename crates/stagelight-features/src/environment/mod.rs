@@ -126,8 +126,8 @@ impl Feature for Environment {
     fn lower(&mut self, _: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
         // A feature that was added earlier may have drawn a sky of its own.
         if !lowering.has_flag("SKY_DRAWN") {
- lowering.quad(DrawDesc::quad().shader("shaders/stagelight/sky.wesl"));
-}
+            lowering.quad(DrawDesc::quad().shader("shaders/stagelight/sky.wesl"));
+        }
         Ok(())
     }
 

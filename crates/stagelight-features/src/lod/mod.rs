@@ -62,7 +62,9 @@ impl Lod {
     /// Gives every object under a node these levels, largest size first, in place of any that it has.
     pub fn simplify(&mut self, scene: &mut Scene, top: NodeId, levels: &[Level]) -> Result<(), SceneError> {
         if !levels.iter().all(|level| level.below > 0.0 && (0.0..=1.0).contains(&level.triangles)) {
-            return Err(SceneError::Invalid("a level needs a positive size, and a share of triangles from 0 to 1".into()));
+            return Err(SceneError::Invalid(
+                "a level needs a positive size, and a share of triangles from 0 to 1".into(),
+            ));
         }
         let objects: Vec<_> = scene.subtree(top)?.flat_map(|node| scene.objects(node).into_iter().flatten()).collect();
         objects.into_iter().try_for_each(|object| self.simplify_object(scene, object, levels))
@@ -96,7 +98,9 @@ impl Lod {
     /// What was made from something that is gone goes too, unless the host still uses it.
     fn follow_sources(&mut self, frame: &mut Frame) {
         let Frame { scene, changes, .. } = frame;
-        for (source, _) in changes.meshes.iter().filter(|(_, change)| matches!(change, Change::Replaced | Change::Removed)) {
+        for (source, _) in
+            changes.meshes.iter().filter(|(_, change)| matches!(change, Change::Replaced | Change::Removed))
+        {
             self.meshes.retain(|key, made| {
                 let remade = |scene: &mut Scene| scene.replace_mesh(*made, coarse_mesh(scene, *key)?);
                 key.0 != *source || remade(scene).inspect_err(|_| drop(scene.remove_mesh(*made))).is_ok()
@@ -113,8 +117,14 @@ impl Lod {
 
     fn simplify_all(&mut self, scene: &mut Scene) -> Result<(), SceneError> {
         for object in scene.object_indices().map(|index| scene.object_info(index)).collect::<Vec<_>>() {
-            if scene.lod_levels(object.id)?.next().is_none() && scene.mesh(object.mesh)?.indices.len() >= FEWEST_TRIANGLES * 3 {
-                self.simplify_object(scene, object.id, &AUTOMATIC.map(|level| Level { far_shader: object.skinned, ..level }))?;
+            if scene.lod_levels(object.id)?.next().is_none()
+                && scene.mesh(object.mesh)?.indices.len() >= FEWEST_TRIANGLES * 3
+            {
+                self.simplify_object(
+                    scene,
+                    object.id,
+                    &AUTOMATIC.map(|level| Level { far_shader: object.skinned, ..level }),
+                )?;
             }
         }
         Ok(())
@@ -141,7 +151,8 @@ impl Feature for Lod {
 
     fn begin_frame(&mut self, frame: &mut Frame) {
         self.follow_sources(frame);
-        let now = frame.settings.is_on(self.automatic).then(|| (frame.scene.batch_revision(), frame.scene.object_count()));
+        let now =
+            frame.settings.is_on(self.automatic).then(|| (frame.scene.batch_revision(), frame.scene.object_count()));
         if std::mem::replace(&mut self.looked_at, now) != now
             && now.is_some()
             && let Err(cause) = self.simplify_all(&mut frame.scene)

@@ -36,7 +36,11 @@ pub(super) fn simplified(mesh: &MeshData, share: f32, error: f32) -> MeshData {
         SimplifyOptions::Permissive | even,
         None,
     );
-    if indices.is_empty() { mesh.clone() } else { compacted(mesh, &meshopt::optimize_vertex_cache(&indices, mesh.positions.len())) }
+    if indices.is_empty() {
+        mesh.clone()
+    } else {
+        compacted(mesh, &meshopt::optimize_vertex_cache(&indices, mesh.positions.len()))
+    }
 }
 
 /// The mesh with these indices, and only the vertices that they use.
@@ -52,9 +56,15 @@ fn compacted(mesh: &MeshData, indices: &[u32]) -> MeshData {
         })
     };
     small.indices = indices.iter().map(&mut place).collect();
-    let morphs = small.morph_targets.iter_mut().flat_map(|target| [&mut target.positions, &mut target.normals, &mut target.tangents]);
+    let morphs = small
+        .morph_targets
+        .iter_mut()
+        .flat_map(|target| [&mut target.positions, &mut target.normals, &mut target.tangents]);
     [&mut small.positions, &mut small.normals].into_iter().chain(morphs).for_each(|column| keep(column, &kept));
-    [&mut small.tangents, &mut small.colors].into_iter().chain(&mut small.weights).for_each(|column| keep(column, &kept));
+    [&mut small.tangents, &mut small.colors]
+        .into_iter()
+        .chain(&mut small.weights)
+        .for_each(|column| keep(column, &kept));
     small.uvs.iter_mut().for_each(|column| keep(column, &kept));
     small.joints.iter_mut().for_each(|column| keep(column, &kept));
     small

@@ -80,7 +80,8 @@ impl Mirror {
     /// The rectangle's left, top, width and height in a texture of this size, unless it is empty.
     pub fn texels(&self, size: [u32; 2]) -> Option<[u32; 4]> {
         let size = Vec2::new(size[0] as f32, size[1] as f32);
-        let [a, b] = self.rectangle.map(|corner| ((corner * Vec2::new(0.5, -0.5) + 0.5) * size).clamp(Vec2::ZERO, size));
+        let [a, b] =
+            self.rectangle.map(|corner| ((corner * Vec2::new(0.5, -0.5) + 0.5) * size).clamp(Vec2::ZERO, size));
         let (low, high) = (a.min(b).floor().as_uvec2(), a.max(b).ceil().as_uvec2());
         low.cmplt(high).all().then(|| [low.x, low.y, high.x - low.x, high.y - low.y])
     }
@@ -94,7 +95,8 @@ fn face(frame: &Frame, object: Visible) -> Option<(Vec4, Vec3)> {
     let thinnest = (bounds.half_extents() * Vec3::from(axes.map(Vec3::length))).min_position();
     let (centre, eye) = (world.transform_point3(bounds.center()), frame.camera.eye());
     let normal = axes[(thinnest + 1) % 3].cross(axes[(thinnest + 2) % 3]).try_normalize()?;
-    let normal = normal * normal.dot(if frame.camera.is_orthographic() { -frame.camera.forward() } else { eye - centre }).signum();
+    let normal = normal
+        * normal.dot(if frame.camera.is_orthographic() { -frame.camera.forward() } else { eye - centre }).signum();
     let centre = centre + normal * normal.dot(axes[thinnest] * bounds.half_extents()[thinnest]).abs();
     let plane = normal.extend(-normal.dot(centre));
     (frame.camera.is_orthographic() || plane.dot(eye.extend(1.0)) > 1e-4).then_some((plane, centre))
@@ -106,7 +108,8 @@ fn on_screen(bounds: &Aabb, clip_from_world: Mat4) -> [Vec2; 2] {
     let corners = bounds.corners().map(|corner| clip_from_world * corner.extend(1.0));
     let ahead = || corners.iter().filter(|corner| corner.w >= NEAREST);
     let behind = || corners.iter().filter(|corner| corner.w < NEAREST);
-    let crossings = ahead().flat_map(|a| behind().map(move |b| a.lerp(*b, (a.w - NEAREST) / (a.w - b.w)).with_w(NEAREST)));
+    let crossings =
+        ahead().flat_map(|a| behind().map(move |b| a.lerp(*b, (a.w - NEAREST) / (a.w - b.w)).with_w(NEAREST)));
     let points = ahead().copied().chain(crossings).map(|point| (point.xy() / point.w).clamp(Vec2::NEG_ONE, Vec2::ONE));
     points.fold([Vec2::ONE, Vec2::NEG_ONE], |[low, high], point| [low.min(point), high.max(point)])
 }

@@ -6,7 +6,9 @@ use std::ops::Range;
 
 use stagelight_assets::Diagnostic;
 use stagelight_assets::pipeline::{ClassFilter, Command, DrawOrder};
-use stagelight_core::{Feature, Flag, Frame, Geometry, GeometryDesc, Hook, Lowering, Pass, PassDesc, Registry, SharedId, ViewSlot};
+use stagelight_core::{
+    Feature, Flag, Frame, Geometry, GeometryDesc, Hook, Lowering, Pass, PassDesc, Registry, SharedId, ViewSlot,
+};
 use stagelight_graph::{Init, PassInfo, Size, TextureDesc};
 use stagelight_scene::render::{CullQuery, Visible};
 
@@ -49,13 +51,16 @@ impl Feature for Reflections {
             return Ok(());
         }
         let color = lowering.texture("reflection", TextureDesc::new(wgpu::TextureFormat::Rgba16Float).scale(scale));
-        let depth = lowering.texture("reflection depth", TextureDesc::new(wgpu::TextureFormat::Depth32Float).scale(scale));
+        let depth =
+            lowering.texture("reflection depth", TextureDesc::new(wgpu::TextureFormat::Depth32Float).scale(scale));
         let clear = Init::Clear([0.0; 4]);
-        let mut pass = PassDesc::new("Reflections").color(color, clear).depth(depth, clear).sets_dynamic_state().early();
-        let layers = [("FORWARD", DrawOrder::FrontToBack), ("TRANSLUCENT", DrawOrder::BackToFront)].map(|(context, order)| {
-            let desc = GeometryDesc::new(context).class(ClassFilter(text(command, "class").into())).order(order);
-            (lowering.geometry(&mut pass, desc.mirrored().flag("REFLECTED")), 0..0)
-        });
+        let mut pass =
+            PassDesc::new("Reflections").color(color, clear).depth(depth, clear).sets_dynamic_state().early();
+        let layers =
+            [("FORWARD", DrawOrder::FrontToBack), ("TRANSLUCENT", DrawOrder::BackToFront)].map(|(context, order)| {
+                let desc = GeometryDesc::new(context).class(ClassFilter(text(command, "class").into())).order(order);
+                (lowering.geometry(&mut pass, desc.mirrored().flag("REFLECTED")), 0..0)
+            });
         lowering.add(pass, Reflect { scale, layers, objects: Vec::new(), seen: None });
         lowering.publish("reflection", color);
         lowering.set_flag("REFLECTION", true);
@@ -92,11 +97,16 @@ impl Pass for Reflect {
             let scissor = mirror.texels(size)?;
             let mut query = CullQuery { planes: mirror.frustum(&frame.camera), ..*frame.query() };
             // Coarser levels suit the smaller picture, and are remembered apart from the camera's.
-            query.lod.iter_mut().for_each(|lod| (lod.projection_scale, lod.key) = (lod.projection_scale * self.scale, lod.key ^ 8));
+            query
+                .lod
+                .iter_mut()
+                .for_each(|lod| (lod.projection_scale, lod.key) = (lod.projection_scale * self.scale, lod.key ^ 8));
             frame.scene.cull(&query, &mut self.objects);
             self.objects.retain(|object| !feature.is_mirror(frame, *object) || !mirror.holds(frame, *object));
             // Ripples and the lack of anti-aliasing hide twice the usual error.
-            self.layers.iter_mut().for_each(|(geometry, batches)| *batches = geometry.add_seen(frame, &self.objects, &view, size[1] / 2));
+            self.layers
+                .iter_mut()
+                .for_each(|(geometry, batches)| *batches = geometry.add_seen(frame, &self.objects, &view, size[1] / 2));
             Some((frame.push_view(&view, size), scissor))
         });
         true

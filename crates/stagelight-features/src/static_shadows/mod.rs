@@ -10,7 +10,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3, Vec4};
 use stagelight_assets::pipeline::Command;
 use stagelight_assets::{Diagnostic, Diagnostics};
-use stagelight_core::{CounterId, Feature, Flag, Frame, Hook, Lowering, Registry, Resource, Setting, SettingId, SharedId};
+use stagelight_core::{
+    CounterId, Feature, Flag, Frame, Hook, Lowering, Registry, Resource, Setting, SettingId, SharedId,
+};
 use stagelight_scene::Aabb;
 use stagelight_scene::render::{CullQuery, Motion, Visible};
 
@@ -85,20 +87,25 @@ impl StaticShadows {
         let to_light_space = light_from_world(to_light);
         let query = CullQuery { casters_only: true, motion: Motion::StaticOnly, ..CullQuery::default() };
         frame.scene.cull(&query, &mut self.casters);
-        let boxes = || self.casters.iter().map(|caster| frame.scene.object_bounds(caster.object).transformed(&to_light_space));
+        let boxes =
+            || self.casters.iter().map(|caster| frame.scene.object_bounds(caster.object).transformed(&to_light_space));
         let whole = || boxes().reduce(|all, next| all.union(&next)).unwrap_or(Aabb::new(Vec3::ZERO, Vec3::ONE));
         let mut bounds = self.region.map_or_else(whole, |region| region.transformed(&to_light_space));
         let column = Aabb::new(bounds.min, bounds.max.with_z(f32::MAX));
-        bounds.max.z = boxes().filter(|caster| caster.intersects(&column)).fold(bounds.max.z, |top, caster| top.max(caster.max.z));
+        bounds.max.z =
+            boxes().filter(|caster| caster.intersects(&column)).fold(bounds.max.z, |top, caster| top.max(caster.max.z));
         Window::around(to_light_space, &bounds, 4.0 / side as f32)
     }
 
     fn follow_scene(&mut self, frame: &mut Frame, to_light: Vec3) {
-        let side = (frame.settings.number(self.size).unwrap_or_default() as u32).min(frame.gpu.capabilities().max_texture_side);
+        let side = (frame.settings.number(self.size).unwrap_or_default() as u32)
+            .min(frame.gpu.capabilities().max_texture_side);
         let to_light_space = light_from_world(to_light);
         let changes = frame.changes.caster_regions.iter().filter(|(_, moving)| !moving);
         let changed = changes.fold(Aabb::EMPTY, |all, (region, _)| all.union(&region.transformed(&to_light_space)));
-        let holds = |baked: &Baked| (baked.window.light_from_world, baked.region, baked.side) == (to_light_space, self.region, side);
+        let holds = |baked: &Baked| {
+            (baked.window.light_from_world, baked.region, baked.side) == (to_light_space, self.region, side)
+        };
         if changed.is_empty() && self.baked.as_ref().is_some_and(holds) {
             return;
         }

@@ -56,8 +56,16 @@ pub(super) struct Paint {
 impl Paint {
     pub fn new(registry: &mut Registry<'_>) -> Self {
         Self {
-            source: FileSetting::new(registry, "static_shadow_paint", "A painted copy of the static shadow map to use."),
-            destination: FileSetting::new(registry, "static_shadow_export", "A new file to write the static shadow map to."),
+            source: FileSetting::new(
+                registry,
+                "static_shadow_paint",
+                "A painted copy of the static shadow map to use.",
+            ),
+            destination: FileSetting::new(
+                registry,
+                "static_shadow_export",
+                "A new file to write the static shadow map to.",
+            ),
             painting_name: registry.shared("static_shadow_painting"),
             difference_name: registry.shared("static_shadow_difference"),
             compared: registry.flag("STATIC_SHADOWS_COMPARED"),
@@ -102,7 +110,10 @@ impl Paint {
         self.file.clone_from(&file.path);
         let mut painting = read_texture(&file, &content.limits)?;
         if painting.kind != TextureKind::Flat {
-            return Err(Diagnostic::error("texture-shape", format!("{path} is a cube map; a painted shadow map is flat")));
+            return Err(Diagnostic::error(
+                "texture-shape",
+                format!("{path} is a cube map; a painted shadow map is flat"),
+            ));
         }
         painting.generate_mips = false;
         (self.painting, self.uploaded) = (Some(painting), false);
@@ -126,7 +137,8 @@ impl Paint {
             Ok(file.write_all(&png).inspect_err(|_| drop(std::fs::remove_file(path)))?)
         };
         if let Err(cause) = written() {
-            let problem = Diagnostic::error("export-failed", format!("the static shadow map was not written to {path}: {cause}"));
+            let problem =
+                Diagnostic::error("export-failed", format!("the static shadow map was not written to {path}: {cause}"));
             frame.report(problem.help("name a file that does not exist yet, in a folder that does"));
         }
     }

@@ -31,7 +31,8 @@ pub(super) fn declare(feature: &StaticShadows, lowering: &mut Lowering<'_>) {
         casters(lowering, begin("ground").depth(ground, Init::Clear([0.0; 4])), true);
         let difference = lowering.import("static shadow paint", feature.paint.difference_name, square(paint::FORMAT));
         let mut pass = begin("paint").color(difference, Init::Keep);
-        let compare = DrawDesc::quad().shader(SHADER).context("COMPARE").texture("nearest", map).texture("deepest", ground);
+        let compare =
+            DrawDesc::quad().shader(SHADER).context("COMPARE").texture("nearest", map).texture("deepest", ground);
         let compare = lowering.draw(&mut pass, compare);
         lowering.add(pass, Compare(compare));
         lowering.publish("static_shadow_difference", difference);
@@ -82,7 +83,13 @@ impl Pass for Casters {
         self.geometry.prepare(frame, info);
     }
 
-    fn render(&mut self, feature: &mut StaticShadows, frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
+    fn render(
+        &mut self,
+        feature: &mut StaticShadows,
+        frame: &mut Frame,
+        pass: &mut wgpu::RenderPass<'_>,
+        _: &PassInfo,
+    ) {
         keep_to_stale(feature, pass);
         self.clear.cover(pass, frame);
         self.geometry.record_range(pass, frame, self.batches.clone(), self.view);
@@ -104,7 +111,13 @@ impl Pass for Compare {
         self.0.prepare(frame, info);
     }
 
-    fn render(&mut self, feature: &mut StaticShadows, frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
+    fn render(
+        &mut self,
+        feature: &mut StaticShadows,
+        frame: &mut Frame,
+        pass: &mut wgpu::RenderPass<'_>,
+        _: &PassInfo,
+    ) {
         keep_to_stale(feature, pass);
         self.0.cover(pass, frame);
     }

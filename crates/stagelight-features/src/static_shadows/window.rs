@@ -44,7 +44,8 @@ impl Window {
     pub fn texels(&self, bounds: &Aabb, side: u32) -> Option<[u32; 4]> {
         let ((scale, shift), side) = (self.mapping(), side as f32);
         let [a, b] = [bounds.min, bounds.max].map(|corner| (corner * scale + shift).xy() * side);
-        let [low, high] = [a.min(b) - 1.0, a.max(b) + 2.0].map(|end| end.clamp(Vec2::ZERO, Vec2::splat(side)).as_uvec2());
+        let [low, high] =
+            [a.min(b) - 1.0, a.max(b) + 2.0].map(|end| end.clamp(Vec2::ZERO, Vec2::splat(side)).as_uvec2());
         (!bounds.is_empty() && low.cmplt(high).all()).then(|| [low.x, low.y, high.x - low.x, high.y - low.y])
     }
 }

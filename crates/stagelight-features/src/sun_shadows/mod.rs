@@ -74,7 +74,10 @@ impl Feature for SunShadows {
 
     fn lower(&mut self, _: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
         // Any command that shadows the whole scene from the sun sets this flag.
-        if lowering.setting(self.enabled) == "off" || lowering.has_flag("SUN_SHADOWS") || lowering.has_flag("SUN_SHADED") {
+        if lowering.setting(self.enabled) == "off"
+            || lowering.has_flag("SUN_SHADOWS")
+            || lowering.has_flag("SUN_SHADED")
+        {
             return Ok(());
         }
         let kept = lowering.import("static sun shadows", self.textures[0], TextureDesc::new(FORMAT));

@@ -15,7 +15,9 @@ const MOODS: &str = r##"<Moods version="1">
 fn moody(device: (Backend, Tier), mood: &str) -> Stage {
     let mut stage = wall(device);
     stage.write("moods.xml", format!("\u{feff}{}", MOODS.replace('\n', "\r\n")));
-    [("moods", "moods.xml"), ("mood", mood), ("background", "sky")].into_iter().for_each(|(key, value)| stage.set(key, value));
+    [("moods", "moods.xml"), ("mood", mood), ("background", "sky")]
+        .into_iter()
+        .for_each(|(key, value)| stage.set(key, value));
     stage
 }
 
@@ -67,7 +69,10 @@ fn rain_and_dust_play_only_in_a_mood_that_has_them() {
         frame(&mut stage).counter("particles.live").unwrap()
     });
     // 2400 drops a second live 0.7 seconds each.
-    assert!((storm - calm).abs_diff(1680) < 30 && (calm + 5..calm + 40).contains(&day) && none == 0, "{calm} {storm} {day} {none}");
+    assert!(
+        (storm - calm).abs_diff(1680) < 30 && (calm + 5..calm + 40).contains(&day) && none == 0,
+        "{calm} {storm} {day} {none}"
+    );
 }
 
 #[test]
@@ -110,9 +115,13 @@ fn a_broken_file_keeps_the_last_moods_and_says_where() {
         let warnings: Vec<_> = stage.renderer.take_diagnostics().into_iter().map(|problem| problem.id).collect();
         (result, warnings, at(&stage.draw(), 0.5, 0.1))
     };
-    let (result, warnings, sky) = rewrite(r#"<Moods><Mood name="plain"><Sky zenith="1 0 0" horizon="1 0 0" glow="1,5" /><Snow /></Mood></Moods>"#);
+    let (result, warnings, sky) = rewrite(
+        r#"<Moods><Mood name="plain"><Sky zenith="1 0 0" horizon="1 0 0" glow="1,5" /><Snow /></Mood></Moods>"#,
+    );
     assert!(result.is_ok() && warnings == ["bad-number", "unknown-element"] && sky[0] > 250 && sky[2] == 0);
-    for (text, words) in [(r#"<Moods version="2" />"#, "version"), ("<Moods>\n<Mood name='a' from='strom' /></Moods>", "moods.xml:2:16")] {
+    for (text, words) in
+        [(r#"<Moods version="2" />"#, "version"), ("<Moods>\n<Mood name='a' from='strom' /></Moods>", "moods.xml:2:16")]
+    {
         let (result, _, kept) = rewrite(text);
         assert!(result.as_ref().is_err_and(|message| message.contains(words)) && kept == sky, "{result:?}");
     }

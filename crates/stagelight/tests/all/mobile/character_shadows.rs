@@ -47,12 +47,13 @@ fn the_four_of_highest_priority_and_then_size_cast_in_one_pass() {
 #[test]
 fn further_layers_hold_more_and_separate_textures_give_the_same_picture() {
     for device in DEVICES {
-        let [packed, separate] = [(r#"count="8""#, 5), (r#"count="4" channels="1""#, 4)].map(|(attributes, expected)| {
-            let mut stage = street(device, attributes);
-            ROWS.into_iter().zip(0..).for_each(|(z, index)| _ = figure(&mut stage, z, 0.8, -index));
-            assert_eq!(shaded(&mut stage), [true, true, true, true, expected == 5]);
-            stage.draw()
-        });
+        let [packed, separate] =
+            [(r#"count="8""#, 5), (r#"count="4" channels="1""#, 4)].map(|(attributes, expected)| {
+                let mut stage = street(device, attributes);
+                ROWS.into_iter().zip(0..).for_each(|(z, index)| _ = figure(&mut stage, z, 0.8, -index));
+                assert_eq!(shaded(&mut stage), [true, true, true, true, expected == 5]);
+                stage.draw()
+            });
         assert_eq!(packed.rgba[..64 * 48 * 4], separate.rgba[..64 * 48 * 4]);
     }
 }
@@ -89,7 +90,10 @@ fn a_shadow_that_loses_its_place_fades_and_no_count_compiles() {
     for (shown, count) in [(false, 0), (true, 1)] {
         [first, second].into_iter().for_each(|node| stage.scene().set_visible(node, shown).unwrap());
         let stats = frame(&mut stage);
-        assert_eq!((stats.pipeline_compiles, stats.graph_compiles, stats.counter("character_shadows")), (0, 0, Some(count)));
+        assert_eq!(
+            (stats.pipeline_compiles, stats.graph_compiles, stats.counter("character_shadows")),
+            (0, 0, Some(count))
+        );
     }
 }
 

@@ -34,7 +34,10 @@ fn the_far_field_blurs_and_a_sharp_object_has_no_halo() {
         assert_eq!([31, 32].map(|x| picture.pixel(x, 64)[1]), [255, 0]);
 
         let blue = row(&picture, 10, 2);
-        assert!(blue.is_sorted() && blue[64 - RADIUS as usize - 4] == 0 && blue[64 + RADIUS as usize + 3] == 255, "{blue:?}");
+        assert!(
+            blue.is_sorted() && blue[64 - RADIUS as usize - 4] == 0 && blue[64 + RADIUS as usize + 3] == 255,
+            "{blue:?}"
+        );
         assert!((light([blue[63]; 3]) + light([blue[64]; 3]) - 1.0).abs() < 0.06 && blue[60] > 60, "{blue:?}");
     }
 }

@@ -21,7 +21,13 @@ fn a_scene_that_uses_no_technique_looks_and_costs_as_in_forward() {
 fn with_every_technique_any_stage_can_be_off_and_a_steady_frame_makes_nothing() {
     let mut stage = floor((Backend::Auto, Tier::Low));
     let mobile = stage.pipeline("mobile");
-    for (key, value) in [("static_shadows", "on"), ("static_shadow_size", "256"), ("mood", "day"), ("focus", "11"), ("antialias", "fxaa")] {
+    for (key, value) in [
+        ("static_shadows", "on"),
+        ("static_shadow_size", "256"),
+        ("mood", "day"),
+        ("focus", "11"),
+        ("antialias", "fxaa"),
+    ] {
         stage.set(key, value);
     }
     stage.sun(WEST);
@@ -39,6 +45,7 @@ fn with_every_technique_any_stage_can_be_off_and_a_steady_frame_makes_nothing() 
         stage.renderer.set_stage(mobile, id, true).unwrap();
     }
     let canvas = stage.renderer.canvas(stage.size).unwrap();
-    let made = [(); 3].map(|()| stage.renderer.render(&[View::new(stage.camera, &canvas)]).unwrap().gpu_objects_created);
+    let made =
+        [(); 3].map(|()| stage.renderer.render(&[View::new(stage.camera, &canvas)]).unwrap().gpu_objects_created);
     assert_eq!(made[2], 0);
 }

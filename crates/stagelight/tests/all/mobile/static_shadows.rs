@@ -25,7 +25,9 @@ fn the_map_shades_the_floor_and_what_moves_and_is_drawn_once() {
         let sunlit = on_floor(&picture, 3.0, -3.0);
         assert!((light(sunlit) - 0.48 * 0.5f32.sqrt()).abs() < 0.02, "{sunlit:?}");
         assert_eq!([-0.8, 0.0, 0.8].map(|x| on_floor(&picture, x, 0.0)), [BLACK; 3]);
-        [(1.2, 0.0), (0.0, -1.2), (0.0, 2.0)].into_iter().for_each(|(x, z)| assert_near(on_floor(&picture, x, z), sunlit, 3));
+        [(1.2, 0.0), (0.0, -1.2), (0.0, 2.0)]
+            .into_iter()
+            .for_each(|(x, z)| assert_near(on_floor(&picture, x, z), sunlit, 3));
 
         stage.scene().set_translation(cart, Vec3::new(0.0, 0.05, 0.0)).unwrap();
         assert_eq!(frame(&mut stage).counter("shadow_views_drawn"), Some(0));
@@ -41,7 +43,10 @@ fn a_change_redraws_its_part_as_a_whole_bake_would() {
     stage.scene().remove_node(roof).unwrap();
     stage.block(Vec3::new(-1.0, 2.0, -3.0), Vec3::new(0.0, 2.01, -2.0));
     let patched = stage.draw();
-    assert_eq!([(0.0, 2.5), (1.5, -2.5), (0.0, 0.0)].map(|(x, z)| on_floor(&patched, x, z) == BLACK), [true, true, false]);
+    assert_eq!(
+        [(0.0, 2.5), (1.5, -2.5), (0.0, 0.0)].map(|(x, z)| on_floor(&patched, x, z) == BLACK),
+        [true, true, false]
+    );
     stage.renderer.replace_gpu(Gpu::open(ANY.0, ANY.1).unwrap());
     assert_eq!(differing(&patched, &stage.draw(), 0), 0.0);
 }
@@ -78,7 +83,13 @@ fn an_exported_map_comes_back_with_painted_light_shade_and_colour() {
 
         // Looking along +X, +Z is on the right.
         for (x, _, texel) in painting.enumerate_pixels_mut() {
-            texel.0 = if x < 128 { BLACK } else if x < 384 { [255; 3] } else { RED };
+            texel.0 = if x < 128 {
+                BLACK
+            } else if x < 384 {
+                [255; 3]
+            } else {
+                RED
+            };
         }
         painting.save(&path).unwrap();
         stage.renderer.reload(std::slice::from_ref(&path)).unwrap();

@@ -97,7 +97,9 @@ fn noise_eats_each_object_by_its_own_amount_and_moves_with_it() {
         dissolve::set(scene, card, amount).unwrap();
     }
     let picture = stage.draw();
-    let kept = |left: u32, top: u32| (0..1024).map(|at| picture.pixel(left + at % 32, top + at / 32)[1] > 0).collect::<Vec<_>>();
+    let kept = |left: u32, top: u32| {
+        (0..1024).map(|at| picture.pixel(left + at % 32, top + at / 32)[1] > 0).collect::<Vec<_>>()
+    };
     let share = |kept: Vec<bool>| kept.iter().filter(|kept| **kept).count() as f32 / 1024.0;
     assert_eq!(kept(0, 0), kept(32, 0));
     assert!((share(kept(0, 0)) - 0.5).abs() < 0.1 && share(kept(0, 32)) > 0.8 && share(kept(32, 32)) < 0.2);

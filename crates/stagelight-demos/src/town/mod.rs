@@ -1,0 +1,106 @@
+//! A dusty western street in long evening shadows, drawn as a phone would draw it.
+
+mod buildings;
+mod cast;
+mod drama;
+mod effects;
+mod land;
+mod lettering;
+mod looks;
+mod machines;
+mod parts;
+mod props;
+mod set;
+mod street;
+mod timber;
+
+use stagelight::features::depth_of_field::{DepthOfField, Focus};
+use stagelight::features::environment::{Environment, Gradient};
+use stagelight::features::probes::{self, Bake};
+use stagelight::features::static_shadows::StaticShadows;
+use stagelight::glam::{Vec3, vec3};
+use stagelight::{Aabb, Camera, CameraId, Diagnostic, Error, Light, Projection, Renderer, Transform, extend::Feature};
+
+use crate::kit::Random;
+use crate::{Demo, Input, Key, Options};
+use drama::Drama;
+use looks::Looks;
+use set::Set;
+
+const TO_SUN: Vec3 = vec3(-0.85, 0.35, -0.39);
+/// From the hero.
+const EYE: Vec3 = vec3(1.0, 1.85, 4.3);
+const GAZE: Vec3 = vec3(0.25, 2.15, -10.0);
+const MOODS: [&str; 3] = ["day", "evil", "storm"];
+
+struct Town {
+    camera: CameraId,
+    set: Set,
+    drama: Drama,
+}
+
+fn feature<F: Feature>(renderer: &mut Renderer) -> Result<(&mut F, &mut stagelight::Scene), Diagnostic> {
+    let missing =
+        || Diagnostic::error("missing-feature", format!("the town needs the feature {}", std::any::type_name::<F>()));
+    renderer.feature_and_scene().ok_or_else(missing)
+}
+
+fn mood(renderer: &Renderer) -> Result<&str, Diagnostic> {
+    Ok(renderer.settings().text(renderer.settings().find("mood")?))
+}
+
+pub(crate) fn build(renderer: &mut Renderer, options: &Options) -> Result<Box<dyn Demo>, Error> {
+    let mut random = Random::new(options.seed);
+    let looks = Looks::new(renderer, random.noise())?;
+    let set = Set::new(renderer, &looks, Random::new(options.seed ^ 1))?;
+    let drama = Drama::new(renderer, &looks, &mut random)?;
+
+    let scene = renderer.scene_mut();
+    let sun = Light::directional(8.0).with_color([1.0, 0.7, 0.42]);
+    scene.spawn_light(sun, Transform::IDENTITY.looking_along(-TO_SUN, Vec3::Y))?;
+    let camera = scene
+        .spawn_camera(Camera::new(Projection::perspective(50_f32.to_radians(), 0.2, 2000.0)), Transform::IDENTITY)?;
+    let sky =
+        Gradient { zenith: vec3(0.2, 0.28, 0.56), horizon: vec3(0.56, 0.46, 0.52), ground: vec3(0.52, 0.3, 0.17) };
+    feature::<Environment>(renderer)?.0.gradient = Some(sky);
+    feature::<StaticShadows>(renderer)?.0.bake(Aabb::new(vec3(-15.0, 0.0, -42.0), vec3(14.0, 10.0, 8.0)));
+    feature::<DepthOfField>(renderer)?
+        .0
+        .set_focus(camera, Focus::at(5.0).near(1.6, 3.4).far(20.0, 110.0).radius(0.0055));
+    if mood(renderer)? == "none" {
+        renderer.set("mood", MOODS[0])?;
+    }
+    let mut town = Town { camera, set, drama };
+    town.update(renderer, 0.0, [1, 1], &Input::default())?;
+    let street = Aabb::new(vec3(-10.0, 0.4, -40.0), vec3(10.0, 6.4, 6.0));
+    probes::bake(renderer, &Bake::default().spacing(2.0).bounds(street).rays(64).bounces(2))?;
+    Ok(Box::new(town))
+}
+
+impl Demo for Town {
+    fn camera(&self) -> CameraId {
+        self.camera
+    }
+
+    fn pipeline(&self) -> &str {
+        "mobile"
+    }
+
+    fn update(&mut self, renderer: &mut Renderer, time: f64, _: [u32; 2], input: &Input) -> Result<(), Error> {
+        let now = mood(renderer)?;
+        let next = MOODS.iter().position(|known| *known == now).map_or(0, |index| (index + 1) % MOODS.len());
+        let keys = [('1', 0), ('2', 1), ('3', 2), ('m', next)];
+        if let Some((_, index)) = keys.into_iter().find(|(key, _)| input.pressed(Key::Char(*key))) {
+            renderer.set("mood", MOODS[index])?;
+        }
+        self.set.update(renderer, time)?;
+        let hero = self.drama.update(renderer, time, input)?;
+        let scene = renderer.scene_mut();
+        let view = Transform::from_translation(hero + EYE).looking_at(hero + GAZE, Vec3::Y);
+        Ok(scene.set_transform(scene.camera_node(self.camera)?, view)?)
+    }
+
+    fn help(&self) -> &str {
+        "W A S D, arrows: walk\nSpace: shoot\n1 2 3: day, evil, storm\nM: the next mood"
+    }
+}
