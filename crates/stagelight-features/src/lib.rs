@@ -9,11 +9,10 @@ macro_rules! shaders {
 }
 
 mod atlas;
+mod command_attributes;
 pub mod debug;
 pub mod decals;
 pub mod deferred;
-mod command_attributes;
-pub mod decals;
 mod material_set;
 
 pub mod ambience;

@@ -70,6 +70,11 @@
       <DrawQuad shader="shaders/stagelight/fxaa.wesl" />
     </Stage>
 
+    <Stage id="Debug">
+      <SwitchTarget target="" />
+      <DrawDebug />
+    </Stage>
+
     <Stage id="Indicators">
       <SwitchTarget target="" />
       <DrawIndicators />

@@ -81,5 +81,7 @@ struct RenderingAndDissectManuals;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/horde3d.md")]
 struct Horde3dManual;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/mobile.md")]
 struct MobileManual;

@@ -91,7 +91,8 @@ impl Renderer {
     fn list_draws(&mut self, view: &View<'_>, target: &wgpu::TextureView) -> Result<Warming, Error> {
         let pipeline = view.pipeline.map_or_else(|| self.pipeline_for(view.camera), Ok)?;
         let pipeline = &self.pipelines[self.pipeline_index(pipeline)?];
-        let shape = Shape { switches: pipeline.switches.clone(), output: self.output_of(view, target) };
+        let shape =
+            Shape { switches: pipeline.switches.clone(), output: self.output_of(view, target), all_in_use: false };
         let mut lowered = Lowered::new(&mut self.world, &self.commands, &pipeline.data, &shape);
         lowered.graph.set_options(self.graph_options());
         let plan = lowered.graph.plan_all(self.world.frame.size)?;

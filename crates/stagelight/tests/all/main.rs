@@ -26,4 +26,3 @@ mod problems;
 mod stock_pipelines;
 mod sun_shadows;
 mod warm_up;
-mod sun_shadows;
