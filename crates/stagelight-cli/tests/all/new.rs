@@ -17,6 +17,19 @@ fn the_copy_draws_what_the_stock_pipeline_does_and_an_edit_shows() {
 }
 
 #[test]
+fn a_copy_of_any_stock_pipeline_has_its_plan() {
+    let folder = Folder::new();
+    let refusal = folder.ends(1, "new look --from ?").err;
+    let names = refusal.lines().next().unwrap().split_once("they are ").unwrap().1;
+    for name in names.split(", ") {
+        folder.ends(0, &format!("new {name}-copy --from {name}"));
+        let [copy, stock] = [&format!("{name}-copy/{name}.pipeline.xml"), name]
+            .map(|pipeline| folder.ends(0, &format!("check {pipeline} --json --deny-warnings")).json());
+        assert_eq!(copy, stock, "{name}");
+    }
+}
+
+#[test]
 fn no_file_is_overwritten() {
     let folder = Folder::new();
     folder.write("look/shaders/pbr.wesl", "mine");

@@ -45,7 +45,7 @@ impl Renderer {
         self.world.frame.reported.clear();
 
         let shaders: Vec<_> = self.world.frame.shaders.files().filter(|file| has_changed(file)).cloned().collect();
-        if !shaders.is_empty() && failed(self.reload_shaders()) {
+        if !shaders.is_empty() && failed(self.reload_shaders(&shaders)) {
             self.broken_files.extend(shaders);
         }
         let textures = self.scene().textures().filter_map(|(id, texture)| Some((id, texture.source.clone()?)));
@@ -78,8 +78,8 @@ impl Renderer {
         if errors.is_empty() { Ok(()) } else { Err(errors.into()) }
     }
 
-    fn reload_shaders(&mut self) -> Result<(), Error> {
-        self.world.frame.shaders = self.world.frame.shaders.reloaded()?;
+    fn reload_shaders(&mut self, changed: &[PathBuf]) -> Result<(), Error> {
+        self.world.frame.shaders = self.world.frame.shaders.reloaded(changed)?;
         Ok(())
     }
 

@@ -53,6 +53,8 @@ struct Request {
 struct Outcome {
     flags: FlagSet,
     mentions: FlagSet,
+    /// The content paths that it was built from.
+    files: Vec<String>,
     result: Result<Option<Variant>, Diagnostic>,
 }
 
@@ -82,10 +84,12 @@ impl Shaders {
             return outcome.result.clone();
         }
         let mut mentions = FlagSet::default();
+        self.sources.asked.clear();
         let result = self.build(&request, flags, &mut mentions);
         self.outcomes.entry(request).or_default().push(Outcome {
             flags: flags.clone(),
             mentions,
+            files: self.sources.asked.drain().collect(),
             result: result.clone(),
         });
         result
@@ -108,16 +112,24 @@ impl Shaders {
 
     /// Every shader file on disk that has been looked for.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.sources.paths.iter()
+        self.sources.paths.iter().map(|(file, _)| file)
     }
 
-    /// A library that has read every file again and rebuilt every variant in use, or the first new error.
-    pub fn reloaded(&mut self) -> Result<Self, Diagnostic> {
-        let mut fresh =
-            Self { sources: self.sources.clone(), outcomes: FxHashMap::default(), by_text: self.by_text.clone() };
-        fresh.sources.files.clear();
+    /// A library that has read these files again and rebuilt the variants that use them, or the first new error.
+    pub fn reloaded(&mut self, changed: &[PathBuf]) -> Result<Self, Diagnostic> {
+        let stale: Vec<String> = self
+            .sources
+            .paths
+            .iter()
+            .filter(|(file, _)| changed.contains(file))
+            .map(|(_, path)| path.clone())
+            .collect();
+        let is_stale = |outcome: &Outcome| outcome.files.iter().any(|path| stale.contains(path));
+        let mut fresh = self.clone();
+        fresh.sources.files.retain(|path, module| module.is_ok() && !stale.contains(path));
+        fresh.outcomes.values_mut().for_each(|outcomes| outcomes.retain(|kept| kept.result.is_ok() && !is_stale(kept)));
         for (request, outcomes) in &self.outcomes {
-            for outcome in outcomes {
+            for outcome in outcomes.iter().filter(|outcome| is_stale(outcome)) {
                 let rebuilt = fresh.variant(&request.shader, &request.context, request.kind, &outcome.flags);
                 if let (Ok(_), Err(problem)) = (&outcome.result, rebuilt) {
                     // The remedy may be in a file that the edit has only now imported.

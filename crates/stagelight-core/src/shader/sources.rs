@@ -23,16 +23,21 @@ pub(crate) struct Sources {
     /// Shaders that stand in for others, by content path.
     pub replacements: FxHashMap<String, String>,
     pub(super) files: FxHashMap<String, Result<Arc<SourceModule>, Diagnostic>>,
-    /// Every file on disk that was looked for, whether or not it was there and parsed.
-    pub(super) paths: FxHashSet<std::path::PathBuf>,
+    /// Every file on disk that was looked for, whether or not it was there and parsed, with its content path.
+    pub(super) paths: FxHashSet<(std::path::PathBuf, String)>,
+    /// The content paths that were asked for since this was last emptied.
+    pub(super) asked: FxHashSet<String>,
     generated: FxHashMap<String, Arc<SourceModule>>,
 }
 
 impl Sources {
     pub fn file(&mut self, path: &str) -> Result<Arc<SourceModule>, Diagnostic> {
+        if !self.asked.contains(path) {
+            self.asked.insert(path.into());
+        }
         if !self.files.contains_key(path) {
             let (file, tried) = self.content.trace(|content| content.find(path));
-            self.paths.extend(tried);
+            self.paths.extend(tried.into_iter().map(|file| (file, path.into())));
             let module = file.and_then(|file| {
                 let (text, ..) = encoding_rs::UTF_8.decode(&file.bytes);
                 if text.contains("[[FX]]") || !is_wesl(path) {

@@ -86,6 +86,19 @@ fn a_shader_is_edited_broken_and_mended() {
 }
 
 #[test]
+fn only_the_shaders_that_use_a_changed_file_are_built_again() {
+    let (mut stage, _) = filled();
+    let (file, unused) = (stage.write("fill.wesl", fill("", "0.0, 1.0, 0.0")), stage.folder.path().join("unused.wesl"));
+    let tonemap = stage.folder.path().join("shaders/stagelight/tonemap.wesl");
+    stage.renderer.load_pipeline("forward").unwrap();
+    assert!(stage.renderer.files().contains(&tonemap));
+    stage.renderer.reload(&[tonemap, unused]).unwrap();
+    assert_eq!(middle(&mut stage), RED);
+    stage.renderer.reload(&[file]).unwrap();
+    assert_eq!(middle(&mut stage), GREEN);
+}
+
+#[test]
 fn an_editor_may_save_by_rename_again_and_again() {
     let (mut stage, mut watcher) = filled();
     let file = stage.folder.path().join("fill.wesl");
