@@ -69,8 +69,9 @@ fn baked(f: Fragment) -> vec4f {
     let texel = textureSampleLevel(baked_shadows, baked_shadows_sampler, uv, 0.0);
     let ground = texel.rgb / max(texel.a, 1e-3);
     let above = abs(f.position.y - ground_shadows.lowest - ground.z) / ground_shadows.ground_thickness;
-    let present = step(0.5, texel.a) * within(uv);
-    return vec4f(ground.xy, saturate(2.0 - above) * smoothstep(0.3, 0.6, f.normal.y) * present, saturate(1.2 - above * 0.15) * present);
+    // The map is too coarse for a steep face, which would come out speckled.
+    let present = step(0.5, texel.a) * within(uv) * smoothstep(0.3, 0.6, f.normal.y);
+    return vec4f(ground.xy, saturate(2.0 - above) * present, saturate(1.2 - above * 0.15) * present);
 }
 
 fn still_shade(f: Fragment) -> f32 {
