@@ -3,6 +3,7 @@
 mod input;
 #[allow(dead_code, unused_imports)]
 mod kit;
+mod ship;
 mod town;
 
 use std::path::PathBuf;
@@ -16,6 +17,7 @@ type Build = fn(&mut Renderer, &Options) -> Result<Box<dyn Demo>, Error>;
 /// Every demo, by name. The first is the default.
 #[rustfmt::skip]
 const DEMOS: &[(&str, Build)] = &[
+    ("ship", ship::build),
     ("town", town::build),
 ];
 
