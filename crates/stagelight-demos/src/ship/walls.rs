@@ -40,16 +40,21 @@ impl Wall<'_> {
             (0..=(self.length / BAY) as usize).map(|index| index as f32 * BAY - half).collect()
         };
         let mut wall: Model = edges[1..edges.len() - 1].iter().map(|x| self.rib().at(*x, 0.0, 0.0)).sum();
+        // One slab behind each run of panels hides what lies beyond far better than one for each bay.
+        let (mut run, top) = (-half, self.height + 0.2);
+        let backing = |from: f32, to: f32| self.backing(to - from, -0.5, top).at((from + to) / 2.0, 0.0, 0.0);
         for (index, (from, to)) in edges.iter().zip(&edges[1..]).enumerate() {
             let (middle, width) = ((from + to) / 2.0, to - from);
-            let bay = match self.doors.iter().find(|(x, _)| (x - middle).abs() < 0.1) {
-                Some((_, sign)) => self.doorway(sign.as_ref()),
-                None if self.window && index == 1 => self.glazing(width),
-                None => self.panelling(width, random),
+            let opening = match self.doors.iter().find(|(x, _)| (x - middle).abs() < 0.1) {
+                Some((_, sign)) => Some(self.doorway(sign.as_ref())),
+                None => (self.window && index == 1).then(|| self.glazing(width)),
             };
-            wall += bay.at(middle, 0.0, 0.0);
+            if opening.is_some() {
+                wall += backing(std::mem::replace(&mut run, *to), *from);
+            }
+            wall += opening.unwrap_or_else(|| self.panelling(width, random)).at(middle, 0.0, 0.0);
         }
-        wall
+        wall + backing(run, half)
     }
 
     fn rib(&self) -> Model {
@@ -99,7 +104,7 @@ impl Wall<'_> {
         let Style { wall, accent, glow, .. } = *self.style;
         let (clear, top) = (width - 0.26, self.height - COVE.1);
         let band = random.pick(&[Tile::Plain, Tile::Plain, Tile::Split, Tile::Inset]);
-        let mut bay = self.backing(width, -0.5, self.height + 0.2) + self.skirt(width) + self.cove(width);
+        let mut bay = self.skirt(width) + self.cove(width);
         bay += plate(clear / 2.0, 0.62, 0.05, band, accent).row(2, Vec3::X * clear / 2.0).at(0.0, 0.74, 0.0);
         bay += block(width, 0.07, 0.09, STEEL).at(0.0, 1.06, 0.045);
         let rows = ((top - 1.14) / 1.4).round().max(1.0);

@@ -291,3 +291,15 @@ fn a_bake_that_cannot_be_done_is_refused() {
     let unbaked = Probes::default().rebake(&mut scene, Aabb::new(Vec3::ZERO, Vec3::ONE));
     assert_eq!(unbaked.unwrap_err().id, "bad-bake");
 }
+
+#[test]
+fn deferred_shading_takes_the_same_light_as_forward() {
+    let mut stage = Stage::above();
+    stage.block(Vec3::new(-1.0, 0.0, -1.0), Vec3::ONE);
+    lamp(stage.scene(), 8.0, Vec3::new(-2.0, 2.0, 0.0), true);
+    probes::bake(&mut stage.renderer, &small()).unwrap();
+    settled(&mut stage);
+    let forward = stage.draw();
+    stage.pipeline("deferred");
+    assert!(at(&forward, 0.25, 0.5)[0] > 100 && differing(&stage.draw(), &forward, 4) < 0.01);
+}
