@@ -137,8 +137,8 @@ pub(super) fn alarm(candela: f32, range: f32) -> Model {
 
 /// A fan under a lamp, which sweeps its shadow over the floor `height` below.
 pub(super) fn fan(color: Vec3, lux: f32, height: f32) -> Model {
-    let blade = Shape::block(0.26, 0.015, 0.6, 0.0).roll(18.0).at(0.0, 0.0, 0.4);
-    let rotor = paint(blade.ring(5) + Shape::cylinder(0.11, 0.1, 10).at(0.0, -0.05, 0.0), STEEL);
+    let blade = Shape::extrusion(&[(-0.02, 0.0), (0.02, 0.0), (0.13, 0.7), (-0.13, 0.7)], 0.015, 0.0).pitch(90.0).roll(18.0);
+    let rotor = paint(blade.ring(4) + Shape::cylinder(0.06, 0.1, 10).at(0.0, -0.05, 0.0), STEEL);
     let strut = Shape::rod(vec3(0.0, 0.0, 0.85), vec3(0.0, -0.95, 0.78), 0.015, 5);
     paint(Shape::torus(0.78, 0.05, 18).at(0.0, -0.95, 0.0) + strut.ring(3), DARK)
         + glow(Shape::cylinder(0.22, 0.06, 12).at(0.0, -0.12, 0.0), color * 12.0)

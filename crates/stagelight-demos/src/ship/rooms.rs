@@ -118,7 +118,7 @@ impl Room<'_> {
             _ => crates(random.range(1.1, 1.5), 1 + random.below(3), random),
         };
         let mut hold = self.lining(self.bays(), 1.85, 1.25, stack)
-            + fan(rgb(0xc4dcff), 9.0, self.height).at(0.0, self.height, -0.8 + (self.bays() % 2) as f32 * 0.8)
+            + fan(rgb(0xc4dcff), 9.0, self.height).at(0.0, self.height, (self.bays() % 2) as f32 - 1.0)
             + self.lamp(2.8, false).row(2, Vec3::X * 5.6).row(2, Vec3::Z * (self.z * 2.0 - 1.6))
             + sheet(0.9, 0.16, Tile::Hazard, Vec3::splat(0.7)).pitch(-90.0).row(4, Vec3::X * 0.9).at(0.0, 0.004, 1.85).ring(4);
         for x in [-1.7, 0.0, 1.7] {

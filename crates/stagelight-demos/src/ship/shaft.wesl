@@ -12,8 +12,8 @@ fn surface(f: Fragment) -> Surface {
     let left = 1.0 - f.uv.y;
     let metres = distance(view.eye, f.position);
     // Far ones thin out too, or a corridor's row of them would add up to a wall.
-    let near = smoothstep(0.3, 2.2, metres) / (1.0 + 0.012 * metres * metres);
+    let near = smoothstep(0.3, 2.2, metres) / (1.0 + 0.005 * metres * metres);
     s.base_color *= GAIN;
-    s.alpha *= through * through * left * left * smoothstep(0.0, 0.04, f.uv.y) * near * (2.6 / GAIN);
+    s.alpha *= through * through * left * left * smoothstep(0.0, 0.04, f.uv.y) * near * (4.2 / GAIN);
     return s;
 }
