@@ -62,7 +62,7 @@ impl Room<'_> {
 
     fn spine(&mut self, section: usize) -> Model {
         let faulty = self.random.below(4);
-        let lamp = |index: usize| self.lamp(5.2, index == faulty && section != 1).at(0.0, 0.0, index as f32 * 4.0 - 7.0);
+        let lamp = |index: usize| self.lamp(7.0, index == faulty && section != 1).at(0.0, 0.0, index as f32 * 4.0 - 7.0);
         let mut corridor: Model = (0..4).map(lamp).sum();
         // No door is ever in the first or last bay.
         for z in [-7.0, 7.0] {
@@ -92,7 +92,7 @@ impl Room<'_> {
         let wall_screen = |random: &mut Random| screen(1.5, 0.8, random.pick(&Display::READOUTS), style.glow * 2.0).at(0.0, 2.2, -0.55);
         let mut bridge = holo_table(style.glow).at(0.0, 0.0, -0.4)
             + self.lining(2, 4.0, 0.75, |random| station(2, random) + wall_screen(random))
-            + self.lamp(3.6, false).row(2, Vec3::X * 8.0).row(2, Vec3::Z * 4.0)
+            + self.lamp(4.6, false).row(2, Vec3::X * 8.0).row(2, Vec3::Z * 4.0)
             + self.lamp(3.0, false).at(0.0, 0.0, 4.0);
         for (x, yaw, z) in [(-3.4, 16.0, -3.3), (0.0, 0.0, -3.8), (3.4, -16.0, -3.3)] {
             bridge += station(3, self.random).yaw(yaw).at(x, 0.0, z);
@@ -119,7 +119,7 @@ impl Room<'_> {
         };
         let mut hold = self.lining(self.bays(), 1.85, 1.25, stack)
             + fan(rgb(0xc4dcff), 9.0, self.height).at(0.0, self.height, (self.bays() % 2) as f32 - 1.0)
-            + self.lamp(2.8, false).row(2, Vec3::X * 5.6).row(2, Vec3::Z * (self.z * 2.0 - 1.6))
+            + self.lamp(3.8, false).row(2, Vec3::X * 5.6).row(2, Vec3::Z * (self.z * 2.0 - 1.6))
             + sheet(0.9, 0.16, Tile::Hazard, Vec3::splat(0.7)).pitch(-90.0).row(4, Vec3::X * 0.9).at(0.0, 0.004, 1.85).ring(4);
         for x in [-1.7, 0.0, 1.7] {
             hold += stack(self.random).at(x, 0.0, 1.2 - self.z);

@@ -64,7 +64,7 @@ fn floor(size: Vec3, style: &Style, random: &mut Random) -> Model {
     if style.trench {
         let grating = quad(1.0, size.z).uv_mapped(Vec2::new(2.0, size.z * 2.0), Vec2::ZERO).pitch(-90.0);
         let run = |radius, x: f32, color| pipe(size.z, radius, color).yaw(90.0).at(x, radius - 0.3, 0.0);
-        floor += Finish::Grating.of(grating.color(STEEL))
+        floor += Finish::Grating.of(grating.color(STEEL * 0.55))
             + (run(0.08, -0.18, style.accent) + run(0.05, 0.02, STEEL) + run(0.07, 0.2, style.wall))
             + block(0.07, 0.03, size.z, STEEL).at(0.5, -0.018, 0.0).ring(2)
             + block(1.0, 0.03, 0.08, STEEL).row(size.z as usize / 2, Vec3::Z * 2.0).at(0.0, -0.022, 0.0)

@@ -30,8 +30,8 @@ impl Style {
         use Purpose::*;
         // Wall, accent, floor, glow and lamp.
         let (name, flooring, colors) = match purpose {
-            Spine(0) => ("", Tile::Tread, [0xa8a8a6, 0xc8641e, 0x62666e, 0xff8a30, 0xffe2bc]),
-            Spine(1) | Junction => ("", Tile::Deck, [0xacb4bc, 0x2c7c8c, 0x606770, 0x38d0ff, 0xdcf0ff]),
+            Spine(0) => ("", Tile::Tread, [0xb0b4bc, 0xc8641e, 0x727884, 0xff8a30, 0xffeedc]),
+            Spine(1) | Junction => ("", Tile::Deck, [0xacb4bc, 0x2c7c8c, 0x6a7078, 0x38d0ff, 0xeef6ff]),
             Spine(_) => ("", Tile::Deck, [0xc4c8cc, 0x2a5f94, 0x606770, 0x64b4ff, 0xfff4e8]),
             Passage => ("", Tile::Tread, [0x8a949c, 0x3c6a72, 0x62666c, 0x38e0d0, 0xbfe4ff]),
             Bridge => ("BRIDGE", Tile::Deck, [0x7c8794, 0x24466e, 0x59616c, 0x48b4ff, 0xcfe2ff]),
