@@ -39,7 +39,9 @@ impl Deck {
             let (mut material, maps) = match finish {
                 Finish::Plating => (metal, plating::plating(noise).into()),
                 Finish::Paint => (metal, plating::scuffed_paint(noise).into()),
-                Finish::Grating => (metal.metallic(0.5).roughness(0.4).alpha(AlphaMode::Mask(0.5)), plating::grating().into()),
+                Finish::Grating => {
+                    (metal.metallic(0.5).roughness(0.4).alpha(AlphaMode::Mask(0.5)), plating::grating().into())
+                }
                 Finish::Matte => (Material::pbr().roughness(0.7), Vec::new()),
                 Finish::Glow => (Material::unlit(Vec4::ONE), Vec::new()),
                 Finish::Screen => (custom("screen"), vec![screens::displays(noise)]),
@@ -72,8 +74,16 @@ impl Deck {
         self.fill(scene, node, name, model).map(drop)
     }
 
-    fn fill(&self, scene: &mut Scene, node: NodeId, name: &str, model: Model) -> Result<Vec<(LightId, f32)>, SceneError> {
-        for (finish, shape) in Finish::ALL.into_iter().zip(model.shapes).filter(|(_, shape)| !shape.triangles.is_empty()) {
+    fn fill(
+        &self,
+        scene: &mut Scene,
+        node: NodeId,
+        name: &str,
+        model: Model,
+    ) -> Result<Vec<(LightId, f32)>, SceneError> {
+        for (finish, shape) in
+            Finish::ALL.into_iter().zip(model.shapes).filter(|(_, shape)| !shape.triangles.is_empty())
+        {
             let mesh = scene.add_mesh(match finish {
                 Finish::Paint => with_tangents(&shape.box_mapped(1.3), name),
                 Finish::Plating | Finish::Grating => with_tangents(&shape, name),
@@ -94,15 +104,25 @@ impl Deck {
     }
 
     /// Doors answer to `visitor`. With no `elapsed` seconds they are where its distance alone puts them.
-    pub fn animate(&mut self, scene: &mut Scene, time: f64, visitor: Vec3, elapsed: Option<f32>) -> Result<(), SceneError> {
+    pub fn animate(
+        &mut self,
+        scene: &mut Scene,
+        time: f64,
+        visitor: Vec3,
+        elapsed: Option<f32>,
+    ) -> Result<(), SceneError> {
         let turned = |degrees_a_second: f32| (time * f64::from(degrees_a_second)).rem_euclid(360.0).to_radians() as f32;
         for (index, part) in self.parts.iter_mut().enumerate() {
             match part.motion {
-                Motion::Spin(speed) => scene.set_rotation(part.node, Quat::from_rotation_y(turned(speed) + index as f32))?,
+                Motion::Spin(speed) => {
+                    scene.set_rotation(part.node, Quat::from_rotation_y(turned(speed) + index as f32))?
+                }
                 Motion::Slide(metres) => {
                     let distance = (visitor - part.position).with_y(0.0).length();
                     let opened = match elapsed {
-                        Some(seconds) => (part.opened + seconds * 2.5 * (DOOR_REACH - distance).signum()).clamp(0.0, 1.0),
+                        Some(seconds) => {
+                            (part.opened + seconds * 2.5 * (DOOR_REACH - distance).signum()).clamp(0.0, 1.0)
+                        }
                         None => ease(DOOR_REACH + 0.7, DOOR_REACH - 0.7, distance),
                     };
                     // A door that never opens stays static, and its shadows cached.
@@ -122,7 +142,8 @@ impl Deck {
                 Motion::Patrol(metres) => {
                     let (along, speed) = turned(11.0).sin_cos();
                     let position = Vec3::new(0.0, 0.05 * turned(130.0).sin(), along * metres);
-                    let rotation = Quat::from_rotation_y(std::f32::consts::PI * ease(0.3, -0.3, speed) + 0.3 * turned(47.0).sin());
+                    let rotation =
+                        Quat::from_rotation_y(std::f32::consts::PI * ease(0.3, -0.3, speed) + 0.3 * turned(47.0).sin());
                     scene.set_transform(part.node, Transform::from_translation(position).with_rotation(rotation))?;
                 }
             }
@@ -143,10 +164,12 @@ fn with_tangents(shape: &Shape, name: &str) -> MeshData {
     for triangle in &shape.triangles {
         let [a, b, c] = triangle.map(|index| shape.vertices[index as usize]);
         let (first, second): (Vec2, Vec2) = (b.uv - a.uv, c.uv - a.uv);
-        let across = ((b.position - a.position) * second.y - (c.position - a.position) * first.y) * first.perp_dot(second).signum();
+        let across = ((b.position - a.position) * second.y - (c.position - a.position) * first.y)
+            * first.perp_dot(second).signum();
         for index in triangle.map(|index| index as usize) {
             let normal = mesh.normals[index];
-            mesh.tangents[index] = across.reject_from_normalized(normal).normalize_or(normal.any_orthonormal_vector()).extend(1.0);
+            mesh.tangents[index] =
+                across.reject_from_normalized(normal).normalize_or(normal.any_orthonormal_vector()).extend(1.0);
         }
     }
     mesh

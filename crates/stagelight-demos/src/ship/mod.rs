@@ -59,7 +59,8 @@ struct Ship {
 /// Every space with its shell, furniture and door, in its place in the world.
 fn models(spaces: &[Space], seed: u64) -> Vec<Model> {
     let model = |(index, space): (usize, &Space)| {
-        let (style, mut random) = (Style::of(space.purpose), Random::new(seed.wrapping_mul(1009).wrapping_add(index as u64)));
+        let (style, mut random) =
+            (Style::of(space.purpose), Random::new(seed.wrapping_mul(1009).wrapping_add(index as u64)));
         let mut model = shell::shell(space, spaces, &style, &mut random) + rooms::furnish(space, &style, &mut random);
         if space.is_room() {
             model += walls::door(&style).at(0.0, 0.0, space.size.z / 2.0);

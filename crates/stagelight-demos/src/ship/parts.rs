@@ -137,7 +137,8 @@ pub(super) fn alarm(candela: f32, range: f32) -> Model {
 
 /// A fan under a lamp, which sweeps its shadow over the floor `height` below.
 pub(super) fn fan(color: Vec3, lux: f32, height: f32) -> Model {
-    let blade = Shape::extrusion(&[(-0.02, 0.0), (0.02, 0.0), (0.13, 0.7), (-0.13, 0.7)], 0.015, 0.0).pitch(90.0).roll(18.0);
+    let blade =
+        Shape::extrusion(&[(-0.02, 0.0), (0.02, 0.0), (0.13, 0.7), (-0.13, 0.7)], 0.015, 0.0).pitch(90.0).roll(18.0);
     let rotor = paint(blade.ring(4) + Shape::cylinder(0.06, 0.1, 10).at(0.0, -0.05, 0.0), STEEL);
     let strut = Shape::rod(vec3(0.0, 0.0, 0.85), vec3(0.0, -0.95, 0.78), 0.015, 5);
     paint(Shape::torus(0.78, 0.05, 18).at(0.0, -0.95, 0.0) + strut.ring(3), DARK)
@@ -157,5 +158,7 @@ pub(super) fn drone() -> Model {
         + paint(Shape::rod(vec3(0.1, 0.1, -0.1), vec3(0.13, 0.32, -0.18), 0.006, 5), STEEL)
         + glow(Shape::ball(0.035, 8).at(0.0, 0.0, 0.245), eye * 14.0)
         + pod
-        + (spot(eye, 14.0, 24.0, 5.0, Vec3::NEG_Y) + shaft(eye, 2.0, [0.02, 0.65], 0.16)).pitch(-38.0).at(0.0, 0.0, 0.29)
+        + (spot(eye, 14.0, 24.0, 5.0, Vec3::NEG_Y) + shaft(eye, 2.0, [0.02, 0.65], 0.16))
+            .pitch(-38.0)
+            .at(0.0, 0.0, 0.29)
 }

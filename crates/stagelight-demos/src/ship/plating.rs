@@ -104,7 +104,11 @@ impl Texel {
                 let seam = p.y - 0.18 + 0.1 * ramp(-0.05, 0.05, p.x);
                 self.groove(seam);
                 self.stain(-seam, Vec3::splat(0.72));
-                self.sink(rectangle(vec2(repeat(p.x, 0.07), p.y - 0.3), [0.014, 0.07], 0.0).max(0.1 - p.x).max(p.x - 0.38), 0.01, 0.15);
+                self.sink(
+                    rectangle(vec2(repeat(p.x, 0.07), p.y - 0.3), [0.014, 0.07], 0.0).max(0.1 - p.x).max(p.x - 0.38),
+                    0.01,
+                    0.15,
+                );
                 self.label(p + vec2(0.26, 0.33), noise);
             }
             Tile::Vent => {
@@ -119,7 +123,11 @@ impl Texel {
                 self.stain(rectangle(p + vec2(0.1, 0.25), [0.1, 0.02], 0.0), vec3(1.0, 0.4, 0.06));
                 self.label(p + vec2(0.1, 0.17), noise);
             }
-            Tile::Ribbed => self.sink(rectangle(vec2(repeat(p.x, 0.15), p.y), [0.035, 0.36], 0.02).max(p.x.abs() - 0.38), 0.012, 0.7),
+            Tile::Ribbed => self.sink(
+                rectangle(vec2(repeat(p.x, 0.15), p.y), [0.035, 0.36], 0.02).max(p.x.abs() - 0.38),
+                0.012,
+                0.7,
+            ),
             Tile::Perforated => {
                 let field = rectangle(p, [0.38, 0.38], 0.05);
                 self.sink(field, 0.005, 0.75);
@@ -131,10 +139,15 @@ impl Texel {
                 self.stain(seam, Vec3::splat(0.8));
                 self.raise(rectangle(p - vec2(0.2, -0.18), [0.16, 0.11], 0.04), 0.008);
                 self.label(p - vec2(0.2, -0.18), noise);
-                self.sink(rectangle(vec2(p.x - 0.2, repeat(p.y, 0.06)), [0.14, 0.012], 0.0).max((p.y - 0.24).abs() - 0.09), 0.008, 0.2);
+                self.sink(
+                    rectangle(vec2(p.x - 0.2, repeat(p.y, 0.06)), [0.14, 0.012], 0.0).max((p.y - 0.24).abs() - 0.09),
+                    0.008,
+                    0.2,
+                );
             }
             Tile::Hazard => {
-                self.color *= vec3(1.0, 0.6, 0.04).lerp(Vec3::splat(0.04), ease(0.06, 0.065, repeat(p.x + p.y * 0.25, 0.25).abs()));
+                self.color *= vec3(1.0, 0.6, 0.04)
+                    .lerp(Vec3::splat(0.04), ease(0.06, 0.065, repeat(p.x + p.y * 0.25, 0.25).abs()));
             }
             Tile::Tread => {
                 let (cell, at) = ((p / 0.08).round(), vec2(repeat(p.x, 0.08), repeat(p.y, 0.08)));
@@ -155,7 +168,11 @@ impl Texel {
             }
             Tile::Braced => {
                 let field = rectangle(p, [0.38, 0.38], 0.04);
-                self.sink(field.max(0.045 - (p.x.abs() - p.y.abs()).abs() * 0.707).max(0.15 - p.abs().max_element()), 0.016, 0.72);
+                self.sink(
+                    field.max(0.045 - (p.x.abs() - p.y.abs()).abs() * 0.707).max(0.15 - p.abs().max_element()),
+                    0.016,
+                    0.72,
+                );
                 self.label(p, noise);
             }
             Tile::Padded => {
@@ -190,7 +207,8 @@ fn worn(mut texel: Texel, place: Vec2, noise: Noise, repeats: i32, edge: f32) ->
     let (blotch, streak, speck) = (field(3, 3, 3), field(26, 2, 1), field(40, 40, 2));
     let grime = ramp(-0.1, 0.9, blotch + 0.25 * streak + 0.35 * edge);
     let chip = ease(0.74, 0.82, speck * 0.7 + blotch * 0.3 + edge.powi(3) * 0.55);
-    texel.color = (texel.color * Vec3::ONE.lerp(vec3(0.66, 0.63, 0.59), grime) * (1.0 + 0.04 * speck)).lerp(Vec3::ONE, 0.6 * chip);
+    texel.color = (texel.color * Vec3::ONE.lerp(vec3(0.66, 0.63, 0.59), grime) * (1.0 + 0.04 * speck))
+        .lerp(Vec3::ONE, 0.6 * chip);
     texel.roughness += 0.24 * grime + 0.05 * speck - 0.15 * chip;
     texel.metallic += 0.5 * chip;
     texel.height += 0.0005 * blotch;
@@ -227,7 +245,9 @@ pub(super) fn grating() -> [TextureData; 2] {
     let hole = |uv: Vec2| rectangle(vec2(repeat(uv.x, 0.25), repeat(uv.y, 0.125)), [0.1, 0.036], 0.02);
     let painting = Painting::new(128, 128, hole);
     [
-        painting.color_map("grating", |hole| Vec3::splat(0.6 + 0.4 * ramp(0.0, 0.02, hole)).extend(ramp(-0.008, 0.008, hole))),
+        painting.color_map("grating", |hole| {
+            Vec3::splat(0.6 + 0.4 * ramp(0.0, 0.02, hole)).extend(ramp(-0.008, 0.008, hole))
+        }),
         painting.normal_map("grating", 0.5, |hole| 0.005 * ease(-0.01, 0.02, hole)),
     ]
 }

@@ -27,7 +27,8 @@ pub(super) fn freight_color(random: &mut Random) -> Vec3 {
 pub(super) fn crates(side: f32, count: usize, random: &mut Random) -> Model {
     let (mut stack, mut size, mut level) = (Model::default(), vec3(side, side * 0.8, side), 0.0);
     for _ in 0..count {
-        let tag = strip(size.x * 0.14, 0.02, rgb(0x80ff90) * 3.0).at(size.x * 0.25, size.y - 0.03, size.z / 2.0 + 0.003);
+        let tag =
+            strip(size.x * 0.14, 0.02, rgb(0x80ff90) * 3.0).at(size.x * 0.25, size.y - 0.03, size.z / 2.0 + 0.003);
         stack += (cabinet(size, Tile::Braced, freight_color(random)) + tag).yaw(random.within(9.0)).at(0.0, level, 0.0);
         level += size.y + 0.02;
         size *= random.range(0.72, 0.95);
@@ -60,7 +61,8 @@ pub(super) fn console(sections: usize, style: &Style, random: &mut Random) -> Mo
 }
 
 pub(super) fn chair(color: Vec3) -> Model {
-    let back = Shape::blob(0.5, 0.66, 0.13, 0.6, 10).at(0.0, 0.33, 0.0) + Shape::blob(0.3, 0.2, 0.11, 0.6, 8).at(0.0, 0.76, 0.0);
+    let back = Shape::blob(0.5, 0.66, 0.13, 0.6, 10).at(0.0, 0.33, 0.0)
+        + Shape::blob(0.3, 0.2, 0.11, 0.6, 8).at(0.0, 0.76, 0.0);
     let stem = Shape::lathe(&[(0.3, 0.0), (0.28, 0.04), (0.06, 0.09), (0.05, 0.42)], 10);
     let arms = Shape::block(0.07, 0.05, 0.42, 0.015).at(0.3, 0.68, -0.04).paired();
     let cushions = Shape::blob(0.54, 0.14, 0.52, 0.6, 10).at(0.0, 0.47, 0.0) + back.pitch(-10.0).at(0.0, 0.5, -0.24);
@@ -69,13 +71,17 @@ pub(super) fn chair(color: Vec3) -> Model {
 
 /// A table with a bench on each side, and the remains of a meal.
 pub(super) fn table(style: &Style, random: &mut Random) -> Model {
-    let bench = block(1.7, 0.36, 0.3, STEEL) + cloth(Shape::block(1.8, 0.1, 0.4, 0.035).at(0.0, 0.41, 0.0), style.accent);
+    let bench =
+        block(1.7, 0.36, 0.3, STEEL) + cloth(Shape::block(1.8, 0.1, 0.4, 0.035).at(0.0, 0.41, 0.0), style.accent);
     let mut table = block(0.9, 0.72, 0.3, DARK)
         + paint(Shape::block(1.9, 0.06, 0.9, 0.02).at(0.0, 0.75, 0.0), rgb(0xd8d0c0))
         + bench.at(0.0, 0.0, 0.82).ring(2);
     for x in [-0.6, 0.0, 0.6] {
         let meal = block(0.34, 0.02, 0.24, freight_color(random))
-            + paint(Shape::lathe(&[(0.04, 0.0), (0.08, 0.06), (0.07, 0.06), (0.0, 0.03)], 8).at(-0.05, 0.02, 0.0), Vec3::splat(0.8))
+            + paint(
+                Shape::lathe(&[(0.04, 0.0), (0.08, 0.06), (0.07, 0.06), (0.0, 0.03)], 8).at(-0.05, 0.02, 0.0),
+                Vec3::splat(0.8),
+            )
             + paint(Shape::cylinder(0.035, 0.11, 8).at(0.23, 0.0, 0.03), freight_color(random));
         table += meal.yaw(random.within(25.0)).at(x, 0.78, random.pick(&[-0.24, 0.24]));
     }
@@ -117,19 +123,27 @@ pub(super) fn bunks(style: &Style, random: &mut Random) -> Model {
 
 /// A capsule that leans back, with a sleeper's outline against its frosted glass.
 pub(super) fn cryo_pod(style: &Style, occupied: bool) -> Model {
-    let outline = [(-0.3, 0.0), (0.3, 0.0), (0.48, 0.4), (0.48, 1.85), (0.28, 2.2), (-0.28, 2.2), (-0.48, 1.85), (-0.48, 0.4)];
+    let outline =
+        [(-0.3, 0.0), (0.3, 0.0), (0.48, 0.4), (0.48, 1.85), (0.28, 2.2), (-0.28, 2.2), (-0.48, 1.85), (-0.48, 0.4)];
     let radiance = if occupied { style.glow } else { rgb(0xff5030) * 0.5 };
     let frost = if occupied { radiance } else { DARK * 0.3 };
-    let glass = Shape::extrusion(&outline, 0.1, 0.04).scaled(0.7, 0.72, 1.0).gradient(frost * 0.25, frost * 1.5 + frost.y * 0.3);
-    let limb = |from: [f32; 2], to: [f32; 2], radius| Shape::rod(vec3(from[0], from[1], 0.0), vec3(to[0], to[1], 0.0), radius, 6);
+    let glass = Shape::extrusion(&outline, 0.1, 0.04)
+        .scaled(0.7, 0.72, 1.0)
+        .gradient(frost * 0.25, frost * 1.5 + frost.y * 0.3);
+    let limb = |from: [f32; 2], to: [f32; 2], radius| {
+        Shape::rod(vec3(from[0], from[1], 0.0), vec3(to[0], to[1], 0.0), radius, 6)
+    };
     let limbs = limb([0.07, 0.55], [0.085, 1.25], 0.06) + limb([0.23, 1.1], [0.19, 1.62], 0.04);
-    let sleeper = limbs.paired() + Shape::blob(0.34, 0.56, 0.2, 0.3, 8).at(0.0, 1.42, 0.0) + Shape::ball(0.095, 8).at(0.0, 1.8, 0.0);
+    let sleeper = limbs.paired()
+        + Shape::blob(0.34, 0.56, 0.2, 0.3, 8).at(0.0, 1.42, 0.0)
+        + Shape::ball(0.095, 8).at(0.0, 1.8, 0.0);
     let mut pod = paint(Shape::extrusion(&outline, 0.5, 0.07), style.wall)
         + Finish::Glow.of(glass.at(0.0, 0.42, 0.23))
         + block(0.8, 0.04, 0.06, STEEL).at(0.0, 0.95, 0.29)
         + screen(0.26, 0.15, Display::Trace, radiance * 2.5).at(0.0, 0.24, 0.25);
     if occupied {
-        pod += Finish::Glow.of(sleeper.scaled(1.0, 1.0, 0.05).gradient(radiance * 0.1, radiance * 0.4).at(0.0, 0.0, 0.283));
+        pod += Finish::Glow
+            .of(sleeper.scaled(1.0, 1.0, 0.05).gradient(radiance * 0.1, radiance * 0.4).at(0.0, 0.0, 0.283));
     }
     let hose = curve(&[vec3(0.2, 2.2, -0.35), vec3(0.3, 2.6, -0.2), vec3(0.25, 3.2, -0.3)], 3);
     pod.pitch(-10.0).at(0.0, 0.14, 0.1)
@@ -167,7 +181,11 @@ pub(super) fn planter(length: f32, ceiling: f32, style: &Style, random: &mut Ran
     let (grow, height, count) = (rgb(0xff5ad2), random.range(0.4, 0.7), (length / 0.42) as usize);
     let crop = |index: usize| {
         let x = (index as f32 + 0.5) * length / count as f32 - length / 2.0;
-        plant(height * random.range(0.75, 1.2), random).at(x * 0.94, 0.66, if index.is_multiple_of(2) { 0.16 } else { -0.16 })
+        plant(height * random.range(0.75, 1.2), random).at(
+            x * 0.94,
+            0.66,
+            if index.is_multiple_of(2) { 0.16 } else { -0.16 },
+        )
     };
     let lamp = block(length * 0.9, 0.07, 0.26, DARK)
         + strip(length * 0.86, 0.12, grow * 5.0).pitch(90.0).at(0.0, -0.004, 0.0)
@@ -193,9 +211,13 @@ pub(super) fn tank(radius: f32, height: f32, radiance: Vec3) -> Model {
 
 /// A round table under the turning hologram of a planet and its orbits.
 pub(super) fn holo_table(color: Vec3) -> Model {
-    let base = Shape::lathe(&[(0.75, 0.0), (0.55, 0.15), (0.55, 0.6), (1.0, 0.82), (1.0, 0.92), (0.85, 0.92), (0.8, 0.86), (0.0, 0.86)], 24);
+    let base = Shape::lathe(
+        &[(0.75, 0.0), (0.55, 0.15), (0.55, 0.6), (1.0, 0.82), (1.0, 0.92), (0.85, 0.92), (0.8, 0.86), (0.0, 0.86)],
+        24,
+    );
     let wire = |radius: f32| Shape::torus(radius, 0.004, 24);
-    let parallel = |degrees: f32| wire(0.36 * degrees.to_radians().cos()).at(0.0, 0.36 * degrees.to_radians().sin(), 0.0);
+    let parallel =
+        |degrees: f32| wire(0.36 * degrees.to_radians().cos()).at(0.0, 0.36 * degrees.to_radians().sin(), 0.0);
     let globe = wire(0.36).pitch(90.0).ring(5) + [-55.0, -27.0, 0.0, 27.0, 55.0].map(parallel).into_iter().sum();
     let orbit = (wire(0.7) + Shape::ball(0.04, 8).at(0.7, 0.0, 0.0)).roll(16.0);
     let hologram = glow(globe, color * 3.0) + glow(orbit, rgb(0xffa040) * 3.0);
@@ -216,13 +238,15 @@ pub(super) fn reactor(height: f32, style: &Style) -> Model {
         + paint(Shape::extrusion(&buttress, 0.34, 0.04).yaw(30.0).ring(6), style.accent * 0.8)
         + hoop(1.665, 0.07, plasma * 5.0).at(0.0, 0.62, 0.0)
         + hoop(0.755, 0.06, plasma * 8.0).at(0.0, 1.4, 0.0);
-    let coil = paint(Shape::torus(1.0, 0.07, 24) + Shape::block(0.42, 0.34, 0.2, 0.04).at(0.0, 0.0, 1.0).ring(4), STEEL);
+    let coil =
+        paint(Shape::torus(1.0, 0.07, 24) + Shape::block(0.42, 0.34, 0.2, 0.04).at(0.0, 0.0, 1.0).ring(4), STEEL);
     let coil = |speed, y: f32| coil.clone().moving(Motion::Spin(speed)).at(0.0, height / 2.0 + y, 0.0);
     let posts = Shape::cylinder(0.03, 1.0, 6).at(0.0, 0.0, 2.9).ring(16);
     let rail = Shape::torus(2.9, 0.03, 32).row(2, Vec3::Y * 0.45).at(0.0, 0.55, 0.0);
     let mut core = end.clone()
         + end.pitch(180.0).at(0.0, height, 0.0)
-        + Finish::Screen.of(Display::Bars.onto(Shape::lathe(&[(0.44, 1.5), (0.44, height - 1.5)], 16)).color(plasma * 14.0))
+        + Finish::Screen
+            .of(Display::Bars.onto(Shape::lathe(&[(0.44, 1.5), (0.44, height - 1.5)], 16)).color(plasma * 14.0))
         + shaft(plasma, height / 2.0 - 1.2, [0.95, 0.7], 0.5).at(0.0, height / 2.0, 0.0)
         + shaft(plasma, height / 2.0 - 1.2, [0.95, 0.7], 0.5).pitch(180.0).at(0.0, height / 2.0, 0.0)
         + (coil(32.0, -0.65) + coil(-21.0, 0.0) + coil(32.0, 0.65))

@@ -12,10 +12,16 @@ use super::style::Style;
 use crate::kit::{Random, rgb};
 
 pub(super) fn furnish(space: &Space, style: &Style, random: &mut Random) -> Model {
-    let mut room = Room { x: space.size.x / 2.0 - 0.2, z: space.size.z / 2.0 - 0.2, height: space.size.y, style, random };
+    let mut room =
+        Room { x: space.size.x / 2.0 - 0.2, z: space.size.z / 2.0 - 0.2, height: space.size.y, style, random };
     match space.purpose {
         Purpose::Spine(section) => room.spine(section),
-        Purpose::Junction => alarm(48.0, 8.0).at(0.0, room.height - 0.5, 0.0) + block(0.1, 0.5, 0.1, DARK).at(0.0, room.height - 0.5, 0.0) + fill(ALARM_RED, 2.5, 6.0).at(0.0, 2.0, 0.0) + room.lamp(1.4, false).at(0.0, 0.0, -0.9),
+        Purpose::Junction => {
+            alarm(48.0, 8.0).at(0.0, room.height - 0.5, 0.0)
+                + block(0.1, 0.5, 0.1, DARK).at(0.0, room.height - 0.5, 0.0)
+                + fill(ALARM_RED, 2.5, 6.0).at(0.0, 2.0, 0.0)
+                + room.lamp(1.4, false).at(0.0, 0.0, -0.9)
+        }
         Purpose::Passage => room.passage(),
         Purpose::Bridge => room.bridge(),
         Purpose::Reactor => room.engine_room(),
@@ -46,7 +52,8 @@ impl Room<'_> {
 
     /// Things along both side walls, `step` apart, with their backs `gap` from the wall.
     fn lining(&mut self, count: usize, step: f32, gap: f32, mut make: impl FnMut(&mut Random) -> Model) -> Model {
-        let places = (0..count).flat_map(|index| [90.0, -90.0].map(|yaw| (index as f32 + 0.5 - count as f32 / 2.0, yaw)));
+        let places =
+            (0..count).flat_map(|index| [90.0, -90.0].map(|yaw| (index as f32 + 0.5 - count as f32 / 2.0, yaw)));
         places.map(|(along, yaw)| make(self.random).at(along * step, 0.0, gap - self.x).yaw(yaw)).sum()
     }
 
@@ -62,14 +69,22 @@ impl Room<'_> {
 
     fn spine(&mut self, section: usize) -> Model {
         let faulty = self.random.below(4);
-        let lamp = |index: usize| self.lamp(7.0, index == faulty && section != 1).at(0.0, 0.0, index as f32 * 4.0 - 7.0);
+        let lamp =
+            |index: usize| self.lamp(7.0, index == faulty && section != 1).at(0.0, 0.0, index as f32 * 4.0 - 7.0);
         let mut corridor: Model = (0..4).map(lamp).sum();
         // No door is ever in the first or last bay.
         for z in [-7.0, 7.0] {
             let (side, random) = (self.random.pick(&[-1.0, 1.0]), &mut *self.random);
-            let clutter = if random.chance(0.6) { crates(0.62, 1 + random.below(2), random) } else { barrel(freight_color(random)) };
+            let clutter = if random.chance(0.6) {
+                crates(0.62, 1 + random.below(2), random)
+            } else {
+                barrel(freight_color(random))
+            };
             corridor += clutter.at(side * 1.2, 0.0, z + random.within(0.3));
-            corridor += sconce(self.style.glow.lerp(Vec3::ONE, 0.2), 5.0).at(0.0, 2.35, 0.04 - self.x).yaw(side * 90.0).at(0.0, 0.0, z);
+            corridor += sconce(self.style.glow.lerp(Vec3::ONE, 0.2), 5.0)
+                .at(0.0, 2.35, 0.04 - self.x)
+                .yaw(side * 90.0)
+                .at(0.0, 0.0, z);
         }
         if section == 1 {
             corridor += drone().moving(Motion::Patrol(6.0)).at(0.55, 2.1, 0.0);
@@ -89,7 +104,9 @@ impl Room<'_> {
         let station = |sections, random: &mut Random| {
             console(sections, style, random) + chair(seat).yaw(180.0 + random.within(35.0)).at(0.0, 0.0, 1.05)
         };
-        let wall_screen = |random: &mut Random| screen(1.5, 0.8, random.pick(&Display::READOUTS), style.glow * 2.0).at(0.0, 2.2, -0.55);
+        let wall_screen = |random: &mut Random| {
+            screen(1.5, 0.8, random.pick(&Display::READOUTS), style.glow * 2.0).at(0.0, 2.2, -0.55)
+        };
         let mut bridge = holo_table(style.glow).at(0.0, 0.0, -0.4)
             + self.lining(2, 4.0, 0.75, |random| station(2, random) + wall_screen(random))
             + self.lamp(4.6, false).row(2, Vec3::X * 8.0).row(2, Vec3::Z * 4.0)
@@ -120,7 +137,11 @@ impl Room<'_> {
         let mut hold = self.lining(self.bays(), 1.85, 1.25, stack)
             + fan(rgb(0xc4dcff), 9.0, self.height).at(0.0, self.height, (self.bays() % 2) as f32 - 1.0)
             + self.lamp(3.8, false).row(2, Vec3::X * 5.6).row(2, Vec3::Z * (self.z * 2.0 - 1.6))
-            + sheet(0.9, 0.16, Tile::Hazard, Vec3::splat(0.7)).pitch(-90.0).row(4, Vec3::X * 0.9).at(0.0, 0.004, 1.85).ring(4);
+            + sheet(0.9, 0.16, Tile::Hazard, Vec3::splat(0.7))
+                .pitch(-90.0)
+                .row(4, Vec3::X * 0.9)
+                .at(0.0, 0.004, 1.85)
+                .ring(4);
         for x in [-1.7, 0.0, 1.7] {
             hold += stack(self.random).at(x, 0.0, 1.2 - self.z);
             hold += sconce(rgb(0x78b8ff), 22.0).at(x * 1.18, 3.9, 0.05 - self.z);
@@ -133,11 +154,17 @@ impl Room<'_> {
         for x in [-3.6, -1.5, 1.5, 3.6] {
             garden += planter(length, self.height, self.style, self.random).yaw(90.0).at(x, 0.0, -0.2);
         }
-        garden + tank(0.36, 2.5, self.style.glow * 1.3).row(2, Vec3::X * 1.1).row(2, Vec3::X * 6.4).at(0.0, 0.0, self.z - 0.85)
+        garden
+            + tank(0.36, 2.5, self.style.glow * 1.3).row(2, Vec3::X * 1.1).row(2, Vec3::X * 6.4).at(
+                0.0,
+                0.0,
+                self.z - 0.85,
+            )
     }
 
     fn mess(&mut self) -> Model {
-        let mut mess = self.sconces(2, if self.bays() == 4 { 6.0 } else { 4.0 }, 9.0) + fill(self.style.lamp, 1.6, 7.0).row(2, Vec3::X * 5.0).at(0.0, 2.0, 0.0);
+        let mut mess = self.sconces(2, if self.bays() == 4 { 6.0 } else { 4.0 }, 9.0)
+            + fill(self.style.lamp, 1.6, 7.0).row(2, Vec3::X * 5.0).at(0.0, 2.0, 0.0);
         for (x, z) in [(-2.5, -1.7), (2.5, -1.7), (-2.5, 1.2), (2.5, 1.2)] {
             let lamp = pendant(1.0, self.style.lamp).at(0.0, self.height, 0.0);
             mess += (table(self.style, self.random) + lamp).at(x, 0.0, z);

@@ -42,11 +42,17 @@ impl Display {
         let text = |centre: Vec2, half: Vec2| {
             let (letter, inner, at) = cell(vec2(0.03, 0.065));
             let ends = centre.x + half.x * (noise.hash(99, at.y as i32) * 1.6 - 0.5);
-            within(centre, half) * f32::from(letter > 0.2 && inner.x < 0.8 && inner.y < 0.5 && p.x < ends) * (0.3 + 0.6 * letter)
+            within(centre, half)
+                * f32::from(letter > 0.2 && inner.x < 0.8 && inner.y < 0.5 && p.x < ends)
+                * (0.3 + 0.6 * letter)
         };
         let grid = 0.1 * line((p * 8.0 - (p * 8.0).round()).abs().min_element() / 8.0);
         match self {
-            Self::Log => text(vec2(-0.22, 0.06), vec2(0.48, 0.35)) + text(vec2(0.52, 0.06), vec2(0.18, 0.35)) + 0.4 * line(p.x - 0.29),
+            Self::Log => {
+                text(vec2(-0.22, 0.06), vec2(0.48, 0.35))
+                    + text(vec2(0.52, 0.06), vec2(0.18, 0.35))
+                    + 0.4 * line(p.x - 0.29)
+            }
             Self::Trace => {
                 let wave = |row: f32| line((p.y - row - 0.16 * noise.fractal(vec2(p.x * 7.0, row * 9.0), 2)) * 0.7);
                 grid + wave(-0.12) + 0.6 * wave(0.24)
@@ -54,13 +60,17 @@ impl Display {
             Self::Bars => {
                 let (_, inner, at) = cell(vec2(0.1, 0.045));
                 let filled = p.y > 0.3 - 0.6 * noise.hash(at.x as i32, 7);
-                within(Vec2::Y * 0.06, vec2(0.7, 0.35)) * f32::from(inner.max_element() < 0.7) * if filled { 0.8 } else { 0.06 }
+                within(Vec2::Y * 0.06, vec2(0.7, 0.35))
+                    * f32::from(inner.max_element() < 0.7)
+                    * if filled { 0.8 } else { 0.06 }
             }
             Self::Radar => {
                 let (from, (blip, inner, _)) = (p - vec2(-0.28, 0.06), cell(Vec2::splat(0.05)));
-                let rings = 0.5 * line(from.length() - (from.length() / 0.12).round() * 0.12) + 0.3 * line(from.abs().min_element());
+                let rings = 0.5 * line(from.length() - (from.length() / 0.12).round() * 0.12)
+                    + 0.3 * line(from.abs().min_element());
                 let blip = f32::from(blip > 0.93 && (inner - 0.5).length() < 0.35);
-                f32::from(from.length() < 0.375) * (rings + blip + 0.35 * ramp(0.8, 2.2, from.to_angle()) * f32::from(from.to_angle() < 2.2))
+                f32::from(from.length() < 0.375)
+                    * (rings + blip + 0.35 * ramp(0.8, 2.2, from.to_angle()) * f32::from(from.to_angle() < 2.2))
                     + text(vec2(0.46, 0.06), vec2(0.24, 0.35))
             }
             Self::Schematic => {
@@ -74,16 +84,21 @@ impl Display {
                 let from = p - vec2(slot * 0.48, -0.06);
                 let full = from.perp().to_angle() < noise.hash(slot as i32, 3) * 3.0;
                 let dial = ease(0.03, 0.022, (from.length() - 0.16).abs()) * if full { 0.9 } else { 0.12 };
-                f32::from(slot.abs() < 1.5) * (dial + 0.5 * line(from.length() - 0.09)) + text(Vec2::Y * 0.3, vec2(0.7, 0.1))
+                f32::from(slot.abs() < 1.5) * (dial + 0.5 * line(from.length() - 0.09))
+                    + text(Vec2::Y * 0.3, vec2(0.7, 0.1))
             }
             Self::Keys => {
                 let (key, inner, _) = cell(vec2(0.1, 0.18));
-                within(Vec2::Y * 0.08, vec2(0.7, 0.36)) * f32::from(inner.max_element() < 0.78) * (0.1 + 0.7 * key.powi(4))
+                within(Vec2::Y * 0.08, vec2(0.7, 0.36))
+                    * f32::from(inner.max_element() < 0.78)
+                    * (0.1 + 0.7 * key.powi(4))
             }
             Self::Lamps => {
                 let (lamp, inner, at) = cell(vec2(0.08, 0.125));
                 let length = if noise.hash(5, at.y as i32) > 0.7 { 0.9 } else { 0.4 };
-                within(Vec2::ZERO, vec2(0.72, 0.5)) * f32::from(lamp > 0.5 && inner.x < length && (inner.y - 0.5).abs() < 0.11) * lamp
+                within(Vec2::ZERO, vec2(0.72, 0.5))
+                    * f32::from(lamp > 0.5 && inner.x < length && (inner.y - 0.5).abs() < 0.11)
+                    * lamp
             }
         }
     }

@@ -68,7 +68,11 @@ fn floor(size: Vec3, style: &Style, random: &mut Random) -> Model {
             + (run(0.08, -0.18, style.accent) + run(0.05, 0.02, STEEL) + run(0.07, 0.2, style.wall))
             + block(0.07, 0.03, size.z, STEEL).at(0.5, -0.018, 0.0).ring(2)
             + block(1.0, 0.03, 0.08, STEEL).row(size.z as usize / 2, Vec3::Z * 2.0).at(0.0, -0.022, 0.0)
-            + strip(0.07, 1.5, style.glow * 3.5).pitch(-90.0).row(size.z as usize / 2, Vec3::Z * 2.0).at(0.39, -0.06, 0.0).ring(2);
+            + strip(0.07, 1.5, style.glow * 3.5)
+                .pitch(-90.0)
+                .row(size.z as usize / 2, Vec3::Z * 2.0)
+                .at(0.39, -0.06, 0.0)
+                .ring(2);
     }
     floor
 }

@@ -83,7 +83,8 @@ impl Wall<'_> {
     fn slope(&self, width: f32, [low, high]: [(f32, f32); 2], tile: Tile, color: Vec3) -> Model {
         let corner = (0.0, if low.0 > high.0 { low.1 } else { high.1 });
         let (out, up, count) = (high.0 - low.0, high.1 - low.1, width.round().max(1.0));
-        let panels = plate(width / count, out.hypot(up), 0.025, tile, color).row(count as usize, Vec3::X * width / count);
+        let panels =
+            plate(width / count, out.hypot(up), 0.025, tile, color).row(count as usize, Vec3::X * width / count);
         paint(Shape::extrusion(&[low, high, corner], width, 0.0).yaw(-90.0), DARK)
             + panels.pitch(out.atan2(up).to_degrees()).at(0.0, (low.1 + high.1) / 2.0, (low.0 + high.0) / 2.0)
     }
@@ -127,7 +128,8 @@ impl Wall<'_> {
                         + screen(0.5, 0.08, Display::Keys, glow * 1.5).at(0.0, -tall * 0.4, 0.03)
                 }
                 2 => {
-                    let riser = Shape::cylinder(0.055, tall, 8) + Shape::cylinder(0.075, 0.07, 8).at(0.0, tall * 0.3, 0.0);
+                    let riser =
+                        Shape::cylinder(0.055, tall, 8) + Shape::cylinder(0.075, 0.07, 8).at(0.0, tall * 0.3, 0.0);
                     let riser = |x: f32, color| paint(riser.clone().at(x, -tall / 2.0, 0.06), color);
                     riser(-0.25, STEEL) + riser(-0.08, accent) + riser(0.09, STEEL) + riser(0.26, wall)
                 }
@@ -152,7 +154,11 @@ impl Wall<'_> {
             + sheet(1.2, 0.3, Tile::Hazard, Vec3::splat(0.7)).pitch(-90.0).at(0.0, 0.008, 0.05)
             + strip(0.025, 1.5, lit.glow * 5.0).row(2, Vec3::X * 1.58).at(0.0, 1.1, 0.124)
             + plate(1.6, 0.36, 0.07, Tile::Plain, DARK).at(0.0, top + 0.24, 0.12)
-            + plate(1.7, self.height - top - 0.46, 0.04, Tile::Vent, STEEL).at(0.0, (self.height + top + 0.44) / 2.0, 0.12);
+            + plate(1.7, self.height - top - 0.46, 0.04, Tile::Vent, STEEL).at(
+                0.0,
+                (self.height + top + 0.44) / 2.0,
+                0.12,
+            );
         bay += glow(text(sign.map_or("DECK 3", |room| room.name), 0.14), lit.glow * 4.0).at(0.0, top + 0.24, 0.195);
         bay
     }
@@ -166,7 +172,8 @@ impl Wall<'_> {
         };
         let mullion = Shape::block(0.07, tall, 0.24, 0.02).at(width / panes / 2.0 - 0.03, middle, 0.0).paired();
         let frame = paint((gusset(sill, 1.0) + gusset(head, -1.0) + mullion).at(0.0, 0.0, -0.06), STEEL * 0.6);
-        let starlight = spot(rgb(0xb4d0ff), 420.0, (half / 7.0).atan().to_degrees() + 9.0, 17.0, vec3(-0.2, -0.42, 1.0));
+        let starlight =
+            spot(rgb(0xb4d0ff), 420.0, (half / 7.0).atan().to_degrees() + 9.0, 17.0, vec3(-0.2, -0.42, 1.0));
         self.backing(width, -0.5, sill)
             + self.backing(width, head, self.height + 0.2)
             + self.skirt(width)
