@@ -1,5 +1,6 @@
 //! Stagelight's generated demo worlds. Each is a [`Demo`], made by [`build`] from a seed, and uses only the public API.
 
+mod arena;
 mod input;
 #[allow(dead_code, unused_imports)]
 mod kit;
@@ -17,6 +18,7 @@ type Build = fn(&mut Renderer, &Options) -> Result<Box<dyn Demo>, Error>;
 /// Every demo, by name. The first is the default.
 #[rustfmt::skip]
 const DEMOS: &[(&str, Build)] = &[
+    ("arena", arena::build),
     ("ship", ship::build),
     ("town", town::build),
 ];

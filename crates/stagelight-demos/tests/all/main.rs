@@ -1,0 +1,3 @@
+//! The demos, driven as a host drives them.
+
+mod arena;
