@@ -45,7 +45,8 @@ impl Controls {
             None => picking.stop(),
         }
         let hit = picking.latest().and_then(|pick| pick.hit);
-        self.hovered = hit.and_then(|hit| troupe.unit_at(renderer.scene(), hit.node)).filter(|&unit| fight.units[unit].is_alive());
+        self.hovered =
+            hit.and_then(|hit| troupe.unit_at(renderer.scene(), hit.node)).filter(|&unit| fight.units[unit].is_alive());
         // A free camera has the keys and the buttons.
         if input.free_camera.is_some() {
             return Ok(());
@@ -54,7 +55,9 @@ impl Controls {
         let ground = ray.map(|ray| (ray.origin - ray.direction * ray.origin.y / ray.direction.y).xz());
         let aim = ground.filter(|place| place.is_finite()).map(|place| place.clamp_length_max(HALF_SIZE));
         let buttons = [Button::Left, Button::Right];
-        if let Some(aim) = aim.filter(|_| buttons.iter().any(|&button| input.button_pressed(button) || input.button_held(button))) {
+        if let Some(aim) =
+            aim.filter(|_| buttons.iter().any(|&button| input.button_pressed(button) || input.button_held(button)))
+        {
             let enemy = self.hovered.filter(|&unit| fight.units[unit].team != fight.units[HERO].team);
             fight.order = Some(enemy.map_or(Order::Move(aim), Order::Attack));
             if enemy.is_none() && buttons.iter().any(|&button| input.button_pressed(button)) {
@@ -89,7 +92,8 @@ impl Controls {
         if let Some((place, since)) = self.click.filter(|(_, since)| (0.0..0.5).contains(&(fight.now - since))) {
             let left = ramp(0.5, 0.0, fight.now - since);
             let centre = footing(&fight.layout, place);
-            feature::<Decals>(renderer)?.add(Decal::ring(centre, 0.2 + left * 0.7, rgb(0x60ff80).extend(left)).dashes(4))?;
+            feature::<Decals>(renderer)?
+                .add(Decal::ring(centre, 0.2 + left * 0.7, rgb(0x60ff80).extend(left)).dashes(4))?;
         }
         let is_slain = fight.order.is_some() && !hero.is_alive();
         if is_slain && self.saved_desaturation.is_none() {

@@ -32,8 +32,8 @@ impl Finish for Shape {
 
     fn crystal(self, deep: u32, bright: u32) -> Self {
         self.flat().gradient(rgb(deep), rgb(bright)).each(|vertex| {
-            vertex.color *= 0.8 + 0.35 * vertex.normal.dot(vec3(-0.8, 0.4, 0.3));
-            vertex.uv1 = vec2(0.7, 0.6);
+            vertex.color *= 0.66 + 0.42 * vertex.normal.dot(vec3(-0.8, 0.4, 0.3));
+            vertex.uv1 = vec2(0.8, 0.3);
         })
     }
 }
@@ -45,5 +45,8 @@ pub(super) fn shard(radius: f32, height: f32) -> Shape {
 
 /// A cut stone round the origin.
 pub(super) fn gem(radius: f32, height: f32) -> Shape {
-    Shape::lathe(&[(0.0, -height / 2.0), (radius, -height * 0.1), (radius * 0.8, height * 0.16), (0.0, height / 2.0)], 6)
+    Shape::lathe(
+        &[(0.0, -height / 2.0), (radius, -height * 0.1), (radius * 0.8, height * 0.16), (0.0, height / 2.0)],
+        6,
+    )
 }

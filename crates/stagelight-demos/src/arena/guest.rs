@@ -34,7 +34,9 @@ impl Guest {
         let model = renderer.load_model(path)?;
         let scene = renderer.scene_mut();
         for material in scene.model_materials(model)?.to_vec() {
-            scene.edit_material(material, |material| (material.shader, material.class) = (Some(UNIT_SHADER.into()), UNIT_CLASS.into()))?;
+            scene.edit_material(material, |material| {
+                (material.shader, material.class) = (Some(UNIT_SHADER.into()), UNIT_CLASS.into())
+            })?;
         }
         let trial = scene.instantiate(model, None)?;
         scene.update();
@@ -53,7 +55,13 @@ impl Guest {
         Ok(Self { model, clips: find_clips(scene, model)?, fit })
     }
 
-    pub fn dress(&self, scene: &mut Scene, node: NodeId, index: usize, team: Team) -> Result<(NodeId, Clips), SceneError> {
+    pub fn dress(
+        &self,
+        scene: &mut Scene,
+        node: NodeId,
+        index: usize,
+        team: Team,
+    ) -> Result<(NodeId, Clips), SceneError> {
         let body = scene.instantiate(self.model, Some(node))?;
         scene.set_transform(body, self.fit)?;
         scene.set_tint(body, team.color().lerp(Vec3::ONE, 0.42).extend(1.0))?;
@@ -75,7 +83,9 @@ impl Guest {
 fn find_clips(scene: &Scene, model: ModelId) -> Result<Clips, SceneError> {
     let clips = scene.model_clips(model)?;
     let name = |clip| scene.clip_name(clip).unwrap_or_default().to_lowercase();
-    let with_word = |word: &&str| clips.iter().copied().filter(|&clip| name(clip).contains(word)).min_by_key(|&clip| name(clip).len());
+    let with_word = |word: &&str| {
+        clips.iter().copied().filter(|&clip| name(clip).contains(word)).min_by_key(|&clip| name(clip).len())
+    };
     Ok(std::array::from_fn(|act| {
         let clip = CLIP_WORDS[act].iter().find_map(with_word).or(clips.first().copied())?;
         // The fight gives a blow one second.

@@ -37,9 +37,9 @@ const SHADERS: [(&str, &str); 3] = [
 ];
 
 /// From the place that the camera looks at to the camera.
-const BOOM: Vec3 = vec3(0.0, 27.0, 23.4);
+const BOOM: Vec3 = vec3(0.0, 29.6, 27.4);
 /// Where the blue team's wards stand, and how far each sees.
-const WARDS: [(Vec2, f32); 3] = [(vec2(-7.5, -9.0), 8.0), (vec2(8.5, -3.0), 8.5), (vec2(6.0, 6.5), 6.5)];
+const WARDS: [(Vec2, f32); 3] = [(vec2(-6.0, -8.0), 7.0), (vec2(8.5, -3.0), 8.5), (vec2(5.0, 5.5), 6.0)];
 
 struct Arena {
     fight: Fight,
@@ -67,13 +67,14 @@ fn feature<F: Feature>(renderer: &mut Renderer) -> Result<&mut F, Error> {
 }
 
 pub(crate) fn build(renderer: &mut Renderer, options: &Options) -> Result<Box<dyn Demo>, Error> {
-    renderer.edit_content(|content| SHADERS.iter().for_each(|(path, text)| content.add_built_in(*path, text.as_bytes())));
+    renderer
+        .edit_content(|content| SHADERS.iter().for_each(|(path, text)| content.add_built_in(*path, text.as_bytes())));
     let mut random = Random::new(options.seed);
     let layout = Layout { noise: random.noise() };
     let (fight, figures) = (Fight::new(layout, options.seed), troupe::figures());
     let troupe = Troupe::new(renderer, &fight, &figures, options.champion.as_deref())?;
     land::build(renderer, &layout, &mut random)?;
-    let lens = Camera::new(Projection::perspective(28f32.to_radians(), 10.0, 90.0));
+    let lens = Camera::new(Projection::perspective(28f32.to_radians(), 2.0, 120.0));
     Ok(Box::new(Arena {
         troupe,
         magic: Magic::new(renderer)?,
@@ -92,10 +93,10 @@ pub(crate) fn build(renderer: &mut Renderer, options: &Options) -> Result<Box<dy
 impl Arena {
     /// Watches the middle, or follows a hero that the player leads.
     fn aim_camera(&mut self, renderer: &mut Renderer, seconds: f32) -> Result<(), Error> {
-        let (fight, limit) = (&self.fight, Vec2::splat(HALF_SIZE) - vec2(20.0, 17.0));
+        let (fight, limit) = (&self.fight, Vec2::splat(HALF_SIZE) - vec2(23.0, 20.0));
         let wanted = fight.order.map_or(Vec2::ZERO, |_| fight.shown(&fight.units[HERO]).0.clamp(-limit, limit));
         self.pan = wanted + (self.pan - wanted) * (-3.0 * seconds).exp();
-        let focus = vec3(self.pan.x, 0.0, self.pan.y - 0.7);
+        let focus = vec3(self.pan.x, 0.0, self.pan.y - 0.2);
         let scene = renderer.scene_mut();
         let placed = Transform::from_translation(focus + BOOM).looking_at(focus, Vec3::Y);
         Ok(scene.set_transform(scene.camera_node(self.camera)?, placed)?)
@@ -107,13 +108,14 @@ impl Arena {
         self.sights.clear();
         self.sights.extend(WARDS.map(|(place, radius)| Sight::new(point(place), radius)));
         for unit in fight.units.iter().filter(|unit| unit.team == Team::Blue && unit.is_alive()) {
-            let radius = if matches!(unit.role, Role::Minion(_)) { 5.5 } else { 9.5 };
+            let radius = if matches!(unit.role, Role::Minion(_)) { 5.0 } else { 8.5 };
             self.sights.push(Sight::new(point(unit.place), radius));
         }
         fog.fill_from_sight(&self.sights)?;
         self.seen.clear();
         self.seen.extend(fight.units.iter().map(|unit| {
-            !unit.is_gone(fight.now) && (unit.team == Team::Blue || unit.role == Role::Tower || fog.is_visible(point(unit.place)))
+            !unit.is_gone(fight.now)
+                && (unit.team == Team::Blue || unit.role == Role::Tower || fog.is_visible(point(unit.place)))
         }));
         Ok(())
     }
@@ -132,7 +134,8 @@ impl Demo for Arena {
         let size = UVec2::from(size).max(UVec2::ONE).as_vec2();
         self.fight.seek(time);
         let before = self.shown.replace((self.fight.restarts, self.fight.now));
-        let seconds = before.filter(|(restarts, _)| *restarts == self.fight.restarts).map(|(_, then)| self.fight.now - then);
+        let seconds =
+            before.filter(|(restarts, _)| *restarts == self.fight.restarts).map(|(_, then)| self.fight.now - then);
         if seconds.is_none() {
             self.magic.restart(renderer, &self.fight)?;
             self.bars.restart(feature::<Indicators>(renderer)?, &self.fight, &self.troupe)?;

@@ -151,23 +151,31 @@ pub(super) struct Champion {
 }
 
 const fn champion(name: &'static str, health: f32, weapon: Spell, spell: Spell, post: Vec2, opening: f32) -> Champion {
-    let (attack, range, period) = if matches!(weapon, Spell::Blow) { (74.0, 0.9, 1.15) } else { (62.0, 6.2, 1.45) };
-    let radius = if health > 2500.0 { 1.25 } else { 0.95 };
+    let (attack, range, period) = if matches!(weapon, Spell::Blow) { (74.0, 0.9, 1.15) } else { (62.0, 7.2, 1.45) };
+    let radius = if health > 2500.0 { 1.35 } else { 1.0 };
     Champion { name, stats: Stats { health, attack, weapon, range, period, speed: 3.6, radius }, spell, post, opening }
 }
 
 /// The blue team and then the red. The first is the player's.
 pub(super) const ROSTER: [Champion; 10] = [
-    champion("Aurelian", 2400.0, Spell::Blow, Spell::Judgement, vec2(-1.6, 1.0), 0.75),
-    champion("Ísveig", 1500.0, Spell::Icicle, Spell::Blizzard, vec2(-6.2, -3.2), 0.1),
-    champion("Sylwen", 1500.0, Spell::Arrow, Spell::Volley, vec2(-7.2, 1.6), 3.5),
-    champion("Old Cairn", 3000.0, Spell::Blow, Spell::Quake, vec2(-2.0, -3.6), 2.8),
-    champion("Seraphiel", 1700.0, Spell::Dart, Spell::Sunbeam, vec2(-4.6, 4.0), 4.6),
-    champion("Gorrak", 2900.0, Spell::Blow, Spell::Whirlwind, vec2(1.2, -3.0), 3.8),
-    champion("Cinder", 1500.0, Spell::Fireball, Spell::Inferno, vec2(5.6, 3.6), 0.0),
-    champion("Morrow", 1700.0, Spell::Wisp, Spell::Rift, vec2(6.2, -3.4), 0.3),
-    champion("Kitsu", 1800.0, Spell::Blow, Spell::Foxfire, vec2(1.2, 1.6), 2.4),
-    champion("Fizzwick", 1400.0, Spell::Shell, Spell::Barrage, vec2(7.8, 0.4), 5.2),
+    champion("Aurelian", 2400.0, Spell::Blow, Spell::Judgement, vec2(-1.2, 0.8), 0.8),
+    champion("Ísveig", 1500.0, Spell::Icicle, Spell::Blizzard, vec2(-7.6, -2.6), 0.1),
+    champion("Sylwen", 1500.0, Spell::Arrow, Spell::Volley, vec2(-9.0, 0.8), 3.5),
+    champion("Old Cairn", 3000.0, Spell::Blow, Spell::Quake, vec2(-1.4, -4.2), 2.8),
+    champion("Seraphiel", 1700.0, Spell::Dart, Spell::Sunbeam, vec2(-7.4, 3.6), 4.6),
+    champion("Gorrak", 2900.0, Spell::Blow, Spell::Whirlwind, vec2(2.0, -4.2), 3.8),
+    champion("Cinder", 1500.0, Spell::Fireball, Spell::Inferno, vec2(7.2, 2.8), 0.0),
+    champion("Morrow", 1700.0, Spell::Wisp, Spell::Rift, vec2(7.8, -3.4), 0.3),
+    champion("Kitsu", 1800.0, Spell::Blow, Spell::Foxfire, vec2(1.4, 0.8), 2.4),
+    champion("Fizzwick", 1400.0, Spell::Shell, Spell::Barrage, vec2(9.0, -0.2), 5.2),
+];
+
+/// Where the first spells of a match fall, along and across the lane, so that its first picture is composed.
+pub(super) const OPENING: [(Spell, Vec2); 4] = [
+    (Spell::Inferno, vec2(-3.6, 3.7)),
+    (Spell::Rift, vec2(-4.3, -1.3)),
+    (Spell::Blizzard, vec2(4.7, -1.2)),
+    (Spell::Judgement, vec2(3.3, 4.0)),
 ];
 
 /// The player's spells, on Q, W, E and R.
@@ -175,16 +183,23 @@ pub(super) const ABILITIES: [Spell; 4] = [Spell::Crescent, Spell::Aegis, Spell::
 /// The share of a full store of mana that a spell takes.
 pub(super) const MANA_COST: f32 = 0.14;
 /// The furthest that a spell can be aimed.
-pub(super) const CAST_RANGE: f32 = 9.5;
+pub(super) const CAST_RANGE: f32 = 13.0;
 
 impl Role {
     pub fn stats(self) -> Stats {
-        let minion =
-            |health, attack, weapon, range, radius| Stats { health, attack, weapon, range, period: 1.5, speed: 2.5, radius };
+        let minion = |health, attack, weapon, range, radius| Stats {
+            health,
+            attack,
+            weapon,
+            range,
+            period: 1.5,
+            speed: 2.5,
+            radius,
+        };
         match self {
             Self::Champion(index) => ROSTER[index].stats,
-            Self::Minion(Minion::Soldier) => minion(480.0, 22.0, Spell::Blow, 0.5, 0.55),
-            Self::Minion(Minion::Caster) => minion(320.0, 26.0, Spell::Bolt, 5.5, 0.55),
+            Self::Minion(Minion::Soldier) => minion(480.0, 22.0, Spell::Blow, 0.5, 0.5),
+            Self::Minion(Minion::Caster) => minion(320.0, 26.0, Spell::Bolt, 6.0, 0.5),
             Self::Minion(Minion::Gunner) => minion(800.0, 44.0, Spell::Shell, 5.0, 0.7),
             Self::Tower => Stats { period: 1.6, speed: 0.0, ..minion(4000.0, 150.0, Spell::TowerShot, 4.6, 2.0) },
         }

@@ -5,7 +5,9 @@ use std::path::Path;
 use rayon::prelude::*;
 use stagelight::features::skinned_meshes::UNIT_CLASS;
 use stagelight::glam::{Quat, Vec2, Vec3, Vec4};
-use stagelight::{ClipId, Error, Material, MaterialId, ModelId, NodeId, Playback, Renderer, Scene, SceneError, Transform};
+use stagelight::{
+    ClipId, Error, Material, MaterialId, ModelId, NodeId, Playback, Renderer, Scene, SceneError, Transform,
+};
 
 use super::cast::{self, CRYSTAL_HEIGHT, Figure};
 use super::fight::{Act, Action, Cast, Fight, LINGER, Unit};
@@ -30,23 +32,23 @@ impl Role {
     /// How much larger than its model it is shown.
     fn scale(self) -> f32 {
         match self {
-            Self::Champion(_) => 1.36,
-            Self::Minion(Minion::Gunner) => 1.12,
-            Self::Minion(_) => 0.9,
+            Self::Champion(_) => 1.28,
+            Self::Minion(Minion::Gunner) => 0.92,
+            Self::Minion(_) => 0.74,
             Self::Tower => 1.0,
         }
     }
 
     /// The height that its missiles leave from.
     pub fn muzzle(self) -> f32 {
-        if self == Self::Tower { CRYSTAL_HEIGHT } else { self.height() * 0.42 }
+        if self == Self::Tower { CRYSTAL_HEIGHT } else { self.height() * 0.38 }
     }
 
     /// Metres to just over its head.
     pub fn height(self) -> f32 {
         match self {
-            Self::Champion(_) => 3.9,
-            Self::Minion(_) => 2.2 * self.scale(),
+            Self::Champion(_) => 4.3,
+            Self::Minion(_) => 2.6 * self.scale(),
             Self::Tower => CRYSTAL_HEIGHT + 1.7,
         }
     }
@@ -87,15 +89,24 @@ pub(super) fn figures() -> Vec<Figure> {
 }
 
 impl Troupe {
-    pub fn new(renderer: &mut Renderer, fight: &Fight, figures: &[Figure], champion: Option<&Path>) -> Result<Self, Error> {
+    pub fn new(
+        renderer: &mut Renderer,
+        fight: &Fight,
+        figures: &[Figure],
+        champion: Option<&Path>,
+    ) -> Result<Self, Error> {
         let guest = champion.map(|path| Guest::load(renderer, path)).transpose()?;
         let scene = renderer.scene_mut();
         let material = Material::with_shader(UNIT_SHADER).named("unit").flag("FINISHES").class(UNIT_CLASS);
         let material = scene.add_material(material.uniform("rim_color", [0.4, 0.42, 0.46]))?;
-        let models: Vec<_> = figures.iter().map(|figure| scene.add_model(figure.model("unit"))).collect::<Result<_, _>>()?;
+        let models: Vec<_> =
+            figures.iter().map(|figure| scene.add_model(figure.model("unit"))).collect::<Result<_, _>>()?;
         let mut towers = Vec::new();
         for team in Team::BOTH {
-            towers.push([scene.add_mesh(cast::tower(team).mesh("tower"))?, scene.add_mesh(cast::crystal(team).mesh("crystal"))?]);
+            towers.push([
+                scene.add_mesh(cast::tower(team).mesh("tower"))?,
+                scene.add_mesh(cast::crystal(team).mesh("crystal"))?,
+            ]);
         }
         let mut actors = Vec::new();
         for unit in &fight.units {
@@ -111,7 +122,8 @@ impl Troupe {
                 (Role::Champion(index), None) => own(index)?,
                 (Role::Minion(kind), _) => own(ROSTER.len() + unit.team as usize * 3 + kind as usize)?,
                 (Role::Tower, _) => {
-                    let ([tower, crystal], body) = (towers[unit.team as usize], scene.add_node("crystal", Some(node), Transform::IDENTITY)?);
+                    let ([tower, crystal], body) =
+                        (towers[unit.team as usize], scene.add_node("crystal", Some(node), Transform::IDENTITY)?);
                     scene.add_object(node, tower, material)?;
                     scene.add_object(body, crystal, material)?;
                     (body, Clips::default())
@@ -155,7 +167,7 @@ impl Troupe {
             }
             let lit = |cast: &Cast| {
                 let (lamp, radius, strength) = cast.lamp(fight)?;
-                Some(cast.color() * strength * 0.16 * ease(radius * 1.7, radius * 0.4, lamp.distance(place)))
+                Some(cast.color() * strength * 0.1 * ease(radius * 1.7, radius * 0.4, lamp.distance(place)))
             };
             let flash = Vec3::new(0.2, 0.13, 0.09) * ease(0.14, 0.0, now - unit.hurt);
             let flash = flash + fight.casts.iter().filter_map(lit).sum::<Vec3>();
@@ -187,9 +199,16 @@ impl Actor {
         if self.playing.replace(wanted) != Some(wanted) {
             scene.stop(self.body)?;
             for (layer, Action { act, since }) in [(0, unit.last_action), (1, unit.action)] {
-                let Some((clip, speed)) = self.clips[act as usize].filter(|_| layer == 1 || weight < 1.0) else { continue };
-                let playback = if matches!(act, Act::Idle | Act::Walk) { Playback::looping() } else { Playback::once() };
-                scene.play(self.body, clip, playback.layer(layer).speed(speed).time(f64::from((fight.now - since) * speed)))?;
+                let Some((clip, speed)) = self.clips[act as usize].filter(|_| layer == 1 || weight < 1.0) else {
+                    continue;
+                };
+                let playback =
+                    if matches!(act, Act::Idle | Act::Walk) { Playback::looping() } else { Playback::once() };
+                scene.play(
+                    self.body,
+                    clip,
+                    playback.layer(layer).speed(speed).time(f64::from((fight.now - since) * speed)),
+                )?;
             }
         }
         if weight < 1.0 && self.clips[unit.action.act as usize].is_some() {

@@ -81,7 +81,8 @@ fn a_full_frame_takes_few_draws() {
     let pipeline = host.renderer.pipeline_for(host.demo.camera()).unwrap();
     host.renderer.set_stage(pipeline, "Particles", false).unwrap();
     host.frame(0.0);
-    let in_particles = (1..=60).zip(&frames).map(|(step, whole)| whole.triangles - host.frame(f64::from(step) / 2.0).triangles);
+    let in_particles =
+        (1..=60).zip(&frames).map(|(step, whole)| whole.triangles - host.frame(f64::from(step) / 2.0).triangles);
     let mean = in_particles.sum::<u64>() / 60;
     assert!(mean >= 90_000, "{mean} triangles of particles");
 }

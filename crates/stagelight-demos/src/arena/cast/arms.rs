@@ -68,15 +68,28 @@ pub(super) fn spear() -> Shape {
 
 /// Its edges face along X.
 pub(in crate::arena) fn great_axe() -> Shape {
-    let bit = [(0.0, 0.95), (0.28, 0.9), (0.42, 0.58), (0.68, 0.85), (0.74, 1.15), (0.66, 1.45), (0.4, 1.68), (0.28, 1.36), (0.0, 1.3)];
+    let bit = [
+        (0.0, 0.95),
+        (0.28, 0.9),
+        (0.42, 0.58),
+        (0.68, 0.85),
+        (0.74, 1.15),
+        (0.66, 1.45),
+        (0.4, 1.68),
+        (0.28, 1.36),
+        (0.0, 1.3),
+    ];
     let edge = Shape::extrusion(&bit, 0.04, 0.0).glowing(0xff6a20).at(0.06, 0.0, 0.0);
     let half = Shape::extrusion(&bit, 0.14, 0.05).metal(0x8088a0) + edge;
-    shaft(0.45, 1.4, 0x4a2c20).scaled(1.4, 1.0, 1.4) + half.paired() + Shape::cone(0.11, 0.42, 5).metal(GOLD).at(0.0, 1.3, 0.0)
+    shaft(0.45, 1.4, 0x4a2c20).scaled(1.4, 1.0, 1.4)
+        + half.paired()
+        + Shape::cone(0.11, 0.42, 5).metal(GOLD).at(0.0, 1.3, 0.0)
 }
 
 /// Its blade runs along +X.
 pub(super) fn scythe() -> Shape {
-    let blade = [(-0.2, 1.5), (0.1, 1.72), (0.6, 1.72), (1.05, 1.48), (1.36, 0.98), (0.95, 1.26), (0.5, 1.38), (0.0, 1.34)];
+    let blade =
+        [(-0.2, 1.5), (0.1, 1.72), (0.6, 1.72), (1.05, 1.48), (1.36, 0.98), (0.95, 1.26), (0.5, 1.38), (0.0, 1.34)];
     shaft(0.8, 1.6, 0x3a2c50)
         + Shape::extrusion(&blade, 0.09, 0.03).metal(0x9890c0)
         + Shape::extrusion(&blade, 0.03, 0.0).glowing(0xe060ff).at(0.0, -0.08, 0.0)
@@ -103,6 +116,7 @@ pub(super) fn cannon(band: u32, bore: u32) -> Shape {
 
 /// A tongue of fire that stands on the origin.
 pub(in crate::arena) fn flame(radius: f32, height: f32) -> Shape {
-    let path = [Vec3::ZERO, vec3(0.0, 0.4, 0.06), vec3(0.0, 0.72, -0.1), vec3(0.0, 1.0, -0.28)].map(|point| point * height);
+    let path =
+        [Vec3::ZERO, vec3(0.0, 0.4, 0.06), vec3(0.0, 0.72, -0.1), vec3(0.0, 1.0, -0.28)].map(|point| point * height);
     strand(&path, radius).glowing(0).gradient(crate::kit::rgb(0xff3c10), crate::kit::rgb(0xffe860))
 }

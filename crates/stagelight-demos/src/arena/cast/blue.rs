@@ -15,7 +15,8 @@ pub(super) fn paladin() -> Figure {
     let outfit = Outfit { top: ROYAL, sleeves: IRON, gloves: STEEL, legs: IRON, boots: STEEL, brawn: 1.2 };
     let dome = [(0.26, 0.0), (0.31, 0.12), (0.31, 0.38), (0.22, 0.55), (0.0, 0.63)];
     let feather = |lean: f32| strand(&[vec3(0.0, 0.3, 0.0), vec3(0.1, 0.48, -0.14), vec3(0.16, lean, -0.5)], 0.07);
-    let plume = strand(&[vec3(0.0, 0.56, 0.1), vec3(0.0, 0.86, -0.08), vec3(0.0, 0.78, -0.5), vec3(0.0, 0.36, -0.8)], 0.16);
+    let plume =
+        strand(&[vec3(0.0, 0.56, 0.1), vec3(0.0, 0.86, -0.08), vec3(0.0, 0.78, -0.5), vec3(0.0, 0.36, -0.8)], 0.16);
     let helm = Shape::lathe(&dome, 12).metal(STEEL)
         + Shape::blob(0.5, 0.15, 0.3, 0.3, 8).color(rgb(0x101830)).at(0.0, 0.28, 0.17)
         + glare(0x80e8ff).at(0.0, 0.28, 0.305)
@@ -40,7 +41,8 @@ pub(super) fn paladin() -> Figure {
 pub(super) fn frost_witch() -> Figure {
     let (rig, indigo, ice) = (SLIM, 0x3c48d0, 0xa8ecff);
     let outfit = Outfit { top: indigo, sleeves: ice, gloves: 0xffffff, legs: indigo, boots: indigo, brawn: 0.8 };
-    let peak = [(0.0, 0.0), (0.62, -0.05), (0.6, 0.0), (0.3, 0.08), (0.23, 0.35), (0.14, 0.62), (0.07, 0.85), (0.0, 1.05)];
+    let peak =
+        [(0.0, 0.0), (0.62, -0.05), (0.6, 0.0), (0.3, 0.08), (0.23, 0.35), (0.14, 0.62), (0.07, 0.85), (0.0, 1.05)];
     let hat = Shape::lathe(&peak, 14).warped(|point| point + vec3(0.2, -0.2, -0.34) * ease(0.3, 1.2, point.y));
     let hat = hat.gradient(rgb(indigo), rgb(0x58a8ff))
         + Shape::torus(0.29, 0.06, 12).metal(GOLD).at(0.0, 0.13, 0.0)
@@ -82,11 +84,14 @@ pub(super) fn golem() -> Figure {
     let trunk = stone(0.82, 0.68, 0.64).capped(rgb(0x6cb048), 0.7).at(0.0, 0.4, -0.05)
         + back.at(0.0, 0.62, -0.35)
         + gem(0.2, 0.46).crystal(0x20a0ff, 0xe0ffff).at(0.0, 0.22, 0.5);
-    let head = stone(0.36, 0.32, 0.36) + stone(0.38, 0.12, 0.2).at(0.0, 0.14, 0.2) + glare(0x80ffff).sized(1.2).at(0.0, 0.0, 0.32);
+    let head = stone(0.36, 0.32, 0.36)
+        + stone(0.38, 0.12, 0.2).at(0.0, 0.14, 0.2)
+        + glare(0x80ffff).sized(1.2).at(0.0, 0.0, 0.32);
     let shoulder = stone(0.48, 0.44, 0.48).capped(rgb(0x6cb048), 0.6).at(0.08, 0.1, 0.0)
         + spike(0.6, vec3(0.6, 1.0, 0.0)).at(0.2, 0.35, 0.0)
         + stone(0.26, 0.36, 0.26).at(0.0, -0.36, 0.0);
-    let forearm = stone(0.38, 0.44, 0.38).at(0.0, -0.26, 0.0) + Shape::ball(0.22, 6).glowing(0x40c8ff).at(0.0, 0.06, 0.0);
+    let forearm =
+        stone(0.38, 0.44, 0.38).at(0.0, -0.26, 0.0) + Shape::ball(0.22, 6).glowing(0x40c8ff).at(0.0, 0.06, 0.0);
     let side = rig.wear(ArmL, shoulder)
         + rig.wear(ForearmL, forearm)
         + rig.wear(HandL, stone(0.4, 0.34, 0.42).at(0.0, -0.08, 0.04))

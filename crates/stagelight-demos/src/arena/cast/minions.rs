@@ -24,7 +24,8 @@ pub(in crate::arena) fn minion(kind: Minion, team: Team) -> Figure {
     let crest = Shape::blob(0.1, 0.34, 0.62, 0.1, 6).metal(trim).at(0.0, 0.62, -0.06);
     let (style, peak, crown) = match kind {
         Minion::Soldier => {
-            shape += held(&rig, HandR, arms::mallet(trim)) + held(&rig, HandL, arms::buckler(cloth, trim).at(0.0, 0.0, 0.14));
+            shape += held(&rig, HandR, arms::mallet(trim))
+                + held(&rig, HandL, arms::buckler(cloth, trim).at(0.0, 0.0, 0.14));
             (Style::Blade, 0.05, crest)
         }
         Minion::Caster => {

@@ -79,7 +79,9 @@ impl Figure {
             Style::Reaver => guard.both(ArmL, 5.0, 35.0, 28.0).both(HandL, 20.0, 0.0, 0.0).set(Chest, 10.0, 0.0, 0.0),
             Style::Staff => guard.set(ArmR, -14.0, 30.0, 12.0).set(ForearmR, -66.0, 0.0, 0.0),
             Style::Bow => guard.set(ArmL, -30.0, 5.0, 20.0).set(ForearmL, -35.0, 0.0, 0.0),
-            Style::Fists => ready.both(ArmL, -8.0, 0.0, 16.0).both(ForearmL, -32.0, 0.0, 0.0).set(Chest, 10.0, 0.0, 0.0),
+            Style::Fists => {
+                ready.both(ArmL, -8.0, 0.0, 16.0).both(ForearmL, -32.0, 0.0, 0.0).set(Chest, 10.0, 0.0, 0.0)
+            }
             Style::Cannon => guard.set(ArmR, -10.0, 0.0, 20.0).set(ForearmR, -85.0, 0.0, 0.0),
         }
     }
@@ -105,7 +107,8 @@ impl Figure {
         let cast = match self.style {
             Style::Fists => rig.strike("Cast", stance, raised, slammed.crouch(32.0)),
             Style::Reaver => {
-                let spread = stance.both(ArmL, -10.0, 0.0, 75.0).both(ForearmL, -10.0, 0.0, 0.0).both(HandL, 70.0, 0.0, 0.0);
+                let spread =
+                    stance.both(ArmL, -10.0, 0.0, 75.0).both(ForearmL, -10.0, 0.0, 0.0).both(HandL, 70.0, 0.0, 0.0);
                 let spun = |pose: Pose, degrees: f32| pose.set(Hips, 0.0, degrees, 0.0);
                 let keys = [(0.0, stance), (0.2, spun(spread.crouch(20.0), -50.0)), (0.85, spun(spread, 700.0))];
                 rig.keyed("Cast", 1.0, &[&keys[..], &[(1.0, spun(stance, 720.0))]].concat())

@@ -15,7 +15,9 @@ pub(super) fn minotaur() -> Figure {
     let (rig, hide) = (Rig { legs: 0.8, torso: 0.98, arms: 0.98, shoulders: 0.62, stance: 0.27 }, 0xb85434);
     let outfit = Outfit { top: hide, sleeves: hide, gloves: IRON, legs: SOOT, boots: SOOT, brawn: 1.7 };
     let horn = [vec3(0.2, 0.42, 0.0), vec3(0.58, 0.46, 0.0), vec3(0.76, 0.74, 0.16), vec3(0.6, 1.02, 0.36)];
-    let tuft = |back: f32| Shape::cone(0.2, 0.5, 5).matte(SOOT).pitch(-40.0 - back * 50.0).at(0.0, 0.42 - back * 0.4, -back * 0.7);
+    let tuft = |back: f32| {
+        Shape::cone(0.2, 0.5, 5).matte(SOOT).pitch(-40.0 - back * 50.0).at(0.0, 0.42 - back * 0.4, -back * 0.7)
+    };
     let head = Shape::blob(0.62, 0.58, 0.62, 0.2, 10).matte(hide).at(0.0, 0.26, 0.0)
         + Shape::blob(0.42, 0.32, 0.42, 0.3, 8).matte(0xe8a880).at(0.0, 0.1, 0.3)
         + Shape::torus(0.1, 0.03, 8).metal(GOLD).pitch(70.0).at(0.0, 0.02, 0.53)
@@ -36,7 +38,8 @@ pub(super) fn minotaur() -> Figure {
 pub(super) fn pyromancer() -> Figure {
     let rig = SLIM;
     let outfit = Outfit { top: SOOT, sleeves: CRIMSON, gloves: GOLD, legs: SOOT, boots: SOOT, brawn: 0.9 };
-    let blaze = arms::flame(0.25, 0.9).at(0.0, 0.38, 0.0) + arms::flame(0.15, 0.55).pitch(32.0).at(0.0, 0.36, 0.1).ring(6);
+    let blaze =
+        arms::flame(0.25, 0.9).at(0.0, 0.38, 0.0) + arms::flame(0.15, 0.55).pitch(32.0).at(0.0, 0.36, 0.1).ring(6);
     let point = Shape::extrusion(&[(-0.12, 0.0), (0.12, 0.0), (0.14, 0.34), (0.0, 0.62), (-0.14, 0.34)], 0.04, 0.0);
     let point = point.gradient(rgb(CRIMSON), rgb(GOLD)).pitch(-42.0).at(0.0, 0.42, -0.2);
     let collar: Shape = [-80.0, -40.0, 0.0, 40.0, 80.0].map(|turn| point.clone().yaw(turn)).into_iter().sum();
@@ -55,7 +58,8 @@ pub(super) fn reaper() -> Figure {
     let (rig, violet) = (Rig { legs: 1.0, torso: 0.72, arms: 0.84, shoulders: 0.4, stance: 0.14 }, 0x6428a8);
     let outfit = Outfit { top: SOOT, sleeves: violet, gloves: IVORY, legs: SOOT, boots: SOOT, brawn: 0.9 };
     let antler = strand(&[vec3(0.2, 0.5, 0.0), vec3(0.42, 0.7, -0.1), vec3(0.34, 1.08, -0.2)], 0.08).matte(IVORY);
-    let talon = |tilt: f32| strand(&[Vec3::ZERO, vec3(0.3, 0.16, 0.0), vec3(0.44, 0.5, 0.0)], 0.09).matte(IVORY).yaw(tilt);
+    let talon =
+        |tilt: f32| strand(&[Vec3::ZERO, vec3(0.3, 0.16, 0.0), vec3(0.44, 0.5, 0.0)], 0.09).matte(IVORY).yaw(tilt);
     let shape = body(&rig, &outfit)
         + robe(&rig, 0x40206c, 0xe040a0, 0.56, 0.1)
         + cape(&rig, violet, 0xff50b0, 0.74, 0.24)
@@ -68,7 +72,8 @@ pub(super) fn reaper() -> Figure {
 pub(super) fn fox() -> Figure {
     let (rig, fur) = (Rig { legs: 0.82, torso: 0.58, ..SLIM }, 0xff8424);
     let outfit = Outfit { top: CRIMSON, sleeves: fur, gloves: SOOT, legs: SOOT, boots: IVORY, brawn: 0.85 };
-    let ear = Shape::cone(0.17, 0.5, 6).gradient(rgb(fur), rgb(SOOT)).scaled(1.0, 1.0, 0.6).roll(-20.0).at(0.16, 0.44, 0.0);
+    let ear =
+        Shape::cone(0.17, 0.5, 6).gradient(rgb(fur), rgb(SOOT)).scaled(1.0, 1.0, 0.6).roll(-20.0).at(0.16, 0.44, 0.0);
     let cheek = Shape::cone(0.13, 0.3, 5).matte(IVORY).roll(-105.0).at(0.17, 0.17, 0.08);
     let muzzle = Shape::cone(0.14, 0.3, 7).matte(IVORY).pitch(95.0).at(0.0, 0.16, 0.2)
         + Shape::ball(0.045, 5).matte(SOOT).at(0.0, 0.14, 0.49);
@@ -96,7 +101,8 @@ pub(super) fn bombardier() -> Figure {
     let head = face(skin, 0xc02010) + cap + nose + (ear + lens.pitch(55.0).at(0.13, 0.49, 0.27)).paired();
     let hoop = |height: f32| Shape::torus(0.31, 0.035, 10).metal(IRON).at(0.0, height, 0.0);
     let keg = Shape::lathe(&[(0.0, -0.36), (0.26, -0.36), (0.33, 0.0), (0.26, 0.36), (0.0, 0.36)], 10).matte(WOOD);
-    let rocket = Shape::cylinder(0.09, 0.7, 6).matte(IVORY) + Shape::cone(0.14, 0.28, 6).matte(CRIMSON).at(0.0, 0.7, 0.0);
+    let rocket =
+        Shape::cylinder(0.09, 0.7, 6).matte(IVORY) + Shape::cone(0.14, 0.28, 6).matte(CRIMSON).at(0.0, 0.7, 0.0);
     let pack = keg + hoop(-0.16) + hoop(0.16) + rocket.roll(-16.0).at(0.1, 0.1, -0.06).paired();
     let shape = body(&rig, &outfit)
         + rig.wear(Head, head.sized(1.25))

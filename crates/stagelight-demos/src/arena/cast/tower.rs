@@ -13,8 +13,8 @@ pub(in crate::arena) const CRYSTAL_HEIGHT: f32 = 5.7;
 /// Stone, cloth, and the deep and bright ends of the crystal.
 fn colors(team: Team) -> [u32; 4] {
     match team {
-        Team::Blue => [0xc4cad8, 0x2060e8, 0x0858ff, 0x98f8ff],
-        Team::Red => [0xa8929c, 0xd82030, 0xf00830, 0xffc080],
+        Team::Blue => [0xc4cad8, 0x2060e8, 0x0030f0, 0x50e0ff],
+        Team::Red => [0x988c98, 0xd82030, 0xc80028, 0xff7040],
     }
 }
 
@@ -25,7 +25,9 @@ pub(in crate::arena) fn tower(team: Team) -> Shape {
         let block = |index: usize| {
             let color = rgb(stone) * random.range(0.62, 1.0) * SHADE.lerp(Vec3::ONE, (0.6 + foot * 0.12).min(1.0));
             let block = Shape::block(width, height, 0.7, 0.06).color(color).capped(rgb(stone), 0.3);
-            block.at(0.0, foot + height / 2.0, radius - 0.35 + random.within(0.025)).yaw((index as f32 + turn) * 360.0 / count as f32)
+            block
+                .at(0.0, foot + height / 2.0, radius - 0.35 + random.within(0.025))
+                .yaw((index as f32 + turn) * 360.0 / count as f32)
         };
         (0..count).map(block).sum()
     };
@@ -43,8 +45,10 @@ pub(in crate::arena) fn tower(team: Team) -> Shape {
     let banner = Shape::extrusion(&pennant, 0.04, 0.0).metal(GOLD)
         + Shape::extrusion(&pennant, 0.07, 0.0).scaled(0.82, 0.94, 1.0).matte(cloth)
         + gem(0.2, 0.62).scaled(1.0, 1.0, 0.4).metal(GOLD).at(0.0, -1.0, 0.04);
-    shape += (buttress + claw.creased(30.0).metal(GOLD)).yaw(45.0).ring(4) + banner.pitch(-3.0).at(0.0, 3.7, 1.12).ring(4);
-    shape += Shape::cylinder(1.3, 0.55, 12).matte(0x404058) + Shape::cylinder(1.0, 0.3, 12).matte(0x303048).at(0.0, 3.8, 0.0);
+    shape +=
+        (buttress + claw.creased(30.0).metal(GOLD)).yaw(45.0).ring(4) + banner.pitch(-3.0).at(0.0, 3.7, 1.12).ring(4);
+    shape += Shape::cylinder(1.3, 0.55, 12).matte(0x404058)
+        + Shape::cylinder(1.0, 0.3, 12).matte(0x303048).at(0.0, 3.8, 0.0);
     shape += Shape::torus(0.98, 0.08, 16).metal(GOLD).at(0.0, 4.2, 0.0);
     shape.occluded(0.8, SHADE) + Shape::torus(0.6, 0.08, 16).glowing(bright).at(0.0, 4.14, 0.0)
 }

@@ -30,7 +30,8 @@ pub(super) struct Outfit {
 /// All but the head.
 pub(super) fn body(rig: &Rig, outfit: &Outfit) -> Shape {
     let (width, height, brawn) = (rig.shoulders, rig.torso, outfit.brawn);
-    let outline = [(0.0, -0.2), (0.62, -0.12), (0.66, 0.05), (0.6, 0.25), (0.88, 0.6), (0.9, 0.82), (0.5, 1.0), (0.0, 1.04)];
+    let outline =
+        [(0.0, -0.2), (0.62, -0.12), (0.66, 0.05), (0.6, 0.25), (0.88, 0.6), (0.9, 0.82), (0.5, 1.0), (0.0, 1.04)];
     let trunk = Shape::lathe(&outline, 12).smooth().scaled(width, height, width * 0.78).matte(outfit.top);
     let belt = Shape::torus(width * 0.63, 0.065, 12).scaled(1.0, 1.2, 0.8).matte(LEATHER)
         + Shape::block(0.2, 0.18, 0.08, 0.03).metal(GOLD).at(0.0, 0.0, width * 0.56);
@@ -67,7 +68,8 @@ pub(super) fn shadowed_face(eyes: u32) -> Shape {
 
 /// A hood with a trimmed opening, whose peak trails back by `peak`.
 pub(super) fn hood(color: u32, trim: u32, peak: f32) -> Shape {
-    let profile = [(0.29, -0.25), (0.36, -0.08), (0.35, 0.1), (0.24, 0.3), (0.1, 0.34 + peak * 0.5), (0.0, 0.36 + peak)];
+    let profile =
+        [(0.29, -0.25), (0.36, -0.08), (0.35, 0.1), (0.24, 0.3), (0.1, 0.34 + peak * 0.5), (0.0, 0.36 + peak)];
     let cowl = Shape::lathe(&profile, 12).smooth().pitch(-90.0).warped(|point| {
         point + Vec3::Y * (ease(0.2, 1.0, -point.z) * 0.3 + ease(0.12, 0.0, point.x.abs()) * point.y.max(0.0) * 0.16)
     });

@@ -89,8 +89,7 @@ impl Fight {
             unit.enter(on_lane(champion.post.x, champion.post.y) + self.random.in_disc(0.25), -RESPAWN);
             unit.health *= self.random.range(0.6, 1.0);
             (unit.mana, unit.attack_ready) = (self.random.range(0.6, 1.0), self.random.range(0.0, 1.0));
-            unit.ready = if index == HERO { [5.2, 1.9, 2.9, champion.opening] } else { [champion.opening; 4] };
-            unit.ready[1] += 1.5;
+            unit.ready = if index == HERO { [0.5, 4.5, 1.5, champion.opening] } else { [champion.opening; 4] };
             self.units.push(unit);
         }
         for team in Team::BOTH {
@@ -102,9 +101,10 @@ impl Fight {
             }
         }
         for team in Team::BOTH {
-            self.units.extend(WAVE.iter().cycle().take(WAVE.len() * WAVES).map(|&kind| Unit::new(Role::Minion(kind), team)));
-            self.send_wave(team, 3.0, -RESPAWN);
-            self.send_wave(team, 15.5, -RESPAWN);
+            self.units
+                .extend(WAVE.iter().cycle().take(WAVE.len() * WAVES).map(|&kind| Unit::new(Role::Minion(kind), team)));
+            self.send_wave(team, 2.6, -RESPAWN);
+            self.send_wave(team, 19.0, -RESPAWN);
         }
     }
 
@@ -113,7 +113,8 @@ impl Fight {
         for (rank, kind) in WAVE.into_iter().enumerate() {
             let free = |unit: &&mut Unit| unit.role == Role::Minion(kind) && unit.team == team && unit.is_gone(time);
             if let Some(unit) = self.units.iter_mut().find(free) {
-                let (back, across) = [(0.0, 0.0), (0.3, -1.6), (0.3, 1.6), (2.0, 0.2), (3.6, -1.2), (3.9, 0.3), (3.6, 1.8)][rank];
+                let (back, across) =
+                    [(0.0, 0.0), (0.3, -1.6), (0.3, 1.6), (2.0, 0.2), (3.6, -1.2), (3.9, 0.3), (3.6, 1.8)][rank];
                 unit.enter(on_lane(-(distance + back) * team.heading(), (across + 0.8) * team.heading()), time);
                 unit.attack_ready = time.max(0.0) + self.random.range(0.0, 1.2);
             }
@@ -161,7 +162,10 @@ impl Fight {
             } else if let Role::Champion(champion) = unit.role
                 && time - unit.action.since > RESPAWN
             {
-                unit.enter(on_lane(-10.0 * unit.team.heading(), ROSTER[champion].post.y * 0.4 + unit.team.heading()), time);
+                unit.enter(
+                    on_lane(-10.0 * unit.team.heading(), ROSTER[champion].post.y * 0.4 + unit.team.heading()),
+                    time,
+                );
                 self.release(index, Spell::Arrival, Vec2::ZERO, index, time);
             }
         }

@@ -53,14 +53,19 @@ impl Cast {
     }
 
     fn touches(&self, index: usize, unit: &Unit, caster: &Unit) -> bool {
-        let near = |place: Vec2, radius: f32| unit.team != self.team && unit.place.distance(place) < radius + unit.stats.radius;
+        let near = |place: Vec2, radius: f32| {
+            unit.team != self.team && unit.place.distance(place) < radius + unit.stats.radius
+        };
         match self.spell.rule().reach {
             Reach::Missile(_) => index == self.target && unit.team != self.team && unit.entered <= self.released,
             Reach::Area(radius) => near(self.to, radius),
             Reach::Around(radius) => caster.is_alive() && near(caster.place, radius),
             Reach::Line(_) => {
                 let line = self.to - self.from;
-                near(self.from + line * ((unit.place - self.from).dot(line) / line.length_squared()).clamp(0.0, 1.0), 0.6)
+                near(
+                    self.from + line * ((unit.place - self.from).dot(line) / line.length_squared()).clamp(0.0, 1.0),
+                    0.6,
+                )
             }
             Reach::Caster => index == self.caster,
         }
@@ -124,7 +129,7 @@ impl Fight {
             unit.begin(Act::Die, time);
             self.release(index, Spell::Death, Vec2::ZERO, index, time);
         }
-        if amount >= 60.0 && by_champion && (is_champion || attacker == HERO) {
+        if amount >= 60.0 && by_champion && is_champion {
             self.float(if amount > 140.0 { NumberKind::Heavy } else { NumberKind::Damage }, amount, index, time);
         }
         if slain && is_champion {
@@ -134,7 +139,7 @@ impl Fight {
         if slain && attacker == HERO {
             let bounty = if is_champion { 300 } else { 21 };
             self.gold += bounty;
-            self.float(NumberKind::Gold, bounty as f32, HERO, time);
+            self.float(NumberKind::Gold, bounty as f32, index, time);
         }
     }
 }

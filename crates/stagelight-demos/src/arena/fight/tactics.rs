@@ -2,16 +2,16 @@
 
 use stagelight::glam::Vec2;
 
-use super::{Act, Fight, HERO, Unit};
+use super::{Act, Fight, HERO, LEAD, Unit};
 use crate::arena::land::layout::{LANE, on_lane};
-use crate::arena::rules::{ABILITIES, CAST_RANGE, MANA_COST, ROSTER, Reach, Role};
+use crate::arena::rules::{ABILITIES, CAST_RANGE, MANA_COST, OPENING, ROSTER, Reach, Role};
 
 /// Seconds into an attack or cast at which its clip lands the blow.
 const RELEASE: f32 = 0.42;
 /// Seconds that an attack or cast takes.
 const SWING: f32 = 0.95;
 /// Champions that play by themselves chase nobody further than this from the middle.
-const LEASH: f32 = 10.5;
+const LEASH: f32 = 11.5;
 
 /// What the player asks of the hero.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,12 +61,13 @@ impl Fight {
             }
             return;
         }
-        if matches!(unit.action.act, Act::Attack | Act::Cast) && swung < SWING && !matches!(order, Some(Order::Move(_))) {
+        if matches!(unit.action.act, Act::Attack | Act::Cast) && swung < SWING && !matches!(order, Some(Order::Move(_)))
+        {
             return;
         }
         let target = match order {
             Some(Order::Attack(target)) if self.units[target].is_alive() => Some(target),
-            Some(Order::Move(goal)) if unit_is_short_of(&self.units[index], goal) => {
+            Some(Order::Move(goal)) if self.units[index].place.distance(goal) > 0.25 => {
                 return self.units[index].walk_to(goal, time);
             }
             Some(_) => {
@@ -133,13 +134,25 @@ impl Fight {
         };
         let aim = |slot: usize| {
             let spell = if index == HERO { ABILITIES[slot] } else { ROSTER[index].spell };
-            let within = |range: f32| self.enemies(index).map(|(_, other)| other).filter(move |other| unit.place.distance(other.place) < range);
+            if let Some((_, aim)) = OPENING.iter().find(|(first, _)| *first == spell && f64::from(time) < LEAD) {
+                return Some(on_lane(aim.x, aim.y));
+            }
+            let within = |range: f32| {
+                self.enemies(index)
+                    .map(|(_, other)| other)
+                    .filter(move |other| unit.place.distance(other.place) < range)
+            };
             // Away from the spells already on the ground, so that each can be read.
             let worth = |other: &&Unit| {
                 let areas = self.casts.iter().filter(|cast| matches!(cast.spell.rule().reach, Reach::Area(_)));
-                let wound = self.units.iter().filter(|caster| caster.action.act == Act::Cast).filter_map(|caster| caster.winding);
+                let wound = self
+                    .units
+                    .iter()
+                    .filter(|caster| caster.action.act == Act::Cast)
+                    .filter_map(|caster| caster.winding);
                 let taken = areas.map(|cast| cast.to).chain(wound.map(|(_, aim)| aim));
-                taken.fold(6.0, |room: f32, aim| room.min(aim.distance(other.place))) + f32::from(other.role.is_champion())
+                taken.fold(6.0, |room: f32, aim| room.min(aim.distance(other.place)))
+                    + f32::from(other.role.is_champion())
             };
             match spell.rule().reach {
                 Reach::Caster => (unit.health < unit.stats.health * 0.7).then_some(unit.place),
@@ -147,13 +160,11 @@ impl Fight {
                 _ => within(CAST_RANGE).max_by(|a, b| worth(a).total_cmp(&worth(b))).map(|other| other.place),
             }
         };
-        let choice = slots.rev().filter(|&slot| unit.can_cast(slot, time)).find_map(|slot| Some((slot, aim(slot)?)));
+        // The hero holds its lesser spells for a while, as a player would.
+        let is_due = |&slot: &usize| unit.can_cast(slot, if slot < 3 { time - 3.0 } else { time });
+        let choice = slots.rev().filter(is_due).find_map(|slot| Some((slot, aim(slot)?)));
         choice.map(|(slot, aim)| self.wind_up(index, slot, aim, time)).is_some()
     }
-}
-
-fn unit_is_short_of(unit: &Unit, goal: Vec2) -> bool {
-    unit.place.distance(goal) > 0.25
 }
 
 impl Unit {

@@ -84,7 +84,17 @@ impl Unit {
         let (idle, ahead) = (Action { act: Act::Idle, since: time }, LANE * self.team.heading());
         let (facing, health) = (ahead.x.atan2(ahead.y), self.stats.health);
         let (before, fresh) = ((place, facing), Self::new(self.role, self.team));
-        *self = Self { place, facing, before, health, action: idle, last_action: idle, entered: time, ready: self.ready, ..fresh };
+        *self = Self {
+            place,
+            facing,
+            before,
+            health,
+            action: idle,
+            last_action: idle,
+            entered: time,
+            ready: self.ready,
+            ..fresh
+        };
     }
 
     pub fn is_alive(&self) -> bool {

@@ -28,7 +28,7 @@ impl Bars {
             bar.name_style.size = 13.0;
             self.bars.push(indicators.add_bar(match unit.role {
                 Role::Champion(at) => bar.size(92.0, 9.0).ticks(200.0).name(ROSTER[at].name).level(level(at)),
-                Role::Minion(_) => bar.size(44.0, 4.0),
+                Role::Minion(_) => bar.size(38.0, 4.0),
                 Role::Tower => bar.size(150.0, 10.0).ticks(500.0),
             })?);
         }
@@ -51,11 +51,14 @@ impl Bars {
             self.next = number.serial + 1;
             let (sign, color, size) = match number.kind {
                 NumberKind::Damage => ("", 0xffffff, 19.0),
-                NumberKind::Heavy => ("", 0xffb038, 30.0),
+                NumberKind::Heavy => ("", 0xffb038, 27.0),
                 NumberKind::Healing => ("+", 0x78f088, 21.0),
-                NumberKind::Gold => ("+", 0xffe058, 21.0),
+                NumberKind::Gold => ("+", 0xffe058, 17.0),
             };
-            let text = FloatingText::new(format_args!("{sign}{}", number.value), Vec3::new(number.place.x, 1.8, number.place.y));
+            let text = FloatingText::new(
+                format_args!("{sign}{}", number.value),
+                Vec3::new(number.place.x, 1.8, number.place.y),
+            );
             let drift = [if number.serial % 2 == 0 { 46.0 } else { -46.0 }, -34.0];
             indicators.float(text.color(Color::rgb(color)).size(size).drift(drift), clock(number.since))?;
         }

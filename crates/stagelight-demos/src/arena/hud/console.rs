@@ -25,7 +25,14 @@ impl Hud {
         for slot in 0..ABILITIES.len() {
             self.paint_ability(painter, fight, slot, Rect::new(-196.0 + slot as f32 * 86.0, -138.0, 70.0, 70.0));
         }
-        gauge(painter, Rect::new(-196.0, -45.0, 328.0, 15.0), hero.health, hero.trailing_health, hero.stats.health, HEALTH);
+        gauge(
+            painter,
+            Rect::new(-196.0, -45.0, 328.0, 15.0),
+            hero.health,
+            hero.trailing_health,
+            hero.stats.health,
+            HEALTH,
+        );
         gauge(painter, Rect::new(-196.0, -24.0, 328.0, 15.0), hero.mana * FULL_MANA, 0.0, FULL_MANA, MANA);
 
         let centre = vec2(-274.0, -74.0);
@@ -33,7 +40,11 @@ impl Hud {
         painter.circle(centre, 67.0, Style::gradient(Color::rgb(0xf8e0a0), Color::rgb(0x886028)).border(1.5, INK));
         painter.circle(centre, 62.0, INK);
         let experience = (0.62 + fight.gold as f32 / 9000.0).fract();
-        painter.sweep(Rect::around(centre, [121.0; 2]), experience, Style::stroke(4.5, Color::rgb(0xb070f8)).rounded(60.5));
+        painter.sweep(
+            Rect::around(centre, [121.0; 2]),
+            experience,
+            Style::stroke(4.5, Color::rgb(0xb070f8)).rounded(60.5),
+        );
         self.medallion(painter, fight, HERO, centre, 52.0);
         painter.circle(centre + 44.0, 17.0, Style::fill(INK).border(2.0, GOLD));
         painter.text(centre + 44.0, level(HERO), &label(16.0, PARCHMENT));
@@ -43,7 +54,11 @@ impl Hud {
             painter.image(rect, Picture::new(item).rounded(3.0));
             painter.rect(rect.inset(-1.5), Style::stroke(1.5, GOLD.mix(INK, 0.45)).rounded(4.0));
         }
-        painter.circle([204.0, -15.0], 7.5, Style::gradient(Color::rgb(0xffe888), Color::rgb(0xd08820)).border(1.0, INK));
+        painter.circle(
+            [204.0, -15.0],
+            7.5,
+            Style::gradient(Color::rgb(0xffe888), Color::rgb(0xd08820)).border(1.0, INK),
+        );
         painter.text([246.0, -15.0], fight.gold, &label(16.0, GOLD));
     }
 
@@ -53,12 +68,18 @@ impl Hud {
         if is_ready {
             painter.rect(rect.inset(-3.0), Style::fill(GOLD.faded(0.6)).rounded(6.0).blur(6.0));
         }
-        painter.image(rect, Picture::new(self.abilities[slot]).rounded(4.0).saturation(if is_ready { 1.0 } else { 0.7 }));
+        painter
+            .image(rect, Picture::new(self.abilities[slot]).rounded(4.0).saturation(if is_ready { 1.0 } else { 0.7 }));
         if wait > 0.0 {
-            painter.sweep(rect, wait / ABILITIES[slot].rule().cooldown, Style::fill(Color::rgba(0x081c40b8)).rounded(4.0));
+            painter.sweep(
+                rect,
+                wait / ABILITIES[slot].rule().cooldown,
+                Style::fill(Color::rgba(0x081c40b8)).rounded(4.0),
+            );
             painter.text(rect.center(), wait.ceil() as u32, &label(26.0, Color::WHITE));
         }
-        painter.rect(rect.inset(-2.5), Style::stroke(2.5, if is_ready { GOLD } else { GOLD.mix(INK, 0.55) }).rounded(6.0));
+        painter
+            .rect(rect.inset(-2.5), Style::stroke(2.5, if is_ready { GOLD } else { GOLD.mix(INK, 0.55) }).rounded(6.0));
         painter.text(rect.at([0.8, 0.12]), (MANA_COST * FULL_MANA) as u32, &label(11.0, Color::rgb(0xa8d8ff)));
         let key = rect.at([0.06, 0.92]);
         painter.rect(Rect::around(key, [20.0; 2]), Style::fill(INK).rounded(4.0).border(1.0, GOLD));

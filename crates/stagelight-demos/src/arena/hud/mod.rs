@@ -6,7 +6,9 @@ mod pictures;
 
 pub(super) use bars::Bars;
 use rayon::prelude::*;
-use stagelight::features::overlay::{Anchor, Color, Font, Minimap, Overlay, Painter, Picture, Rect, Scale, Style, TextStyle};
+use stagelight::features::overlay::{
+    Anchor, Color, Font, Minimap, Overlay, Painter, Picture, Rect, Scale, Style, TextStyle,
+};
 use stagelight::glam::{Vec2, Vec3, Vec4, vec2};
 use stagelight::{Scene, SceneError, TextureId};
 
@@ -72,7 +74,11 @@ impl Hud {
             let mut middle = painter.anchored(Anchor::CENTER);
             middle.rect(Rect::around([0.0, -250.0], [640.0, 96.0]), Style::fill(INK.faded(0.7)).blur(36.0));
             middle.text([0.0, -268.0], "You have been slain", &label(44.0, Color::rgb(0xf05048)));
-            middle.text([0.0, -220.0], format_args!("Returning in {}", countdown(hero, fight)), &label(22.0, PARCHMENT));
+            middle.text(
+                [0.0, -220.0],
+                format_args!("Returning in {}", countdown(hero, fight)),
+                &label(22.0, PARCHMENT),
+            );
         }
     }
 
@@ -125,7 +131,8 @@ impl Hud {
     fn paint_map(&self, painter: &mut Painter<'_>, fight: &Fight, seen: &[bool]) {
         let rect = Rect::new(-252.0, -252.0, 236.0, 236.0);
         self.panel(painter, rect.inset(-11.0));
-        let map = Minimap::new(rect, Rect::around(Vec2::ZERO, Vec2::splat(HALF_SIZE * 2.0)), self.map).fog(INK.faded(0.5));
+        let map =
+            Minimap::new(rect, Rect::around(Vec2::ZERO, Vec2::splat(HALF_SIZE * 2.0)), self.map).fog(INK.faded(0.5));
         painter.minimap(&map, |painter| {
             for (unit, _) in fight.units.iter().zip(seen).rev().filter(|(unit, seen)| **seen && unit.is_alive()) {
                 let (place, color) = (fight.shown(unit).0, team_color(unit.team));
@@ -138,7 +145,8 @@ impl Hud {
                     }
                     Role::Champion(index) => {
                         painter.circle(centre, 9.5, Style::fill(color).border(0.8, INK));
-                        painter.image(Rect::around(centre, [14.0; 2]), Picture::new(self.portraits[index]).rounded(7.0));
+                        painter
+                            .image(Rect::around(centre, [14.0; 2]), Picture::new(self.portraits[index]).rounded(7.0));
                     }
                 }
             }

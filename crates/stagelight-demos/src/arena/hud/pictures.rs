@@ -26,11 +26,13 @@ fn draw(shape: &Shape, glow: u32) -> Painting<Vec4> {
         let (centre, reach) = (low.midpoint(high), (high - low) / 2.0 + 0.5 / side as f32);
         fine.dab(centre, reach, |place, texel| {
             let point = centre + place * reach;
-            let weights = vec3((c - b).perp_dot(point - b), (a - c).perp_dot(point - c), (b - a).perp_dot(point - a)) / area;
+            let weights =
+                vec3((c - b).perp_dot(point - b), (a - c).perp_dot(point - c), (b - a).perp_dot(point - a)) / area;
             let blend = |values: [Vec3; 3]| values[0] * weights.x + values[1] * weights.y + values[2] * weights.z;
             let depth = weights.dot(corners.map(|corner| corner.position.z).into());
             if weights.min_element() >= 0.0 && depth > texel.w {
-                let (normal, color) = (blend(corners.map(|at| at.normal)).normalize(), blend(corners.map(|at| at.color)));
+                let (normal, color) =
+                    (blend(corners.map(|at| at.normal)).normalize(), blend(corners.map(|at| at.color)));
                 let key = normal.dot(vec3(-0.5, 0.55, 0.67));
                 let lit = color * (SHADE * 0.8).lerp(vec3(1.15, 1.05, 0.92), ease(-0.1, 0.85, key))
                     + glow * ease(0.45, 0.95, normal.dot(vec3(0.85, 0.3, -0.2))) * 0.7
@@ -48,7 +50,8 @@ fn draw(shape: &Shape, glow: u32) -> Painting<Vec4> {
         });
         let backdrop = if is_inked { backdrop * 0.15 } else { backdrop };
         let samples = [(0, 0), (-1, 0), (0, -1), (-1, -1)].map(|(x, y)| fine.texel(at.x + x, at.y + y));
-        (samples.iter().map(|texel| if texel.w > f32::MIN { texel.truncate() } else { backdrop }).sum::<Vec3>() / 4.0).extend(1.0)
+        (samples.iter().map(|texel| if texel.w > f32::MIN { texel.truncate() } else { backdrop }).sum::<Vec3>() / 4.0)
+            .extend(1.0)
     })
 }
 
@@ -130,6 +133,9 @@ pub(super) fn map(layout: &Layout) -> Painting<Vec4> {
             (rgb(0x283840), -jungle),
             (rgb(0x246850) * crowns, 0.7 - jungle),
         ];
-        layers.into_iter().fold(rgb(0x68a048), |below, (color, distance)| below.lerp(color, ease(0.25, -0.25, distance))).extend(1.0)
+        layers
+            .into_iter()
+            .fold(rgb(0x68a048), |below, (color, distance)| below.lerp(color, ease(0.25, -0.25, distance)))
+            .extend(1.0)
     })
 }

@@ -62,13 +62,15 @@ fn earth(random: &mut Random) -> Painting<Vec4> {
         });
     }
     for _ in 0..110 {
-        let (centre, size, color) = (anywhere(random), random.range(0.004, 0.011), rgb(0xb8ac94) * random.range(0.6, 1.1));
+        let (centre, size, color) =
+            (anywhere(random), random.range(0.004, 0.011), rgb(0xb8ac94) * random.range(0.6, 1.1));
         let along = Vec2::from_angle(random.within(0.6)) * size;
         stroke(&mut tile, centre + vec2(0.3, 0.25) * size, along * 1.2, size, |place, texel| {
             *texel *= 1.0 - 0.5 * ramp(1.0, 0.6, place.length());
         });
         stroke(&mut tile, centre, along, size * 0.8, |place, texel| {
-            *texel = texel.lerp((color * (1.0 - 0.3 * (place.x + place.y))).extend(1.0), ramp(1.0, 0.75, place.length()));
+            *texel =
+                texel.lerp((color * (1.0 - 0.3 * (place.x + place.y))).extend(1.0), ramp(1.0, 0.75, place.length()));
         });
     }
     tile
@@ -77,14 +79,16 @@ fn earth(random: &mut Random) -> Painting<Vec4> {
 /// Flagstones of different heights, so that they thin out one by one.
 fn paving(noise: Noise) -> Painting<Vec4> {
     let (noise, colors) = (noise.tiled(6, 6), [0xb0a894, 0x9ca0a0, 0xb8a484, 0x98988c, 0xa8a8a0].map(rgb));
-    let warp = Painting::new(128, 128, |uv| vec2(noise.layer(5).fractal(uv * 6.0, 3), noise.layer(9).fractal(uv * 6.0, 3)));
+    let warp =
+        Painting::new(128, 128, |uv| vec2(noise.layer(5).fractal(uv * 6.0, 3), noise.layer(9).fractal(uv * 6.0, 3)));
     Painting::new(TILE, TILE, |uv| {
         let warp = warp.sample(uv);
         let cell = noise.cell(uv * 6.0 + warp * 0.09, 0.8);
         // Cutting the corners off rounds the stones.
         let edge = cell.edge - (cell.centre.distance(uv * 6.0) - 0.45).max(0.0).powi(2) * 0.9;
         let crack = ease(0.02, 0.005, (warp.x + cell.id - 0.5).abs()) * ease(0.0, 0.3, warp.y);
-        let color = colors[(cell.id * 4096.0) as usize % colors.len()] * (0.9 + ease(-0.03, 0.03, warp.y) * 0.08 - crack * 0.3);
+        let color =
+            colors[(cell.id * 4096.0) as usize % colors.len()] * (0.9 + ease(-0.03, 0.03, warp.y) * 0.08 - crack * 0.3);
         color.extend(ease(0.005, 0.13, edge) * (0.3 + 0.7 * cell.id))
     })
 }
@@ -92,7 +96,8 @@ fn paving(noise: Noise) -> Painting<Vec4> {
 impl Layout {
     /// How much of the turf is worn away, from 0 to 1.
     pub(super) fn bareness(&self, place: Vec2) -> f32 {
-        let worn = [self.lane(place), self.trail(place) + 0.3, self.river(place) - 0.5, place.length() - PLAZA_RADIUS - 0.5];
+        let worn =
+            [self.lane(place), self.trail(place) + 0.3, self.river(place) - 0.5, place.length() - PLAZA_RADIUS - 0.5];
         let patches = self.noise.layer(6).fractal(place * 0.45, 2);
         let bare = ease(1.3, -1.5, worn.into_iter().fold(f32::MAX, f32::min) + patches * 0.9);
         bare * (1.0 - 0.75 * ease(0.2, 0.7, patches)) * ease(PLAZA_RADIUS - 0.6, PLAZA_RADIUS - 0.2, place.length())
@@ -159,7 +164,8 @@ pub(super) fn brushwork(random: &mut Random) -> Painting<Vec4> {
     let noise = random.noise().tiled(4, 4);
     let mut tile = Painting::new(256, 256, |uv| {
         let moss = noise.fractal(uv * 4.0, 5);
-        let crack = ease(0.022, 0.004, noise.cell(uv * 4.0 + moss * 0.25, 1.0).edge) * ease(0.1, 0.45, noise.layer(7).at(uv * 4.0));
+        let crack = ease(0.022, 0.004, noise.cell(uv * 4.0 + moss * 0.25, 1.0).edge)
+            * ease(0.1, 0.45, noise.layer(7).at(uv * 4.0));
         Vec4::new(0.5, 0.5 + moss * 0.7, crack, 1.0)
     });
     for _ in 0..420 {

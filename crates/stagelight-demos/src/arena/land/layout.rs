@@ -12,7 +12,7 @@ pub(in crate::arena) const WATER_LEVEL: f32 = -0.38;
 /// Of the paved round where the lane crosses the river.
 pub(in crate::arena) const PLAZA_RADIUS: f32 = 6.6;
 /// How far along the lane the towers stand, on each side.
-pub(in crate::arena) const TOWERS: [f32; 2] = [12.6, 28.0];
+pub(in crate::arena) const TOWERS: [f32; 2] = [13.2, 28.0];
 pub(super) const DOWNSTREAM: Vec2 = vec2(0.6, 0.8);
 pub(super) const CLIFF_HEIGHT: f32 = 1.5;
 
@@ -21,11 +21,7 @@ pub(in crate::arena) fn on_lane(along: f32, across: f32) -> Vec2 {
     LANE * along + LANE.perp() * across
 }
 
-/// From a place to texture coordinates over the whole map.
-pub(in crate::arena) fn map_uv(place: Vec2) -> Vec2 {
-    place / (2.0 * HALF_SIZE) + 0.5
-}
-
+/// The place at texture coordinates over the whole map.
 pub(in crate::arena) fn map_place(uv: Vec2) -> Vec2 {
     (uv - 0.5) * 2.0 * HALF_SIZE
 }
@@ -43,7 +39,8 @@ impl Layout {
 
     pub fn river(&self, place: Vec2) -> f32 {
         let (along, across) = (place.dot(DOWNSTREAM), place.dot(DOWNSTREAM.perp()));
-        let bend = (along * 0.2).sin() * 1.2 + self.noise.layer(1).at(vec2(along * 0.08, 0.5)) * ease(8.0, 24.0, along.abs()) * 4.0;
+        let bend = (along * 0.2).sin() * 1.2
+            + self.noise.layer(1).at(vec2(along * 0.08, 0.5)) * ease(8.0, 24.0, along.abs()) * 4.0;
         let width = 2.7 + ease(18.0, 10.0, along.abs()) * ease(3.0, 9.0, along.abs()) * 1.1;
         (across - bend).abs() - width + self.noise.layer(2).fractal(place * 0.35, 2) * 0.8
     }

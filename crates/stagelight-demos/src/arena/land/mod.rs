@@ -32,9 +32,9 @@ pub(super) fn build(renderer: &mut Renderer, layout: &Layout, random: &mut Rando
     let scene = renderer.scene_mut();
     ground::spawn(scene, layout, random)?;
     scatter::spawn(scene, layout, random)?;
-    let sun = Light::directional(3.1).with_color([1.0, 0.87, 0.66]);
-    scene.spawn_light(sun, Transform::IDENTITY.looking_along(vec3(0.62, -0.78, -0.12), Vec3::Y))?;
-    let [zenith, horizon, ground] = [vec3(0.24, 0.34, 0.55), vec3(0.26, 0.3, 0.44), vec3(0.2, 0.17, 0.14)];
+    let sun = Light::directional(3.0).with_color([1.0, 0.82, 0.58]);
+    scene.spawn_light(sun, Transform::IDENTITY.looking_along(vec3(0.7, -0.68, -0.16), Vec3::Y))?;
+    let [zenith, horizon, ground] = [vec3(0.15, 0.23, 0.44), vec3(0.2, 0.23, 0.4), vec3(0.16, 0.13, 0.12)];
     feature::<Environment>(renderer)?.gradient = Some(Gradient { zenith, horizon, ground });
     feature::<Grass>(renderer)?.plant(&tufts(layout, random))?;
     fill_river(feature(renderer)?, layout, random)?;
@@ -51,17 +51,23 @@ fn tufts(layout: &Layout, random: &mut Random) -> Vec<Tuft> {
     let mut tufts = Vec::new();
     for place in scattered(random, 0.36) {
         let jungle = layout.jungle(place);
-        if (-0.2..0.8).contains(&jungle) || jungle > 2.5 || place.length() < PLAZA_RADIUS + 0.3 || layout.river(place) < 0.15 {
+        if (-0.2..0.8).contains(&jungle)
+            || jungle > 2.5
+            || place.length() < PLAZA_RADIUS + 0.3
+            || layout.river(place) < 0.15
+        {
             continue;
         }
         let nearest = thickets.as_flattened().iter().map(|thicket| thicket.distance(place)).fold(f32::MAX, f32::min);
         let thick = ease(2.0, 0.9, nearest + layout.noise.layer(12).at(place * 0.9) * 0.5);
         let (tuft, tint) = (Tuft::new(layout.ground(place)), layout.ground_tint(place) * random.range(0.85, 1.15));
         if thick > 0.1 {
-            let tip = rgb(0x58b068).lerp(rgb(0xb0d860), random.range(0.0, 1.0));
+            let tip = rgb(0x2c8858).lerp(rgb(0x80b840), random.range(0.0, 1.0));
             tufts.push(tuft.size(0.55 + thick * random.range(0.5, 0.8), 0.34).colors(rgb(0x144840), tip));
-        } else if layout.bareness(place) < 0.42 && random.chance(ease(-0.1, 0.7, layout.noise.layer(13).at(place * 0.6)) * 0.7) {
-            tufts.push(tuft.size(random.range(0.28, 0.5), 0.26).colors(rgb(0x4c8838) * tint, rgb(0xa8cc58) * tint));
+        } else if layout.bareness(place) < 0.42
+            && random.chance(ease(-0.1, 0.7, layout.noise.layer(13).at(place * 0.6)) * 0.7)
+        {
+            tufts.push(tuft.size(random.range(0.28, 0.5), 0.26).colors(rgb(0x4c8838) * tint, rgb(0x90b848) * tint));
         }
     }
     tufts
@@ -69,7 +75,7 @@ fn tufts(layout: &Layout, random: &mut Random) -> Vec<Tuft> {
 
 fn fill_river(water: &mut Water, layout: &Layout, random: &mut Random) -> Result<(), Error> {
     let river = WaterBody::new(map_area(), WATER_LEVEL).flow(DOWNSTREAM * 0.35);
-    water.set_bodies(&[river.colors(rgb(0x48c0b0), rgb(0x0c6890))])?;
+    water.set_bodies(&[river.colors(rgb(0x28a8a0), rgb(0x085080)).clarity(0.45).roughness(0.8, 0.6)])?;
     let (mut pads, mut insects) = (Vec::new(), Vec::new());
     for place in scattered(random, 0.8) {
         let (river, point) = (layout.river(place), vec3(place.x, WATER_LEVEL, place.y));
@@ -80,7 +86,7 @@ fn fill_river(water: &mut Water, layout: &Layout, random: &mut Random) -> Result
             let pad = LilyPad::new(point, random.range(0.24, 0.46));
             pads.push(if random.chance(0.25) { pad.flower(rgb(0xff98c8)) } else { pad });
         }
-        if random.chance(0.05) {
+        if random.chance(0.03) {
             insects.push(Insect::new(point + Vec3::Y, 1.6));
         }
     }

@@ -45,7 +45,8 @@ fn trunk(random: &mut Random, height: f32, radius: f32) -> Shape {
     let path = [Vec3::NEG_Y * 0.4, vec3(random.within(0.2), height * 0.5, random.within(0.2)), Vec3::Y * height];
     let root = curve(&[vec3(0.0, 0.7, 0.0), vec3(radius * 1.3, 0.15, 0.0), vec3(radius * 3.0, -0.15, 0.1)], 2);
     let roots = Shape::tube(&root, 5, |along| radius * (0.7 - 0.5 * along)).ring(5);
-    (Shape::tube(&curve(&path, 2), 7, |along| radius * (1.0 - 0.5 * along)) + roots).gradient(rgb(0x6a4a38), rgb(0x382830))
+    (Shape::tube(&curve(&path, 2), 7, |along| radius * (1.0 - 0.5 * along)) + roots)
+        .gradient(rgb(0x6a4a38), rgb(0x382830))
 }
 
 /// A broad tree, about four metres tall.
@@ -66,16 +67,25 @@ pub(super) fn fir(random: &mut Random, foliage: Foliage) -> Shape {
     for tier in 0..7 {
         let share = tier as f32 / 6.0;
         let (height, reach, count) = (1.75 + share * 3.3, 2.0 - share * 1.4, 13 - tier);
-        shape += Shape::cone(reach * 0.6, reach * 0.6, 7).color(leaf_color(foliage, 0.0)).at(0.0, height - reach * 0.62, 0.0);
+        shape += Shape::cone(reach * 0.6, reach * 0.6, 7).color(leaf_color(foliage, 0.0)).at(
+            0.0,
+            height - reach * 0.62,
+            0.0,
+        );
         for index in 0..count * 2 {
             let inner = (index % 2) as f32;
             let (length, tone) = (reach * random.range(0.9, 1.12) * (1.0 - 0.22 * inner), random.within(0.1));
             let bough = leaf(0.34 + reach * 0.2, length, -0.12 * length).each(|vertex| {
-                vertex.color = leaf_color(foliage, (vertex.position.z / length).powi(2) * (0.62 + share * 0.4) + share * 0.12 + tone);
+                vertex.color = leaf_color(
+                    foliage,
+                    (vertex.position.z / length).powi(2) * (0.62 + share * 0.4) + share * 0.12 + tone,
+                );
             });
             let bough = bough.pitch(40.0 + share * 14.0 - inner * 9.0 + random.within(4.0));
             let bough = bough.each(|vertex| vertex.normal = (vertex.normal + vec3(0.0, 0.7, 0.9)).normalize());
-            shape += bough.at(0.0, height + inner * 0.08, 0.0).yaw((index as f32 + random.within(0.4)) * 180.0 / count as f32);
+            shape += bough
+                .at(0.0, height + inner * 0.08, 0.0)
+                .yaw((index as f32 + random.within(0.4)) * 180.0 / count as f32);
         }
     }
     shape

@@ -10,7 +10,7 @@ use super::{ground, stones};
 use crate::kit::{Random, Shape};
 
 const SPRUCE: Foliage = [0x0c3040, 0x1f7060, 0x78c078];
-const SUMMER: Foliage = [0x16443c, 0x3f8c3c, 0xb0d058];
+const SUMMER: Foliage = [0x10383c, 0x347c40, 0x98c050];
 const AUTUMN: Foliage = [0x58203c, 0xd05828, 0xffc048];
 const BLOSSOM: Foliage = [0x403078, 0xb868c0, 0xffc8e0];
 
@@ -64,7 +64,8 @@ pub(in crate::arena) fn braziers() -> [Vec2; 4] {
 /// Places all over the map, about `spacing` apart.
 pub(super) fn scattered(random: &mut Random, spacing: f32) -> Vec<Vec2> {
     let count = (2.0 * HALF_SIZE / spacing) as usize;
-    let cell = |index: usize| vec2((index % count) as f32 + 0.5 * (index / count % 2) as f32, (index / count) as f32 + 0.5);
+    let cell =
+        |index: usize| vec2((index % count) as f32 + 0.5 * (index / count % 2) as f32, (index / count) as f32 + 0.5);
     (0..count * count).map(|index| cell(index) * spacing - HALF_SIZE + random.in_disc(spacing * 0.42)).collect()
 }
 
@@ -104,7 +105,7 @@ impl Planter<'_> {
             if depth > 1.3 && !hides_the_fight {
                 let accent = if place.dot(LANE) > 0.0 { Maple } else { Cherry };
                 let broad = self.layout.noise.layer(11).at(place * 0.17) + self.random.within(0.5);
-                let prop = if broad < 0.05 { Fir } else { self.random.pick(&[Oak, Oak, accent]) };
+                let prop = if broad < 0.15 { Fir } else { self.random.pick(&[Oak, accent]) };
                 self.put(prop, point, [0.74, 1.05]);
             } else if depth > 0.9 {
                 self.put(Bush, point, [1.0, 1.6]);
@@ -114,7 +115,8 @@ impl Planter<'_> {
 
     fn undergrowth(&mut self) {
         for place in scattered(self.random, 0.95) {
-            let (jungle, river, point) = (self.layout.jungle(place), self.layout.river(place), self.layout.ground(place));
+            let (jungle, river, point) =
+                (self.layout.jungle(place), self.layout.river(place), self.layout.ground(place));
             let (roll, bare) = (self.random.range(0.0, 1.0), self.layout.bareness(place));
             if place.length() < PLAZA_RADIUS + 0.8 || self.layout.lane(place) < 0.0 || jungle > 2.2 {
                 continue;
@@ -130,7 +132,9 @@ impl Planter<'_> {
                 ..0.42 if (-0.8..-0.2).contains(&jungle) || jungle > 1.0 => (Bush, [0.6, 1.0]),
                 ..0.5 if (-1.0..-0.4).contains(&jungle) => (Mushrooms, [0.7, 1.2]),
                 ..0.62 if (-1.0..-0.3).contains(&jungle) => (Boulders, [0.5, 1.0]),
-                ..0.14 if jungle < -0.6 && bare < 0.4 => (if place.dot(LANE) > 0.0 { Daisies } else { Violets }, [0.9, 1.3]),
+                ..0.14 if jungle < -0.6 && bare < 0.4 => {
+                    (if place.dot(LANE) > 0.0 { Daisies } else { Violets }, [0.9, 1.3])
+                }
                 _ => continue,
             };
             self.put(prop, point, sizes);
@@ -170,7 +174,11 @@ pub(super) fn spawn(scene: &mut Scene, layout: &Layout, random: &mut Random) -> 
     planter.undergrowth();
     planter.ruins();
     for (prop, transform) in planter.placed {
-        let node = scene.spawn(meshes[prop as usize], if (prop as usize) < Fir as usize { stone } else { leaves }, transform)?;
+        let node = scene.spawn(
+            meshes[prop as usize],
+            if (prop as usize) < Fir as usize { stone } else { leaves },
+            transform,
+        )?;
         let (warmth, tone) = (random.within(0.12), random.range(0.86, 1.1));
         if prop != Plaza {
             scene.set_tint(node, (Vec3::new(1.0 + warmth, 1.0, 1.0 - warmth) * tone).extend(1.0))?;

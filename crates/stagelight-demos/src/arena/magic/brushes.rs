@@ -50,12 +50,27 @@ impl Sprites {
             }),
             shard: sprite(64, |at| {
                 let inside = (ramp(1.0, -0.3, at.y) * 0.9).min(ramp(-2.4, -0.3, at.y) * 0.9) - at.x.abs();
-                let facet = if at.x < -0.15 * (1.0 - at.y) { 1.0 } else if at.x < 0.25 * (1.0 - at.y) { 0.55 } else { 0.22 };
-                (facet * (0.7 + 0.3 * at.y) + ease(0.16, 0.05, inside) * 0.5, ease(0.0, 0.06, inside) * ease(-1.0, -0.7, at.y))
+                let facet = if at.x < -0.15 * (1.0 - at.y) {
+                    1.0
+                } else if at.x < 0.25 * (1.0 - at.y) {
+                    0.55
+                } else {
+                    0.22
+                };
+                (
+                    facet * (0.7 + 0.3 * at.y) + ease(0.16, 0.05, inside) * 0.5,
+                    ease(0.0, 0.06, inside) * ease(-1.0, -0.7, at.y),
+                )
             }),
             spiral: sprite(128, |at| {
                 let arms = (at.to_angle() * 3.0 + at.length() * 11.0).rem_euclid(std::f32::consts::TAU);
-                (1.0, ramp(1.5, 6.0, arms).powi(3) * ease(6.28, 5.9, arms) * ease(1.0, 0.6, at.length()) * ease(0.1, 0.35, at.length()))
+                (
+                    1.0,
+                    ramp(1.5, 6.0, arms).powi(3)
+                        * ease(6.28, 5.9, arms)
+                        * ease(1.0, 0.6, at.length())
+                        * ease(0.1, 0.35, at.length()),
+                )
             }),
             sword: sprite(128, |at| {
                 let x = at.x.abs();
@@ -65,7 +80,9 @@ impl Sprites {
                 let inside = blade.max(guard).max(grip).max(0.17 - x - (at.y - 0.87).abs() * 2.5);
                 (if at.x < 0.0 { 1.0 } else { 0.5 }, ease(0.0, 0.03, inside))
             }),
-            petal: sprite(32, |at| (if at.x < 0.0 { 1.0 } else { 0.65 }, ease(0.0, 0.15, 0.55 * (1.0 - at.y * at.y) - at.x.abs()))),
+            petal: sprite(32, |at| {
+                (if at.x < 0.0 { 1.0 } else { 0.65 }, ease(0.0, 0.15, 0.55 * (1.0 - at.y * at.y) - at.x.abs()))
+            }),
         }
     }
 }
@@ -114,12 +131,16 @@ pub(super) fn sparks(first: u32, second: u32, speed: f32) -> Emitter {
 /// Smoke, dust or mist.
 pub(super) fn cloud(code: u32, opacity: f32) -> Emitter {
     let puff = Emitter::default().sprite(Sprite::Smoke).blend(Blend::Alpha).color(rgb(code).extend(opacity));
-    puff.alpha_over_life(FADE).size_over_life([(0.0, 0.5), (1.0, 1.0)]).angle(0.0..=360.0).spin(-30.0..=30.0).softness(0.5)
+    puff.alpha_over_life(FADE)
+        .size_over_life([(0.0, 0.5), (1.0, 1.0)])
+        .angle(0.0..=360.0)
+        .spin(-30.0..=30.0)
+        .softness(0.5)
 }
 
 /// Tongues of fire that redden as they rise. They hide a little of what is behind them, and so keep their colour.
 pub(super) fn fire(sprites: &Sprites) -> Emitter {
-    let heat = [(0.0, rgb(0xffe890) * 1.8), (0.3, rgb(0xffa020) * 1.6), (0.65, rgb(0xff4810) * 1.3), (1.0, rgb(0x901020))];
-    let tongues = Emitter::default().sprite(sprites.flame.clone()).blend(Blend::Alpha).glow(0.25).color_over_life(heat);
+    let heat = [(0.0, rgb(0xffe060) * 1.4), (0.3, rgb(0xff9808) * 1.2), (0.65, rgb(0xff3c00)), (1.0, rgb(0x901020))];
+    let tongues = Emitter::default().sprite(sprites.flame.clone()).blend(Blend::Alpha).glow(0.1).color_over_life(heat);
     tongues.aspect(1.5).angle(-16.0..=16.0).size_over_life(SHRINK).alpha_over_life(FADE).softness(0.15)
 }

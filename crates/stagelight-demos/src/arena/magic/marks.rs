@@ -39,12 +39,14 @@ pub(in crate::arena) fn paint(decals: &mut Decals, fight: &Fight, seen: &[bool])
         let centre = on_ground(place);
         // Light shows best on ground that is first darkened.
         decals.add(Decal::blob(centre, radius * 1.5, (color * 0.07).extend(strength * 0.8)))?;
-        decals.add(Decal::blob(centre, radius * 1.8, color.extend(strength * 0.22)).glow(1.0))?;
+        decals.add(Decal::blob(centre, radius * 1.8, color.extend(strength * 0.14)).glow(1.0))?;
         let bright = (color * 1.5).extend(strength);
         match cast.spell {
             Spell::Inferno | Spell::Quake => decals.add(Decal::scorch(centre, radius * 1.1, bright))?,
             Spell::Barrage if fight.now >= cast.lands => decals.add(Decal::scorch(centre, radius * 1.1, bright))?,
-            Spell::Barrage => decals.add(Decal::ring(centre, radius, bright).progress(ease(cast.released, cast.lands, fight.now)))?,
+            Spell::Barrage => {
+                decals.add(Decal::ring(centre, radius, bright).progress(ease(cast.released, cast.lands, fight.now)))?
+            }
             Spell::Judgement | Spell::Blizzard => decals.add(Decal::runes(centre, radius * 1.1, bright).glow(0.6))?,
             Spell::Volley | Spell::Rift => decals.add(Decal::ring(centre, radius * 1.1, bright).glow(0.6))?,
             _ => {}
@@ -62,7 +64,9 @@ pub(in crate::arena) fn paint(decals: &mut Decals, fight: &Fight, seen: &[bool])
             }
             Role::Champion(_) => {
                 let color = if index == HERO { Vec3::new(1.0, 0.8, 0.25) } else { color };
-                decals.add(Decal::ring(centre, unit.stats.radius + 0.1, color.extend(0.85)).fill(0.3).line(0.06).glow(0.3))?;
+                decals.add(
+                    Decal::ring(centre, unit.stats.radius + 0.1, color.extend(0.8)).fill(0.2).line(0.06).glow(0.3),
+                )?;
             }
             Role::Minion(_) => {}
         }

@@ -96,7 +96,11 @@ impl Magic {
                     let [caster, target] = [cast.caster, cast.target].map(|unit| fight.units[unit].role);
                     let (from, to) = (from + Vec3::Y * caster.muzzle(), to + Vec3::Y * target.muzzle().min(1.6));
                     let hit = Play::at(to.move_towards(from, target.stats().radius * 0.6)).tint(tint);
-                    start(self.impact, hit.scale(if matches!(caster, Role::Minion(_)) { 0.55 } else { 1.0 }), cast.lands)?;
+                    start(
+                        self.impact,
+                        hit.scale(if matches!(caster, Role::Minion(_)) { 0.55 } else { 1.0 }),
+                        cast.lands,
+                    )?;
                     let flight = (cast.lands - cast.released).max(0.01);
                     Play::at(from).velocity((to - from) / flight).lasting(flight).tint(tint)
                 }

@@ -48,7 +48,7 @@ fn surface(f: Fragment) -> Surface {
     color = mix(color, dried, smoothstep(-0.03, 0.03, turf.a - bare));
 
     let steep = smoothstep(0.75, 0.55, f.normal.y) * step(0.0, f.position.y);
-    color = mix(color * textureSample(tint_map, tint_map_sampler, f.uv).rgb * 2.0, vec3f(0.045, 0.05, 0.065), steep);
+    color = mix(color * textureSample(tint_map, tint_map_sampler, f.uv).rgb * 1.7, vec3f(0.045, 0.05, 0.065), steep);
     return Surface(color, 1.0, f.normal, 0.0, 1.0, 1.0, vec3f(0.0));
 }
 

@@ -14,6 +14,8 @@ fn surface(f: Fragment) -> Surface {
         s.metallic = f.uv1.y;
         s.roughness = 0.9 - f.uv1.y * 0.5;
     }
+    // Units take more light than the ground, so that they stand out from it.
+    s.emissive += s.base_color * 0.1;
     let edge = 1.0 - saturate(dot(s.normal, f.to_eye));
     s.emissive += object::custom(f.object, 0u).rgb * (0.3 + edge) + object::custom(f.object, 1u).rgb * edge * edge * edge;
     return s;
