@@ -64,7 +64,7 @@ impl Guest {
     ) -> Result<(NodeId, Clips), SceneError> {
         let body = scene.instantiate(self.model, Some(node))?;
         scene.set_transform(body, self.fit)?;
-        scene.set_tint(body, team.color().lerp(Vec3::ONE, 0.42).extend(1.0))?;
+        scene.set_tint(body, (team.color().lerp(Vec3::ONE, 0.42) * 1.5).extend(1.0))?;
         // Character packs put every weapon in the hand at once, for the game to choose from.
         let is_hand = |node: &NodeId| scene.node_name(*node).is_ok_and(|name| name.to_lowercase().contains("hand"));
         let hands: Vec<_> = scene.subtree(body)?.filter(is_hand).collect();
