@@ -1,5 +1,7 @@
 //! The sprites and kinds of emitter that every spell is composed from. Colours are sRGB codes.
 
+use std::f32::consts::{PI, TAU};
+
 use stagelight::features::particles::{Blend, Emitter, Facing, Sprite};
 use stagelight::glam::{Vec2, Vec3, Vec4, vec2};
 
@@ -41,7 +43,7 @@ impl Sprites {
             slash: sprite(128, |at| {
                 let along = ramp(-1.2, 3.0, at.to_angle());
                 let blade = ease(0.97, 0.93, at.length()) * ramp(0.93 - 0.42 * along, 0.95, at.length()).powi(2);
-                (1.0, blade * along * ease(3.14, 2.9, at.to_angle()))
+                (1.0, blade * along * ease(PI, 2.9, at.to_angle()))
             }),
             flame: sprite(64, |at| {
                 let width = (at.y + 0.95).max(0.0).sqrt() * ramp(1.0, -1.0, at.y).powf(1.3) * 1.35;
@@ -63,11 +65,11 @@ impl Sprites {
                 )
             }),
             spiral: sprite(128, |at| {
-                let arms = (at.to_angle() * 3.0 + at.length() * 11.0).rem_euclid(std::f32::consts::TAU);
+                let arms = (at.to_angle() * 3.0 + at.length() * 11.0).rem_euclid(TAU);
                 (
                     1.0,
                     ramp(1.5, 6.0, arms).powi(3)
-                        * ease(6.28, 5.9, arms)
+                        * ease(TAU, 5.9, arms)
                         * ease(1.0, 0.6, at.length())
                         * ease(0.1, 0.35, at.length()),
                 )
