@@ -85,3 +85,7 @@ struct Horde3dManual;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/mobile.md")]
 struct MobileManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/lights.md")]
+struct LightsManual;

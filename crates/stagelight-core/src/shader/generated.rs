@@ -102,12 +102,14 @@ pub(super) fn material(shader: &str, defines: impl Fn(&str) -> bool) -> String {
 }
 
 /// `table::NAME`, which reads the rows of a [`Table`](crate::Table) from a buffer or a texture, as the device allows.
-pub(super) fn table(name: &str) -> String {
+/// `texture_table::NAME` always reads a texture.
+pub(super) fn table(name: &str, in_texture: bool) -> String {
+    let buffer = if in_texture { "false" } else { "STORAGE" };
     let (mask, shift) = (crate::store::TABLE_WIDTH - 1, crate::store::TABLE_WIDTH.ilog2());
     format!(
-        "@if(STORAGE) var<storage> {name}: array<vec4u>;
+        "@if({buffer}) var<storage> {name}: array<vec4u>;
         @else var {name}: texture_2d<u32>;
-        @if(STORAGE) fn bits(at: u32) -> vec4u {{ return {name}[at]; }}
+        @if({buffer}) fn bits(at: u32) -> vec4u {{ return {name}[at]; }}
         @else fn bits(at: u32) -> vec4u {{ return textureLoad({name}, vec2u(at & {mask}u, at >> {shift}u), 0); }}
         fn row(at: u32) -> vec4f {{ return bitcast<vec4f>(bits(at)); }}"
     )

@@ -83,7 +83,9 @@ impl Linker<'_> {
                 let text = generated::hooks(&sources.hooks);
                 sources.generated("the features' hooks", text)
             }
-            ("table", name) => sources.generated(&format!("the table {name}"), generated::table(name)),
+            ("table" | "texture_table", name) => {
+                sources.generated(&format!("the {package} {name}"), generated::table(name, package != "table"))
+            }
             ("stagelight", _) => sources.import(&format!("shaders/stagelight/{joined}")),
             ("" | CONTENT_PACKAGE, _) => sources.import(&joined),
             _ => Err(Diagnostic::error("shader-import", format!("there is no shader package \"{package}\""))

@@ -19,12 +19,19 @@ pub struct Table {
     resource: Option<Resource>,
     /// In rows.
     capacity: usize,
+    in_texture: bool,
 }
 
 impl Table {
     /// A table with no storage yet.
     pub fn new(label: &'static str) -> Self {
-        Self { label, resource: None, capacity: 0 }
+        Self { label, resource: None, capacity: 0, in_texture: false }
+    }
+
+    /// One that is a texture on every device, which shaders read as `texture_table::NAME`. Where neighbouring pixels
+    /// may read different rows, a software rasteriser reads that about three times as fast as a buffer.
+    pub fn in_texture(label: &'static str) -> Self {
+        Self { in_texture: true, ..Self::new(label) }
     }
 
     /// What to share, once something has been uploaded. It changes when the table grows.
@@ -57,7 +64,7 @@ impl Table {
 
     fn allocate(&mut self, gpu: &Gpu, rows: usize) {
         self.capacity = rows.max(1).next_multiple_of(TABLE_WIDTH);
-        self.resource = Some(if gpu.capabilities().compute {
+        self.resource = Some(if gpu.capabilities().compute && !self.in_texture {
             Resource::Buffer(gpu.buffer(self.label, (self.capacity * ROW_BYTES) as u64, wgpu::BufferUsages::STORAGE))
         } else {
             let size = [TABLE_WIDTH as u32, (self.capacity / TABLE_WIDTH) as u32];

@@ -31,7 +31,7 @@ pub(super) struct Grid {
 }
 
 #[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 struct Row {
     place: Vec4,
     color: Vec3,
@@ -63,6 +63,7 @@ pub(super) struct Clusters {
     grid_id: SharedId,
     rows_id: SharedId,
     rows: Vec<Row>,
+    uploaded: Vec<Row>,
     masks: Vec<UVec4>,
     /// Of the rows and the masks.
     tables: [Table; 2],
@@ -70,8 +71,8 @@ pub(super) struct Clusters {
 
 impl Default for Clusters {
     fn default() -> Self {
-        let (grid, masks_id, grid_id, rows_id, rows, masks) = Default::default();
-        Self { grid, masks_id, grid_id, rows_id, rows, masks, tables: ["lights", "light masks"].map(Table::new) }
+        let (grid, masks_id, grid_id, rows_id, rows, uploaded, masks) = Default::default();
+        Self { grid, masks_id, grid_id, rows_id, rows, uploaded, masks, tables: [Table::in_texture("lights"), Table::new("light masks")] }
     }
 }
 
@@ -101,8 +102,8 @@ impl Clusters {
             count: selection.count as u32,
             ..Grid::default()
         };
-        // The GPU fills the rest: a mask and a row of depths for each tile.
-        let rows = 3 * SLABS * groups + self.grid.tiles.element_product() as usize * (groups + 1);
+        // The GPU fills the rest: two masks and a row of depths for each tile.
+        let rows = 3 * SLABS * groups + self.grid.tiles.element_product() as usize * (2 * groups + 1);
         self.masks.resize(self.masks.len().max(rows), UVec4::ZERO);
         self.masks[..3 * SLABS * groups].fill(UVec4::ZERO);
         for (axis, plane) in self.grid.planes.into_iter().enumerate() {
@@ -120,7 +121,11 @@ impl Clusters {
 
     pub fn upload(&mut self, frame: &mut Frame) {
         let [rows, masks] = &mut self.tables;
-        rows.upload(&frame.gpu, &self.rows);
+        // Most frames have the last one's lights.
+        if rows.resource().is_none() || self.rows != self.uploaded {
+            rows.upload(&frame.gpu, &self.rows);
+            self.uploaded.clone_from(&self.rows);
+        }
         masks.upload_changed(&frame.gpu, &self.masks, std::iter::once(0..3 * SLABS * self.grid.groups as usize));
         frame.share(self.rows_id, rows.resource());
         frame.share(self.masks_id, masks.resource());

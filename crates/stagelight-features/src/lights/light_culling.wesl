@@ -1,8 +1,8 @@
 // Finds each tile's lights, and calls off the shadow faces that no tile needs or that are already drawn.
 
-import stagelight::light_grid::{AXIS, BOUNDS, COLOR, FIRST_TILE, LENS, PLACE, ROWS, BORDER, MOST_LIFT, TILE_PIXELS, atlas_block, light_grid};
-import stagelight::view::{linear_depth, view, view_position};
-import table::light_rows;
+import stagelight::light_beams::{FAR_AWAY, depths_row, stretch, tile_beam, tile_row};
+import stagelight::light_grid::{TILE_PIXELS, light_grid};
+import stagelight::view::{linear_depth, view};
 
 @if(MULTISAMPLED) var seen_depth: texture_multisampled_2d<f32>;
 @else var seen_depth: texture_2d<f32>;
@@ -12,19 +12,8 @@ var<storage, read_write> light_work: array<atomic<u32>>;
 // The version that each face of each atlas holds.
 var<storage, read_write> face_versions: array<u32>;
 
-const FAR_AWAY = 1e18;
-const SHADED = 64u;
 const JOB_WORDS = 12u;
 const DRAW_WORDS = 5u;
-
-fn tile_index(tile: vec2u) -> u32 {
-    return tile.y * light_grid.tiles.x + tile.x;
-}
-
-// The tiles' depths follow their masks.
-fn depths_row(tile: vec2u) -> u32 {
-    return (FIRST_TILE + light_grid.tiles.x * light_grid.tiles.y) * light_grid.groups + tile_index(tile);
-}
 
 // Four samples, from four pixels of a row or from one pixel.
 fn four_depths(pixel: vec2u) -> vec4f {
@@ -68,71 +57,6 @@ fn find_depths(@builtin(global_invocation_id) id: vec3u) {
     light_masks[depths_row(id.xy)] = bitcast<vec4u>(vec4f(surfaces, select(metres.y, FAR_AWAY, slack.y <= 0.0), 0.0));
 }
 
-// All that a tile sees lies within `radius.x + radius.y * depth` of `origin + direction * depth`.
-struct Beam {
-    origin: vec3f,
-    direction: vec3f,
-    radius: vec2f,
-}
-
-fn tile_beam(tile: vec2u) -> Beam {
-    let centre = view_position((vec2f(tile) + 0.5) / light_grid.tile_extent, 1.0);
-    // A pixel and a half past the corner, for a multisampled edge that is shaded off its triangle.
-    let corner = view_position((vec2f(tile) + 1.1) / light_grid.tile_extent, 1.0);
-    let radius = distance(centre.xy, corner.xy);
-    var beam = Beam(vec3f(0.0), centre / -centre.z, vec2f(0.0, radius / -centre.z));
-    if view.orthographic > 0.5 {
-        beam = Beam(vec3f(centre.xy, 0.0), vec3f(0.0, 0.0, -1.0), vec2f(radius, 0.0));
-    }
-    let origin = view.world_from_view * vec4f(beam.origin, 1.0);
-    return Beam(origin.xyz, (view.world_from_view * vec4f(beam.direction, 0.0)).xyz, beam.radius);
-}
-
-// A bit for each face of a cube that holds part of a box, which is given from the light.
-fn cube_faces(low: vec3f, high: vec3f) -> u32 {
-    let gap = max(max(low, -high), vec3f(0.0));
-    let across = max(gap.yzx, gap.zxy);
-    let bits = select(vec3u(0u), vec3u(1u, 2u, 4u), high >= across) | select(vec3u(0u), vec3u(8u, 16u, 32u), -low >= across);
-    return bits.x | bits.y | bits.z;
-}
-
-// 0 if the light reaches nothing in this part of the beam, and otherwise SHADED with the faces that it needs.
-fn needs(light: u32, beam: Beam, depths: vec3f) -> u32 {
-    let place = light_rows::row(light * ROWS + PLACE);
-    let lens = light_rows::row(light * ROWS + LENS);
-    let bounds = light_rows::row(light * ROWS + BOUNDS);
-    var span = select(depths.xy, vec2f(view.near, depths.z), (u32(lens.w) & 1u) != 0u);
-    let to_centre = bounds.xyz - beam.origin;
-    let depth = -dot(to_centre, view.world_from_view[2].xyz);
-    let any_surface = span.x <= span.y;
-    span = vec2f(max(span.x, depth - bounds.w), min(span.y, depth + bounds.w));
-    let radius = beam.radius.x + beam.radius.y * span.y;
-
-    let length2 = dot(beam.direction, beam.direction);
-    let closest = dot(to_centre, beam.direction) / length2;
-    let miss = to_centre - beam.direction * closest;
-    let chord2 = ((bounds.w + radius) * (bounds.w + radius) - dot(miss, miss)) / length2;
-    let chord = sqrt(max(chord2, 0.0));
-    span = vec2f(max(span.x, closest - chord), min(span.y, closest + chord));
-    let first = beam.origin + beam.direction * span.x - place.xyz;
-    let last = beam.origin + beam.direction * span.y - place.xyz;
-
-    // The distance from the cone's side to the sphere round that stretch.
-    let axis = light_rows::row(light * ROWS + AXIS);
-    let cosine = select(-1.0, clamp(-axis.w / lens.x, -1.0, 1.0), lens.x != 0.0);
-    let middle = (first + last) * 0.5;
-    let along = dot(middle, axis.xyz);
-    let gap = length(middle - axis.xyz * along) * cosine - along * sqrt(1.0 - cosine * cosine);
-    let in_cone = (cosine <= 0.0) | (gap <= distance(first, last) * 0.5 + radius);
-
-    let size = max(atlas_block(light_rows::bits(light * ROWS + COLOR).w).z * 0.5 - BORDER, 1.0);
-    let strays = max(dot(light_grid.mesh_error, vec4f(last + place.xyz, 1.0)), 0.0);
-    let margin = radius + strays + (max(length(first), length(last)) + radius + strays) * MOST_LIFT / size;
-    let faces = select(cube_faces(min(first, last) - margin, max(first, last) + margin), 1u, lens.y != 0.0);
-    let reached = select((span.x <= span.y) & (chord2 >= 0.0) & in_cone, any_surface, place.w == 0.0);
-    return select(0u, SHADED | faces, reached);
-}
-
 // z is the group of 128 lights.
 @context(MASKS)
 @compute @workgroup_size(8, 8)
@@ -149,7 +73,7 @@ fn find_masks(@builtin(global_invocation_id) id: vec3u) {
     let count = min(light_grid.count - id.z * 128u, 128u);
     for (var step = 0u; step < count; step++) {
         let light = id.z * 128u + step;
-        let needed = needs(light, beam, depths);
+        let needed = stretch(light, beam, depths).needs;
         if needed != 0u {
             mask |= select(vec4u(0u), vec4u(1u << (step & 31u)), vec4u(step >> 5u) == vec4u(0u, 1u, 2u, 3u));
             // Most tiles have nothing to add, and a load is far cheaper than a contended write.
@@ -158,7 +82,8 @@ fn find_masks(@builtin(global_invocation_id) id: vec3u) {
             }
         }
     }
-    light_masks[(FIRST_TILE + tile_index(id.xy)) * light_grid.groups + id.z] = mask;
+    light_masks[tile_row(id.xy, false) + id.z] = mask;
+    light_masks[tile_row(id.xy, true) + id.z] = mask;
 }
 
 const HIDDEN = 0u;

@@ -45,6 +45,27 @@ const SLABS = 64u;
 const FIRST_TILE = 3u * SLABS;
 const TILE_PIXELS = 16u;
 
+// A tile has two masks. The second, for surfaces that take shadows, lacks the lights that cannot reach past a wall.
+fn tile_mask(tile: vec2u, shadowed: bool) -> u32 {
+    return FIRST_TILE + (tile.y * light_grid.tiles.x + tile.x) * 2u + u32(shadowed);
+}
+
+// The lowest bit that is set in a row.
+fn first_light(row: vec4u) -> u32 {
+    let filled = row != vec4u(0u);
+    let word = select(select(select(3u, 2u, filled.z), 1u, filled.y), 0u, filled.x);
+    let bits = select(select(select(row.w, row.z, filled.z), row.y, filled.y), row.x, filled.x);
+    // The exponent of a float counts the zeros, which WebGL2 has no function for.
+    return word * 32u + (((bitcast<u32>(f32(bitcast<i32>(bits & (~bits + 1u)))) >> 23u) + 1u) & 31u);
+}
+
+fn without_first(row: vec4u) -> vec4u {
+    let borrows = vec4(true, row.x == 0u, (row.x | row.y) == 0u, (row.x | row.y | row.z) == 0u);
+    return row & (row - vec4u(borrows));
+}
+
+// Metres from a light to its near plane.
+const NEAR = 0.02;
 // Texels round each face that lie outside its field of view, so that a filter never leaves the face.
 const BORDER = 2.0;
 // The most texels by which a lookup is lifted off its surface.
@@ -53,4 +74,9 @@ const MOST_LIFT = 2.0;
 // A block is three faces wide and two tall. xy is its corner, in faces, and z their size in texels: 0 for no shadow.
 fn atlas_block(bits: u32) -> vec3f {
     return vec3f(vec3i(vec3u(bits & 511u, (bits >> 9u) & 255u, bits >> 17u)));
+}
+
+// The right of a single face that looks along `axis`.
+fn right_of(axis: vec3f) -> vec3f {
+    return normalize(select(vec3f(-axis.z, 0.0, axis.x), vec3f(0.0, axis.z, -axis.y), abs(axis.y) > 0.9));
 }

@@ -1,11 +1,12 @@
 // The outline of each light's volume: green if it is shaded, amber if the GPU culled it, and red if the CPU did.
 
+import stagelight::light_beams::SHADED;
+import stagelight::light_grid::right_of;
 import stagelight::view::view;
 
 @if(LIGHT_TILES) var<storage> light_work: array<u32>;
 
 const SEGMENTS = 48u;
-const SHADED = 64u;
 
 struct Volume {
     // w is the range.
@@ -29,7 +30,7 @@ fn outline(@builtin(vertex_index) vertex: u32, volume: Volume) -> Line {
     let turn = f32(step) / f32(SEGMENTS);
     let circle = vec2f(cos(turn * 6.2831853), sin(turn * 6.2831853));
     let axis = volume.axis.xyz;
-    let right = normalize(select(vec3f(-axis.z, 0.0, axis.x), vec3f(0.0, axis.z, -axis.y), abs(axis.y) > 0.9));
+    let right = right_of(axis);
     let up = cross(right, axis);
     let whole = volume.axis.w <= -1.0;
     var offset: vec3f;

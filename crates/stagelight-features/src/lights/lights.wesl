@@ -1,11 +1,12 @@
 // Every light but the sun. A point's lights are those in both of two masks: its tile's and its slice's.
 
-import stagelight::light_grid::{AXIS, COLOR, FIRST_TILE, LENS, PLACE, ROWS, SLABS, light_grid};
+import stagelight::light_grid::{AXIS, COLOR, LENS, PLACE, ROWS, SLABS, first_light, light_grid, tile_mask, without_first};
 import stagelight::light_shadows::{cube_lookup, flat_lookup, lit_share};
 import stagelight::material;
 import stagelight::types::{Fragment, Incident, Surface};
 import stagelight::view::view;
-import table::{light_masks, light_rows};
+import table::light_masks;
+import texture_table::light_rows;
 
 // Horde3D's shadows keep this much light.
 const GAMMA_SHADOW = 0.3;
@@ -62,8 +63,10 @@ fn cluster(f: Fragment) -> vec2u {
     @if(LIGHT_TILES) {
         let slice = u32(i32(min(sqrt(max(dot(point, light_grid.slices), 0.0)), last)));
         let tile = min(vec2u(vec2i(f.pixel * view.texel * light_grid.tile_extent)), light_grid.tiles - 1u);
+        @if(RECEIVES_SHADOWS && !GAMMA_SPACE) let shadowed = true;
+        @else let shadowed = false;
         let is_camera = all(view.clip_from_world[2] == light_grid.camera[0]) & all(view.clip_from_world[3] == light_grid.camera[1]);
-        masks = select(masks, vec2u(2u * SLABS + slice, FIRST_TILE + tile.y * light_grid.tiles.x + tile.x), is_camera);
+        masks = select(masks, vec2u(2u * SLABS + slice, tile_mask(tile, shadowed)), is_camera);
     }
     return masks * light_grid.groups;
 }
@@ -84,14 +87,8 @@ fn add_lights(f: Fragment, s: Surface, start: vec3f) -> vec3f {
         }
         if any(mask != vec4u(0u)) {
             loop {
-                let filled = mask != vec4u(0u);
-                let word = select(select(select(3u, 2u, filled.z), 1u, filled.y), 0u, filled.x);
-                let bits = select(select(select(mask.w, mask.z, filled.z), mask.y, filled.y), mask.x, filled.x);
-                let lowest = bits & (~bits + 1u);
-                mask ^= select(vec4u(0u), vec4u(lowest), vec4u(word) == vec4u(0u, 1u, 2u, 3u));
-                // The exponent of a float counts the zeros, which WebGL2 has no function for.
-                let bit = ((bitcast<u32>(f32(bitcast<i32>(lowest))) >> 23u) + 1u) & 31u;
-                sum += material::light(f, s, incident((group - 1u) * 128u + word * 32u + bit, f));
+                sum += material::light(f, s, incident((group - 1u) * 128u + first_light(mask), f));
+                mask = without_first(mask);
                 if all(mask == vec4u(0u)) {
                     break;
                 }

@@ -7,6 +7,7 @@ use stagelight_graph::{BufferRef, PassInfo, Size, TextureRef};
 use super::{Lights, shadows};
 
 const CULLING_SHADER: &str = "shaders/stagelight/light_culling.wesl";
+const UMBRAS_SHADER: &str = "shaders/stagelight/light_umbras.wesl";
 const PREPARED: &str = "LIGHTS_PREPARED";
 
 /// What the current target's depth buffer holds when lights are prepared.
@@ -51,9 +52,14 @@ pub(super) fn lower(lowering: &mut Lowering<'_>, depth: LightDepth) {
     let abilities = Abilities { tiled: capabilities.compute.then_some(size), culls: readable.is_some(), casts };
     lowering.add(pass, Choose { abilities, solids, draws });
 
-    let work = capabilities.compute.then(|| lower_culling(lowering, readable, samples));
+    let (masks, work) = capabilities.compute.then(|| lower_culling(lowering, readable, samples)).unzip();
     if casts {
         shadows::lower(lowering, work);
+    }
+    if let Some(masks) = masks.filter(|_| casts && abilities.culls) {
+        let mut pass = PassDesc::compute("drop shadowed lights").plans_last();
+        let draw = lowering.draw(&mut pass, DrawDesc::compute().shader(UMBRAS_SHADER).buffer("light_masks", masks));
+        lowering.add(pass, Umbras(draw));
     }
     if let Some(work) = work.filter(|_| abilities.culls && capabilities.draws) {
         let pass = PassDesc::copy("report lights").reads_buffer(work, wgpu::BufferUsages::COPY_SRC);
@@ -61,8 +67,8 @@ pub(super) fn lower(lowering: &mut Lowering<'_>, depth: LightDepth) {
     }
 }
 
-/// Returns the buffer of jobs.
-fn lower_culling(lowering: &mut Lowering<'_>, depth: Option<TextureRef>, samples: u32) -> BufferRef {
+/// Returns the buffers of masks and of jobs.
+fn lower_culling(lowering: &mut Lowering<'_>, depth: Option<TextureRef>, samples: u32) -> (BufferRef, BufferRef) {
     let buffers = ["light_masks", "light_work", "face_versions"].map(|name| {
         let id = lowering.shared(name);
         (name, lowering.import_buffer(name, id))
@@ -81,7 +87,7 @@ fn lower_culling(lowering: &mut Lowering<'_>, depth: Option<TextureRef>, samples
     lowering.add(pass, Cull { masks, by_depth });
     lowering.publish_buffer(buffers[0].0, buffers[0].1);
     lowering.set_flag("LIGHT_TILES", true);
-    buffers[1].1
+    (buffers[0].1, buffers[1].1)
 }
 
 /// What the passes of a pipeline can do for its lights.
@@ -146,6 +152,28 @@ impl Pass for Cull {
         by_depth.inspect(|[depths, _]| depths.dispatch(pass, grid.tiles.extend(1).into()));
         self.masks.dispatch(pass, grid.tiles.extend(grid.groups).into());
         by_depth.filter(|_| grid.jobs > 0).inspect(|[_, gate]| gate.dispatch(pass, [grid.jobs, 1, 1]));
+    }
+}
+
+/// Takes from each tile the lights in whose shadow it lies.
+struct Umbras(Draw);
+
+impl Pass for Umbras {
+    type Feature = Lights;
+
+    fn plan(&mut self, lights: &mut Lights, frame: &mut Frame) -> bool {
+        // Horde3D's shadows let some light through.
+        let has_dark_shadows = !frame.scene.gamma_space() && lights.selection.kept().any(|seen| seen.shadow.is_some());
+        lights.work.gated && has_dark_shadows && self.0.plan(frame)
+    }
+
+    fn prepare(&mut self, _: &mut Lights, frame: &mut Frame, info: &PassInfo) {
+        self.0.prepare(frame, info);
+    }
+
+    fn compute(&mut self, lights: &mut Lights, _: &mut Frame, pass: &mut wgpu::ComputePass<'_>, _: &PassInfo) {
+        let grid = &lights.clusters.grid;
+        self.0.dispatch(pass, grid.tiles.extend(grid.groups).into());
     }
 }
 

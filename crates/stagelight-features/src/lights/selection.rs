@@ -6,8 +6,8 @@ use stagelight_scene::{Aabb, Frustum, LightId};
 use super::shadows::Shadow;
 use super::sources::{Source, Sources};
 
-/// Past this many objects, testing each against each light costs more than it saves.
-const MOST_RECEIVERS: usize = 256;
+/// Past this many pairs, testing each object against each light costs more than it saves.
+const MOST_PAIRS: usize = 1 << 16;
 /// Past this many, the boxes of objects that the depth buffer lacks are merged.
 const MOST_LOOSE: usize = 64;
 
@@ -58,16 +58,20 @@ impl Selection {
     /// Hides the lights whose volumes hold nothing that the occluder leaves in view.
     pub fn hide(&mut self, frame: &Frame, occluder: &dyn Occluder) {
         let objects = frame.unhidden();
-        let by_objects = frame.lit_surfaces() == LitSurfaces::Objects && objects.len() <= MOST_RECEIVERS;
+        let by_objects = frame.lit_surfaces() == LitSurfaces::Objects && objects.len() * self.count <= MOST_PAIRS;
         self.boxes.clear();
         self.boxes.extend(objects.iter().take_while(|_| by_objects).map(|seen| frame.scene.object_bounds(seen.object)));
+        let all = self.boxes.iter().fold(Aabb::EMPTY, |all, bounds| all.union(bounds));
         for seen in self.seen.iter_mut().filter(|seen| !seen.forced && !seen.source.is_directional()) {
             let (volume, Source { center, radius, .. }) = (seen.source.bounds(), seen.source);
             let shows = |object: &Aabb| {
                 object.intersects_sphere(center, radius)
                     && !occluder.hides(&Aabb::new(object.min.max(volume.min), object.max.min(volume.max)))
             };
-            seen.hidden = if by_objects { !self.boxes.iter().any(shows) } else { occluder.hides(&volume) };
+            seen.hidden = match by_objects {
+                true => !all.intersects(&volume) || !self.boxes.iter().any(shows),
+                false => occluder.hides(&volume),
+            };
         }
         self.count = self.kept().count();
     }

@@ -1,6 +1,8 @@
 //! Hidden lights and hidden objects cost nothing, and those that show in the least are kept.
 
-use stagelight::glam::Vec3;
+use stagelight::extend::{Feature, Frame, Geometry, GeometryDesc, Lowering, Pass, Registry, ViewSlot, Viewpoint};
+use stagelight::glam::{Mat4, Vec3};
+use stagelight::graph::PassInfo;
 use stagelight::{AlphaMode, Backend, Image, Light, Tier, Transform, shapes};
 
 use crate::lights::{figures, lamp};
@@ -101,6 +103,74 @@ fn objects_behind_a_wall_are_left_out_unless_a_draw_sees_through_it() {
         <DrawGeometry context="FORWARD" /><DrawGeometry context="THROUGH" /></Stage></CommandQueue></Pipeline>"#,
     );
     assert_eq!(at(&culled(&mut stage).2, 0.5, 0.5), GREEN);
+}
+
+#[test]
+fn a_surface_that_takes_no_shadows_keeps_the_light_behind_a_wall() {
+    let mut stage = two_walls(DEVICES[0], -1.0);
+    stage.size = [512, 512];
+    lamp(&mut stage, Light::point(20.0).with_range(12.0), [0.0, 0.0, -3.0]);
+    let floors = [-3.0, 0.0].map(|x| stage.block(Vec3::new(x, -3.0, 0.0), Vec3::new(x + 3.0, -2.0, 6.0)));
+    stage.scene().set_receives_shadows(floors[1], false).unwrap();
+    let picture = culled(&mut stage).2;
+    assert!(at(&picture, 0.3, 0.92) == BLACK && at(&picture, 0.7, 0.92)[0] > 20);
+}
+
+/// `<Behind/>` draws the scene from between the two walls.
+struct Behind;
+
+struct BehindPass(Geometry, ViewSlot);
+
+impl Feature for Behind {
+    fn register(&mut self, registry: &mut Registry<'_>) {
+        registry.command("Behind", &[]);
+    }
+
+    fn lower(&mut self, _: &stagelight::pipeline::Command, lowering: &mut Lowering<'_>) -> Result<(), stagelight::Diagnostic> {
+        let mut pass = lowering.on_target("behind");
+        let geometry = lowering.geometry(&mut pass, GeometryDesc::new("FORWARD"));
+        lowering.add(pass, BehindPass(geometry, ViewSlot::default()));
+        Ok(())
+    }
+}
+
+impl Pass for BehindPass {
+    type Feature = ();
+
+    fn plan(&mut self, _: &mut (), frame: &mut Frame) -> bool {
+        let view = Viewpoint::new(Mat4::from_translation(Vec3::NEG_Z), frame.camera.clip_from_view, 0.1, 200.0);
+        let objects = frame.visible.clone();
+        self.0.begin(frame);
+        self.0.add(frame, &objects, view.eye());
+        self.1 = frame.push_view(&view, frame.size());
+        true
+    }
+
+    fn prepare(&mut self, _: &mut (), frame: &mut Frame, info: &PassInfo) {
+        self.0.prepare(frame, info);
+    }
+
+    fn render(&mut self, _: &mut (), frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
+        self.0.record_range(pass, frame, 0..self.0.batches().len(), self.1);
+    }
+}
+
+#[test]
+fn a_side_view_gets_the_lights_and_shadows_that_the_camera_cannot_see() {
+    let mut stage = two_walls(DEVICES[0], -1.0);
+    lamp(&mut stage, Light::point(20.0).with_range(3.0), [-1.0, 0.0, -4.5]);
+    stage.block(Vec3::new(-0.3, -0.3, -5.8), Vec3::new(0.0, 0.3, -5.2));
+    stage.renderer.add_feature(Behind);
+    stage.pipeline(
+        r#"<Pipeline><CommandQueue><Stage id="All"><ClearTarget depthBuf="true" colBuf0="true" /><CullHidden />
+        <PrepareLights drawDepth="true" /><ClearTarget depthBuf="true" /><Behind /></Stage></CommandQueue></Pipeline>"#,
+    );
+    let aside = culled(&mut stage).2;
+    assert!(at(&aside, 0.2, 0.5)[0] > 100 && at(&aside, 0.6, 0.5) == BLACK);
+    stage.pipeline("forward");
+    let (camera, scene) = (stage.camera, stage.scene());
+    scene.set_translation(scene.camera_node(camera).unwrap(), Vec3::NEG_Z).unwrap();
+    assert!(differing(&aside, &stage.draw(), 8) < 0.01);
 }
 
 #[test]

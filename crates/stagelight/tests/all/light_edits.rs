@@ -26,7 +26,8 @@ struct Play {
 impl Play {
     fn new(device: (Backend, Tier), seed: u64) -> Self {
         let mut stage = Stage::new(device, 1.1, Transform::IDENTITY);
-        stage.size = [120, 72];
+        // Tiles must be small beside the rooms for the GPU to cull much.
+        stage.size = if device == DEVICES[0] { [400, 225] } else { [120, 72] };
         stage.set("light_shadow_memory", "8");
         let scene = stage.scene();
         let meshes = [shapes::cube(Vec3::ONE), shapes::sphere(0.5, 8)].map(|mesh| scene.add_mesh(mesh).unwrap());

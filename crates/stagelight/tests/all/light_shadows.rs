@@ -105,6 +105,21 @@ fn only_the_faces_that_an_edit_touches_are_redrawn() {
 }
 
 #[test]
+fn two_cameras_each_keep_their_own_size_of_a_shadow() {
+    let mut stage = Stage::above();
+    lamp(&mut stage, Light::point(20.0).with_range(6.0), [0.0, 2.0, 0.0]);
+    stage.block(Vec3::new(0.5, 0.0, -0.5), Vec3::new(1.0, 1.0, 0.5));
+    let (high, lens) = (stage.camera, stagelight::Camera::default());
+    let low = stage.scene().spawn_camera(lens, Transform::from_xyz(1.0, 1.5, 2.0).looking_at(Vec3::X, Vec3::Y)).unwrap();
+    let rounds = [high, low, high, low].map(|camera| {
+        stage.camera = camera;
+        (figures(&mut stage).1, stage.draw())
+    });
+    assert_eq!(rounds.each_ref().map(|(faces, _)| *faces > 0), [true, true, false, false]);
+    assert!(rounds[0].1 == rounds[2].1 && rounds[1].1 == rounds[3].1);
+}
+
+#[test]
 fn shadows_return_on_a_new_device() {
     let mut stage = Stage::above();
     lamp(&mut stage, Light::point(20.0), [0.0, 2.0, 0.0]);

@@ -1,9 +1,6 @@
 // The share of a light that reaches a point, from the atlas. `lens.rs` draws the faces that these functions read.
 
-import stagelight::light_grid::{BORDER, MOST_LIFT, atlas_block, light_grid};
-
-// Metres from a light to its near plane.
-const NEAR = 0.02;
+import stagelight::light_grid::{BORDER, MOST_LIFT, NEAR, atlas_block, light_grid, right_of};
 
 var light_atlas: texture_depth_2d;
 @wrap(clamp) @filtering(bilinear) var light_atlas_sampler: sampler_comparison;
@@ -41,7 +38,7 @@ fn flat_lookup(bits: u32, from_light: vec3f, normal: vec3f, facing: f32, axis: v
     let half = block.z - BORDER;
     let parallel = lens.y > 0.0;
     let point = from_light + normal * (select(dot(from_light, axis), 1.0, parallel) / (lens.x * half) * lift(facing));
-    let right = normalize(select(vec3f(-axis.z, 0.0, axis.x), vec3f(0.0, axis.z, -axis.y), abs(axis.y) > 0.9));
+    let right = right_of(axis);
     let depth = dot(point, axis);
     let nearness = select(1.0 / max(depth, 1e-6), 1.0, parallel);
     let offset = vec2f(dot(point, right), dot(point, cross(axis, right))) * (nearness * lens.x);
