@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import subprocess
 from typing import Any
 
@@ -25,7 +26,12 @@ def bench(args: argparse.Namespace, scene: str, view: str, mode: str) -> Any:
     settings = [f"--set={setting}" for setting in (*PLAIN, *MODES[mode])]
     length = ("--frames", str(args.frames), "--warmup", "3", "--size", args.size)
     command = (args.program, "bench", scene, "--json", "--backend", args.backend, *length, *VIEWS[view], *settings)
-    return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout)
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        figures = process.stdout.read() if process.stdout else ""
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"failed: {' '.join(command)}")
+    return json.loads(figures) | {"peak_mb": usage.ru_maxrss / 1024}
 
 
 def main() -> None:
@@ -44,7 +50,7 @@ def main() -> None:
         times = {name: run["process_cpu_ms"] if args.cpu else run["frame_ms"]["median"] for name, run in runs.items()}
         for name, run in runs.items():
             counts = f"lights {run['lights']}, {run['shadow_views_drawn']} faces, {run['triangles']:.0f} triangles"
-            print(f"{view}, {name}: {times[name]:.2f} ms; {counts}")
+            print(f"{view}, {name}: {times[name]:.2f} ms, {run['peak_mb']:.0f} MB; {counts}")
         print(
             f"{view}: culling {times['both off'] / times['cache off']:.1f}x (target 3x), "
             f"culling and cache {times['both off'] / times['all on']:.1f}x (target 10x), "

@@ -1,6 +1,8 @@
 // The part of the world that a tile of pixels shows, and how much of it a light reaches.
 
-import stagelight::light_grid::{AXIS, BORDER, BOUNDS, COLOR, LENS, MOST_LIFT, PLACE, ROWS, atlas_block, light_grid, tile_mask};
+import stagelight::light_grid::{
+    AXIS, BORDER, BOUNDS, COLOR, LENS, MOST_LIFT, PLACE, ROWS, atlas_block, light_grid, tile_mask,
+};
 import stagelight::view::{view, view_position};
 import texture_table::light_rows;
 
@@ -40,7 +42,7 @@ fn tile_beam(tile: vec2u) -> Beam {
 fn cube_faces(low: vec3f, high: vec3f) -> u32 {
     let gap = max(max(low, -high), vec3f(0.0));
     let across = max(gap.yzx, gap.zxy);
-    let bits = select(vec3u(0u), vec3u(1u, 2u, 4u), high >= across) | select(vec3u(0u), vec3u(8u, 16u, 32u), -low >= across);
+    let bits = (vec3u(high >= across) + vec3u(-low >= across) * 8u) * vec3u(1u, 2u, 4u);
     return bits.x | bits.y | bits.z;
 }
 

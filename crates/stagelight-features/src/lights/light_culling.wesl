@@ -98,7 +98,8 @@ fn gate(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let job = ((light_grid.count + 3u) & ~3u) + id.x * JOB_WORDS;
-    let needed = ((atomicLoad(&light_work[atomicLoad(&light_work[job + 4u])]) >> atomicLoad(&light_work[job + 5u])) & 1u) != 0u;
+    let faces = atomicLoad(&light_work[atomicLoad(&light_work[job + 4u])]);
+    let needed = ((faces >> atomicLoad(&light_work[job + 5u])) & 1u) != 0u;
     let slot = atomicLoad(&light_work[job + 6u]);
     let version = atomicLoad(&light_work[job + 7u]);
     let outcome = select(select(HIDDEN, DRAWN, needed), CURRENT, face_versions[slot] == version);

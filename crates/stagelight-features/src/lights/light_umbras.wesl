@@ -2,7 +2,9 @@
 // and a few hundred texels read here save a shadow lookup and a reflection at each of the tile's pixels.
 
 import stagelight::light_beams::{Stretch, depths_row, stretch, tile_beam, tile_row};
-import stagelight::light_grid::{AXIS, BORDER, COLOR, LENS, NEAR, ROWS, atlas_block, first_light, light_grid, right_of, without_first};
+import stagelight::light_grid::{
+    AXIS, BORDER, COLOR, LENS, NEAR, ROWS, atlas_block, first_light, light_grid, right_of, without_first,
+};
 import texture_table::light_rows;
 
 var light_atlas: texture_2d<f32>;

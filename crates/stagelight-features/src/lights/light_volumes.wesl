@@ -38,7 +38,8 @@ fn outline(@builtin(vertex_index) vertex: u32, volume: Volume) -> Line {
         let cosine = select(volume.axis.w, 0.0, whole);
         offset = axis * cosine + (right * circle.x + up * circle.y) * sqrt(1.0 - cosine * cosine);
     } else {
-        let angle = acos(volume.axis.w) * select((f32(step) - 1.0) / f32(SEGMENTS - 2u) * 2.0 - 1.0, turn * 2.0 - 1.0, whole);
+        let swept = select((f32(step) - 1.0) / f32(SEGMENTS - 2u), turn, whole);
+        let angle = acos(volume.axis.w) * (swept * 2.0 - 1.0);
         let at_apex = !whole & (step % SEGMENTS == 0u);
         offset = select(axis * cos(angle) + select(right, up, ring == 1u) * sin(angle), vec3f(0.0), at_apex);
     }

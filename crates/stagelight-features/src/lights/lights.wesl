@@ -1,6 +1,8 @@
 // Every light but the sun. A point's lights are those in both of two masks: its tile's and its slice's.
 
-import stagelight::light_grid::{AXIS, COLOR, LENS, PLACE, ROWS, SLABS, first_light, light_grid, tile_mask, without_first};
+import stagelight::light_grid::{
+    AXIS, COLOR, LENS, PLACE, ROWS, SLABS, first_light, light_grid, tile_mask, without_first,
+};
 import stagelight::light_shadows::{cube_lookup, flat_lookup, lit_share};
 import stagelight::material;
 import stagelight::types::{Fragment, Incident, Surface};
@@ -65,7 +67,8 @@ fn cluster(f: Fragment) -> vec2u {
         let tile = min(vec2u(vec2i(f.pixel * view.texel * light_grid.tile_extent)), light_grid.tiles - 1u);
         @if(RECEIVES_SHADOWS && !GAMMA_SPACE) let shadowed = true;
         @else let shadowed = false;
-        let is_camera = all(view.clip_from_world[2] == light_grid.camera[0]) & all(view.clip_from_world[3] == light_grid.camera[1]);
+        let is_camera = all(view.clip_from_world[2] == light_grid.camera[0])
+            & all(view.clip_from_world[3] == light_grid.camera[1]);
         masks = select(masks, vec2u(2u * SLABS + slice, tile_mask(tile, shadowed)), is_camera);
     }
     return masks * light_grid.groups;

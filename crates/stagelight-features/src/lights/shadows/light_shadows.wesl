@@ -13,7 +13,7 @@ struct Lookup {
 
 // Texels by which to leave a surface so that the filter's taps clear it, from the cosine at which the light meets it.
 fn lift(facing: f32) -> f32 {
-    return mix(0.35, MOST_LIFT, sqrt(saturate(1.0 - facing * facing)));
+    return mix(1.0, MOST_LIFT, sqrt(saturate(1.0 - facing * facing)));
 }
 
 // A face's column is its axis, and its row is 1 if it looks along the negative one.
@@ -45,7 +45,8 @@ fn flat_lookup(bits: u32, from_light: vec3f, normal: vec3f, facing: f32, axis: v
     let inside = clamp(offset, vec2f(-1.0), vec2f(1.0));
     // A directional light shines freely past the edge of its face.
     let parallel_depth = select(max(1.00001 - depth * lens.y, 0.0), 1.0, any(inside != offset));
-    return Lookup((block.xy + 1.0) * block.z + inside * half, select(NEAR * 1.0002 * nearness, parallel_depth, parallel));
+    let at = (block.xy + 1.0) * block.z + inside * half;
+    return Lookup(at, select(NEAR * 1.0002 * nearness, parallel_depth, parallel));
 }
 
 fn tap(at: vec2f, depth: f32) -> f32 {

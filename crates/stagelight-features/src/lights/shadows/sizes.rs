@@ -1,4 +1,4 @@
-//! How large each light's faces are. It depends on nothing but this view's camera and the lights in its frustum.
+//! How large each light's faces are. It depends on nothing but this frame's points of view and the lights in them.
 
 use stagelight_core::Frame;
 
@@ -25,9 +25,10 @@ impl Wish {
     pub fn new(light: usize, source: &Source, frame: &Frame, atlas: &Atlas) -> Self {
         let camera = &frame.camera;
         let focal = camera.clip_from_view.y_axis.y.abs() * frame.size()[1].max(LEAST_HEIGHT) as f32 / 2.0;
+        let eyes = frame.side_views().iter().chain([camera]).map(|view| view.eye().distance(source.position));
         let distance = match camera.is_orthographic() {
             true => 0.5,
-            false => camera.eye().distance(source.position) + source.range / 2.0,
+            false => eyes.fold(f32::INFINITY, f32::min) + source.range / 2.0,
         };
         let narrowness = if source.cosine > 0.0 { (source.cosine.powi(-2) - 1.0).sqrt().clamp(0.25, 1.0) } else { 1.0 };
         let texels = match source.is_directional() || source.horde3d_bias.is_some() {
