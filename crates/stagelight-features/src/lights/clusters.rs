@@ -72,7 +72,16 @@ pub(super) struct Clusters {
 impl Default for Clusters {
     fn default() -> Self {
         let (grid, masks_id, grid_id, rows_id, rows, uploaded, masks) = Default::default();
-        Self { grid, masks_id, grid_id, rows_id, rows, uploaded, masks, tables: [Table::in_texture("lights"), Table::new("light masks")] }
+        Self {
+            grid,
+            masks_id,
+            grid_id,
+            rows_id,
+            rows,
+            uploaded,
+            masks,
+            tables: [Table::in_texture("lights"), Table::new("light masks")],
+        }
     }
 }
 

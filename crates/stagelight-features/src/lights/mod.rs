@@ -101,7 +101,16 @@ impl Lights {
 
 impl Feature for Lights {
     fn register(&mut self, registry: &mut Registry<'_>) {
-        shaders!(registry, "lights", "light_grid", "light_beams", "light_culling", "light_umbras", "light_volumes", "sun");
+        shaders!(
+            registry,
+            "lights",
+            "light_grid",
+            "light_beams",
+            "light_culling",
+            "light_umbras",
+            "light_volumes",
+            "sun"
+        );
         self.ambient = registry.setting(ambient_setting());
         self.culling = registry.setting(light_culling_setting());
         self.sun_uniform = registry.shared("sun");

@@ -126,7 +126,11 @@ impl Feature for Behind {
         registry.command("Behind", &[]);
     }
 
-    fn lower(&mut self, _: &stagelight::pipeline::Command, lowering: &mut Lowering<'_>) -> Result<(), stagelight::Diagnostic> {
+    fn lower(
+        &mut self,
+        _: &stagelight::pipeline::Command,
+        lowering: &mut Lowering<'_>,
+    ) -> Result<(), stagelight::Diagnostic> {
         let mut pass = lowering.on_target("behind");
         let geometry = lowering.geometry(&mut pass, GeometryDesc::new("FORWARD"));
         lowering.add(pass, BehindPass(geometry, ViewSlot::default()));

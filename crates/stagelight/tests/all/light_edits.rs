@@ -121,6 +121,7 @@ impl Play {
 
 fn frames(device: (Backend, Tier), seed: u64, fast: &str) -> Vec<Image> {
     let mut play = Play::new(device, seed);
+    play.stage.pipeline(if seed % 4 == 3 { "deferred" } else { "forward" });
     for key in ["light_culling", "geometry_culling", "shadow_cache"] {
         play.stage.set(key, fast);
     }
@@ -133,7 +134,7 @@ fn frames(device: (Backend, Tier), seed: u64, fast: &str) -> Vec<Image> {
 
 #[test]
 fn culling_and_the_cache_never_change_a_frame() {
-    let seeds = std::env::var("LIGHT_SEEDS").map_or(3, |count| count.parse().unwrap());
+    let seeds = std::env::var("LIGHT_SEEDS").map_or(4, |count| count.parse().unwrap());
     let mut lit = 0;
     for (seed, device) in (0..seeds).zip(DEVICES.into_iter().cycle()) {
         let [fast, plain] = ["on", "off"].map(|fast| frames(device, seed, fast));

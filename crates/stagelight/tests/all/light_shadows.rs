@@ -110,13 +110,28 @@ fn two_cameras_each_keep_their_own_size_of_a_shadow() {
     lamp(&mut stage, Light::point(20.0).with_range(6.0), [0.0, 2.0, 0.0]);
     stage.block(Vec3::new(0.5, 0.0, -0.5), Vec3::new(1.0, 1.0, 0.5));
     let (high, lens) = (stage.camera, stagelight::Camera::default());
-    let low = stage.scene().spawn_camera(lens, Transform::from_xyz(1.0, 1.5, 2.0).looking_at(Vec3::X, Vec3::Y)).unwrap();
+    let low =
+        stage.scene().spawn_camera(lens, Transform::from_xyz(1.0, 1.5, 2.0).looking_at(Vec3::X, Vec3::Y)).unwrap();
     let rounds = [high, low, high, low].map(|camera| {
         stage.camera = camera;
         (figures(&mut stage).1, stage.draw())
     });
     assert_eq!(rounds.each_ref().map(|(faces, _)| *faces > 0), [true, true, false, false]);
     assert!(rounds[0].1 == rounds[2].1 && rounds[1].1 == rounds[3].1);
+}
+
+#[test]
+fn deferred_shading_has_the_lights_and_shadows_of_forward() {
+    let mut stage = Stage::above();
+    stage.size = [160, 160];
+    lamp(&mut stage, Light::point(20.0).with_range(6.0), [0.0, 2.0, 0.0]);
+    lamp(&mut stage, Light::spot(20.0, 0.4, 0.8).with_color(Vec3::Z), [1.0, 2.0, 1.0]);
+    lamp(&mut stage, Light::point(20.0).with_range(1.0), [0.0, 6.0, 0.0]);
+    stage.block(Vec3::new(0.5, 0.0, -0.5), Vec3::new(1.0, 1.0, 0.5));
+    let forward = stage.draw();
+    stage.pipeline("deferred");
+    assert_eq!(figures(&mut stage).0.counter("lights.shaded"), Some(2));
+    assert!(at(&forward, 0.7, 0.45)[0] == 0 && differing(&forward, &stage.draw(), 4) < 0.005);
 }
 
 #[test]
