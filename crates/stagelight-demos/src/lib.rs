@@ -2,7 +2,6 @@
 
 mod arena;
 mod input;
-#[allow(dead_code, unused_imports)]
 mod kit;
 mod ship;
 mod town;
