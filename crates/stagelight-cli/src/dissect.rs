@@ -23,5 +23,5 @@ pub fn run(DissectArgs { scene, output: page, json, frames, options }: &DissectA
     if let Some(page) = page {
         output::write(page, explained.to_html()?.as_bytes())?;
     }
-    if *json { report::result(&explained.to_json()) } else { Ok(()) }
+    if *json { report::result(explained.to_json()) } else { Ok(()) }
 }

@@ -96,12 +96,7 @@ impl FrameOptions {
     }
 
     pub fn apply_settings(&self, renderer: &mut Renderer) -> Result<(), Error> {
-        // Keys of the contract whose features may not be registered yet.
-        const PENDING: &str = "static_shadows shader_lod detail_maps";
-        self.settings().try_for_each(|(key, value)| {
-            let pending = renderer.settings().find(key).is_err() && PENDING.split(' ').any(|known| known == key);
-            if pending { Ok(()) } else { renderer.set(key, value) }
-        })
+        self.settings().try_for_each(|(key, value)| renderer.set(key, value))
     }
 
     pub fn switch_stages(&self, renderer: &mut Renderer, pipeline: PipelineId) -> Result<(), Error> {

@@ -8,7 +8,7 @@ use stagelight::features::character_shadows::{Character, RECEIVER};
 use stagelight::features::characters::{far, near};
 use stagelight::features::static_shadows::StaticShadows;
 use stagelight::glam::{Vec2, Vec3};
-use stagelight::graph::Store;
+use stagelight::graph::plan::Store;
 use stagelight::{
     Aabb, Camera, CameraId, Canvas, Light, Material, PipelineId, Projection, Renderer, Stats, TextureData, Transform,
     View, shapes,

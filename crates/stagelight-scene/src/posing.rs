@@ -135,7 +135,8 @@ mod tests {
     use glam::{Mat4, Vec3};
 
     use super::*;
-    use crate::{Material, Skin, Transform, shapes};
+    use crate::{Material, Skin, shapes};
+    use stagelight_assets::Transform;
 
     #[test]
     fn skins_posed_across_threads_each_follow_their_own_joints() {

@@ -89,3 +89,7 @@ struct MobileManual;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/lights.md")]
 struct LightsManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;

@@ -65,10 +65,12 @@ pub(super) struct State {
     /// Whether group 0 has the view, at a dynamic offset.
     uses_view: bool,
     /// `None` until prepared, and after a failure.
-    ready: Option<(Pipeline, [Option<Arc<wgpu::BindGroup>>; 2])>,
+    ready: Option<Ready>,
     in_use: bool,
 }
 
+/// A pipeline and its two bind groups.
+type Ready = (Pipeline, [Option<Arc<wgpu::BindGroup>>; 2]);
 type StateKey = (usize, Fixed, Option<MaterialId>);
 
 /// What the GPU pass has bound already.
@@ -266,12 +268,7 @@ impl States {
 }
 
 impl State {
-    fn resolve(
-        &mut self,
-        scope: &Scope,
-        frame: &mut Frame,
-        info: &PassInfo,
-    ) -> Result<(Pipeline, [Option<Arc<wgpu::BindGroup>>; 2]), Diagnostic> {
+    fn resolve(&mut self, scope: &Scope, frame: &mut Frame, info: &PassInfo) -> Result<Ready, Diagnostic> {
         let label = &self.compiled.label;
         let refused = |cause: String| {
             Diagnostic::error("draw-refused", format!("{} cannot draw with {label}: {cause}", scope.label))

@@ -193,7 +193,7 @@ fn fitted<'a>(gpu: &Gpu, data: &'a TextureData, srgb: bool) -> Cow<'a, TextureDa
 
 /// `region` narrows the write to the largest level; smaller levels are written whole.
 fn write(gpu: &Gpu, texture: &wgpu::Texture, data: &TextureData, region: Option<[u32; 4]>) {
-    let ([block_width, block_height], block_bytes) = (data.format.block_size(), data.format.block_bytes() as u32);
+    let ([block_width, block_height], block_bytes) = (data.format.block_size(), data.format.block_bytes());
     for (mip_level, bytes) in (0..texture.mip_level_count()).zip(&data.levels) {
         let whole =
             texture.size().mip_level_size(mip_level, wgpu::TextureDimension::D2).physical_size(texture.format());

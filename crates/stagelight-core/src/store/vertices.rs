@@ -82,10 +82,10 @@ impl MeshFormat {
         let columns: smallvec::SmallVec<[Column; 8]> =
             self.stream(stream).map(|location| COLUMNS[location].0).collect();
         out.clear();
-        for vertex in 0..mesh.positions.len() {
+        for (vertex, position) in mesh.positions.iter().enumerate() {
             for column in &columns {
                 match *column {
-                    Column::Position => out.extend_from_slice(bytes_of(&mesh.positions[vertex])),
+                    Column::Position => out.extend_from_slice(bytes_of(position)),
                     Column::Joints(set) => out.extend_from_slice(bytes_of(&mesh.joints[set][vertex])),
                     Column::Weights(set) => out.extend_from_slice(bytes_of(&quantized_weights(mesh, vertex)[set])),
                     Column::Morph => out.extend_from_slice(bytes_of(&morphs[vertex])),

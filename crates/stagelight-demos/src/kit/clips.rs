@@ -202,7 +202,8 @@ mod tests {
 
     #[test]
     fn a_figure_stands_on_its_feet_and_dies_on_its_back() -> Result<(), stagelight::SceneError> {
-        let (rig, stance, mut scene) = (Rig::HUMAN, Pose::relaxed(), Scene::default());
+        let rig = Rig { legs: 0.92, torso: 0.6, arms: 0.62, shoulders: 0.22, stance: 0.1 };
+        let (stance, mut scene) = (Pose::relaxed(), Scene::default());
         let body = (rig.leg([0.08; 3]) + rig.arm([0.05; 3])).paired();
         let model = scene.add_model(rig.model("figure", &[body], vec![rig.idle(stance), rig.die(stance)]))?;
         let figure = scene.instantiate(model, None)?;

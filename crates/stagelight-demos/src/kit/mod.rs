@@ -11,7 +11,7 @@ mod shape;
 mod solids;
 
 pub(crate) use clips::Pose;
-pub(crate) use noise::{Cell, Noise, Random};
+pub(crate) use noise::{Noise, Random};
 pub(crate) use painter::Painting;
 pub(crate) use rig::{Bone, Rig};
 pub(crate) use shape::{Shape, Vertex};

@@ -77,9 +77,6 @@ pub(crate) struct Rig {
 }
 
 impl Rig {
-    /// A person of 1.8 metres.
-    pub const HUMAN: Self = Self { legs: 0.92, torso: 0.6, arms: 0.62, shoulders: 0.22, stance: 0.1 };
-
     /// Where a joint is at rest.
     pub fn joint(&self, bone: Bone) -> Vec3 {
         let shoulder = self.legs + self.torso * 0.85;

@@ -290,11 +290,4 @@ impl Shape {
         }
         mesh
     }
-
-    /// As [`mesh`](Self::mesh), with the tangents that a normal map needs.
-    pub fn mesh_with_tangents(&self, name: &str) -> MeshData {
-        let mut mesh = self.mesh(name);
-        mesh.generate_tangents(0);
-        mesh
-    }
 }

@@ -68,7 +68,8 @@ fn circles_borders_lines_and_sweeps_cover_their_areas() {
         (picture.rgba.chunks(4).map(|pixel| light(pixel[0])).sum::<f32>(), picture)
     };
     let (square, pi) = (Rect::new(12.0, 12.0, 40.0, 40.0), std::f32::consts::PI);
-    let cases: [(&dyn Fn(&mut Painter<'_>), f32); 5] = [
+    type Paint<'a> = &'a dyn Fn(&mut Painter<'_>);
+    let cases: [(Paint, f32); 5] = [
         (&|painter| painter.circle([32.0, 32.0], 20.0, Color::WHITE), pi * 400.0),
         (&|painter| painter.rect(square, Style::stroke(2.0, Color::WHITE)), 1600.0 - 36.0 * 36.0),
         (&|painter| painter.rect(square, Style::fill(Color::WHITE).rounded(10.0)), 1200.0 + pi * 100.0),

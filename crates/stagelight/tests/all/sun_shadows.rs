@@ -60,7 +60,8 @@ fn the_switches_of_the_caster_the_receiver_the_light_and_the_renderer_each_remov
     let mut stage = Stage::above();
     let floor = stage.block(Vec3::new(-9.0, 0.0, -9.0), Vec3::new(9.0, 0.1, 9.0));
     let (sun, roof) = (stage.sun(Vec3::Y), stage.block(Vec3::new(-1.0, 20.0, -1.0), Vec3::new(1.0, 21.0, 1.0)));
-    let switches: [&dyn Fn(&mut Stage, bool); 4] = [
+    type Switch<'a> = &'a dyn Fn(&mut Stage, bool);
+    let switches: [Switch; 4] = [
         &|stage, on| stage.scene().set_casts_shadows(roof, on).unwrap(),
         &|stage, on| stage.scene().set_receives_shadows(floor, on).unwrap(),
         &|stage, on| stage.scene().edit_light(sun, |light| light.shadows = on).unwrap(),
