@@ -127,7 +127,7 @@ impl Renderer {
         );
         let about = "Pixels that a mesh may stray by when it is drawn with fewer triangles; 0 draws all of them.";
         let settings = CoreSettings {
-            mesh_error: registry.setting(Setting::number("mesh_error", "0.5", 0.0..=64.0, about)),
+            mesh_error: registry.setting(Setting::number("mesh_error", "0.25", 0.0..=64.0, about)),
             optimize: registry.setting(optimize),
             anisotropy: registry.setting(anisotropy.or_number(1.0..=16.0)),
             applied: Default::default(),
