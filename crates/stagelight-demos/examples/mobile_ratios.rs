@@ -67,7 +67,8 @@ fn compare(title: &str, cases: &mut [Case; 2], frames: usize) -> Result {
     let mut times = [Vec::new(), Vec::new()];
     for frame in 0..WARM_UP + frames {
         for (case, times) in cases.iter_mut().zip(&mut times) {
-            let took = case.frame(frame as f64 / 60.0)?;
+            // From when the town's hero is walking, and so its camera moves.
+            let took = case.frame(4.0 + frame as f64 / 60.0)?;
             times.extend((frame >= WARM_UP).then_some(took));
         }
     }
@@ -159,7 +160,14 @@ fn main() -> Result {
 
     let mut towns = [town("mobile")?, town("forward")?];
     compare("The town on mobile against forward with cascades", &mut towns, frames)?;
+    let bytes = towns[0].stats.transient_bytes;
+    let stages = |case: &mut Case, on| {
+        ["Reflections", "DepthOfField"].into_iter().try_for_each(|id| case.renderer.set_stage(case.pipeline, id, on))
+    };
+    stages(&mut towns[0], false)?;
+    compare("The same without the reflections and depth of field that forward lacks", &mut towns, frames)?;
     let [mobile, _] = &mut towns;
+    stages(mobile, true)?;
     let plan = mobile.renderer.plan(mobile.pipeline, SIZE)?;
     let attachments = || {
         plan.gpu_passes
@@ -175,10 +183,6 @@ fn main() -> Result {
         held.store == Store::Store && !plan.resources[held.resource].imported && !sampled && !kept
     });
     println!("The town's attachments at {}x{}", SIZE[0], SIZE[1]);
-    println!(
-        "  {:.1} MB in each frame; {} stores that nothing reads",
-        mobile.stats.transient_bytes as f64 / MB,
-        unread.count()
-    );
+    println!("  {:.1} MB in each frame; {} stores that nothing reads", bytes as f64 / MB, unread.count());
     Ok(())
 }

@@ -64,7 +64,7 @@ fn poncho(rig: &Rig, bands: &[(f32, u32)], length: impl Fn(f32) -> f32) -> Shape
         Shape::sheet(54, ((end - start) * 9.0).ceil() as usize, point).color(rgb(color))
     };
     let outside = starts.zip(bands).map(band).sum::<Shape>().smooth();
-    outside.clone().inside_out().tinted(Vec3::splat(0.35)) + outside
+    outside.clone().inside_out().tinted(Vec3::splat(0.6)) + outside
 }
 
 /// What hangs behind follows the cape's bone.
@@ -229,13 +229,13 @@ pub(super) fn ghoul(random: &mut Random, [cloth, stripe, felt]: [u32; 3], [brim,
         + Shape::blob(0.15, 0.1, 0.14, 0.4, 7).at(0.0, 0.085, 0.07);
     let jaw = Shape::blob(0.14, 0.05, 0.16, 0.4, 7).pitch(24.0).at(0.0, -0.005, 0.06);
     let teeth = Shape::cone(0.012, 0.035, 3).pitch(180.0).at(-0.05, 0.05, 0.128).row(5, Vec3::X * 0.025);
-    let hollows = Shape::blob(0.085, 0.068, 0.05, 0.0, 6).roll(20.0).at(0.052, 0.16, 0.118).paired()
+    let hollows = Shape::blob(0.09, 0.072, 0.04, 0.0, 6).roll(20.0).at(0.052, 0.16, 0.118).paired()
         + Shape::cone(0.02, 0.04, 3).at(0.0, 0.09, 0.135);
     let head = (cranium + jaw + teeth).color(rgb(BONE))
         + hollows.color(rgb(0x0c1410))
         + hat(brim, crown, felt, stripe).pitch(-12.0).roll(7.0).at(0.0, 0.24, 0.0);
     let eyes =
-        Shape::ball(0.024, 6).at(0.052, 0.16, 0.132).paired() + Shape::blob(0.1, 0.05, 0.1, 0.0, 6).at(0.0, 0.03, 0.07);
+        Shape::ball(0.025, 6).at(0.052, 0.16, 0.138).paired() + Shape::blob(0.1, 0.05, 0.1, 0.0, 6).at(0.0, 0.03, 0.07);
 
     let rib = |index: usize| {
         Shape::torus(0.115 + 0.05 * (index as f32 * PI / 5.0).sin(), 0.016, 10).scaled(1.0, 1.0, 0.8).pitch(16.0).at(
@@ -265,7 +265,7 @@ pub(super) fn ghoul(random: &mut Random, [cloth, stripe, felt]: [u32; 3], [brim,
         + rig.wear(Head, head)
         + rig.wear(ArmL, sleeve).paired()
         + fluttering(cloak, 1.45, 0.95);
-    let body = body + hips.color(rgb(0x3c3438)) + boots(rig, 0x2a2220);
+    let body = body + hips.color(rgb(0x64585c)) + boots(rig, 0x4a3a30);
     let belt = Shape::torus(0.18, 0.018, 12).scaled(1.0, 1.4, 0.75).roll(8.0).at(0.0, 1.0, 0.0)
         + Shape::block(0.09, 0.07, 0.03, 0.01).at(0.0, 1.0, 0.145);
 

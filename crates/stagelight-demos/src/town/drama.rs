@@ -20,7 +20,7 @@ use crate::{Input, Key};
 /// Seconds that the hero's round takes, and in it the times at which he sets off, is back, and shoots.
 const ROUND: f64 = 24.0;
 const STROLL: [f32; 2] = [3.0, 19.0];
-const SHOT: f64 = -1.35;
+const SHOT: f64 = -1.75;
 /// The half axes of the ellipse that he strolls round, and about its length.
 const STROLL_REACH: Vec2 = vec2(1.9, 3.2);
 const STROLL_METRES: f32 = 16.3;
@@ -28,11 +28,11 @@ const STROLL_METRES: f32 = 16.3;
 const PACE: f32 = 2.4;
 /// Each enemy's place, its look, and its size.
 const ENEMIES: [([f32; 2], usize, f32); 9] = [
-    ([2.75, -2.9], 0, 1.08),
-    ([1.1, -6.2], 1, 1.12),
-    ([4.6, -6.9], 2, 1.02),
+    ([2.8, -3.3], 0, 1.08),
+    ([1.9, -6.4], 1, 1.12),
+    ([5.2, -5.4], 2, 1.02),
     ([-1.0, -13.5], 2, 1.1),
-    ([1.9, -15.5], 0, 1.05),
+    ([2.9, -13.6], 0, 1.05),
     ([0.5, -22.0], 1, 1.25),
     ([-2.6, -17.0], 0, 1.0),
     ([1.7, -27.0], 2, 1.0),
@@ -135,9 +135,9 @@ impl Drama {
         let gun = scene.find_node_under(hero.root, "HandR").unwrap_or(hero.root);
 
         let wardrobe = [
-            ([0x4a3868, 0xb89850, 0x2c2630], [0.25, 0.15]),
-            ([0x6a2428, 0xc8b890, 0x8a7040], [0.38, 0.24]),
-            ([0x2c4450, 0x8c2c28, 0x201c22], [0.19, 0.3]),
+            ([0x7858a8, 0xd8b860, 0x544860], [0.25, 0.15]),
+            ([0x9a3434, 0xc8b890, 0xa08450], [0.38, 0.24]),
+            ([0x447084, 0xb03c30, 0x403a48], [0.19, 0.3]),
         ];
         let models = wardrobe
             .map(|(colors, hat)| scene.add_model(cast::ghoul(random, colors, hat)))

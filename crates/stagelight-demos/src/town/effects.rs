@@ -18,8 +18,8 @@ pub(super) fn flames() -> Effect {
         .size(0.55..=0.95)
         .aspect(1.6)
         .angle(-18.0..=8.0);
-    let colors = [(0.0, vec3(3.2, 1.9, 0.45)), (0.35, vec3(2.6, 0.75, 0.07)), (1.0, vec3(0.9, 0.08, 0.01))];
-    let tongues = tongues.blend(Blend::Alpha).glow(0.45).color_over_life(colors).size_over_life([
+    let colors = [(0.0, vec3(1.5, 1.05, 0.12)), (0.35, vec3(1.25, 0.42, 0.01)), (1.0, vec3(0.7, 0.05, 0.0))];
+    let tongues = tongues.blend(Blend::Alpha).glow(0.2).color_over_life(colors).size_over_life([
         (0.0, 0.7),
         (0.25, 1.0),
         (1.0, 0.3),

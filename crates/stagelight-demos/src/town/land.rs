@@ -8,7 +8,7 @@ use crate::kit::{Noise, Random, Shape, Vertex, curve, ease, ramp, rgb};
 
 /// Each puddle's centre and half size, in x and z.
 const PUDDLES: [(Vec2, Vec2); 4] = [
-    (vec2(2.5, -1.1), vec2(1.75, 1.25)),
+    (vec2(2.7, -1.8), vec2(1.8, 1.05)),
     (vec2(-2.6, -8.4), vec2(1.9, 1.7)),
     (vec2(2.6, -11.0), vec2(1.2, 1.5)),
     (vec2(-0.6, -19.0), vec2(1.5, 2.2)),
@@ -61,7 +61,7 @@ impl Land {
             let color = rgb(SAND).lerp(rgb(0xc08a58), ease(-0.2, 0.5, patch) * ease(28.0, 8.0, point.x.abs()));
             let color = color
                 .lerp(rgb(0xa07048), self.rut(point) * 0.7)
-                .lerp(rgb(0x684a36), ease(1.55, 0.95, self.dryness(point)));
+                .lerp(rgb(0x8a6244), ease(1.35, 0.95, self.dryness(point)));
             (vertex.color, vertex.uv) = (color * (1.0 - 0.55 * shade(point)), point / GROUND_TILE);
         })
     }

@@ -53,7 +53,7 @@ impl Looks {
 
         // Scenery has its shade baked into its vertices, which costs a frame nothing.
         let scenery = |material: Material| material.flag("NO_PROBES");
-        let timber = scenery(Material::with_shader("town/timber.wesl").texture("planks", planks)).flag(RECEIVER);
+        let timber = scenery(Material::with_shader("town/timber.wesl").texture("planks", planks));
         let matte = scenery(Material::pbr().roughness(0.9));
         let sand = scenery(Material::pbr().roughness(0.95).texture("base_color_map", patches)).class("Unreflected");
         let ground = sand.clone().flag(RECEIVER).texture("detail_map", detail).texture("detail_normal_map", bumps);
@@ -73,9 +73,9 @@ impl Looks {
                 .uniform("dissolve_sweep", [0.0, 0.5, 0.0, 0.0])
                 .uniform("dissolve_sweep_share", 0.6);
             swept
-                .uniform("dissolve_color", WITCH_LIGHT * 2.2)
+                .uniform("dissolve_color", WITCH_LIGHT * 1.3)
                 .uniform("dissolve_scale", 9.0)
-                .uniform("dissolve_edge", 0.055)
+                .uniform("dissolve_edge", 0.085)
                 .uniform("dissolve_embers", [70.0, 0.035])
         };
         // From the top corner by the street.
@@ -98,6 +98,7 @@ impl Looks {
             burning: add(
                 "burning",
                 burning
+                    .uniform("dissolve_color", [2.6, 0.7, 0.02])
                     .uniform("dissolve_scale", 1.1)
                     .uniform("dissolve_edge", 0.04)
                     .uniform("dissolve_embers", [60.0, 0.11])

@@ -27,10 +27,10 @@ use drama::Drama;
 use looks::Looks;
 use set::Set;
 
-const TO_SUN: Vec3 = vec3(-0.85, 0.35, -0.39);
+const TO_SUN: Vec3 = vec3(-0.94, 0.34, 0.06);
 /// From the hero.
-const EYE: Vec3 = vec3(1.0, 1.85, 4.3);
-const GAZE: Vec3 = vec3(0.25, 2.15, -10.0);
+const EYE: Vec3 = vec3(1.05, 2.3, 4.9);
+const GAZE: Vec3 = vec3(0.3, 1.85, -10.0);
 const MOODS: [&str; 3] = ["day", "evil", "storm"];
 
 struct Town {
@@ -56,7 +56,7 @@ pub(crate) fn build(renderer: &mut Renderer, options: &Options) -> Result<Box<dy
     let drama = Drama::new(renderer, &looks, &mut random)?;
 
     let scene = renderer.scene_mut();
-    let sun = Light::directional(8.0).with_color([1.0, 0.7, 0.42]);
+    let sun = Light::directional(6.0).with_color([1.0, 0.7, 0.42]);
     scene.spawn_light(sun, Transform::IDENTITY.looking_along(-TO_SUN, Vec3::Y))?;
     let camera = scene
         .spawn_camera(Camera::new(Projection::perspective(50_f32.to_radians(), 0.2, 2000.0)), Transform::IDENTITY)?;
@@ -66,7 +66,7 @@ pub(crate) fn build(renderer: &mut Renderer, options: &Options) -> Result<Box<dy
     feature::<StaticShadows>(renderer)?.0.bake(Aabb::new(vec3(-15.0, 0.0, -42.0), vec3(14.0, 10.0, 8.0)));
     feature::<DepthOfField>(renderer)?
         .0
-        .set_focus(camera, Focus::at(5.0).near(1.6, 3.4).far(20.0, 110.0).radius(0.0055));
+        .set_focus(camera, Focus::at(5.0).near(1.6, 4.2).far(24.0, 190.0).radius(0.005));
     if mood(renderer)? == "none" {
         renderer.set("mood", MOODS[0])?;
     }
@@ -102,5 +102,38 @@ impl Demo for Town {
 
     fn help(&self) -> &str {
         "W A S D, arrows: walk\nSpace: shoot\n1 2 3: day, evil, storm\nM: the next mood"
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use stagelight::{Backend, Gpu, Tier, View};
+
+    use super::*;
+
+    #[test]
+    fn keys_walk_the_hero_and_change_the_mood_and_nothing_compiles() -> Result<(), Error> {
+        let mut renderer = stagelight::renderer(Gpu::open(Backend::Noop, Tier::Low)?);
+        let mut town = build(&mut renderer, &Options::default())?;
+        let (pipeline, canvas) = (renderer.load_pipeline(town.pipeline())?, renderer.canvas([64, 36])?);
+        renderer.settle(|_| {})?;
+        let mut input = Input::default();
+        for step in 0..=40 {
+            let time = f64::from(step) * 0.1;
+            input.set_key(Key::Char('w'), step > 0);
+            input.set_key(Key::Char('3'), step == 5);
+            input.set_key(Key::Space, step == 9);
+            renderer.scene_mut().set_time(time);
+            town.update(&mut renderer, time, canvas.size(), &input)?;
+            input.end_frame();
+            let stats = renderer.render(&[View::new(town.camera(), &canvas).pipeline(pipeline)])?;
+            assert!(step < 2 || stats.pipeline_compiles == 0, "at step {step}");
+        }
+        // 3.9 seconds at 2.4 metres a second.
+        let eye = renderer.scene().camera_view(town.camera(), 1.0)?.eye();
+        assert!(eye.distance(EYE - Vec3::Z * 9.36) < 0.01, "{eye}");
+        assert_eq!(mood(&renderer)?, "storm");
+        assert!(renderer.take_diagnostics().is_empty());
+        Ok(())
     }
 }

@@ -129,7 +129,7 @@ impl Set {
             add_parts(scene, looks, &carpenter.water_wheel(), Some(mill), Transform::from_xyz(0.0, AXLE_HEIGHT, 0.0))?;
         let lip = vec3(0.05, AXLE_HEIGHT + WHEEL_RADIUS + 0.45, 0.0);
         let fall = Shape::sheet(2, 10, |uv| {
-            lip + vec3(uv.y.powf(0.55) * 2.35, -uv.y * uv.y * 4.0 - uv.y * 0.4, (uv.x - 0.5) * 0.6)
+            lip + vec3(uv.y.powf(0.55) * (2.55 - uv.x * 0.45), -uv.y * uv.y * 4.0 - uv.y * 0.4, uv.x * 0.8 - 0.25)
         });
         let spout = add_shape(scene, &fall, looks.spout, Some(mill), Transform::IDENTITY)?;
         scene.set_casts_shadows(spout, false)?;

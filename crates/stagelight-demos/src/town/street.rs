@@ -13,13 +13,13 @@ use super::timber::{BARE, CREAM, Carpenter, DARK, Paint};
 use crate::kit::{Random, Shape, ease, rgb};
 
 /// Each is x, z and a turn in degrees.
-pub(super) const WATER_WHEEL: [f32; 3] = [-8.6, -11.4, 22.0];
+pub(super) const WATER_WHEEL: [f32; 3] = [-8.1, -11.4, 22.0];
 pub(super) const BARN: [f32; 3] = [-7.4, -19.5, 14.0];
 pub(super) const WIND_PUMP: [f32; 3] = [-15.5, -33.0, 30.0];
 pub(super) const PUMP_HEIGHT: f32 = 12.0;
 pub(super) const RAILWAY: f32 = -37.0;
 /// The seal on the ground, and the standing stone.
-pub(super) const GLYPHS: [Vec3; 2] = [vec3(-3.4, 0.0, -3.6), vec3(-5.6, 0.0, -4.4)];
+pub(super) const GLYPHS: [Vec3; 2] = [vec3(-3.4, 0.0, -3.6), vec3(-6.0, 0.0, -4.2)];
 
 const fn plan(
     sign: &'static str,
@@ -34,13 +34,13 @@ const fn plan(
 }
 
 const BUILDINGS: [(Plan, [f32; 3]); 9] = [
-    (plan("SALOON", 9.0, 2, Crest::Arched, 0xb04632, CREAM, [0x20343a, 0xf6d070]), [9.3, -11.2, -60.0]),
+    (plan("SALOON", 9.0, 2, Crest::Arched, 0x94402f, CREAM, [0x20343a, 0xf6d070]), [9.4, -11.6, -60.0]),
     (plan("STORE", 6.4, 1, Crest::Stepped, 0x3f918c, CREAM, [0xe8d8b0, 0x8a2418]), [6.3, -19.2, -72.0]),
     (plan("HOTEL", 7.6, 2, Crest::Peaked, 0xdca848, DARK, [0x7a2a22, 0xf6e8c8]), [5.7, -27.4, -76.0]),
     (plan("BANK", 6.4, 1, Crest::Square, 0x5a7898, CREAM, [0x2a2420, 0xf6d070]), [10.9, -1.6, -84.0]),
     (plan("GUNS", 7.0, 1, Crest::Peaked, 0x62824a, DARK, [0xe8d8b0, 0x2a2420]), [11.0, 6.0, -90.0]),
     (plan("SHERIFF", 7.0, 1, Crest::Stepped, 0x7a8ca0, CREAM, [0x3a2a20, 0xf6d070]), [-8.2, -29.0, 72.0]),
-    (plan("BARBER", 7.0, 1, Crest::Stepped, 0xc8b890, DARK, [0x7a2a22, 0xf6e8c8]), [-9.0, 1.9, 90.0]),
+    (plan("BARBER", 7.0, 1, Crest::Stepped, 0xc8b890, DARK, [0x7a2a22, 0xf6e8c8]), [-9.0, 6.0, 90.0]),
     (plan("FREIGHT", 8.0, 1, Crest::Square, 0xb04632, CREAM, [0x20343a, 0xf6e8c8]), [13.0, -45.0, 0.0]),
     (plan("ASSAY", 6.5, 1, Crest::Peaked, 0x3f918c, CREAM, [0xe8d8b0, 0x2a2420]), [-12.0, -47.0, 10.0]),
 ];
@@ -79,7 +79,7 @@ impl Street {
         let pump = carpenter.trestle([1.5, 0.2], PUMP_HEIGHT - 0.2, 5, 0.16) + vane().at(0.0, PUMP_HEIGHT, 0.0);
         street.stand(pump, WIND_PUMP, 2.0);
         street.stand(carpenter.wheel_frame().occluded(1.0), WATER_WHEEL, 3.0);
-        street.stand(carpenter.water_tower().occluded(1.4), [-14.6, -9.4, 22.0], 2.5);
+        street.stand(carpenter.water_tower().occluded(1.4), [-13.9, -9.1, 22.0], 2.5);
         street.stand(barn(carpenter), BARN, 4.0);
         street.props(carpenter);
         street.scenery.push(telegraph(carpenter));
@@ -106,15 +106,14 @@ impl Street {
             + carpenter.barrel().at(-0.3, 0.0, 1.0);
         self.stand(boxes.occluded(0.6), [3.9, -16.0, 10.0], 1.3);
         let leaning = wheel(0.62, 12, 0x8a5a38).map(|shape| shape.pitch(-17.0).at(0.25, 0.58, 0.52));
-        self.stand((carpenter.barrel() + leaning).occluded(0.5), [-5.0, -1.3, 35.0], 0.9);
+        self.stand((carpenter.barrel() + leaning).occluded(0.5), [-4.3, -0.6, 35.0], 0.9);
         let corral = carpenter.fence(vec3(-7.2, 0.0, -2.2), vec3(-6.9, 0.0, -8.4), &[0.45, 0.9, 1.3])
             + carpenter.fence(vec3(-7.2, 0.0, -2.2), vec3(-16.0, 0.0, -3.4), &[0.45, 0.9, 1.3]);
         self.scenery.push(corral.occluded(0.5));
 
         // Close to the camera, out of its focus.
-        let marker = carpenter.fence(vec3(0.0, 0.0, 0.0), vec3(1.9, 0.0, 0.5), &[0.55, 1.0])
-            + skull().map(|shape| shape.sized(0.8).pitch(-12.0).yaw(-35.0)).at(-0.05, 1.2, 0.12);
-        self.stand(marker, [2.72, 2.1, 0.0], 0.5);
+        let trophy = skull().map(|shape| shape.sized(0.7).pitch(-20.0).yaw(-25.0)).at(-0.03, 1.42, 0.12);
+        self.stand(carpenter.fence(Vec3::ZERO, vec3(1.9, 0.0, 0.5), &[0.7, 1.2]) + trophy, [2.85, 2.25, 0.0], 0.5);
 
         let random = &mut carpenter.0;
         let mut plants = Shape::default();
@@ -193,7 +192,7 @@ fn porch_clutter(carpenter: &mut Carpenter, plan: &Plan) -> Parts {
 /// What is left of the barn round its burning wall: a frame, the far walls, and the fire's glow on them.
 fn barn(carpenter: &mut Carpenter) -> Parts {
     const CHARRED: Paint = Paint(0x241a16, 1.2);
-    let mut parts = carpenter.wall(7.0, 0.4, gable, Paint(0x5a2820, 0.8)).at(0.0, 0.0, -5.0);
+    let mut parts = carpenter.wall(7.0, 0.4, gable, Paint(0x241410, 1.2)).at(0.0, 0.0, -5.0);
     for (side, z) in [-1.0, 1.0].into_iter().flat_map(|side| [(side, -0.15), (side, -1.8), (side, -3.4), (side, -5.0)])
     {
         parts += carpenter.post([side * 3.4, z], [0.0, 4.2], 0.26, CHARRED);
@@ -207,7 +206,7 @@ fn barn(carpenter: &mut Carpenter) -> Parts {
     parts += carpenter.wall(1.5, 0.35, |_| 2.5, Paint(0x3c2018, 0.7)).yaw(90.0).at(3.4, 0.0, -2.5);
     parts += carpenter.decking(2.7, [7.1, 0.0], [3.9, 3.9], DARK).yaw(-90.0).at(0.0, 0.0, -2.5);
     parts
-        + halo(4.6, vec3(1.5, 0.36, 0.05)).at(1.2, 3.0, -2.5)
+        + halo(4.2, vec3(0.75, 0.09, 0.004)).at(1.2, 3.0, -2.5)
         + halo(5.0, vec3(0.4, 0.11, 0.015)).map(|shape| shape.pitch(-90.0)).at(1.5, 0.08, 1.5)
 }
 
@@ -230,14 +229,14 @@ pub(super) fn burning_wall(carpenter: &mut Carpenter) -> Shape {
 }
 
 fn telegraph(carpenter: &mut Carpenter) -> Parts {
-    let feet = [vec3(-6.6, 0.0, 6.5), vec3(-6.3, 0.0, -7.4), vec3(-3.9, 0.0, -21.5), vec3(-4.6, 0.0, -34.0)];
+    let feet = [vec3(-6.6, 0.0, 11.0), vec3(-7.8, 0.0, -7.0), vec3(-3.9, 0.0, -21.5), vec3(-4.6, 0.0, -34.0)];
     let mut parts: Parts = feet.map(|foot| carpenter.pole().at(foot.x, 0.0, foot.z)).into_iter().sum();
     for (pair, x) in feet.windows(2).flat_map(|pair| [(pair, -0.6), (pair, 0.6)]) {
         parts += wire(pair[0] + vec3(x, 6.5, 0.0), pair[1] + vec3(x, 6.5, 0.0), 0.7, 0.014).of(Stuff::Matte);
     }
     parts
-        + carpenter.beam(vec3(-6.3, 3.4, -7.4), vec3(-5.6, 3.4, -7.4), 0.08, 0.08, BARE)
-        + lantern().at(-5.7, 3.0, -7.25)
+        + carpenter.beam(vec3(-7.8, 5.0, -7.0), vec3(-7.1, 5.0, -7.0), 0.08, 0.08, BARE)
+        + lantern().at(-7.2, 4.6, -6.85)
 }
 
 fn glyphs(random: &mut Random) -> Parts {
@@ -273,7 +272,7 @@ fn glyphs(random: &mut Random) -> Parts {
 /// Cloth that the wind moves, each piece with the point that it hangs from.
 pub(super) fn banners(random: &mut Random) -> Vec<(Shape, Vec3)> {
     let mut pieces = Vec::new();
-    for (from, to) in [(vec3(-6.3, 5.9, -7.4), vec3(6.8, 6.6, -14.8)), (vec3(-3.9, 6.0, -21.5), vec3(4.9, 6.5, -24.0))]
+    for (from, to) in [(vec3(-7.8, 6.2, -7.0), vec3(7.15, 7.3, -15.5)), (vec3(-3.9, 6.0, -21.5), vec3(4.9, 6.5, -24.0))]
     {
         let (span, colors) = (to - from, [0xc03828, 0xf0e0b8, 0x2a8c88, 0xe8a838]);
         let count = (span.length() / 0.55) as usize;

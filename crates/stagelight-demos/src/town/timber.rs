@@ -30,7 +30,7 @@ impl Carpenter {
         let painted =
             Vertex { color: rgb(color), alpha: cover, uv1: vec2(1.0, tone), normal: lean, ..Vertex::default() };
         // Short stretches, so that there are vertices to hold the shade.
-        let (stretches, mut shape) = ((length / 1.1).ceil().max(1.0) as u32, Shape::default());
+        let (stretches, mut shape) = ((length / 1.5).ceil().max(1.0) as u32, Shape::default());
         for step in 0..=stretches {
             for (edge, [left, right]) in ends.into_iter().enumerate() {
                 let x = left + (right - left) * step as f32 / stretches as f32;
@@ -54,7 +54,10 @@ impl Carpenter {
         for turn in [0.0, 180.0] {
             shape += side(length, high).at(0.0, 0.0, thick / 2.0).pitch(turn);
             shape += side(length, thick).at(0.0, 0.0, high / 2.0).pitch(turn + 90.0);
-            shape += side(thick, high).at(0.0, 0.0, length / 2.0).yaw(turn + 90.0);
+            // The ends of thin sticks are hidden, or too small to miss.
+            if high.max(thick) > 0.105 {
+                shape += side(thick, high).at(0.0, 0.0, length / 2.0).yaw(turn + 90.0);
+            }
         }
         let along = (to - from) / length;
         let across = along

@@ -47,8 +47,7 @@ fn sky_light(toward: vec3f) -> vec3f {
     // All the fog between the eye and the top of the air, thinned so that it meets the ground's only at the horizon.
     let fog = mood.fog_density / mood.fog_thinning * 0.12 / max(toward.y, 1e-4);
     var seen = mix(fog_light(toward), light, exp(-fog * fog));
-    // A loop that runs at most once, since a software rasteriser runs both sides of an `if`.
-    for (var pending = mood.flash > 0.25; pending; pending = false) {
+    if mood.flash > 0.25 {
         seen += mood.lightning * bolt(toward);
     }
     return seen;

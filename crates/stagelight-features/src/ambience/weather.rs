@@ -9,8 +9,8 @@ use crate::particles::{Blend, Effect, EffectId, Emitter, Facing, Particles, Play
 
 /// Metres a second.
 const RAIN_SPEED: f32 = 14.0;
-/// Metres ahead of the camera that the weather is centred.
-const AHEAD: f32 = 7.0;
+/// Metres ahead of the camera that the weather is centred. A drop that fell past the lens would fill the picture.
+const AHEAD: f32 = 10.0;
 
 /// Specks, veils of dust, and rain. Each goes along +Z.
 fn effects() -> [Effect; 3] {

@@ -1,7 +1,5 @@
 // Depth of field. The picture is split into a near and a far field, each multiplied by how blurred it is. A sharp
 // object is in neither, so no blur can spread it into a halo.
-//
-// A `for` that runs at most once stands for an `if`: a software rasteriser runs both sides of an `if`.
 
 import stagelight::color::finite;
 import stagelight::quad::Quad;
@@ -70,7 +68,7 @@ fn disc(field: texture_2d<f32>, field_sampler: sampler, uv: vec2f, radius: f32) 
 @fragment
 fn blur_far(quad: Quad) -> @location(0) vec4f {
     var result = textureLoad(far_field, vec2i(quad.pixel.xy), 0);
-    for (var pending = result.a * focus.radius * view.size.y > 0.4; pending; pending = false) {
+    if result.a * focus.radius * view.size.y > 0.4 {
         result = mix(result, disc(far_field, far_field_sampler, quad.uv, result.a * focus.radius), 0.9);
     }
     return result;
@@ -94,11 +92,11 @@ fn blend(quad: Quad) -> @location(0) vec4f {
     // Whole once the blur is wider than the texels of the smaller picture.
     let far_share = saturate(blurs(vec2i(quad.pixel.xy)).y * focus.radius * view.size.y * 0.6);
     var result = vec4f(0.0);
-    for (var pending = far_share > 0.0; pending; pending = false) {
+    if far_share > 0.0 {
         result = covering(textureSampleLevel(far_field, far_field_sampler, quad.uv, 0.0), far_share);
     }
     let nearest = textureLoad(near_field, vec2i(quad.uv * vec2f(textureDimensions(near_field))), 0);
-    for (var pending = nearest.a > 0.0; pending; pending = false) {
+    if nearest.a > 0.0 {
         let field = textureSampleLevel(near_field, near_field_sampler, quad.uv, 0.0);
         // Half of a disc at an outline is covered, and there the sharp edge must be hidden.
         let near = covering(field, smoothstep(0.02, 0.6, field.a));

@@ -74,7 +74,11 @@ fn a_simplified_level_keeps_its_skin_and_morphs_and_a_change_of_level_compiles_n
     let others = frame(&mut stage).triangles - triangles;
     stage.scene().set_translation(joint, Vec3::new(2.0, 1.0, -11.3)).unwrap();
     let stats = frame(&mut stage);
-    assert!(stats.triangles - others <= triangles / 4 && stats.pipeline_compiles == 0, "{stats:?}");
+    // A quarter would move the ball's outline by more than a level may, so it stops short of that.
+    assert!(
+        (triangles / 4..triangles / 2).contains(&(stats.triangles - others)) && stats.pipeline_compiles == 0,
+        "{stats:?}"
+    );
     let coarse = stage.draw();
     assert!(at(&coarse, 0.75, 0.25)[0] > 150);
 
