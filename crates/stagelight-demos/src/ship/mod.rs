@@ -19,7 +19,7 @@ use stagelight::extend::{Feature, Hook, Registry};
 use stagelight::features::environment::{Environment, Gradient};
 use stagelight::features::probes::{self, Bake, Unbaked};
 use stagelight::glam::{Vec2, Vec3, vec3};
-use stagelight::{Camera, CameraId, Error, Light, NodeId, Projection, Renderer, Transform};
+use stagelight::{Aabb, Camera, CameraId, Error, Light, NodeId, Projection, Renderer, Transform};
 
 use crate::kit::{Random, rgb};
 use crate::{Demo, Input, Key, Options};
@@ -90,7 +90,10 @@ pub(crate) fn build(renderer: &mut Renderer, options: &Options) -> Result<Box<dy
     scene.add_light(torch, Light::spot(26.0, 0.1, 0.36).with_color(rgb(0xf0f4ff)).with_range(11.0))?;
     scene.attach(torch, Unbaked, &[])?;
 
-    probes::bake(renderer, &Bake::default().spacing(1.0).rays(64))?;
+    // Five layers of probes, of which three lie between a corridor's floor and its ceiling.
+    let hull = Aabb::from_points(deck.solids.iter().flat_map(|solid| [solid.min, solid.max]));
+    let air = Aabb::new(hull.min.with_y(0.6), hull.max.with_y(5.2));
+    probes::bake(renderer, &Bake::default().spacing(1.25).bounds(air).rays(48))?;
     Ok(Box::new(Ship { deck, tour, walker: None, camera, eye, torch, time: 0.0 }))
 }
 
@@ -127,8 +130,6 @@ impl Demo for Ship {
 
 #[cfg(test)]
 mod tests {
-    use stagelight::Aabb;
-
     use super::*;
 
     fn deck(seed: u64) -> (Vec<Space>, Model) {

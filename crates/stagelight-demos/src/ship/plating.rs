@@ -29,7 +29,8 @@ pub(super) enum Tile {
 #[rustfmt::skip]
 const TILES: [Tile; 16] = {
     use Tile::*;
-    [Plain, Inset, Split, Vent, Hatch, Ribbed, Perforated, Stepped, Hazard, Tread, Deck, Slotted, Braced, Padded, Port, Locker]
+    [Plain, Inset, Split, Vent, Hatch, Ribbed, Perforated, Stepped, Hazard, Tread, Deck, Slotted, Braced, Padded,
+     Port, Locker]
 };
 
 impl Tile {
