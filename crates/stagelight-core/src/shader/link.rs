@@ -212,14 +212,15 @@ fn name_by_origin(syntax: &mut TranslationUnit, origins: &mut FxHashMap<String, 
 
 /// Group 0 holds what features share with every draw of a pass, and group 1 what a material gives.
 fn assign_bindings(syntax: &mut TranslationUnit, is_shared: impl Fn(&str) -> bool) {
-    let mut counts = [0_i64; 2];
+    let mut counts = [3_i64; 2];
     for declaration in &mut syntax.global_declarations {
         let GlobalDeclaration::Declaration(variable) = declaration.node_mut() else { continue };
         if let DeclarationKind::Var(None | Some((AddressSpace::Uniform | AddressSpace::Storage, _))) = variable.kind {
             let group = usize::from(!is_shared(&variable.ident.name()));
             variable.attributes.push(Attribute::Group(Expression::from(group as i64).into()).into());
             variable.attributes.push(Attribute::Binding(Expression::from(counts[group]).into()).into());
-            counts[group] += 1;
+            // Each leaves the numbers below it free, for `reflect::skip_fourth_uniform`.
+            counts[group] += 4;
         }
     }
 }

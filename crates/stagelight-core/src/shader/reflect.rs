@@ -101,6 +101,8 @@ pub(super) fn compile(linked: &Linked, label: &str) -> Result<Compiled, Diagnost
         });
     }
     groups.iter_mut().for_each(|group| group.sort_by_key(|binding| binding.entry.binding));
+    let stages = [wgpu::ShaderStages::VERTEX, wgpu::ShaderStages::FRAGMENT, wgpu::ShaderStages::COMPUTE];
+    (1..).zip(stages).for_each(|(below, stage)| skip_fourth_uniform(&mut groups, stage, below));
 
     let entry = |stage| module.entry_points.iter().find(|entry| entry.stage == stage);
     let arguments = entry(naga::ShaderStage::Vertex).into_iter().flat_map(|entry| &entry.function.arguments);
@@ -117,6 +119,26 @@ pub(super) fn compile(linked: &Linked, label: &str) -> Result<Compiled, Diagnost
         workgroup_size: entry(naga::ShaderStage::Compute).map_or([0; 3], |entry| entry.workgroup_size),
         module,
     })
+}
+
+/// Mesa 22.3's lavapipe overruns an array, and crashes, when a branch depends on a stage's fourth uniform buffer.
+/// This gives that place to a second binding of a buffer, which the shader never reads, `below` the fourth's number.
+fn skip_fourth_uniform(groups: &mut [Vec<Binding>; 2], stage: wgpu::ShaderStages, below: u32) {
+    let is_uniform = |binding: &Binding| {
+        matches!(binding.entry.ty, wgpu::BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, .. })
+    };
+    let places = (0..2).flat_map(|group| (0..groups[group].len()).map(move |at| (group, at)));
+    let uniforms: Vec<(usize, usize)> = places
+        .filter(|&(group, at)| is_uniform(&groups[group][at]) && groups[group][at].entry.visibility.contains(stage))
+        .collect();
+    let [_, _, third, (group, at), ..] = uniforms[..] else { return };
+    let fourth = &groups[group][at];
+    // A second view would need a second dynamic offset.
+    let mut unread =
+        if fourth.entry.ty.has_dynamic_offset() { groups[third.0][third.1].clone() } else { fourth.clone() };
+    (unread.entry.binding, unread.entry.visibility) = (fourth.entry.binding - below, stage);
+    groups[group].push(unread);
+    groups[group].sort_by_key(|binding| binding.entry.binding);
 }
 
 fn locations(module: &naga::Module, ty: naga::Handle<naga::Type>, binding: Option<&naga::Binding>) -> u32 {

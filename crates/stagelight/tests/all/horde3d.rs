@@ -78,7 +78,10 @@ fn content_on(device: (Backend, Tier), wall: &str) -> Stage {
     stage.scene().set_gamma_space(true);
     stage.write("square.geo", square());
     stage.write("ambient.dds", cube([10, 20, 30, 40, 51, 120]));
-    stage.write("global.material.xml", r#"<Material><Sampler name="ambientMap" map="ambient.dds" filter="nearest" /></Material>"#);
+    stage.write(
+        "global.material.xml",
+        r#"<Material><Sampler name="ambientMap" map="ambient.dds" filter="nearest" /></Material>"#,
+    );
     write_material(&stage, "light", "shaders/deferredLighting.shader", "");
     write_material(&stage, "wall", "shaders/model.shader", wall);
     stage

@@ -54,6 +54,14 @@ fn deferred_draws_forwards_picture_in_every_view_on_every_device() {
 }
 
 #[test]
+fn deferred_draws_a_shadowed_sun_and_lamp_with_no_sky() {
+    // The view is then the shader's fourth uniform buffer, which some drivers mishandle.
+    let mut stage = showroom(DEVICES[0]);
+    stage.set("ambient", "0");
+    assert!(differing(&through(&mut stage, "forward"), &through(&mut stage, "deferred"), 3) < 0.003);
+}
+
+#[test]
 fn hdr_is_forward_while_nothing_is_brighter_than_white() {
     let mut stage = Stage::above();
     stage.sun(Vec3::new(0.3, 1.0, 0.2));
