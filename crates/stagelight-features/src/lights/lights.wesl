@@ -41,7 +41,7 @@ fn incident(index: u32, f: Fragment) -> Incident {
 
     @if(LIGHT_SHADOWS && RECEIVES_SHADOWS) {
         if share > 0.0 && color.w != 0u {
-            var lifted = from_light + f.normal * dot(light_grid.mesh_error, vec4f(f.position, 1.0));
+            var lifted = from_light + f.normal * max(dot(light_grid.mesh_error, vec4f(f.position, 1.0)), 0.0);
             @if(GAMMA_SPACE && AIMED_LIGHTS) { lifted *= max(1.0 + min(lens.z, 0.0) * inverseSqrt(distance2), 1e-3); }
             let facing = dot(f.normal, to_light);
             var lookup = cube_lookup(color.w, lifted, f.normal, facing);

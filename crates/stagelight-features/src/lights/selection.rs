@@ -6,8 +6,8 @@ use stagelight_scene::{Aabb, Frustum, LightId};
 use super::shadows::Shadow;
 use super::sources::{Source, Sources};
 
-/// Past this many pairs, testing each object against each light costs more than it saves.
-const MOST_PAIRS: usize = 1 << 16;
+/// Past this many objects, testing each against each light costs more than it saves.
+const MOST_RECEIVERS: usize = 384;
 /// Past this many, the boxes of objects that the depth buffer lacks are merged.
 const MOST_LOOSE: usize = 64;
 
@@ -58,7 +58,7 @@ impl Selection {
     /// Hides the lights whose volumes hold nothing that the occluder leaves in view.
     pub fn hide(&mut self, frame: &Frame, occluder: &dyn Occluder) {
         let objects = frame.unhidden();
-        let by_objects = frame.lit_surfaces() == LitSurfaces::Objects && objects.len() * self.count <= MOST_PAIRS;
+        let by_objects = frame.lit_surfaces() == LitSurfaces::Objects && objects.len() <= MOST_RECEIVERS;
         self.boxes.clear();
         self.boxes.extend(objects.iter().take_while(|_| by_objects).map(|seen| frame.scene.object_bounds(seen.object)));
         let all = self.boxes.iter().fold(Aabb::EMPTY, |all, bounds| all.union(bounds));

@@ -165,6 +165,8 @@ fn a_side_view_gets_the_lights_and_shadows_that_the_camera_cannot_see() {
     lamp(&mut stage, Light::point(20.0).with_range(3.0), [-1.0, 0.0, -4.5]);
     stage.block(Vec3::new(-0.3, -0.3, -5.8), Vec3::new(0.0, 0.3, -5.2));
     stage.renderer.add_feature(Behind);
+    // The bias for simplified meshes grows with the distance from the camera, which differs between the two pictures.
+    stage.set("mesh_error", "0");
     stage.pipeline(
         r#"<Pipeline><CommandQueue><Stage id="All"><ClearTarget depthBuf="true" colBuf0="true" /><CullHidden />
         <PrepareLights drawDepth="true" /><ClearTarget depthBuf="true" /><Behind /></Stage></CommandQueue></Pipeline>"#,
