@@ -87,6 +87,12 @@ const MATERIAL_FUNCTIONS: [[&str; 5]; 5] = [
     ["finish", "f: Fragment, s: Surface, c: vec3f", "f, s, c", "vec3f", "c"],
 ];
 
+/// How a surface shader must declare its function of this name.
+pub(super) fn signature(function: &str) -> Option<String> {
+    let [name, parameters, _, result, _] = MATERIAL_FUNCTIONS.into_iter().find(|[name, ..]| *name == function)?;
+    Some(format!("fn {name}({parameters}) -> {result}"))
+}
+
 /// `stagelight::material`, which calls the functions of the shader at the WESL path `shader`.
 pub(super) fn material(shader: &str, defines: impl Fn(&str) -> bool) -> String {
     let mut text = String::from(TYPES);

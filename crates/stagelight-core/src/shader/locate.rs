@@ -60,6 +60,14 @@ pub(super) fn link_error(
     }
     let mut by_ownership: Vec<&Arc<SourceModule>> = used.values().collect();
     by_ownership.sort_by_key(|module| (module.file.is_none(), module.name.clone()));
+    if let wesl::Error::ValidateError(ValidateError::ParamCount(name, ..)) = &*error
+        && let name = &unmangled(name, origins)
+        && module.is_some_and(|module| module.text.contains(&format!("own_{name}(")))
+        && let Some(signature) = super::generated::signature(name)
+        && let Some(place) = by_ownership.iter().find_map(|module| find_word(module, &format!("fn {name}")))
+    {
+        return Diagnostic::error("shader-type", format!("\"{name}\" must be declared as {signature}")).at(place);
+    }
     let place = match (module, detail.span, word) {
         (Some(module), Some(span), _) => Some(module.place(span.range())),
         (module, _, Some(word)) => module.into_iter().chain(by_ownership).find_map(|module| find_word(module, word)),
@@ -77,6 +85,9 @@ pub(super) fn link_error(
 
 /// An error from naga. `spans` are bytes of the linked text, the most specific first.
 pub(super) fn type_error(linked: &Linked, message: &str, spans: &[Range<usize>]) -> Diagnostic {
+    // naga names the two types by numbers that mean nothing to the author.
+    let wrong_return = message.starts_with("The `return` expression");
+    let message = if wrong_return { "the returned value does not have the declared return type" } else { message };
     let mut problem = Diagnostic::error("shader-type", unmangled(message, &linked.origins));
     let Ok(printed) = linked.wgsl.parse::<TranslationUnit>() else { return problem };
     let places: Vec<(bool, Place)> =
@@ -87,6 +98,9 @@ pub(super) fn type_error(linked: &Linked, message: &str, spans: &[Range<usize>])
             let calls = |prefix: &str| place.excerpt.contains(&format!("{prefix}{}(", origin.item));
             origin.module.file.is_some() && (calls("::") || calls("own_"))
         })?;
+        if let Some(signature) = super::generated::signature(&origin.item).filter(|_| place.excerpt.contains("own_")) {
+            problem.message = format!("\"{}\" must be declared as {signature}", origin.item);
+        }
         find_word(&origin.module, &origin.item)
     });
     let users_own = places.iter().find(|(users_own, _)| *users_own).map(|(_, place)| place.clone());
