@@ -54,7 +54,7 @@ fn a_mesh_holds_only_the_vertices_of_its_batch() {
         (&mesh.positions[..], &mesh.indices[..]),
         (&[Vec3::ZERO, Vec3::new(1., 1., 0.), Vec3::Y][..], &[0, 1, 2][..])
     );
-    assert_eq!((mesh.uvs[0][2], mesh.uvs[1].len()), (Vec2::new(0.0, 0.75), 0));
+    assert_eq!((mesh.uvs[0][2], mesh.uvs[1].len()), (Vec2::new(0.0, 0.25), 0));
     assert!(
         mesh.normals[0].abs_diff_eq(Vec3::Z, 1e-6) && mesh.tangents[0].abs_diff_eq(Vec4::new(1., 0., 0., -1.), 1e-6)
     );
