@@ -203,7 +203,8 @@ impl SceneReader<'_> {
 
     fn template(&mut self, attributes: &Attributes) -> Option<Rc<Template>> {
         let (path, place) = named_file(attributes, "sceneGraph");
-        let most = self.loader.content.limits.nesting;
+        // Each file that is open takes several times the stack of an element.
+        let most = self.loader.content.limits.nesting / 8;
         let known = self.templates.get(&path);
         if self.reading.len() + known.and_then(Option::as_ref).map_or(0, |template| template.depth) >= most {
             let problem = Diagnostic::error("over-limit", format!("references nest more than {most} deep"));

@@ -28,6 +28,7 @@ pub struct GeometryDesc {
     pub(crate) class: ClassFilter,
     pub(crate) order: DrawOrder,
     edges: bool,
+    ignores_clock: bool,
     mirrored: bool,
     solid_only: bool,
 }
@@ -41,6 +42,7 @@ impl GeometryDesc {
             class: ClassFilter::default(),
             order: DrawOrder::Batched,
             edges: false,
+            ignores_clock: false,
             mirrored: false,
             solid_only: false,
         }
@@ -92,6 +94,11 @@ impl GeometryDesc {
     /// out masked materials, and shaders that move vertices, discard, or have contexts of their own.
     pub fn solid_only(self) -> Self {
         Self { solid_only: true, ..self }
+    }
+
+    /// For a bake. Otherwise the context `SHADOWMAP` makes objects count as moving if their shader reads the clock.
+    pub fn ignores_clock(self) -> Self {
+        Self { ignores_clock: true, ..self }
     }
 
     /// Draws the edges of each mesh's triangles, as lines.
@@ -147,6 +154,7 @@ pub struct Geometry {
     /// The revisions of the scene's batches and of the meshes that `slots` is for.
     mapped_at: (u64, u64),
     edges: bool,
+    follows_clock: bool,
     moves_vertices: bool,
     slots: Slots,
     /// The slot of each object being added.
@@ -173,6 +181,7 @@ impl Geometry {
             choices: FxHashMap::default(),
             mapped_at: (u64::MAX, 0),
             edges: desc.edges,
+            follows_clock: desc.draw.context == "SHADOWMAP" && !desc.ignores_clock,
             moves_vertices: false,
             slots: Slots::default(),
             chosen: Vec::new(),
@@ -458,7 +467,7 @@ impl Geometry {
                 (batch.mirrored != self.mirrored, |inputs| VertexStream::for_mesh(format, inputs));
             let vertices = Vertices { flags: &flags, topology, mirrored, streams: &streams };
             let state = self.states.choose(frame, Some(batch.material), &vertices)?;
-            if self.states.scope.context == "SHADOWMAP" && self.states.get(state)?.compiled.reads_time {
+            if self.follows_clock && self.states.get(state)?.compiled.reads_time {
                 frame.scene.note_animated_shader(batch.material);
             }
             let keeps_shape = keeps_shape(frame, batch.material);

@@ -68,7 +68,7 @@ impl Baked {
             ),
         ];
         for (step, (mut pass, desc)) in steps.into_iter().enumerate() {
-            let geometry = lowering.geometry(&mut pass, desc);
+            let geometry = lowering.geometry(&mut pass, desc.ignores_clock());
             lowering.add(pass.early(), Bake { step, geometry, view: ViewSlot::default() });
         }
         lowering.publish("scenery_depth", sun);

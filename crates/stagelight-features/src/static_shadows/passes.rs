@@ -19,7 +19,7 @@ pub(super) fn declare(feature: &StaticShadows, lowering: &mut Lowering<'_>) {
     let begin = |name: &str| PassDesc::new(format!("StaticShadows {name}")).sets_dynamic_state().early();
     let casters = |lowering: &mut Lowering<'_>, mut pass: PassDesc, deepest: bool| {
         let clear = lowering.draw(&mut pass, DrawDesc::quad().shader(SHADER).context("CLEAR"));
-        let geometry = lowering.geometry(&mut pass, GeometryDesc::new("SHADOWMAP"));
+        let geometry = lowering.geometry(&mut pass, GeometryDesc::new("SHADOWMAP").ignores_clock());
         lowering.add(pass, Casters { deepest, clear, geometry, batches: 0..0, view: ViewSlot::default() });
     };
 

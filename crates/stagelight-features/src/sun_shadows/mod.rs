@@ -60,7 +60,7 @@ impl Feature for SunShadows {
         self.enabled = registry.setting(Setting::words("shadows", &["on", "off"], "Whether lights cast shadows."));
         self.cached =
             registry.setting(Setting::words("shadow_cache", &["on", "off"], "Off draws every shadow in every frame."));
-        let about = "Texels along the side of each of the sun's cascades; auto follows the picture, from 512 to 2048.";
+        let about = "Texels along the side of each of the sun's cascades; auto follows the picture, from 1024 to 2048.";
         self.size = registry.setting(Setting::words("sun_shadow_size", &["auto"], about).or_number(128.0..=8192.0));
         let about = "Metres that the sun's shadows reach; auto is 256, or more if all that is seen is far away.";
         self.distance =
@@ -117,7 +117,7 @@ impl SunShadows {
         let Some(cache) = frame.camera_id().map(|camera| self.caches.entry(camera).or_default()) else { return };
         cache.used_at = frame.number();
         let most = frame.gpu.capabilities().max_texture_side / MOST_CASCADES as u32;
-        let automatic = (frame.size()[0].max(frame.size()[1]) * 3 / 2).next_multiple_of(512).min(2048);
+        let automatic = (frame.size()[0].max(frame.size()[1]) * 3 / 2).next_multiple_of(512).clamp(1024, 2048);
         // A whole number of texels to a tile, and so to a window's step.
         let texels = frame.settings.number(self.size).map_or(automatic, |texels| texels as u32).min(most) / 16 * 16;
         let sun = Sun::of(frame, self.ambient).filter(|sun| sun.shadows);

@@ -122,6 +122,6 @@ fn runaway_references_are_refused_before_any_is_built() {
         read(&content_of((0..files).map(file).chain([(format!("{files}.xml"), "<Group/>".into())])), "0.xml").0
     };
     assert_eq!(chain(3, 2).unwrap().nodes.len(), 15);
-    assert_eq!(chain(511, 1).unwrap().nodes.len(), 512);
-    assert!(chain(512, 1).unwrap_err().has("over-limit") && chain(100, 10).unwrap_err().has("over-limit"));
+    assert_eq!(chain(63, 1).unwrap().nodes.len(), 64);
+    assert!(chain(64, 1).unwrap_err().has("over-limit") && chain(50, 10).unwrap_err().has("over-limit"));
 }
