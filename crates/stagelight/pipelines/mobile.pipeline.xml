@@ -58,6 +58,11 @@
       <DrawParticles />
     </Stage>
 
+    <Stage id="LightVolumes" when="view=lights">
+      <SwitchTarget target="SCENE" />
+      <DrawLightVolumes />
+    </Stage>
+
     <Stage id="Tonemap" bypass="SCENE:TONED">
       <SwitchTarget target="TONED" />
       <BindBuffer sampler="source" sourceRT="SCENE" bufIndex="0" />

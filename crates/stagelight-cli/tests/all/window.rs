@@ -188,3 +188,12 @@ fn the_inspector_opens_on_a_key_and_saves_a_report() {
     assert!(folder.read("frame.html").contains("data:image/png"));
     window.quit();
 }
+
+#[test]
+fn with_no_display_a_demo_draws_a_picture_and_says_where() {
+    let folder = Folder::new();
+    assert!(folder.ends(0, "demo --size 64x36").out.trim_end().ends_with("arena.png"));
+    let picture = folder.picture("arena.png").into_rgb8();
+    let colors: std::collections::HashSet<_> = picture.pixels().collect();
+    assert!(picture.dimensions() == (64, 36) && colors.len() > 500);
+}

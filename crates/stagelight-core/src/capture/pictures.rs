@@ -114,7 +114,7 @@ impl Reader {
             (
                 table(&|value| value / white),
                 if format.components() == 1 { [0; 3] } else { [0, 1, 2] },
-                format!("full brightness is {white}"),
+                format!("full brightness is {white:.2}"),
             )
         } else if is_float && !self.gamma_space {
             (

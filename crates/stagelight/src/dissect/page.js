@@ -54,7 +54,7 @@ function make(tag, attributes, ...children) {
 /** @type {(text: string) => HTMLElement} */
 const note = (text) => make("p", { class: "note" }, text);
 /** @type {(value: ?number | undefined) => ?string} */
-const count = (value) => value?.toLocaleString("en") ?? null;
+const count = (value) => (value && value >= 1e7 ? `${(value / 1e6).toFixed(1)} M` : (value?.toLocaleString("en") ?? null));
 /** @type {(value: ?number) => ?string} */
 const time = (value) => (value === null ? null : `${value.toFixed(value < 10 ? 2 : 1)} ms`);
 /** @type {(bytes: number) => string} */
@@ -242,7 +242,7 @@ function showGraph() {
       const within = plan.gpu_passes.some(({ passes }) => passes[0] < index && index < passes[passes.length - 1]);
       return [row(`culled ${within ? "inside" : ""}`, lanes(index, 24, true), [pass.name], reason ?? "")];
     }
-    const spent = pass.status === "runs" ? [`${draw_calls} draws`, time(gpu_ms)].filter(Boolean).join(", ") : "only its actions";
+    const spent = pass.status === "runs" ? [`${draw_calls} draw${draw_calls === 1 ? "" : "s"}`, time(gpu_ms)].filter(Boolean).join(", ") : "only its actions";
     const own = row(gpuPass.passes.at(-1) === index ? "inside closes" : "inside", lanes(index, 24, true), [pass.name], spent);
     const heading = [make("span", { class: "note" }, ...attachmentLabels(gpuPass))];
     return gpuPass.passes[0] === index ? [row("opens", lanes(index, 32, false), heading, reason ? `Not merged: ${reason}` : ""), own] : [own];
@@ -271,8 +271,9 @@ function showMemory() {
 
 function showLights() {
   const names = { "lights.total": "Lights", "lights.in_frustum": "In the frustum", "lights.shaded": "Shaded", shadow_views_drawn: "Shadows drawn" };
-  const all = gallery.stages.flatMap(({ reads, writes }) => [...reads, ...writes]).filter(({ name }) => /shadow/i.test(name));
-  const latest = new Map(all.map((texture) => [texture.name, texture]));
+  const all = gallery.stages.flatMap(({ reads, writes }) => [...reads, ...writes]);
+  const isShadowMap = (/** @type {Texture} */ { name, caption }) => /shadow|light_atlas/i.test(name) && !/ 1x1;/.test(caption);
+  const latest = new Map(all.filter(isShadowMap).map((texture) => [texture.name, texture]));
   byId("lights").append(
     make("dl", { class: "figures" }, ...tiles(Object.entries(names).map(([key, name]) => [name, count(figures.counters[key])]))),
     ...textureGroup("Shadow maps", [...latest.values()]),
