@@ -22,6 +22,8 @@ fn shadow_views(stage: &mut Stage) -> u64 {
 fn a_caster_out_of_view_casts_where_its_rays_land_on_every_device() {
     for device in DEVICES {
         let mut stage = Stage::above_on(device);
+        // The probes are a quarter of a metre from the edges, which must be sharper than that.
+        stage.set("sun_shadow_size", "2048");
         stage.sun(Vec3::new(1.0, 1.0, 0.0));
         // Its shadow spans x from -2 to 0 and z from 0 to 2.
         stage.block(Vec3::new(18.1, 20.0, 0.0), Vec3::new(20.0, 20.1, 2.0));
