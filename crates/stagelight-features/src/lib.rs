@@ -14,6 +14,7 @@ pub mod debug;
 pub mod decals;
 pub mod deferred;
 mod material_set;
+mod shadow_settings;
 
 pub mod ambience;
 pub mod character_shadows;

@@ -6,12 +6,13 @@ mod places;
 use rustc_hash::FxHashMap;
 use stagelight_assets::Diagnostic;
 use stagelight_assets::pipeline::Command;
-use stagelight_core::{CounterId, Feature, Flag, Frame, Hook, Lowering, Registry, Setting, SettingId, SharedId};
+use stagelight_core::{CounterId, Feature, Flag, Frame, Hook, Lowering, Registry, SettingId, SharedId};
 use stagelight_scene::render::{Change, Visible};
 use stagelight_scene::{NodeId, ObjectId, Scene};
 
 use crate::command_attributes::{count, number};
 use crate::lights::ambient_setting;
+use crate::shadow_settings::shadows_setting;
 use passes::Shadow;
 
 /// The material flag of a surface that characters' shadows fall on.
@@ -89,7 +90,7 @@ pub struct CharacterShadows {
 impl Feature for CharacterShadows {
     fn register(&mut self, registry: &mut Registry<'_>) {
         shaders!(registry, "character_shadows", "character_shadow_blur", "silhouette");
-        self.enabled = registry.setting(Setting::words("shadows", &["on", "off"], "Whether lights cast shadows."));
+        self.enabled = registry.setting(shadows_setting());
         self.ambient = registry.setting(ambient_setting());
         self.uniform = registry.shared("character_shadows");
         registry.shared("character_shadow_map");

@@ -6,13 +6,12 @@ mod moving;
 use glam::{Mat4, Vec3, Vec4};
 use stagelight_assets::Diagnostic;
 use stagelight_assets::pipeline::Command;
-use stagelight_core::{
-    Feature, Flag, Frame, Hook, Lowering, Registry, Resource, Setting, SettingId, SharedId, Viewpoint,
-};
+use stagelight_core::{Feature, Flag, Frame, Hook, Lowering, Registry, Resource, SettingId, SharedId, Viewpoint};
 use stagelight_scene::{Aabb, SceneError, TextureId};
 
 use crate::ground::{self, Area, SceneryWatch, write_look};
 use crate::lights::{Sun, ambient_setting};
+use crate::shadow_settings::shadows_setting;
 
 /// The command `<DrawGroundShadows/>`, after which the sun's shadows lie on every surface that receives them.
 ///
@@ -99,8 +98,7 @@ impl Feature for GroundShadows {
         ground::register_shaders(registry);
         shaders!(registry, "ground_shadows", "ground_shadow_contexts", "ground_shadow_blur");
         registry.surface_contexts("shaders/stagelight/ground_shadow_contexts.wesl");
-        let shadows = Setting::words("shadows", &["on", "off"], "Whether lights cast shadows.");
-        self.settings = [ambient_setting(), shadows].map(|setting| registry.setting(setting));
+        self.settings = [ambient_setting(), shadows_setting()].map(|setting| registry.setting(setting));
         self.look = registry.shared("ground_shadows");
         self.painted_map = (registry.shared("painted_shadows"), registry.flag("PAINTED_SHADOWS"));
         registry.shared("moving_shadows");

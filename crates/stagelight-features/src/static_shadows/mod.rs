@@ -17,6 +17,7 @@ use stagelight_scene::Aabb;
 use stagelight_scene::render::{CullQuery, Motion, Visible};
 
 use crate::lights::{Sun, ambient_setting};
+use crate::shadow_settings::shadows_setting;
 use paint::Paint;
 use window::{Window, light_from_world};
 
@@ -134,7 +135,7 @@ impl Feature for StaticShadows {
         shaders!(registry, "static_shadows", "static_shadow_bake");
         let about = "One baked map of the sun's shadows: auto uses the host's bake, and on bakes any scene.";
         self.mode = registry.setting(Setting::words("static_shadows", &["auto", "on", "off"], about));
-        self.shadows = registry.setting(Setting::words("shadows", &["on", "off"], "Whether lights cast shadows."));
+        self.shadows = registry.setting(shadows_setting());
         let about = "Texels along the side of the static shadow map.";
         self.size = registry.setting(Setting::number("static_shadow_size", "2048", 128.0..=8192.0, about));
         self.ambient = registry.setting(ambient_setting());

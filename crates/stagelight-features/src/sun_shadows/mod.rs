@@ -17,6 +17,7 @@ use stagelight_scene::CameraId;
 use stagelight_scene::render::Motion;
 
 use crate::lights::{Sun, ambient_setting};
+use crate::shadow_settings::{shadow_cache_setting, shadows_setting};
 use cache::{Cache, FORMAT};
 use fit::MOST_CASCADES;
 use passes::Casters;
@@ -57,9 +58,8 @@ impl Feature for SunShadows {
     fn register(&mut self, registry: &mut Registry<'_>) {
         shaders!(registry, "sun_shadows", "sun_shadow_tiles");
         self.ambient = registry.setting(ambient_setting());
-        self.enabled = registry.setting(Setting::words("shadows", &["on", "off"], "Whether lights cast shadows."));
-        self.cached =
-            registry.setting(Setting::words("shadow_cache", &["on", "off"], "Off draws every shadow in every frame."));
+        self.enabled = registry.setting(shadows_setting());
+        self.cached = registry.setting(shadow_cache_setting());
         let about = "Texels along the side of each of the sun's cascades; auto follows the picture, from 1024 to 2048.";
         self.size = registry.setting(Setting::words("sun_shadow_size", &["auto"], about).or_number(128.0..=8192.0));
         let about = "Metres that the sun's shadows reach; auto is 256, or more if all that is seen is far away.";

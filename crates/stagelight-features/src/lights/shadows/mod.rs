@@ -6,6 +6,7 @@ mod lens;
 mod passes;
 mod sizes;
 
+use crate::shadow_settings::{shadow_cache_setting, shadows_setting};
 use std::ops::Range;
 
 use glam::Vec2;
@@ -92,9 +93,8 @@ pub(super) struct Shadows {
 impl Shadows {
     pub fn register(&mut self, registry: &mut Registry<'_>) {
         shaders!(registry, "light_shadows", "light_faces");
-        registry.setting(Setting::words("shadows", &["on", "off"], "Whether lights cast shadows."));
-        let about = "Off draws every shadow in every frame.";
-        self.cached = registry.setting(Setting::words("shadow_cache", &["on", "off"], about));
+        registry.setting(shadows_setting());
+        self.cached = registry.setting(shadow_cache_setting());
         let about = "The most MiB that the shadows of all lights but the sun may take.";
         self.memory = registry.setting(Setting::number("light_shadow_memory", "128", 4.0..=1024.0, about));
         let about = "The edges of the shadows of all lights but the sun. soft takes four taps where crisp takes one.";
