@@ -21,4 +21,4 @@ pub use horde3d::{
     read_horde3d_particle_effect, read_horde3d_scene, read_material,
 };
 pub use model_file::read_model;
-pub use texture::read_texture;
+pub use texture::{linear_to_srgb, read_texture, srgb_to_linear};

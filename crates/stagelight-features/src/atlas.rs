@@ -6,6 +6,7 @@ use etagere::{AtlasAllocator, size2};
 use glam::{UVec2, Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 use stagelight_assets::{TexelFormat, TextureData};
+use stagelight_assets::{linear_to_srgb, srgb_to_linear};
 use stagelight_core::{Frame, Resource};
 
 const FIRST_SIDE: u32 = 512;
@@ -152,11 +153,7 @@ impl<K: Hash + Eq> Atlas<K> {
 
     /// The light of an sRGB value from 0 to 1.
     pub fn decode(&self, value: f32) -> f32 {
-        match value {
-            _ if self.gamma_space => value,
-            ..=0.04045 => value / 12.92,
-            _ => ((value + 0.055) / 1.055).powf(2.4),
-        }
+        if self.gamma_space { value } else { srgb_to_linear(value) }
     }
 }
 
@@ -165,11 +162,10 @@ fn points(size: UVec2) -> impl Iterator<Item = UVec2> {
 }
 
 fn encode(texel: Vec4, gamma_space: bool) -> [u8; 4] {
-    let curve = |light: f32| if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 };
     let color = match texel.truncate() {
         color if gamma_space => color,
-        grey if grey == Vec3::splat(grey.x) => Vec3::splat(curve(grey.x)),
-        color => color.map(curve),
+        grey if grey == Vec3::splat(grey.x) => Vec3::splat(linear_to_srgb(grey.x)),
+        color => color.map(linear_to_srgb),
     };
     color.extend(texel.w).to_array().map(|part| (part * 255.0 + 0.5) as u8)
 }

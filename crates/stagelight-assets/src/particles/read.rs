@@ -7,6 +7,7 @@ use glam::{Vec3, Vec4};
 
 use super::check::MOST_EMITTERS;
 use super::{Blend, Burst, Effect, Emitter, Facing, Flipbook, Shape, Span, Sprite};
+use crate::srgb_to_linear;
 use crate::xml::{Attributes, Document, Element};
 use crate::{Content, Diagnostic, Diagnostics, Located, TextureData, read_texture};
 
@@ -240,6 +241,5 @@ fn hex_color(text: &str) -> Option<Vec4> {
         _ => return None,
     };
     let [red, green, blue, alpha] = bytes.to_be_bytes().map(|byte| f32::from(byte) / 255.0);
-    let linear = |part: f32| if part <= 0.04045 { part / 12.92 } else { ((part + 0.055) / 1.055).powf(2.4) };
-    Some(Vec4::new(linear(red), linear(green), linear(blue), alpha))
+    Some(Vec4::new(srgb_to_linear(red), srgb_to_linear(green), srgb_to_linear(blue), alpha))
 }

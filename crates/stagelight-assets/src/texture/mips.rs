@@ -17,11 +17,15 @@ static SRGB_FROM_LINEAR: LazyLock<Vec<u8>> = LazyLock::new(|| {
     (0..=LINEAR_STEPS).map(|step| (linear_to_srgb(step as f32 / LINEAR_STEPS as f32) * 255.0 + 0.5) as u8).collect()
 });
 
-pub(crate) fn srgb_to_linear(value: f32) -> f32 {
+/// The light of an sRGB value from 0 to 1.
+#[inline]
+pub fn srgb_to_linear(value: f32) -> f32 {
     if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
 }
 
-pub(crate) fn linear_to_srgb(value: f32) -> f32 {
+/// The sRGB value of light from 0 to 1.
+#[inline]
+pub fn linear_to_srgb(value: f32) -> f32 {
     if value <= 0.0031308 { value * 12.92 } else { 1.055 * value.powf(1.0 / 2.4) - 0.055 }
 }
 

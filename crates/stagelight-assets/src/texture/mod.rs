@@ -13,7 +13,7 @@ mod picture;
 mod stored;
 mod texels;
 
-pub(crate) use mips::{linear_to_srgb, srgb_to_linear};
+pub use mips::{linear_to_srgb, srgb_to_linear};
 
 use crate::{Diagnostic, Limits, Located, Place, TextureData};
 

@@ -2,6 +2,7 @@
 
 use half::f16;
 use rustc_hash::FxHashMap;
+use stagelight_assets::linear_to_srgb;
 use wgpu::{TextureFormat as F, TextureSampleType as T, TextureUsages as U};
 
 use super::Picture;
@@ -118,12 +119,16 @@ impl Reader {
             )
         } else if is_float && !self.gamma_space {
             (
-                table(&|light| encoded(squeezed(light))),
+                table(&|light| linear_to_srgb(squeezed(light))),
                 [0, 1, 2],
                 format!("light up to {:.2}, squeezed above {SHOULDER}", range(3)[1]),
             )
         } else {
-            (table(&|value| if format.is_srgb() { encoded(value) } else { value }), [0, 1, 2], "as stored".into())
+            (
+                table(&|value| if format.is_srgb() { linear_to_srgb(value) } else { value }),
+                [0, 1, 2],
+                "as stored".into(),
+            )
         };
         let varies = format.components() == 4 && values.iter().any(|texel| texel[3] != values[0][3]);
         let byte = |value: f16| bytes[usize::from(value.to_bits())];
@@ -234,8 +239,4 @@ fn color_pass<'a>(
 fn squeezed(light: f32) -> f32 {
     let room = 1.0 - SHOULDER;
     if light > SHOULDER { 1.0 - room * room / (light - SHOULDER + room) } else { light }
-}
-
-fn encoded(light: f32) -> f32 {
-    if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
 }

@@ -16,14 +16,12 @@ pub(crate) use painter::Painting;
 pub(crate) use rig::{Bone, Rig};
 pub(crate) use shape::{Shape, Vertex};
 pub(crate) use solids::curve;
+use stagelight::assets::srgb_to_linear;
 use stagelight::glam::Vec3;
 
 /// The linear colour of an sRGB code such as `0xff8800`.
 pub(crate) fn rgb(code: u32) -> Vec3 {
-    let decode = |byte: u8| match f32::from(byte) / 255.0 {
-        value if value <= 0.04045 => value / 12.92,
-        value => ((value + 0.055) / 1.055).powf(2.4),
-    };
+    let decode = |byte: u8| srgb_to_linear(f32::from(byte) / 255.0);
     let [_, red, green, blue] = code.to_be_bytes().map(decode);
     Vec3::new(red, green, blue)
 }

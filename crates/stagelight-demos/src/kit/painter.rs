@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use rayon::prelude::*;
 use stagelight::TextureData;
+use stagelight::assets::linear_to_srgb;
 use stagelight::glam::{Vec2, Vec3, Vec4, vec2};
 
 /// A grid of values of any kind: colours, heights, or a struct of both. Places in it are texture coordinates.
@@ -18,7 +19,7 @@ pub(crate) struct Painting<T> {
 static ENCODED: LazyLock<[u8; 1024]> = LazyLock::new(|| {
     std::array::from_fn(|index| {
         let value = (index as f32 / 1023.0).powi(2);
-        byte(if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * value.powf(1.0 / 2.4) - 0.055 })
+        byte(linear_to_srgb(value))
     })
 });
 

@@ -3,6 +3,7 @@
 use std::slice::from_mut;
 
 use glam::Vec3;
+use stagelight_assets::srgb_to_linear;
 use stagelight_assets::xml::{Attributes, Document, Element};
 use stagelight_assets::{Diagnostic, Diagnostics, Limits, Located};
 
@@ -142,9 +143,8 @@ fn read_part(element: Element<'_>, mood: &mut Mood, warnings: &mut Diagnostics) 
 
 fn read_field(attributes: &mut Attributes<'_, '_>, name: &str, values: &mut [f32], [least, most]: [f32; 2]) {
     let text = attributes.text(name);
-    let linear = |srgb: f32| if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) };
     let numbers: Option<Vec<f32>> = match text.starts_with('#') {
-        true => parse_color(text).map(|color| color.truncate().to_array().map(linear).into()),
+        true => parse_color(text).map(|color| color.truncate().to_array().map(srgb_to_linear).into()),
         false => text.split_whitespace().map(|word| word.parse().ok()).collect(),
     };
     match numbers.filter(|numbers| numbers.iter().all(|number| (least..=most).contains(number))).as_deref() {

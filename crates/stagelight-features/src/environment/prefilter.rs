@@ -4,6 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
+use stagelight_assets::srgb_to_linear;
 use stagelight_assets::{TexelFormat, TextureData, TextureKind};
 
 /// Texels along the sharpest level of the prefiltered cube.
@@ -71,7 +72,7 @@ pub(super) fn prefilter(mut sky: TextureData) -> Prefiltered {
         let [x, y] = [(uv.x, decoded.width), (uv.y, decoded.height)]
             .map(|(along, side)| ((along * side as f32) as u32).min(side - 1));
         let color = decoded.texel(face as _, x, y).truncate();
-        let light = if decoded.format == TexelFormat::Rgba8 { color.map(linear_from_srgb) } else { color };
+        let light = if decoded.format == TexelFormat::Rgba8 { color.map(srgb_to_linear) } else { color };
         light.map(|part| if part.is_nan() { 0.0 } else { part.clamp(0.0, 60_000.0) })
     };
     // Enough taps to meet every texel of a large image, so that a small sun keeps its energy.
@@ -95,10 +96,6 @@ pub(super) fn prefilter(mut sky: TextureData) -> Prefiltered {
         specular.levels.push(halves.flat_map(|part| half::f16::from_f32(part).to_le_bytes()).collect());
     }
     Prefiltered { irradiance: irradiance(&chain[2]), sky, specular }
-}
-
-fn linear_from_srgb(encoded: f32) -> f32 {
-    if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
 }
 
 /// Averages the sky over the GGX lobe, seen head on. Each sample reads the level whose texels are as large as its

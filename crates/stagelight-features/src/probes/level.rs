@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Affine3A, UVec2, Vec2, Vec3, Vec4};
 use rustc_hash::{FxHashMap, FxHashSet};
+use stagelight_assets::srgb_to_linear;
 use stagelight_assets::{AlphaMode, Diagnostic, Light, LightKind, TexelFormat, TextureData, Topology, Wrap};
 use stagelight_scene::{Aabb, Material, NodeId, Scene, TextureId};
 
@@ -33,13 +34,12 @@ impl Thumbnail {
         let full = UVec2::new(texture.width, texture.height);
         let size = full.min(UVec2::splat(THUMBNAIL_SIDE));
         let decodes = srgb && texture.format.decompressed() == TexelFormat::Rgba8;
-        let linear = |part: f32| if part <= 0.04045 { part / 12.92 } else { ((part + 0.055) / 1.055).powf(2.4) };
         let texels = (0..size.x * size.y).map(|at| {
             // A scattered tap in each block keeps the mean of a fine pattern, which a regular one would miss.
             let (cell, scatter) = (UVec2::new(at % size.x, at / size.x), Digest::default().word(at.into()).0);
             let tap = (cell * full + UVec2::new((scatter >> 16) as u32, (scatter >> 40) as u32) % full) / size;
             let texel = texture.texel(0, tap.x, tap.y).max(Vec4::ZERO).min(Vec4::splat(60_000.0));
-            if decodes { texel.truncate().map(linear).extend(texel.w) } else { texel }
+            if decodes { texel.truncate().map(srgb_to_linear).extend(texel.w) } else { texel }
         });
         Self { size, texels: texels.collect() }
     }
