@@ -46,11 +46,15 @@ impl<'a> Window<'a> {
         Self { program: Running(program.spawn().unwrap()), _server: server, display, folder }
     }
 
+    fn xdotool(&self, line: &str) {
+        let done = Command::new("xdotool").args(line.split_whitespace()).env("DISPLAY", &self.display).output();
+        let done = done.expect("xdotool is missing; run scripts/setup");
+        assert!(done.status.success(), "{line}: {}{}", String::from_utf8_lossy(&done.stderr), self.folder.read("log"));
+    }
+
     /// With no window manager, keys go to the window that is given the focus.
     fn send(&self, commands: &str) {
-        let line = format!("search --sync --name Stagelight windowfocus --sync {commands}");
-        let done = Command::new("xdotool").args(line.split(' ')).env("DISPLAY", &self.display).status();
-        assert!(done.expect("xdotool is missing; run scripts/setup").success());
+        self.xdotool(&format!("search --sync --name Stagelight windowfocus --sync {commands}"));
     }
 
     /// Xvfb keeps its screen in a file, which ends with the pixels.
@@ -89,7 +93,9 @@ impl<'a> Window<'a> {
     }
 
     fn quit(mut self) {
-        self.send("key Escape");
+        // The window may be gone before the key comes up, so this command must not name it.
+        self.send("");
+        self.xdotool("key Escape");
         self.until("the end", |window| window.program.0.try_wait().unwrap().is_some());
         assert!(self.program.0.wait().unwrap().success(), "{}", self.folder.read("log"));
     }
