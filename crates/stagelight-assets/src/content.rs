@@ -131,6 +131,16 @@ impl Content {
         Self { source, roots: Vec::new(), built_in, limits: Limits::default(), allow_outside_paths: false }
     }
 
+    /// What it reads from: the disk, unless it was given another source.
+    pub fn source(&self) -> Arc<dyn ByteSource> {
+        self.source.clone()
+    }
+
+    /// Reads from `source` from now on. The roots, the limits and the built-in files stay.
+    pub fn set_source(&mut self, source: Arc<dyn ByteSource>) {
+        self.source = source;
+    }
+
     /// The roots, in the order that they are searched.
     pub fn roots(&self) -> &[PathBuf] {
         &self.roots

@@ -53,6 +53,11 @@ impl Overlay {
     /// As [`paint`](Self::paint), for any layer. Higher layers lie over lower ones. With one each, a HUD, a menu and
     /// debug labels are painted when they please.
     pub fn paint_layer(&mut self, layer: i32) -> Painter<'_> {
+        self.paint_more(layer).emptied()
+    }
+
+    /// A painter that adds to what a layer already holds.
+    pub fn paint_more(&mut self, layer: i32) -> Painter<'_> {
         let index = self.layers.binary_search_by_key(&layer, |(number, _)| *number).unwrap_or_else(|index| {
             self.layers.insert(index, (layer, Vec::new()));
             index

@@ -77,8 +77,12 @@ pub struct Painter<'a> {
 
 impl<'a> Painter<'a> {
     pub(super) fn new(items: &'a mut Vec<Item>, fonts: &'a mut Fonts) -> Self {
-        items.clear();
         Self { items, fonts, space: Space { origin: Origin::View(Anchor::TOP_LEFT), clip: None, camera: None } }
+    }
+
+    pub(super) fn emptied(self) -> Self {
+        self.items.clear();
+        self
     }
 
     fn within(&mut self, space: Space) -> Painter<'_> {

@@ -43,7 +43,7 @@ impl Sheet {
 
     /// Empties `items`, and returns a painter that fills them.
     pub fn painter<'a>(&'a mut self, items: &'a mut Vec<Item>) -> super::Painter<'a> {
-        super::Painter::new(items, &mut self.fonts)
+        super::Painter::new(items, &mut self.fonts).emptied()
     }
 
     pub fn forget_gpu(&mut self) {
