@@ -10,6 +10,7 @@ mod model_file;
 pub mod particles;
 pub mod pipeline;
 mod texture;
+mod write;
 pub mod xml;
 
 pub use content::{ByteSource, Content, Limits, Located};
@@ -22,3 +23,4 @@ pub use horde3d::{
 };
 pub use model_file::read_model;
 pub use texture::{linear_to_srgb, read_texture, srgb_to_linear};
+pub use write::{encode_png, write_file};

@@ -5,9 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use image::codecs::png::PngEncoder;
-use image::{ExtendedColorType, ImageEncoder};
-use stagelight::{Canvas, Diagnostic, Image, Renderer};
+use stagelight::{Canvas, Diagnostic, Renderer};
 use tempfile::NamedTempFile;
 
 use crate::settings;
@@ -43,19 +41,11 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
 
 /// Writes what was drawn as a PNG, which has alpha only if the background has.
 pub fn write_picture(path: &Path, renderer: &Renderer, canvas: &Canvas) -> Result<()> {
-    Ok(write(path, &png(&renderer.read(canvas)?, settings::has_alpha(renderer))?)?)
-}
-
-fn png(image: &Image, alpha: bool) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let encoder = PngEncoder::new(&mut bytes);
-    if alpha {
-        encoder.write_image(&image.rgba, image.width, image.height, ExtendedColorType::Rgba8)?;
-    } else {
-        let rgb: Vec<[u8; 3]> = image.rgba.as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
-        encoder.write_image(rgb.as_flattened(), image.width, image.height, ExtendedColorType::Rgb8)?;
+    let mut image = renderer.read(canvas)?;
+    if !settings::has_alpha(renderer) {
+        image.rgba.iter_mut().skip(3).step_by(4).for_each(|alpha| *alpha = u8::MAX);
     }
-    Ok(bytes)
+    Ok(image.save_png(path)?)
 }
 
 /// A device or pipe, such as /dev/stdout, which a rename would replace.

@@ -1,6 +1,6 @@
 //! Why a call failed.
 
-use stagelight_assets::{Diagnostic, Diagnostics};
+use stagelight_assets::{Diagnostic, Diagnostics, Severity};
 use stagelight_graph::GraphError;
 use stagelight_scene::SceneError;
 
@@ -34,6 +34,28 @@ pub enum Error {
     /// The device refused a request.
     #[error("the graphics device refused a request: {0}")]
     Device(String),
+    /// A [`Surface`](crate::Surface) cannot draw to its window.
+    #[error("the window cannot be drawn to: {0}")]
+    Surface(String),
+}
+
+impl Error {
+    /// Names the kind of problem, such as `missing-file`; of several, the first error's. Ids last; wording may change.
+    pub fn id(&self) -> &'static str {
+        match self {
+            Self::Input(problems) => {
+                let first = problems.iter().min_by_key(|problem| problem.severity != Severity::Error);
+                first.map_or("bad-input", |problem| problem.id)
+            }
+            Self::Scene(error) => error.id(),
+            Self::Graph(error) => error.kind.id(),
+            Self::NoAdapter(_) => "no-adapter",
+            Self::DeviceLost(_) => "device-lost",
+            Self::OutOfMemory => "out-of-memory",
+            Self::Device(_) => "device-refused",
+            Self::Surface(_) => "bad-surface",
+        }
+    }
 }
 
 impl From<Diagnostic> for Error {

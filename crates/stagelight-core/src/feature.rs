@@ -114,6 +114,11 @@ impl Registry<'_> {
         self.frame.settings.register(setting)
     }
 
+    /// A setting that the renderer or an earlier feature has registered, such as `optimize` or `view`.
+    pub fn find_setting(&self, key: &str) -> Option<SettingId> {
+        self.frame.settings.find(key).ok()
+    }
+
     /// A built-in file, under a content path. A content root that has the same path overrides it.
     /// Shaders import `shaders/stagelight/NAME.wesl` as `stagelight::NAME`.
     pub fn file(&mut self, path: impl Into<String>, bytes: impl Into<Cow<'static, [u8]>>) {

@@ -25,17 +25,28 @@ pub enum Backend {
 }
 
 impl Backend {
-    /// The wgpu backends to search.
-    pub fn backends(self) -> wgpu::Backends {
+    /// The wgpu backends to search, in turn.
+    pub(crate) fn choices(self) -> &'static [wgpu::Backends] {
         match self {
-            Self::Auto => wgpu::Backends::PRIMARY | wgpu::Backends::GL,
-            Self::Vulkan => wgpu::Backends::VULKAN,
-            Self::Metal => wgpu::Backends::METAL,
-            Self::Dx12 => wgpu::Backends::DX12,
-            Self::Gl => wgpu::Backends::GL,
-            Self::Noop => wgpu::Backends::NOOP,
+            // Starting GL loads a second driver, which costs time and memory, so it waits until it is the only choice.
+            Self::Auto => &[wgpu::Backends::PRIMARY, wgpu::Backends::GL],
+            Self::Vulkan => &[wgpu::Backends::VULKAN],
+            Self::Metal => &[wgpu::Backends::METAL],
+            Self::Dx12 => &[wgpu::Backends::DX12],
+            Self::Gl => &[wgpu::Backends::GL],
+            Self::Noop => &[wgpu::Backends::NOOP],
         }
     }
+}
+
+/// The fastest adapter, of those that can draw to `surface` if there is one.
+pub(crate) fn best_adapter(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Option<wgpu::Adapter> {
+    let options = wgpu::RequestAdapterOptions {
+        power_preference: wgpu::PowerPreference::HighPerformance,
+        compatible_surface: surface,
+        ..Default::default()
+    };
+    pollster::block_on(instance.request_adapter(&options)).ok()
 }
 
 /// How much of the device to use.
@@ -88,28 +99,19 @@ impl Gpu {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         descriptor.backend_options.noop.enable = backend == Backend::Noop;
         descriptor.flags = wgpu::InstanceFlags::empty().with_env();
-        // Starting GL loads a second driver, which costs time and memory, so it waits until it is the only choice.
-        let choices = match backend {
-            Backend::Auto => vec![wgpu::Backends::PRIMARY, wgpu::Backends::GL],
-            chosen => vec![chosen.backends()],
-        };
-        let options = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::HighPerformance,
-            ..Default::default()
-        };
-        let adapter = choices.into_iter().find_map(|backends| {
+        let adapter = backend.choices().iter().find_map(|&backends| {
             let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
                 backends,
                 flags: descriptor.flags,
                 backend_options: descriptor.backend_options.clone(),
                 ..wgpu::InstanceDescriptor::new_without_display_handle()
             });
-            pollster::block_on(instance.request_adapter(&options)).ok()
+            best_adapter(&instance, None)
         });
         Self::on_adapter(&adapter.ok_or(Error::NoAdapter(backend))?, tier)
     }
 
-    /// Opens a device on an adapter that the host chose, as it must for a window.
+    /// Opens a device on an adapter that the host chose.
     pub fn on_adapter(adapter: &wgpu::Adapter, tier: Tier) -> Result<Self, Error> {
         let request = adapter.request_device(&Self::device_descriptor(adapter, tier));
         let (device, queue) = pollster::block_on(request).map_err(|cause| Error::Device(cause.to_string()))?;
@@ -237,6 +239,11 @@ impl Gpu {
     pub fn create<T>(&self, make: impl FnOnce(&wgpu::Device) -> T) -> T {
         self.shared.objects_created.fetch_add(1, Ordering::Relaxed);
         make(&self.device)
+    }
+
+    /// Whether the two are clones of one.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.shared, &other.shared)
     }
 
     pub(crate) fn objects_created(&self) -> u64 {

@@ -14,6 +14,7 @@ mod settings;
 mod shader;
 mod stats;
 mod store;
+mod surface;
 mod sync;
 mod view;
 
@@ -31,4 +32,5 @@ pub use settings::{Setting, SettingId, Settings};
 pub use shader::{Flag, Hook};
 pub use stats::{CounterId, Stats};
 pub use store::{Resource, SharedId, Table};
+pub use surface::{Surface, SurfaceFrame, SurfaceOptions};
 pub use view::{ViewSlot, Viewpoint};

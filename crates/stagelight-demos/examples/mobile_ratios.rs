@@ -99,7 +99,7 @@ fn stage(commands: &str, eye: Transform) -> Result<(Renderer, CameraId)> {
 /// A ball that fills the picture, lit as the town's characters are: by the sun, its static map, the sky and probes.
 fn shaded_ball(form: fn(Material) -> Material) -> Result<Case> {
     let (mut renderer, camera) = stage("<StaticShadows />", Transform::from_xyz(0.0, 0.0, 1.5))?;
-    renderer.feature_mut::<StaticShadows>().ok_or("no StaticShadows")?.bake(Aabb::new(-Vec3::ONE, Vec3::ONE));
+    renderer.feature_mut::<StaticShadows>()?.bake(Aabb::new(-Vec3::ONE, Vec3::ONE));
     let scene = renderer.scene_mut();
     let mut noise = |mean: [u8; 4]| {
         let texels = (0..256 * 256).flat_map(|_| mean.map(|value| value - fastrand::u8(..16))).collect();

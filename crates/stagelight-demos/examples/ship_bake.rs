@@ -24,7 +24,7 @@ fn main() -> Result<(), Error> {
         frames += 1;
         std::thread::sleep(Duration::from_micros(16_667).saturating_sub(began.elapsed()));
     }
-    let probes = renderer.feature::<Probes>().and_then(Probes::grid).map_or(0, |grid| grid.counts().iter().product());
+    let probes = renderer.feature::<Probes>()?.grid().map_or(0, |grid| grid.counts().iter().product());
     println!("baked {probes} probes in {:.2?}, during which {frames} frames were drawn", start.elapsed());
     Ok(())
 }

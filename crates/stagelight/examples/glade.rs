@@ -65,7 +65,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let eye = Transform::from_xyz(0.0, 14.0, 11.0).looking_at(Vec3::ZERO, Vec3::Y);
     let camera = renderer.scene_mut().spawn_camera(Camera::new(Projection::perspective(0.6, 1.0, 100.0)), eye)?;
 
-    let fog = renderer.feature_mut::<FogOfWar>().ok_or("no fog of war")?;
+    let fog = renderer.feature_mut::<FogOfWar>()?;
     fog.cover(Area::centered([64.0, 64.0]))?;
     fog.block_circle(ground(-6.5, -3.5), 1.0)?;
     fog.fill_from_sight(&[Sight::new(ground(-3.0, 0.0), 7.0), Sight::new(ground(4.0, 1.0), 5.5)])?;
@@ -74,27 +74,27 @@ fn main() -> Result<(), Box<dyn Error>> {
     let spots = (0..2500).map(|_| ground(random.f32() * 24.0 - 12.0, random.f32() * 16.0 - 9.0));
     let lush = |at: &Vec3| at.y > -0.02 && (at.x * 0.5).cos() * (at.z * 0.6 + 0.3).cos() > 0.25;
     let tufts: Vec<Tuft> = spots.filter(lush).map(|at| Tuft::new(at).size(0.8, 0.45)).collect();
-    renderer.feature_mut::<Grass>().ok_or("no grass")?.plant(&tufts)?;
+    renderer.feature_mut::<Grass>()?.plant(&tufts)?;
 
-    let water = renderer.feature_mut::<Water>().ok_or("no water")?;
+    let water = renderer.feature_mut::<Water>()?;
     water.set_bodies(&[WaterBody::new(Area::new([-1.0, -6.0], [10.0, 6.0]), WATER_LEVEL)])?;
     let pad = |x, z, radius| LilyPad::new(Vec3::new(x, WATER_LEVEL, z), radius);
     water.set_lily_pads(&[pad(3.0, 1.6, 0.45).flower([1.0, 0.3, 0.5]), pad(3.9, 2.1, 0.3), pad(6.0, -1.0, 0.4)])?;
     water.set_insects(&[Insect::new(Vec3::new(4.5, 0.5, 0.0), 1.5)])?;
 
-    let decals = renderer.feature_mut::<Decals>().ok_or("no decals")?;
+    let decals = renderer.feature_mut::<Decals>()?;
     decals.add(Decal::ring(ground(-3.0, 0.0), 5.0, [0.3, 0.9, 1.4, 0.8]))?;
     decals.add(Decal::runes(ground(-2.8, 0.3), 1.6, [1.6, 0.9, 0.2, 1.0]).glow(0.5))?;
     decals.add(Decal::scorch(ground(-2.0, 3.6), 1.2, [3.0, 0.6, 0.05, 1.0]))?;
 
     // Outline whatever the pointer is on. The answer arrives with a later frame.
     let size = [1280, 720];
-    renderer.feature_mut::<Picking>().ok_or("no picking")?.point_at(camera, [440, 335]);
+    renderer.feature_mut::<Picking>()?.point_at(camera, [440, 335]);
     for _ in 0..2 {
         renderer.snapshot(camera, size)?;
     }
-    if let Some(hit) = renderer.feature::<Picking>().and_then(|picking| picking.latest()?.hit) {
-        renderer.feature_mut::<SpecialOutlines>().ok_or("no outlines")?.set(hit.object, [1.0, 0.85, 0.2])?;
+    if let Some(hit) = renderer.feature::<Picking>()?.latest().and_then(|pick| pick.hit) {
+        renderer.feature_mut::<SpecialOutlines>()?.set(hit.object, [1.0, 0.85, 0.2])?;
     }
 
     let picture = renderer.snapshot(camera, size)?;

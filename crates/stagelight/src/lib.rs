@@ -37,8 +37,8 @@ pub use stagelight_assets::{
 };
 pub use stagelight_core::WarmUp;
 pub use stagelight_core::{
-    Backend, Canvas, Capabilities, Error, Gpu, Image, PipelineId, Renderer, Setting, Settings, Stats, Target, Tier,
-    View,
+    Backend, Canvas, Capabilities, Error, Gpu, Image, PipelineId, Renderer, Setting, Settings, Stats, Surface,
+    SurfaceFrame, SurfaceOptions, Target, Tier, View,
 };
 pub use stagelight_scene::*;
 pub use stock::{headless, renderer};

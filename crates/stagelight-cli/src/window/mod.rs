@@ -1,12 +1,11 @@
 //! `view` and `demo`: a window that shows a scene, and reloads its files as they are saved.
 //!
-//! [`Screen`] owns the surface and the device, [`Viewer`] the scene and its clock, and [`Panels`] what is laid over it.
+//! [`Surface`] owns the swap chain and the device, [`Viewer`] the scene and its clock, and [`Panels`] what is laid over it.
 
 mod camera;
 mod keys;
 mod painter;
 mod panels;
-mod screen;
 mod viewer;
 
 use std::path::{Path, PathBuf};
@@ -15,7 +14,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use stagelight::Diagnostic;
+use stagelight::{Diagnostic, Gpu, Surface, SurfaceOptions};
 use stagelight_demos::Input;
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
@@ -29,7 +28,6 @@ use crate::{output, render, report};
 use keys::Action;
 use painter::Painter;
 use panels::Panels;
-use screen::Screen;
 use viewer::Viewer;
 
 /// How long to wait between frames while there is no scene to show, or nowhere to show it.
@@ -116,7 +114,7 @@ struct Open {
     viewer: Option<Viewer>,
     panels: Panels,
     painter: Painter,
-    screen: Screen,
+    surface: Surface,
     window: Arc<Window>,
     input: Input,
     rests_until: Option<Instant>,
@@ -130,16 +128,17 @@ impl Open {
             .with_inner_size(PhysicalSize::<u32>::from(options.frame.size));
         let window = Arc::new(events.create_window(attributes).context("cannot open a window")?);
         let srgb = !session::is_gamma_space(scene);
-        let screen = Screen::open(events, window.clone(), options.backend, options.frame.tier()?, srgb)?;
-        let (gpu, scene, options) = (screen.gpu().clone(), scene.to_owned(), options.clone());
+        let wanted = SurfaceOptions::default().backend(options.backend).tier(options.frame.tier()?).srgb(srgb);
+        let surface = Surface::new(window.clone(), wanted)?;
+        let (gpu, scene, options) = (surface.gpu().clone(), scene.to_owned(), options.clone());
         Ok(Self {
             loading: Some(std::thread::spawn(move || {
                 Ok(Viewer::new(Session::on_device(gpu, &scene, &options)?, options))
             })),
             viewer: None,
             panels: Panels::new(&name),
-            painter: Painter::new(&window, &screen),
-            screen,
+            painter: Painter::new(&window, &surface),
+            surface,
             window,
             input: Input::default(),
             rests_until: None,
@@ -169,7 +168,7 @@ impl Open {
             (Action::Fullscreen, _) => {
                 self.window.set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
             }
-            (Action::LoseDevice, Some(_)) => self.screen.lose_device(),
+            (Action::LoseDevice, Some(_)) => lose_device(self.surface.gpu()),
             (Action::Pause, Some(viewer)) => viewer.session.inspector.paused ^= true,
             (Action::Inspect, _) => self.panels.inspects ^= true,
             (Action::Camera, Some(viewer)) => viewer.switch_camera()?,
@@ -177,7 +176,7 @@ impl Open {
             (Action::NextAnimation, Some(viewer)) => self.panels.announce(viewer.next_animation()?),
             (Action::Screenshot, Some(viewer)) => {
                 let path = output::unused_name("screenshot", "png");
-                viewer.screenshot(&path, self.screen.size())?;
+                viewer.screenshot(&path, self.surface.size())?;
                 self.panels.announce(format!("Saved {}", path.display()));
             }
             (Action::Quit, _) | (_, None) => {}
@@ -191,27 +190,35 @@ impl Open {
             self.panels.greet(&viewer);
             self.viewer = Some(viewer);
         }
-        if self.screen.gpu().is_lost() {
-            self.screen.reopen_device()?;
-            self.painter = Painter::new(&self.window, &self.screen);
+        if self.surface.gpu().is_lost() {
+            self.surface.reopen_device()?;
+            self.painter = Painter::new(&self.window, &self.surface);
             let news = "The graphics device was lost, and is open again.";
             report::say(news);
             self.panels.announce(news.into());
         }
         self.rests_until = Some(Instant::now() + IDLE_WAIT);
-        let Some(frame) = self.screen.acquire()? else { return Ok(()) };
-        let target = frame.texture.create_view(&Default::default());
+        let Some(frame) = self.surface.acquire(self.window.inner_size())? else { return Ok(()) };
+        let target = frame.view();
         let mut drawn = false;
         if let Some(viewer) = &mut self.viewer {
-            drawn = viewer.frame(self.screen.gpu(), &target, &mut self.input);
+            drawn = viewer.frame(self.surface.gpu(), target, &mut self.input);
             self.rests_until.take_if(|_| !viewer.is_frozen());
         }
         self.input.end_frame();
-        if !self.screen.gpu().is_lost() {
+        if !self.surface.gpu().is_lost() {
             let show = |ui: &mut egui::Ui| self.panels.show(ui, self.viewer.as_mut());
-            self.painter.paint(&self.window, self.screen.gpu(), &target, drawn, show);
-            self.screen.present(frame);
+            self.painter.paint(&self.window, self.surface.gpu(), target, drawn, show);
+            self.window.pre_present_notify();
+            frame.present();
         }
         Ok(())
     }
+}
+
+/// Does what a driver's reset would.
+fn lose_device(gpu: &Gpu) {
+    gpu.device().destroy();
+    // The loss is announced once the queue is empty.
+    _ = gpu.wait();
 }

@@ -1,11 +1,9 @@
 //! Runs egui, and paints it over a frame.
 
 use egui::{FontData, FontDefinitions, FontFamily};
-use stagelight::{Gpu, wgpu};
+use stagelight::{Gpu, Surface, wgpu};
 use winit::event::WindowEvent;
 use winit::window::Window;
-
-use super::screen::Screen;
 
 /// Shows while there is no picture.
 const BLANK: wgpu::Color = wgpu::Color { r: 0.02, g: 0.02, b: 0.025, a: 1.0 };
@@ -17,7 +15,10 @@ pub struct Painter {
 }
 
 impl Painter {
-    pub fn new(window: &Window, screen: &Screen) -> Self {
+    pub fn new(window: &Window, surface: &Surface) -> Self {
+        // wgpu would panic at an error in a pass of egui's.
+        let warn = |error| crate::report::say(format_args!("warning: {error}"));
+        surface.gpu().device().on_uncaptured_error(std::sync::Arc::new(warn));
         let (context, mut fonts) = (egui::Context::default(), FontDefinitions::empty());
         for (family, bytes) in
             [(FontFamily::Proportional, dejavu::sans::regular()), (FontFamily::Monospace, dejavu::sans_mono::regular())]
@@ -27,10 +28,10 @@ impl Painter {
         }
         context.set_fonts(fonts);
         context.set_theme(egui::Theme::Dark);
-        let (scale, side) = (window.scale_factor() as f32, screen.gpu().capabilities().max_texture_side as usize);
+        let (scale, side) = (window.scale_factor() as f32, surface.gpu().capabilities().max_texture_side as usize);
         Self {
             state: egui_winit::State::new(context, egui::ViewportId::ROOT, window, Some(scale), None, Some(side)),
-            renderer: egui_wgpu::Renderer::new(screen.gpu().device(), screen.format(), Default::default()),
+            renderer: egui_wgpu::Renderer::new(surface.gpu().device(), surface.format(), Default::default()),
         }
     }
 

@@ -1,6 +1,8 @@
 //! Drawing with no window, and reading the picture back.
 
-use stagelight_assets::Diagnostic;
+use std::path::Path;
+
+use stagelight_assets::{Diagnostic, encode_png, write_file};
 use stagelight_scene::CameraId;
 
 use super::{Renderer, View};
@@ -39,6 +41,16 @@ impl Image {
     pub fn pixel(&self, x: u32, y: u32) -> [u8; 4] {
         let pixel = self.rgba.as_chunks().0.get(y as usize * self.width as usize + x as usize);
         pixel.filter(|_| x < self.width).copied().unwrap_or_default()
+    }
+
+    /// The bytes of a PNG file, which has alpha only if some pixel is not opaque.
+    pub fn to_png(&self) -> Result<Vec<u8>, Error> {
+        Ok(encode_png([self.width, self.height], &self.rgba)?)
+    }
+
+    /// Writes it as a PNG file, whole or not at all.
+    pub fn save_png(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        Ok(write_file(path.as_ref(), &self.to_png()?)?)
     }
 }
 

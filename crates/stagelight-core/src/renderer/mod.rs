@@ -76,6 +76,11 @@ struct CoreSettings {
     applied: (u64, FlagSet),
 }
 
+fn missing<F>() -> Diagnostic {
+    Diagnostic::error("missing-feature", format!("this renderer has no {}", std::any::type_name::<F>()))
+        .help("add it with Renderer::add_feature")
+}
+
 /// Draws a [`Scene`] through pipelines, on one device.
 pub struct Renderer {
     /// Tells its handles from another renderer's.
@@ -175,21 +180,21 @@ impl Renderer {
         self.forget_shaders();
     }
 
-    /// The effect of this type.
-    pub fn feature<F: Feature>(&self) -> Option<&F> {
-        self.world.features.iter().find_map(|feature| (&**feature as &dyn Any).downcast_ref())
+    /// The effect of this type. If it was never added, the error has the id `missing-feature`.
+    pub fn feature<F: Feature>(&self) -> Result<&F, Diagnostic> {
+        self.world.features.iter().find_map(|feature| (&**feature as &dyn Any).downcast_ref()).ok_or_else(missing::<F>)
     }
 
     /// The effect of this type, to change.
-    pub fn feature_mut<F: Feature>(&mut self) -> Option<&mut F> {
+    pub fn feature_mut<F: Feature>(&mut self) -> Result<&mut F, Diagnostic> {
         self.feature_and_scene().map(|(feature, _)| feature)
     }
 
     /// The effect of this type with the scene, for its calls that need both.
-    pub fn feature_and_scene<F: Feature>(&mut self) -> Option<(&mut F, &mut Scene)> {
+    pub fn feature_and_scene<F: Feature>(&mut self) -> Result<(&mut F, &mut Scene), Diagnostic> {
         let feature =
-            self.world.features.iter_mut().find_map(|feature| (&mut **feature as &mut dyn Any).downcast_mut())?;
-        Some((feature, &mut self.world.frame.scene))
+            self.world.features.iter_mut().find_map(|feature| (&mut **feature as &mut dyn Any).downcast_mut());
+        Ok((feature.ok_or_else(missing::<F>)?, &mut self.world.frame.scene))
     }
 
     /// The scene.

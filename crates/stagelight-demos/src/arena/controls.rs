@@ -6,7 +6,6 @@ use stagelight::features::picking::Picking;
 use stagelight::glam::{Vec2, Vec2Swizzles, Vec3Swizzles};
 use stagelight::{CameraId, Error, Renderer};
 
-use super::feature;
 use super::fight::{Fight, HERO, Order};
 use super::land::layout::HALF_SIZE;
 use super::rules::Role;
@@ -39,7 +38,7 @@ impl Controls {
         (camera, size): (CameraId, Vec2),
         input: &Input,
     ) -> Result<(), Error> {
-        let picking = feature::<Picking>(renderer)?;
+        let picking = renderer.feature_mut::<Picking>()?;
         match input.pointer {
             Some(pointer) => picking.point_at(camera, pointer.as_uvec2().into()),
             None => picking.stop(),
@@ -82,7 +81,7 @@ impl Controls {
     /// Shows the outlines, the mark of a click, and the death screen.
     pub fn show(&mut self, renderer: &mut Renderer, fight: &Fight, troupe: &Troupe) -> Result<(), Error> {
         let hero = &fight.units[HERO];
-        let outlines = feature::<SpecialOutlines>(renderer)?;
+        let outlines = renderer.feature_mut::<SpecialOutlines>()?;
         outlines.clear();
         let threat = fight.units.iter().position(|unit| unit.role == Role::Tower && unit.team != hero.team);
         let target = hero.target.filter(|&unit| hero.is_alive() && fight.units[unit].is_alive());
@@ -92,7 +91,8 @@ impl Controls {
         if let Some((place, since)) = self.click.filter(|(_, since)| (0.0..0.5).contains(&(fight.now - since))) {
             let left = ramp(0.5, 0.0, fight.now - since);
             let centre = footing(&fight.layout, place);
-            feature::<Decals>(renderer)?
+            renderer
+                .feature_mut::<Decals>()?
                 .add(Decal::ring(centre, 0.2 + left * 0.7, rgb(0x60ff80).extend(left)).dashes(4))?;
         }
         let is_slain = fight.order.is_some() && !hero.is_alive();

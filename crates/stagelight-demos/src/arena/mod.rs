@@ -19,12 +19,11 @@ use hud::{Bars, Hud};
 use land::layout::{HALF_SIZE, Layout};
 use magic::Magic;
 use rules::{Role, Team};
-use stagelight::extend::Feature;
 use stagelight::features::decals::Decals;
 use stagelight::features::fog_of_war::{FogOfWar, Sight};
 use stagelight::features::overlay::Indicators;
 use stagelight::glam::{UVec2, Vec2, Vec3, vec2, vec3};
-use stagelight::{Camera, CameraId, Diagnostic, Error, Projection, Renderer, Transform};
+use stagelight::{Camera, CameraId, Error, Projection, Renderer, Transform};
 use troupe::Troupe;
 
 use crate::kit::Random;
@@ -56,14 +55,6 @@ struct Arena {
     sights: Vec<Sight>,
     /// By unit: whether the player sees it.
     seen: Vec<bool>,
-}
-
-fn missing<F>() -> Error {
-    Diagnostic::error("missing-feature", format!("the arena needs the feature {}", std::any::type_name::<F>())).into()
-}
-
-fn feature<F: Feature>(renderer: &mut Renderer) -> Result<&mut F, Error> {
-    renderer.feature_mut().ok_or_else(missing::<F>)
 }
 
 pub(crate) fn build(renderer: &mut Renderer, options: &Options) -> Result<Box<dyn Demo>, Error> {
@@ -138,22 +129,22 @@ impl Demo for Arena {
             before.filter(|(restarts, _)| *restarts == self.fight.restarts).map(|(_, then)| self.fight.now - then);
         if seconds.is_none() {
             self.magic.restart(renderer, &self.fight)?;
-            self.bars.restart(feature::<Indicators>(renderer)?, &self.fight, &self.troupe)?;
+            self.bars.restart(renderer.feature_mut::<Indicators>()?, &self.fight, &self.troupe)?;
         }
         self.aim_camera(renderer, seconds.unwrap_or(f32::MAX))?;
         let view = (input.free_camera.unwrap_or(self.camera), size);
         self.controls.read(renderer, &mut self.fight, &self.troupe, view, input)?;
-        self.look_around(feature(renderer)?)?;
+        self.look_around(renderer.feature_mut()?)?;
 
         let (fight, seen) = (&self.fight, &self.seen[..]);
         self.troupe.show(renderer.scene_mut(), fight, seen)?;
         self.magic.show(renderer, fight, &self.troupe)?;
-        let decals = feature::<Decals>(renderer)?;
+        let decals = renderer.feature_mut::<Decals>()?;
         decals.clear();
         magic::marks::paint(decals, fight, seen)?;
         self.controls.show(renderer, fight, &self.troupe)?;
-        self.bars.show(feature(renderer)?, fight)?;
-        self.hud.paint(feature(renderer)?, fight, seen, size);
+        self.bars.show(renderer.feature_mut()?, fight)?;
+        self.hud.paint(renderer.feature_mut()?, fight, seen, size);
         Ok(())
     }
 

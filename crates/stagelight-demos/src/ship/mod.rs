@@ -72,9 +72,7 @@ fn models(spaces: &[Space], seed: u64) -> Vec<Model> {
 
 pub(crate) fn build(renderer: &mut Renderer, options: &Options) -> Result<Box<dyn Demo>, Error> {
     renderer.add_feature(Atmosphere);
-    if let Some(environment) = renderer.feature_mut::<Environment>() {
-        environment.gradient = Some(Gradient::uniform(vec3(0.004, 0.006, 0.01)));
-    }
+    renderer.feature_mut::<Environment>()?.gradient = Some(Gradient::uniform(vec3(0.004, 0.006, 0.01)));
     let (scene, mut random) = (renderer.scene_mut(), Random::new(options.seed));
     let spaces = plan::plan(&mut random);
     let mut deck = Deck::new(scene, random.noise())?;

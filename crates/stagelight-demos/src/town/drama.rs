@@ -12,8 +12,8 @@ use stagelight::{
 };
 
 use super::cast::{self, HERO, MUZZLE};
+use super::effects;
 use super::looks::Looks;
-use super::{effects, feature};
 use crate::kit::{Random, Shape, ease, ramp};
 use crate::{Input, Key};
 
@@ -123,8 +123,8 @@ fn stroll(time: f64) -> Gait {
 
 impl Drama {
     pub fn new(renderer: &mut Renderer, looks: &Looks, random: &mut Random) -> Result<Self, Error> {
-        let shot = feature::<Particles>(renderer)?.0.add_effect(effects::shot())?;
-        let (lod, scene) = feature::<Lod>(renderer)?;
+        let shot = renderer.feature_and_scene::<Particles>()?.0.add_effect(effects::shot())?;
+        let (lod, scene) = renderer.feature_and_scene::<Lod>()?;
         let patch = Shape::lathe(&[(0.6, 0.0), (0.3, 0.0), (0.0, 0.0)], 14)
             .each(|vertex| vertex.alpha = 0.5 * ease(0.6, 0.0, vertex.position.length()));
         let contact = (scene.add_mesh(patch.mesh("contact"))?, looks.contact);
@@ -180,7 +180,7 @@ impl Drama {
     /// Returns where the hero stands.
     pub fn update(&mut self, renderer: &mut Renderer, time: f64, input: &Input) -> Result<Vec3, Error> {
         let gait = self.steer(time, input);
-        let (particles, scene) = feature::<Particles>(renderer)?;
+        let (particles, scene) = renderer.feature_and_scene::<Particles>()?;
         self.hero.stand(scene, gait.place, gait.heading)?;
         scene.set_layer_weight(self.hero.root, 1, gait.walking)?;
         scene.seek(self.hero.root, 1, f64::from((gait.metres / HERO.stride(0.15)).fract()))?;

@@ -19,7 +19,7 @@ use stagelight::features::environment::{Environment, Gradient};
 use stagelight::features::probes::{self, Bake};
 use stagelight::features::static_shadows::StaticShadows;
 use stagelight::glam::{Vec3, vec3};
-use stagelight::{Aabb, Camera, CameraId, Diagnostic, Error, Light, Projection, Renderer, Transform, extend::Feature};
+use stagelight::{Aabb, Camera, CameraId, Diagnostic, Error, Light, Projection, Renderer, Transform};
 
 use crate::kit::Random;
 use crate::{Demo, Input, Key, Options};
@@ -39,12 +39,6 @@ struct Town {
     drama: Drama,
 }
 
-fn feature<F: Feature>(renderer: &mut Renderer) -> Result<(&mut F, &mut stagelight::Scene), Diagnostic> {
-    let missing =
-        || Diagnostic::error("missing-feature", format!("the town needs the feature {}", std::any::type_name::<F>()));
-    renderer.feature_and_scene().ok_or_else(missing)
-}
-
 fn mood(renderer: &Renderer) -> Result<&str, Diagnostic> {
     Ok(renderer.settings().text(renderer.settings().find("mood")?))
 }
@@ -62,9 +56,10 @@ pub(crate) fn build(renderer: &mut Renderer, options: &Options) -> Result<Box<dy
         .spawn_camera(Camera::new(Projection::perspective(50_f32.to_radians(), 0.2, 2000.0)), Transform::IDENTITY)?;
     let sky =
         Gradient { zenith: vec3(0.2, 0.28, 0.56), horizon: vec3(0.56, 0.46, 0.52), ground: vec3(0.52, 0.3, 0.17) };
-    feature::<Environment>(renderer)?.0.gradient = Some(sky);
-    feature::<StaticShadows>(renderer)?.0.bake(Aabb::new(vec3(-15.0, 0.0, -42.0), vec3(14.0, 10.0, 8.0)));
-    feature::<DepthOfField>(renderer)?
+    renderer.feature_and_scene::<Environment>()?.0.gradient = Some(sky);
+    renderer.feature_and_scene::<StaticShadows>()?.0.bake(Aabb::new(vec3(-15.0, 0.0, -42.0), vec3(14.0, 10.0, 8.0)));
+    renderer
+        .feature_and_scene::<DepthOfField>()?
         .0
         .set_focus(camera, Focus::at(5.0).near(1.6, 4.2).far(24.0, 190.0).radius(0.005));
     if mood(renderer)? == "none" {

@@ -10,13 +10,13 @@ use stagelight::glam::{Quat, Vec3, vec3};
 use stagelight::{Error, Light, MaterialId, NodeId, Renderer, Scene, SceneError, Transform};
 
 use super::cast::WITCH_LIGHT;
+use super::effects;
 use super::land::{self, Land};
 use super::looks::Looks;
 use super::machines::{self, AXLE_HEIGHT, AXLES, STACK, WHEEL_RADIUS};
 use super::parts::{Parts, Stuff};
 use super::street::{self, BARN, GLYPHS, PUMP_HEIGHT, RAILWAY, Street, WATER_WHEEL, WIND_PUMP};
 use super::timber::Carpenter;
-use super::{effects, feature};
 use crate::kit::{Random, Shape};
 
 /// How much of the barn's wall has burnt away.
@@ -112,7 +112,7 @@ fn add_glows(scene: &mut Scene) -> Result<(), SceneError> {
 
 impl Set {
     pub fn new(renderer: &mut Renderer, looks: &Looks, random: Random) -> Result<Self, Error> {
-        let (particles, scene) = feature::<Particles>(renderer)?;
+        let (particles, scene) = renderer.feature_and_scene::<Particles>()?;
         let mut carpenter = Carpenter(random);
         let street = Street::new(&mut carpenter);
         for parts in &street.scenery {
@@ -206,10 +206,10 @@ impl Set {
             )?;
         }
         let light = renderer
-            .feature::<Ambience>()
-            .and_then(Ambience::current)
+            .feature::<Ambience>()?
+            .current()
             .map_or(Vec3::ONE, |mood| mood.sun_tint * 0.7 + mood.ambient_tint * 0.3);
-        let (particles, _) = feature::<Particles>(renderer)?;
+        let (particles, _) = renderer.feature_and_scene::<Particles>()?;
         Ok(self
             .vapours
             .into_iter()

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use stagelight_assets::Diagnostic;
-use stagelight_core::{Flag, Frame, Registry, Setting, SettingId, SharedId};
+use stagelight_core::{Flag, Frame, Registry, SettingId, SharedId};
 
 use super::Scale;
 use super::images::Images;
@@ -29,8 +29,7 @@ impl Sheet {
         self.in_use = registry.flag(&format!("USES_{}", owner.to_uppercase()));
         // Naming them makes them bind once for a pass, and not for each material.
         _ = ["glyph_atlas", "image_atlas"].map(|name| registry.shared(name));
-        // The core's own.
-        self.optimize = registry.setting(Setting::words("optimize", &["on", "off"], ""));
+        self.optimize = registry.find_setting("optimize").unwrap_or_default();
     }
 
     pub fn begin_frame(&mut self, frame: &mut Frame, has_content: bool) {

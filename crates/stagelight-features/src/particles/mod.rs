@@ -73,14 +73,13 @@ impl Particles {
     /// The same path gives the same effect again. [`Renderer::reload`] keeps it up to date.
     pub fn load(renderer: &mut Renderer, path: impl AsRef<Path>) -> Result<EffectId, Error> {
         let name = path.as_ref().to_string_lossy();
-        let mut held = renderer.feature::<Self>().into_iter().flat_map(|particles| &particles.effects);
+        let mut held = renderer.feature::<Self>()?.effects.iter();
         if let Some(known) = held.find(|held| held.effect.origin.as_deref() == Some(&name)) {
             return Ok(known.id);
         }
         let mut warnings = Diagnostics::default();
         let effect = Effect::read(renderer.content(), &path, &mut warnings)?;
-        let missing = || Diagnostic::error("missing-feature", "this renderer has no Particles feature");
-        let particles = renderer.feature_mut::<Self>().ok_or_else(missing)?;
+        let particles = renderer.feature_mut::<Self>()?;
         particles.warnings.extend(warnings);
         particles.add_effect(effect)
     }

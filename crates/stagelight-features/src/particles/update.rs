@@ -33,7 +33,7 @@ impl Names {
         Self {
             budget: registry.setting(Setting::number("particle_budget", "250000", 0.0..=1e6, about)),
             // The core's own.
-            optimize: registry.setting(Setting::words("optimize", &["on", "off"], "")),
+            optimize: registry.find_setting("optimize").unwrap_or_default(),
             store: ["particle_records", "particle_slots"].map(|name| registry.shared(name)),
             styles: ["particle_styles", "particle_sprites"].map(|name| registry.shared(name)),
             order: registry.shared("particle_order"),

@@ -1,10 +1,9 @@
 //! A bake as bytes: a header of little-endian words, the probes, and a checksum of both.
 
-use std::io::Write;
 use std::path::Path;
 
 use glam::{UVec3, Vec3};
-use stagelight_assets::{Diagnostic, Place};
+use stagelight_assets::{Diagnostic, write_file};
 
 use super::ProbeGrid;
 use super::digest::Digest;
@@ -70,19 +69,7 @@ impl ProbeGrid {
 
     /// Writes the bake to a file, whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
-        let path = path.as_ref();
-        let write = || {
-            let folder = Path::new(".").join(path.parent().unwrap_or(path));
-            // A plain new file has the permissions that the user expects, which a temporary one lacks.
-            let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-            file.write_all(&self.to_bytes())?;
-            file.as_file().sync_all()?;
-            file.persist(path).map(drop).map_err(|refused| refused.error)
-        };
-        write().map_err(|cause: std::io::Error| {
-            Diagnostic::error("cannot-write", format!("the probes cannot be saved: {cause}"))
-                .at(Place::file(path.display().to_string()))
-        })
+        write_file(path.as_ref(), &self.to_bytes())
     }
 }
 

@@ -37,7 +37,7 @@ const FADE_SECONDS: f32 = 0.6;
 
 /// Starts baking the renderer's scene, and returns at once. Frames go on, and the light fades in when it is ready.
 pub fn bake(renderer: &mut Renderer, bake: &Bake) -> Result<(), Diagnostic> {
-    let (probes, scene) = probes_of(renderer)?;
+    let (probes, scene) = renderer.feature_and_scene::<Probes>()?;
     probes.bake(scene, bake)
 }
 
@@ -49,18 +49,13 @@ pub fn load(renderer: &mut Renderer, path: impl AsRef<Path>) -> Result<(), Diagn
     let path = path.as_ref();
     let file = content.open(path).or_else(|problem| content.find(&path.to_string_lossy()).map_err(|_| problem))?;
     let grid = ProbeGrid::from_bytes(&file.bytes).map_err(|problem| problem.at(Place::file(file.name.clone())))?;
-    let (probes, scene) = probes_of(renderer)?;
+    let (probes, scene) = renderer.feature_and_scene::<Probes>()?;
     if !grid.matches(scene) {
         let problem = Diagnostic::error("stale-probes", "the level has changed since these probes were baked");
         return Err(problem.at(Place::file(file.name)).help("bake it again"));
     }
     probes.set_grid(Some(grid));
     Ok(())
-}
-
-fn probes_of(renderer: &mut Renderer) -> Result<(&mut Probes, &mut Scene), Diagnostic> {
-    let missing = || Diagnostic::error("missing-feature", "this renderer has no Probes feature");
-    renderer.feature_and_scene().ok_or_else(missing)
 }
 
 /// A bake that is under way. Dropping it cancels it.

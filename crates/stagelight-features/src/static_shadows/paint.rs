@@ -6,7 +6,6 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use image::ImageEncoder;
 use stagelight_assets::{Diagnostic, TextureData, TextureKind, read_texture};
 use stagelight_core::{Flag, Frame, Registry, Resource, Setting, SettingId, SharedId};
 
@@ -127,11 +126,11 @@ impl Paint {
             return;
         }
         let written = || -> Result<(), Box<dyn std::error::Error>> {
-            let picture = frame.gpu.read(view.texture())?;
-            let grey: Vec<u8> = picture.rgba.chunks(4).flat_map(|texel| [texel[3]; 3]).collect();
-            let mut png = Vec::new();
-            let encoder = image::codecs::png::PngEncoder::new(&mut png);
-            encoder.write_image(&grey, picture.width, picture.height, image::ExtendedColorType::Rgb8)?;
+            let mut picture = frame.gpu.read(view.texture())?;
+            for texel in picture.rgba.as_chunks_mut::<4>().0 {
+                *texel = [texel[3], texel[3], texel[3], u8::MAX];
+            }
+            let png = picture.to_png()?;
             // Never over another file, which may hold hours of painting.
             let mut file = std::fs::File::create_new(path)?;
             Ok(file.write_all(&png).inspect_err(|_| drop(std::fs::remove_file(path)))?)

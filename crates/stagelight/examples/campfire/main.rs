@@ -34,7 +34,7 @@ fn main() -> Result {
 
 fn add_particles(renderer: &mut Renderer, camper: NodeId) -> Result {
     let fire = Particles::load(renderer, concat!(env!("CARGO_MANIFEST_DIR"), "/examples/campfire/fire.effect.xml"))?;
-    let (particles, scene) = renderer.feature_and_scene::<Particles>().ok_or("no particles")?;
+    let (particles, scene) = renderer.feature_and_scene::<Particles>()?;
     particles.play(scene, fire, Play::at(Vec3::ZERO))?;
 
     let fading = Emitter::default().life(1.4).alpha_over_life([(0.0, 0.0), (0.1, 1.0), (1.0, 0.0)]);
@@ -52,7 +52,7 @@ fn add_particles(renderer: &mut Renderer, camper: NodeId) -> Result {
 }
 
 fn add_indicators(renderer: &mut Renderer, camper: NodeId) -> Result {
-    let indicators = renderer.feature_mut::<Indicators>().ok_or("no indicators")?;
+    let indicators = renderer.feature_mut::<Indicators>()?;
     let bar = HealthBar::over(camper, 1.1, 1400.0).ticks(100.0).name("Camper").level(7);
     let bar = indicators.add_bar(bar.resource(0.6, Color::rgb(0x3c8cf0)))?;
     indicators.set_health(bar, 1130.0, 1.7)?;
@@ -66,7 +66,7 @@ fn paint_hud(renderer: &mut Renderer) -> Result {
         Color::rgb(0x3c7850).mix(Color::rgb(0x90b070), swirl * 0.5 + 0.5).0
     });
     let art = renderer.scene_mut().add_texture(TextureData::rgba8(64, 64, texels.collect()))?;
-    let overlay = renderer.feature_mut::<Overlay>().ok_or("no overlay")?;
+    let overlay = renderer.feature_mut::<Overlay>()?;
     overlay.set_scale(Scale::Height(720.0));
     let mut painter = overlay.paint();
     let gold = Color::rgb(0xc8a860);

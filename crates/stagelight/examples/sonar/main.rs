@@ -23,7 +23,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let above = Transform::from_xyz(0.0, 7.0, 9.0).looking_at(Vec3::ZERO, Vec3::Y);
     let camera = scene.spawn_camera(Camera::default(), above)?;
 
-    renderer.feature_mut::<sonar::Sonar>().ok_or("the feature was not added")?.ping(Vec3::ZERO);
+    renderer.feature_mut::<sonar::Sonar>()?.ping(Vec3::ZERO);
     renderer.scene_mut().advance(0.8);
     let picture = renderer.snapshot(camera, [960, 540])?;
     image::save_buffer("sonar.png", &picture.rgba, picture.width, picture.height, image::ColorType::Rgba8)?;

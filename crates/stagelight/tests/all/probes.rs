@@ -272,7 +272,7 @@ fn a_saved_bake_loads_until_the_level_changes() {
         grid.save(&path).unwrap();
         probes::load(&mut stage.renderer, "level.probes").unwrap();
         assert_eq!(feature(&mut stage).0.grid(), Some(&grid));
-        assert_eq!(grid.save(path.join("below a file")).unwrap_err().id, "cannot-write");
+        assert_eq!(grid.save(path.join("below a file")).unwrap_err().id, "unwritable-file");
         edit(stage.scene(), node, light);
         assert_eq!(probes::load(&mut stage.renderer, &path).unwrap_err().id, "stale-probes");
     }

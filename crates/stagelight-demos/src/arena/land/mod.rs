@@ -18,7 +18,6 @@ use stagelight::glam::{Vec2, Vec3, vec2, vec3};
 use stagelight::{Error, Light, Renderer, Transform};
 pub(super) use stones::BRAZIER_HEIGHT;
 
-use super::feature;
 use crate::kit::{Random, ease, rgb};
 
 /// The middles of the thickets of tall grass, along and across the lane. The other side has their images.
@@ -35,11 +34,11 @@ pub(super) fn build(renderer: &mut Renderer, layout: &Layout, random: &mut Rando
     let sun = Light::directional(3.0).with_color([1.0, 0.82, 0.58]);
     scene.spawn_light(sun, Transform::IDENTITY.looking_along(vec3(0.7, -0.68, -0.16), Vec3::Y))?;
     let [zenith, horizon, ground] = [vec3(0.15, 0.23, 0.44), vec3(0.2, 0.23, 0.4), vec3(0.16, 0.13, 0.12)];
-    feature::<Environment>(renderer)?.gradient = Some(Gradient { zenith, horizon, ground });
-    feature::<Grass>(renderer)?.plant(&tufts(layout, random))?;
-    fill_river(feature(renderer)?, layout, random)?;
+    renderer.feature_mut::<Environment>()?.gradient = Some(Gradient { zenith, horizon, ground });
+    renderer.feature_mut::<Grass>()?.plant(&tufts(layout, random))?;
+    fill_river(renderer.feature_mut()?, layout, random)?;
 
-    let fog = feature::<FogOfWar>(renderer)?;
+    let fog = renderer.feature_mut::<FogOfWar>()?;
     fog.cover(map_area())?;
     let side = FogOfWar::DEFAULT_CELLS;
     let cell = |index: u32| map_place((vec2((index % side) as f32, (index / side) as f32) + 0.5) / side as f32);

@@ -14,7 +14,6 @@ use super::land::layout::HALF_SIZE;
 use super::land::{BRAZIER_HEIGHT, braziers};
 use super::rules::{Reach, Role, Spell};
 use super::troupe::{Troupe, footing};
-use super::{feature, missing};
 use crate::kit::rgb;
 
 /// Seconds before a match from which its fires and its air are played, so that it starts with them whole.
@@ -50,7 +49,7 @@ impl Cast {
 
 impl Magic {
     pub fn new(renderer: &mut Renderer) -> Result<Self, Error> {
-        let (particles, sprites) = (feature::<Particles>(renderer)?, brushes::Sprites::new());
+        let (particles, sprites) = (renderer.feature_mut::<Particles>()?, brushes::Sprites::new());
         let spells = Spell::ALL.map(|spell| particles.add_effect(spells::effect(spell, &sprites)));
         Ok(Self {
             spells: spells.into_iter().collect::<Result<_, _>>()?,
@@ -64,7 +63,7 @@ impl Magic {
 
     /// Clears the air for a new match, and lights what always burns.
     pub fn restart(&mut self, renderer: &mut Renderer, fight: &Fight) -> Result<(), Error> {
-        let (particles, scene) = renderer.feature_and_scene::<Particles>().ok_or_else(missing::<Particles>)?;
+        let (particles, scene) = renderer.feature_and_scene::<Particles>()?;
         particles.clear();
         self.next = 0;
         let mut burn = |effect, play: Play| particles.play(scene, effect, play.starting_at(fight.began - WARMING));
@@ -81,7 +80,7 @@ impl Magic {
 
     /// Plays the spells that were cast since the last call.
     pub fn show(&mut self, renderer: &mut Renderer, fight: &Fight, troupe: &Troupe) -> Result<(), Error> {
-        let (particles, scene) = renderer.feature_and_scene::<Particles>().ok_or_else(missing::<Particles>)?;
+        let (particles, scene) = renderer.feature_and_scene::<Particles>()?;
         let first = self.next;
         for cast in fight.casts.iter().filter(|cast| cast.serial >= first) {
             self.next = cast.serial + 1;
