@@ -18,7 +18,7 @@ use super::painter::Item;
 use super::pass::{Paints, SheetPass};
 use super::quads::Batch;
 use super::sheet::Sheet;
-use super::{Color, Font, Painter, Scale};
+use super::{Color, Font, Scale};
 
 /// Past this many, a new floating text takes the place of the oldest.
 const MOST_FLOATING: usize = 4096;
@@ -177,7 +177,7 @@ impl Paints for Indicators {
         self.seen.extend(placed);
         self.seen.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
 
-        let mut painter = Painter::new(&mut self.items, &mut self.sheet.fonts);
+        let mut painter = self.sheet.painter(&mut self.items);
         if let Some((color, seconds, start)) = self.flash.filter(|(.., start)| now >= *start) {
             let strength = (1.0 - (now - start) as f32 / seconds).powi(2);
             painter.cover(color.faded(strength * FLASH_MIDDLE), color.faded(strength));
