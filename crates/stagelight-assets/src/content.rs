@@ -209,6 +209,7 @@ impl Content {
     }
 
     /// Reads a path that `file` gives relative to its own folder. If it is not there, this goes on as [`Self::find`].
+    #[doc(hidden)]
     pub fn find_beside(&self, file: &Located, path: &str) -> Result<Located, Diagnostic> {
         match &file.path {
             Some(own) => self.search(path, own.parent(), Path::new("")),

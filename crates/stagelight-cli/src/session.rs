@@ -4,7 +4,8 @@ use std::path::Path;
 use std::thread::JoinHandle;
 
 use anyhow::Result;
-use stagelight::assets::{ModelData, read_model};
+use stagelight::ModelData;
+use stagelight::assets::read_model;
 use stagelight::{
     CameraId, Canvas, ClipId, Content, Diagnostic, Diagnostics, Error, Gpu, ModelId, NodeId, PipelineId, Playback,
     Renderer, Stats, Target, View,

@@ -8,41 +8,70 @@ macro_rules! shaders {
     };
 }
 
+#[cfg(any(feature = "overlay", feature = "particles"))]
 mod atlas;
+#[cfg(feature = "mobile")]
 mod command_attributes;
-pub mod debug;
-pub mod decals;
-pub mod deferred;
+#[cfg(any(feature = "mobile", feature = "simplify"))]
 mod material_set;
 mod shadow_settings;
 
+#[cfg(feature = "mobile")]
 pub mod ambience;
+#[cfg(feature = "mobile")]
 pub mod character_shadows;
+#[cfg(any(feature = "mobile", feature = "simplify"))]
 pub mod characters;
+#[cfg(feature = "debug")]
+pub mod debug;
+#[cfg(feature = "moba")]
+pub mod decals;
+pub mod deferred;
+#[cfg(feature = "mobile")]
 pub mod depth_of_field;
+#[cfg(feature = "mobile")]
 pub mod detail_maps;
+#[cfg(feature = "mobile")]
 pub mod dissolve;
 pub mod environment;
+#[cfg(feature = "moba")]
 pub mod fog_of_war;
+#[cfg(feature = "moba")]
 pub mod gamma;
+#[cfg(feature = "moba")]
 pub mod grass;
+#[cfg(feature = "moba")]
 pub mod ground;
+#[cfg(feature = "moba")]
 pub mod ground_shadows;
 pub mod hdr;
+#[cfg(feature = "horde3d")]
 pub mod horde3d;
+#[cfg(feature = "moba")]
 pub mod inking;
 pub mod lights;
+#[cfg(feature = "simplify")]
 pub mod lod;
 pub mod occlusion;
+#[cfg(feature = "moba")]
 pub mod outlines;
+#[cfg(feature = "overlay")]
 pub mod overlay;
+#[cfg(feature = "particles")]
 pub mod particles;
+#[cfg(feature = "moba")]
 pub mod picking;
 pub mod post;
+#[cfg(feature = "probes")]
 pub mod probes;
+#[cfg(feature = "mobile")]
 pub mod reflections;
+#[cfg(feature = "moba")]
 pub mod skinned_meshes;
+#[cfg(feature = "moba")]
 pub mod static_geometry;
+#[cfg(feature = "mobile")]
 pub mod static_shadows;
 pub mod sun_shadows;
+#[cfg(feature = "moba")]
 pub mod water;

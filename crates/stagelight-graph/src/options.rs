@@ -15,6 +15,9 @@ pub struct Options {
     /// wgpu's unsafe token for undefined contents. With it, [`Init::Overwrite`](crate::Init::Overwrite) loads
     /// nothing; without it, it clears.
     pub dont_care: Option<wgpu::LoadOpDontCare>,
+    /// Makes every literal end with `..`.
+    #[doc(hidden)]
+    pub non_exhaustive: (),
 }
 
 impl Default for Options {
@@ -26,6 +29,7 @@ impl Default for Options {
             extra_texture_usages: wgpu::TextureUsages::empty(),
             extra_buffer_usages: wgpu::BufferUsages::empty(),
             dont_care: None,
+            non_exhaustive: (),
         }
     }
 }

@@ -72,6 +72,7 @@ impl From<TextureRef> for TexturePart {
 
 /// The width or the height of a texture.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Axis {
     /// This multiple of the view's extent, rounded, and at least 1.
     Relative(f32),

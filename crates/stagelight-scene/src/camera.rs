@@ -34,7 +34,7 @@ impl Camera {
 
     /// Sets the layer mask.
     #[must_use]
-    pub fn with_layers(self, layers: u32) -> Self {
+    pub fn layers(self, layers: u32) -> Self {
         Self { layers, ..self }
     }
 }
@@ -115,6 +115,7 @@ impl CameraView {
     }
 
     /// This view as a chooser of levels of detail, under a key of its own such as the camera's index.
+    #[doc(hidden)]
     pub fn lod_view(&self, key: u32) -> LodView {
         LodView { orthographic: self.orthographic, ..LodView::new(self.eye(), self.clip_from_view.y_axis.y, key) }
     }

@@ -11,6 +11,7 @@ const MAX_REGIONS: usize = 4096;
 
 /// What happened to a resource. Of several changes to one, the latest in this list stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Change {
     /// Only values: a mesh's vertices, a texture's texels, a material's uniforms, or a light's colour and intensity.
     Values,
@@ -75,8 +76,10 @@ impl<Id> ChangeList<Id> {
 #[non_exhaustive]
 pub struct Changes {
     /// Indices into [`Scene::object_rows`], each once, in no order.
+    #[doc(hidden)]
     pub object_rows: Vec<u32>,
     /// Ranges of [`Scene::deform_rows`], sorted and apart.
+    #[doc(hidden)]
     pub deform_ranges: Vec<Range<u32>>,
     /// Meshes.
     pub meshes: ChangeList<MeshId>,
@@ -149,11 +152,13 @@ impl Changes {
 
 impl Scene {
     /// What changed since [`clear_changes`](Self::clear_changes).
+    #[doc(hidden)]
     pub fn changes(&self) -> &Changes {
         &self.changes
     }
 
     /// Empties the lists of changes, once a renderer has acted on them.
+    #[doc(hidden)]
     pub fn clear_changes(&mut self) {
         let changes = &mut self.changes;
         changes.object_rows.drain(..).for_each(|object| changes.row_listed[object as usize] = false);
@@ -174,6 +179,7 @@ impl Scene {
     }
 
     /// Lists everything as added, for a renderer that has lost its device or has never seen this scene.
+    #[doc(hidden)]
     pub fn mark_all_changed(&mut self) {
         self.mark_shadows_changed();
         let changes = &mut self.changes;

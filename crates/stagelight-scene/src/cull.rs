@@ -43,6 +43,9 @@ pub struct CullQuery {
     pub motion: Motion,
     /// The viewer for whom levels of detail are chosen.
     pub lod: Option<LodView>,
+    /// Makes every literal end with `..`, so that a new field breaks none.
+    #[doc(hidden)]
+    pub non_exhaustive: (),
 }
 
 impl Default for CullQuery {
@@ -54,7 +57,15 @@ impl Default for CullQuery {
 impl CullQuery {
     /// Every visible object in a frustum.
     pub fn new(planes: Frustum) -> Self {
-        Self { planes, sphere: None, layers: ALL_LAYERS, casters_only: false, motion: Motion::All, lod: None }
+        Self {
+            planes,
+            sphere: None,
+            layers: ALL_LAYERS,
+            casters_only: false,
+            motion: Motion::All,
+            lod: None,
+            non_exhaustive: (),
+        }
     }
 
     /// Every visible object that touches a sphere.

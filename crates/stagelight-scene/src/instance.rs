@@ -182,9 +182,7 @@ impl Scene {
         }
         let camera = data.camera.as_ref().map(|c| Camera { pipeline: c.pipeline.clone(), ..Camera::new(c.projection) });
         made.camera = match (made.camera.filter(|&id| self.cameras.contains(id)), camera) {
-            (Some(id), Some(new)) => {
-                self.edit_camera(id, |old| *old = new.with_layers(old.layers)).map(|()| Some(id))?
-            }
+            (Some(id), Some(new)) => self.edit_camera(id, |old| *old = new.layers(old.layers)).map(|()| Some(id))?,
             (Some(id), None) => self.remove_camera(id).map(|()| None)?,
             (None, camera) => camera.map(|camera| self.add_camera(made.node, camera)).transpose()?,
         };

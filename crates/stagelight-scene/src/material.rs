@@ -35,6 +35,7 @@ pub struct Material {
     /// Whether back faces are drawn, and lit with the normal reversed.
     pub double_sided: bool,
     /// Where a file wrote each name, for messages.
+    #[doc(hidden)]
     pub places: Vec<(String, Place)>,
 }
 

@@ -290,6 +290,7 @@ impl Scene {
     }
 
     /// The files that a model was read from, the main one first.
+    #[doc(hidden)]
     pub fn model_sources(&self, id: ModelId) -> Result<&[PathBuf]> {
         Ok(&self.template(id)?.sources)
     }

@@ -73,11 +73,13 @@ pub struct ObjectInfo {
 
 impl Scene {
     /// One row for each [`ObjectId::index`]. The rows of removed objects are left as they were.
+    #[doc(hidden)]
     pub fn object_rows(&self) -> &[ObjectRow] {
         &self.objects.rows
     }
 
     /// Joint matrices and morph weights, at the offsets that object rows give.
+    #[doc(hidden)]
     pub fn deform_rows(&self) -> &[Vec4] {
         &self.deform.rows
     }
@@ -140,6 +142,7 @@ impl Scene {
     }
 
     /// How many objects and levels of detail are in each batch.
+    #[doc(hidden)]
     pub fn batch_sizes(&self) -> &[u32] {
         &self.batches.counts
     }

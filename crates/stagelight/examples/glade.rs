@@ -51,7 +51,7 @@ fn build(scene: &mut Scene) -> Result<(), Box<dyn Error>> {
         let unit = scene.spawn(ball, armour, Transform::from_xyz(x, 0.9, z).with_scale(Vec3::new(0.5, 0.9, 0.5)))?;
         scene.set_tint(unit, Vec3::from(tint).extend(1.0))?;
     }
-    let sun = Light::directional(3.0).with_color([1.0, 0.93, 0.8]);
+    let sun = Light::directional(3.0).color([1.0, 0.93, 0.8]);
     scene.spawn_light(sun, Transform::from_xyz(-5.0, 8.0, 2.0).looking_at(Vec3::ZERO, Vec3::Y))?;
     Ok(())
 }

@@ -28,23 +28,38 @@ mod watcher;
 
 #[cfg(feature = "dissect")]
 pub use dissect::dissect;
-#[cfg(feature = "inspector")]
-pub use inspector::Inspector;
 pub use stagelight_assets::{
     AlphaMode, ByteSource, ClipData, Content, Diagnostic, Diagnostics, Filter, Light, LightKind, Limits, MeshData,
     ModelData, MorphTarget, Place, Projection, Sampler, Severity, TexelFormat, TextureData, TextureKind, TextureSlot,
-    Topology, Transform, Wrap, pipeline,
+    Topology, Transform, Wrap,
 };
-pub use stagelight_core::WarmUp;
 pub use stagelight_core::{
     Backend, Canvas, Capabilities, Error, Gpu, Image, PipelineId, Renderer, Setting, Settings, Stats, Surface,
-    SurfaceFrame, SurfaceOptions, Target, Tier, View,
+    SurfaceFrame, SurfaceOptions, Target, Tier, View, WarmUp,
 };
-pub use stagelight_scene::*;
+pub use stagelight_scene::render::ObjectInfo;
+pub use stagelight_scene::{
+    ALL_LAYERS, Aabb, AnimationState, Attached, Camera, CameraId, CameraView, ClipId, DEFAULT_LAYERS, Frustum,
+    IntoSlot, Joint, JointPose, LightId, LodLevel, Material, MaterialId, MeshId, ModelId, NodeId, ObjectId, Objects,
+    Playback, Ray, RayHit, Scene, SceneError, Skin, TextureId, TextureRegion, UniformValue, VerticesMut, shapes,
+};
 pub use stock::{headless, renderer};
 #[cfg(feature = "hot-reload")]
 pub use watcher::Watcher;
-pub use {glam, stagelight_assets as assets, stagelight_features as features, stagelight_graph as graph, wgpu};
+#[cfg(feature = "inspector")]
+pub use {egui, inspector::Inspector};
+pub use {glam, wgpu};
+#[doc(inline)]
+pub use {stagelight_features as features, stagelight_graph as graph};
+
+/// Files as plain data, for a host that reads on its own threads or builds a [`ModelData`] or a [`ClipData`] in code.
+pub mod assets {
+    pub use stagelight_assets::{
+        CameraData, Channel, ChannelTarget, Curve, Horde3dAttachment, Horde3dLight, Interpolation, Located,
+        MaterialData, NodeData, PBR_SHADER, PartData, Property, SkinData, linear_to_srgb, read_gltf_bytes, read_model,
+        read_texture, srgb_to_linear,
+    };
+}
 
 /// A frame taken apart: see [`View::captured`].
 pub mod capture {
@@ -56,12 +71,21 @@ pub mod capture {
 
 /// What it takes to write an effect of your own: see [`Feature`](extend::Feature).
 pub mod extend {
+    pub use bytemuck;
     pub use stagelight_core::{
         Batch, CounterId, Draw, DrawDesc, DrawPass, Feature, Flag, Frame, Geometry, GeometryDesc, GeometryPass, Hook,
-        Lowering, OtherFeatures, Pass, PassDesc, Registry, Resource, SettingId, SharedId, Table, VertexStream,
-        ViewSlot, Viewpoint,
+        LitSurfaces, Lowering, Occluder, OtherFeatures, Pass, PassDesc, Registry, Resource, SettingId, SharedId, Table,
+        VertexStream, ViewSlot, Viewpoint,
     };
-    pub use stagelight_core::{LitSurfaces, Occluder};
+    pub use stagelight_scene::render::{BatchInfo, Change, ChangeList, Changes, CullQuery, LodView, Motion, Visible};
+}
+
+/// What a pipeline file says, and [`PipelineBuilder`](pipeline::PipelineBuilder), which says the same in code.
+pub mod pipeline {
+    pub use stagelight_assets::pipeline::{
+        Attribute, BufferIndex, ClassFilter, Command, CommandKind, Condition, DrawOrder, PipelineBuilder, PipelineData,
+        Program, Stage, StageBuilder, Target, TargetFormat,
+    };
 }
 
 #[cfg(doctest)]

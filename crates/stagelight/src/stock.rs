@@ -1,6 +1,8 @@
 //! The features and pipelines that a renderer starts with.
 
-use stagelight_core::{Backend, Error, Gpu, Renderer, Tier};
+use stagelight_assets::Diagnostic;
+use stagelight_assets::pipeline::Command;
+use stagelight_core::{Backend, Error, Feature, Gpu, Lowering, Registry, Renderer, SettingId, Tier};
 
 use crate::features;
 
@@ -14,51 +16,112 @@ macro_rules! pipeline {
 const PIPELINES: &[(&str, &str)] = &[
     // The default.
     pipeline!("forward.pipeline"),
+    #[cfg(feature = "moba")]
     pipeline!("moba.pipeline"),
     pipeline!("deferred.pipeline"),
     pipeline!("hdr.pipeline"),
+    #[cfg(feature = "mobile")]
     pipeline!("mobile.pipeline"),
 ];
 
-/// A renderer on `gpu`, with every stock feature and pipeline. A feature costs nothing until it is used.
+/// Takes the stock pipelines' commands whose effects were not compiled in. Nothing can have been given them to draw.
+#[derive(Default)]
+struct LeftOut {
+    view: SettingId,
+}
+
+impl Feature for LeftOut {
+    fn register(&mut self, registry: &mut Registry<'_>) {
+        self.view = registry.find_setting("view").unwrap_or_default();
+        if cfg!(not(feature = "debug")) {
+            registry.command("DrawDebug", &[]);
+        }
+        if cfg!(not(feature = "overlay")) {
+            registry.command("DrawIndicators", &[]);
+            registry.command("DrawOverlays", &["context"]);
+        }
+        if cfg!(not(feature = "particles")) {
+            registry.command("DrawParticles", &[]);
+        }
+    }
+
+    fn lower(&mut self, _: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
+        match lowering.setting(self.view) {
+            view @ ("overdraw" | "wireframe" | "joints") if cfg!(not(feature = "debug")) => {
+                Err(Diagnostic::warning("missing-feature", format!("view={view} needs the Cargo feature `debug`")))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// A renderer on `gpu`, with every stock effect and pipeline that the crate's Cargo features select. An effect costs
+/// nothing until it is used.
 pub fn renderer(gpu: Gpu) -> Renderer {
     let mut renderer = Renderer::empty(gpu);
     renderer
         .edit_content(|content| PIPELINES.iter().for_each(|(path, text)| content.add_built_in(*path, text.as_bytes())));
     // These two come first: they play particles, and a mood draws its sky in place of the environment's.
+    #[cfg(feature = "mobile")]
     renderer.add_feature(features::ambience::Ambience::default());
+    #[cfg(feature = "mobile")]
     renderer.add_feature(features::dissolve::Dissolve::default());
     renderer.add_feature(features::environment::Environment::default());
     renderer.add_feature(features::lights::Lights::default());
     renderer.add_feature(features::sun_shadows::SunShadows::default());
+    #[cfg(feature = "overlay")]
     renderer.add_feature(features::overlay::Indicators::default());
+    #[cfg(feature = "overlay")]
     renderer.add_feature(features::overlay::Overlay::default());
+    #[cfg(feature = "particles")]
     renderer.add_feature(features::particles::Particles::default());
     renderer.add_feature(features::occlusion::Occlusion::default());
+    #[cfg(feature = "mobile")]
     renderer.add_feature(features::static_shadows::StaticShadows::default());
+    #[cfg(feature = "mobile")]
     renderer.add_feature(features::character_shadows::CharacterShadows::default());
+    #[cfg(any(feature = "mobile", feature = "simplify"))]
     renderer.add_feature(features::characters::Characters::default());
+    #[cfg(feature = "simplify")]
     renderer.add_feature(features::lod::Lod::default());
+    #[cfg(feature = "mobile")]
     renderer.add_feature(features::reflections::Reflections::default());
+    #[cfg(feature = "mobile")]
     renderer.add_feature(features::detail_maps::DetailMaps::default());
+    #[cfg(feature = "mobile")]
     renderer.add_feature(features::depth_of_field::DepthOfField::default());
     renderer.add_feature(features::post::Post::default());
+    #[cfg(feature = "debug")]
     renderer.add_feature(features::debug::DebugDraw::default());
+    #[cfg(feature = "moba")]
     renderer.add_feature(features::fog_of_war::FogOfWar::default());
+    #[cfg(feature = "moba")]
     renderer.add_feature(features::ground_shadows::GroundShadows::default());
+    #[cfg(feature = "moba")]
     renderer.add_feature(features::static_geometry::StaticGeometry::default());
+    #[cfg(feature = "moba")]
     renderer.add_feature(features::skinned_meshes::SkinnedMeshes::default());
+    #[cfg(feature = "moba")]
     renderer.add_feature(features::inking::Inking::default());
+    #[cfg(feature = "moba")]
     renderer.add_feature(features::grass::Grass::default());
+    #[cfg(feature = "moba")]
     renderer.add_feature(features::water::Water::default());
+    #[cfg(feature = "moba")]
     renderer.add_feature(features::decals::Decals::default());
+    #[cfg(feature = "moba")]
     renderer.add_feature(features::outlines::SpecialOutlines::default());
+    #[cfg(feature = "moba")]
     renderer.add_feature(features::picking::Picking::default());
+    #[cfg(feature = "moba")]
     renderer.add_feature(features::gamma::Gamma::default());
+    #[cfg(feature = "probes")]
     renderer.add_feature(features::probes::Probes::default());
     renderer.add_feature(features::deferred::Deferred::default());
     renderer.add_feature(features::hdr::Hdr::default());
+    #[cfg(feature = "horde3d")]
     renderer.add_feature(features::horde3d::Horde3d::default());
+    renderer.add_feature(LeftOut::default());
     renderer
 }
 

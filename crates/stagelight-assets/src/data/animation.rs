@@ -31,6 +31,7 @@ pub enum Property {
 
 /// Keys of one property. Several channels may share one.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Curve {
     /// Seconds, never decreasing; at least one.
     pub times: Arc<[f32]>,
@@ -51,6 +52,7 @@ pub enum ChannelTarget {
 
 /// One curve applied to one node.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Channel {
     /// The node.
     pub target: ChannelTarget,

@@ -1,8 +1,13 @@
-//! Short ways to make transforms, lights and projections in code.
+//! Short ways to make transforms, lights, projections and the parts of a model in code.
+
+use std::sync::Arc;
 
 use glam::{Mat3, Quat, Vec3};
 
-use crate::{Light, LightKind, Projection, Transform};
+use crate::{
+    CameraData, Channel, ChannelTarget, Curve, Interpolation, Light, LightKind, PartData, Projection, Property,
+    Transform,
+};
 
 impl Transform {
     /// Only a translation.
@@ -77,19 +82,19 @@ impl Light {
 
     /// Sets the colour, in linear RGB.
     #[must_use]
-    pub fn with_color(self, color: impl Into<Vec3>) -> Self {
+    pub fn color(self, color: impl Into<Vec3>) -> Self {
         Self { color: color.into(), ..self }
     }
 
     /// Sets the range in metres.
     #[must_use]
-    pub fn with_range(self, range: f32) -> Self {
+    pub fn range(self, range: f32) -> Self {
         Self { range: Some(range), ..self }
     }
 
     /// Sets whether it casts shadows.
     #[must_use]
-    pub fn with_shadows(self, shadows: bool) -> Self {
+    pub fn shadows(self, shadows: bool) -> Self {
         Self { shadows, ..self }
     }
 }
@@ -103,5 +108,33 @@ impl Projection {
     /// A centred parallel view, `width` by `height` metres.
     pub const fn orthographic(width: f32, height: f32, near: f32, far: f32) -> Self {
         Self::Orthographic { extents: [-width / 2.0, width / 2.0, -height / 2.0, height / 2.0], near, far }
+    }
+}
+
+impl CameraData {
+    /// A camera that uses the default pipeline.
+    pub fn new(projection: Projection) -> Self {
+        Self { projection, pipeline: None }
+    }
+}
+
+impl PartData {
+    /// A model's mesh with one of its materials, each by its index.
+    pub fn new(mesh: usize, material: usize) -> Self {
+        Self { mesh, material, variants: Vec::new() }
+    }
+}
+
+impl Curve {
+    /// Keys at `times`, in seconds, with all their numbers end to end in `values`.
+    pub fn new(times: impl Into<Arc<[f32]>>, values: impl Into<Arc<[f32]>>, interpolation: Interpolation) -> Self {
+        Self { times: times.into(), values: values.into(), interpolation }
+    }
+}
+
+impl Channel {
+    /// Drives a node's property with the clip's curve of this index.
+    pub fn new(target: ChannelTarget, property: Property, curve: usize) -> Self {
+        Self { target, property, curve }
     }
 }

@@ -74,5 +74,6 @@ pub struct MaterialData {
     /// Whether back faces are drawn, and lit with the normal reversed.
     pub double_sided: bool,
     /// Where the file wrote each uniform, sampler and flag name, and the shader's path, for later messages.
+    #[doc(hidden)]
     pub places: Vec<(String, Place)>,
 }

@@ -79,6 +79,7 @@ pub struct NodeData {
     /// The weights of the parts' morph targets when no clip drives them.
     pub morph_weights: Vec<f32>,
     /// The parts are drawn only within this range.
+    #[doc(hidden)]
     pub distance_range: Option<DistanceRange>,
     /// A light that shines along local -Z.
     pub light: Option<Light>,
@@ -87,11 +88,13 @@ pub struct NodeData {
     /// A camera that looks along local -Z.
     pub camera: Option<CameraData>,
     /// Data that only some feature or the host understands, such as a particle emitter.
+    #[doc(hidden)]
     pub attachments: Vec<Attachment>,
 }
 
 /// A mesh with its material.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct PartData {
     /// An index into the meshes.
     pub mesh: usize,
@@ -232,6 +235,7 @@ pub enum Projection {
 
 /// A camera as a file gives it.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct CameraData {
     /// Its lens.
     pub projection: Projection,

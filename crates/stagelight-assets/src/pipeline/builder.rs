@@ -11,7 +11,7 @@ use crate::{Diagnostic, Diagnostics};
 /// use stagelight_assets::pipeline::{BufferIndex, DrawOrder, PipelineBuilder, Program, Target, TargetFormat};
 ///
 /// let pipeline = PipelineBuilder::new("vignette")
-///     .target(Target::new("SCENE", [TargetFormat::Rgba16F]).with_depth())
+///     .target(Target::new("SCENE", [TargetFormat::Rgba16F]).depth())
 ///     .stage("Scene", |stage| {
 ///         stage.switch_target("SCENE").clear([0.0; 4]).draw_geometry("AMBIENT", "", DrawOrder::Batched)
 ///     })

@@ -27,6 +27,7 @@ impl PipelineData {
     }
 
     /// The same frame with no trace of where it was written, for comparing pipelines.
+    #[doc(hidden)]
     pub fn without_origin(mut self) -> Self {
         (self.name, self.sources) = Default::default();
         self.targets.iter_mut().for_each(|target| target.place = Place::default());
@@ -51,32 +52,32 @@ impl Target {
     }
 
     /// Adds a depth buffer.
-    pub fn with_depth(self) -> Self {
+    pub fn depth(self) -> Self {
         Self { depth: true, ..self }
     }
 
     /// Adds a depth buffer with a stencil.
-    pub fn with_stencil(self) -> Self {
+    pub fn stencil(self) -> Self {
         Self { depth: true, stencil: true, ..self }
     }
 
     /// Shares the depth buffer of another target of the same size.
-    pub fn with_depth_from(self, target: impl Into<String>) -> Self {
+    pub fn depth_from(self, target: impl Into<String>) -> Self {
         Self { depth: true, depth_from: Some(target.into()), ..self }
     }
 
     /// Fixes the size in pixels; 0 keeps the camera's along that axis.
-    pub fn with_size(self, width: u32, height: u32) -> Self {
+    pub fn size(self, width: u32, height: u32) -> Self {
         Self { size: [width, height], ..self }
     }
 
     /// Multiplies the size.
-    pub fn with_scale(self, scale: f32) -> Self {
+    pub fn scale(self, scale: f32) -> Self {
         Self { scale, ..self }
     }
 
     /// Allows multisampling.
-    pub fn with_max_samples(self, max_samples: u32) -> Self {
+    pub fn max_samples(self, max_samples: u32) -> Self {
         Self { max_samples, ..self }
     }
 }
@@ -99,6 +100,7 @@ impl Command {
 
 impl Condition {
     /// Reads a stage's `when`: tests such as `a=x|y b!=z`, separated by spaces.
+    #[doc(hidden)]
     pub fn parse_all(text: &str) -> Result<Vec<Self>, Diagnostic> {
         // People put spaces round operators, so only a space between two words separates tests.
         let mut tests: Vec<String> = Vec::new();
@@ -124,6 +126,7 @@ impl Condition {
     }
 
     /// Whether it passes while its setting has this value. Case does not matter.
+    #[doc(hidden)]
     pub fn passes(&self, value: &str) -> bool {
         self.values.iter().any(|wanted| wanted.eq_ignore_ascii_case(value)) != self.negated
     }

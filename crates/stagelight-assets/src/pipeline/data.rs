@@ -11,6 +11,7 @@ pub struct PipelineData {
     /// The file's name.
     pub name: String,
     /// Every file that was read to make this. Hot reload watches them.
+    #[doc(hidden)]
     pub sources: Vec<PathBuf>,
     /// The render targets.
     pub targets: Vec<Target>,
@@ -102,6 +103,7 @@ pub struct Stage {
     /// Where it starts.
     pub place: Place,
     /// Its XML as written, for reports.
+    #[doc(hidden)]
     pub xml: String,
 }
 
@@ -178,6 +180,7 @@ pub enum CommandKind {
     /// Drops all bindings.
     UnbindBuffers,
     /// Clears buffers of the current target.
+    #[non_exhaustive]
     ClearTarget {
         /// Depth becomes far, and stencil 0.
         depth: bool,
@@ -187,6 +190,7 @@ pub enum CommandKind {
         color: [f32; 4],
     },
     /// Draws visible objects.
+    #[non_exhaustive]
     DrawGeometry {
         /// The shader context.
         context: String,
@@ -196,6 +200,7 @@ pub enum CommandKind {
         order: DrawOrder,
     },
     /// Covers the target with one shader.
+    #[non_exhaustive]
     DrawQuad {
         /// The shader.
         program: Program,
@@ -203,6 +208,7 @@ pub enum CommandKind {
         context: String,
     },
     /// Runs a compute shader: `Dispatch`.
+    #[non_exhaustive]
     Dispatch {
         /// The shader.
         program: Program,
@@ -212,6 +218,7 @@ pub enum CommandKind {
         groups: Option<[u32; 3]>,
     },
     /// Sets a uniform for later draws of a material or shader file.
+    #[non_exhaustive]
     SetUniform {
         /// Whose uniform.
         program: Program,

@@ -39,9 +39,9 @@ fn read<P: AsRef<str>, B: AsRef<[u8]>>(files: &[(P, B)]) -> (PipelineData, Diagn
 #[test]
 fn the_builder_makes_what_the_file_says() {
     let built = PipelineBuilder::new("built")
-        .target(Target::new("G", [TargetFormat::Rgba16F, TargetFormat::Rg8]).with_stencil().with_max_samples(4))
-        .target(Target::new("LIT", [TargetFormat::Rg11B10F; 2]).with_depth_from("G"))
-        .target(Target::new("SMALL", [TargetFormat::Rgba8]).with_size(64, 0).with_scale(0.5))
+        .target(Target::new("G", [TargetFormat::Rgba16F, TargetFormat::Rg8]).stencil().max_samples(4))
+        .target(Target::new("LIT", [TargetFormat::Rg11B10F; 2]).depth_from("G"))
+        .target(Target::new("SMALL", [TargetFormat::Rgba8]).size(64, 0).scale(0.5))
         .stage("Scene", |stage| {
             stage
                 .link("materials/all.xml")

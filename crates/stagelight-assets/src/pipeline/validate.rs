@@ -8,6 +8,7 @@ use crate::{Diagnostic, Diagnostics, Place};
 
 impl PipelineData {
     /// Reports each target that cannot be made, and each use of a target or buffer that is not declared.
+    #[doc(hidden)]
     pub fn validate(&self, problems: &mut Diagnostics) {
         let mut validator = Validator { pipeline: self, targets: FxHashMap::default(), suggestions: 0, problems };
         for target in &self.targets {

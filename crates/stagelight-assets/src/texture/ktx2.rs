@@ -62,6 +62,11 @@ fn read_levels(
         let expected = stored.face_bytes(size) * texture.face_count() as usize;
         let stream: Box<dyn Read> = match scheme {
             None => Box::new(source),
+            #[cfg(not(feature = "zstd"))]
+            Some(SupercompressionScheme::Zstandard) => {
+                return Err(unsupported("Zstandard, without the `zstd` feature,"));
+            }
+            #[cfg(feature = "zstd")]
             Some(SupercompressionScheme::Zstandard) => {
                 Box::new(ruzstd::decoding::StreamingDecoder::new(source).map_err(broken)?)
             }

@@ -42,6 +42,7 @@ fn format_of(bytes: &[u8]) -> Result<ImageFormat, Diagnostic> {
         _ if could_be_tga => Ok(ImageFormat::Tga),
         _ if bytes.starts_with(b"#?RGBE") => Ok(ImageFormat::Hdr),
         Ok(ImageFormat::WebP) if cfg!(not(feature = "webp")) => Err(unsupported("WebP, without the `webp` feature,")),
+        Ok(ImageFormat::Gif) if cfg!(not(feature = "gif")) => Err(unsupported("GIF, without the `gif` feature,")),
         Ok(format) if format.reading_enabled() => Ok(format),
         Ok(format) => Err(unsupported(format_args!("{format:?}"))),
         Err(_) if bytes.is_empty() => Err(broken("the file is empty")),

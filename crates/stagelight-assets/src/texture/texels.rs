@@ -68,6 +68,7 @@ impl TexelFormat {
 
 impl TextureData {
     /// A magenta and black checker, to draw in place of a texture that is missing.
+    #[doc(hidden)]
     pub fn placeholder() -> Self {
         const SIDE: u32 = 64;
         let texel =
@@ -86,6 +87,7 @@ impl TextureData {
     }
 
     /// The number of levels down to 1x1.
+    #[doc(hidden)]
     pub fn full_level_count(&self) -> usize {
         self.width.max(self.height).max(1).ilog2() as usize + 1
     }

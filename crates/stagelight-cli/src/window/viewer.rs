@@ -188,7 +188,7 @@ impl Viewer {
         for problem in found {
             match problem.severity {
                 Severity::Error => self.note_error(&problem.into()),
-                Severity::Warning => {
+                _ => {
                     report::say(format_args!("{problem}\n"));
                     self.warnings += 1;
                 }

@@ -29,7 +29,7 @@ pub(super) fn lower_pipeline(
     lowering.add_targets(pipeline, &running);
     // A uniform keeps its value into the next frame, so a draw before the first `SetUniform` sees the last one.
     for command in commands() {
-        if let CommandKind::SetUniform { program, uniform, value } = &command.kind {
+        if let CommandKind::SetUniform { program, uniform, value, .. } = &command.kind {
             lowering.place = command.place.clone();
             lowering.set_uniform(program, uniform, *value);
         }
@@ -134,8 +134,8 @@ impl Lowering<'_> {
                 let found = buffer.and_then(|buffer| self.find_buffer(source, buffer).ok());
                 self.bindings.extend(found.map(|buffer| (sampler.clone(), buffer)));
             }
-            CommandKind::ClearTarget { depth, colors, color } => self.clear(*depth, *colors, *color),
-            CommandKind::DrawGeometry { context, class, order } if !context.is_empty() => {
+            CommandKind::ClearTarget { depth, colors, color, .. } => self.clear(*depth, *colors, *color),
+            CommandKind::DrawGeometry { context, class, order, .. } if !context.is_empty() => {
                 let mut pass = self.on_target(&format!("DrawGeometry {context}"));
                 if pass.attachments().next().is_some() {
                     let geometry =
@@ -143,10 +143,10 @@ impl Lowering<'_> {
                     self.add(pass, GeometryPass(geometry));
                 }
             }
-            CommandKind::DrawQuad { program, context } => {
+            CommandKind::DrawQuad { program, context, .. } => {
                 self.program(DrawDesc::quad().context(context), program).into_iter().for_each(|desc| self.quad(desc));
             }
-            CommandKind::Dispatch { program, context, groups } => {
+            CommandKind::Dispatch { program, context, groups, .. } => {
                 if !self.frame.gpu.capabilities().compute {
                     let problem =
                         Diagnostic::warning("no-compute", "this device has no compute shaders, so Dispatch is skipped");
@@ -163,7 +163,7 @@ impl Lowering<'_> {
                 let (size, draw) = (pass.size.unwrap_or_default(), self.draw(&mut pass, desc));
                 self.add(pass, Dispatch { draw, groups: *groups, size });
             }
-            CommandKind::SetUniform { program, uniform, value } => self.set_uniform(program, uniform, *value),
+            CommandKind::SetUniform { program, uniform, value, .. } => self.set_uniform(program, uniform, *value),
             CommandKind::Custom { name, attributes } if name == "SetFlag" => {
                 let attribute = |name: &str| attributes.iter().find(|attribute| attribute.name == name);
                 let flag = attribute("name").ok_or_else(|| {

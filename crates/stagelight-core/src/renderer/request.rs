@@ -83,7 +83,7 @@ impl<'a> View<'a> {
 
     /// Culls, and chooses levels of detail, as the first of an unbroken run of such frames did. Moving the camera
     /// then shows what was left out.
-    pub fn with_frozen_culling(self) -> Self {
+    pub fn frozen_culling(self) -> Self {
         Self { freezes_culling: true, ..self }
     }
 

@@ -87,13 +87,9 @@ impl Rig {
         let times: std::sync::Arc<[f32]> = shares().map(|share| share * seconds).collect();
         let mut clip = ClipData::default();
         (clip.name, clip.duration) = (name.into(), seconds);
-        let mut add = |bone: Bone, property, values| {
-            clip.channels.push(Channel {
-                target: ChannelTarget::Node(bone as usize),
-                property,
-                curve: clip.curves.len(),
-            });
-            clip.curves.push(Curve { times: times.clone(), values, ..Curve::default() });
+        let mut add = |bone: Bone, property, values: Vec<f32>| {
+            clip.channels.push(Channel::new(ChannelTarget::Node(bone as usize), property, clip.curves.len()));
+            clip.curves.push(Curve::new(times.clone(), values, Default::default()));
         };
         let hips = |pose: &Pose| (self.joint(Hips) + pose.shift * self.legs).to_array();
         add(Hips, Property::Translation, poses.iter().flat_map(hips).collect());

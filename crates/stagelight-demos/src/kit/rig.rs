@@ -150,7 +150,7 @@ impl Rig {
             material.uniforms.push(("metallic".into(), Default::default()));
             model.materials.push(material);
             model.meshes.push(part.mesh(name));
-            body.parts.push(PartData { mesh: index, material: index, variants: Vec::new() });
+            body.parts.push(PartData::new(index, index));
         }
         model.nodes.push(body);
         (model.name, model.skins, model.clips) = (name.into(), vec![skin], clips);

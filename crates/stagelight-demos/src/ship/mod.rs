@@ -85,7 +85,7 @@ pub(crate) fn build(renderer: &mut Renderer, options: &Options) -> Result<Box<dy
     let camera = scene.add_camera(eye, Camera::new(Projection::perspective(1.08, 0.08, 150.0)))?;
     let in_hand = Transform::from_xyz(0.22, -0.3, -0.1).looking_at(vec3(0.0, -0.9, -5.0), Vec3::Y);
     let torch = scene.add_node("torch", Some(eye), in_hand)?;
-    scene.add_light(torch, Light::spot(26.0, 0.1, 0.36).with_color(rgb(0xf0f4ff)).with_range(11.0))?;
+    scene.add_light(torch, Light::spot(26.0, 0.1, 0.36).color(rgb(0xf0f4ff)).range(11.0))?;
     scene.attach(torch, Unbaked, &[])?;
 
     // Five layers of probes, of which three lie between a corridor's floor and its ceiling.

@@ -95,12 +95,12 @@ pub(super) fn shaft(color: Vec3, length: f32, radii: [f32; 2], density: f32) -> 
 /// A shadowed cone of light, `degrees` from its axis to its edge.
 pub(super) fn spot(color: Vec3, candela: f32, degrees: f32, range: f32, toward: Vec3) -> Model {
     let outer = degrees.to_radians();
-    Model::light(Light::spot(candela, outer * 0.45, outer).with_color(color).with_range(range), toward)
+    Model::light(Light::spot(candela, outer * 0.45, outer).color(color).range(range), toward)
 }
 
 /// A shadowed light that shines every way.
 pub(super) fn bulb(color: Vec3, candela: f32, range: f32) -> Model {
-    Model::light(Light::point(candela).with_color(color).with_range(range), Vec3::NEG_Z)
+    Model::light(Light::point(candela).color(color).range(range), Vec3::NEG_Z)
 }
 
 /// A light that only the probes hold, and so costs nothing in a frame.

@@ -147,7 +147,7 @@ impl Drama {
         for (place, look, size) in ENEMIES {
             let figure = Figure::new(scene, models[look], looks.ghoul, contact, 0)?;
             scene.set_scale(figure.root, Vec3::splat(size))?;
-            lod.simplify(scene, figure.root, &[Level::new(0.26, 0.3).with_far_shader()])?;
+            lod.simplify(scene, figure.root, &[Level::new(0.26, 0.3).far_shader()])?;
             enemies.push(Enemy { figure, place: place.into(), shot_at: None });
         }
         Ok(Self { hero, gun, enemies, shot, fired: None, player: None })

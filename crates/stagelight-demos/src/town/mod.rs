@@ -50,7 +50,7 @@ pub(crate) fn build(renderer: &mut Renderer, options: &Options) -> Result<Box<dy
     let drama = Drama::new(renderer, &looks, &mut random)?;
 
     let scene = renderer.scene_mut();
-    let sun = Light::directional(6.0).with_color([1.0, 0.7, 0.42]);
+    let sun = Light::directional(6.0).color([1.0, 0.7, 0.42]);
     scene.spawn_light(sun, Transform::IDENTITY.looking_along(-TO_SUN, Vec3::Y))?;
     let camera = scene
         .spawn_camera(Camera::new(Projection::perspective(50_f32.to_radians(), 0.2, 2000.0)), Transform::IDENTITY)?;

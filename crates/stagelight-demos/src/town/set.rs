@@ -103,7 +103,7 @@ fn add_glows(scene: &mut Scene) -> Result<(), SceneError> {
         (GLYPHS[1] + vec3(0.5, 1.4, 0.7), WITCH_LIGHT),
         (fire, vec3(40.0, 11.0, 2.0)),
     ] {
-        let mut glow = Light::point(1.0).with_color(light).with_range(12.0);
+        let mut glow = Light::point(1.0).color(light).range(12.0);
         glow.baked_only = true;
         scene.spawn_light(glow, Transform::from_translation(place))?;
     }

@@ -36,7 +36,7 @@ impl Level {
 
     /// Uses the far form of the material.
     #[must_use]
-    pub const fn with_far_shader(self) -> Self {
+    pub const fn far_shader(self) -> Self {
         Self { far_shader: true, ..self }
     }
 

@@ -11,12 +11,8 @@ use crate::{assert_near, error_id, flush, random_vector, stage, workloads};
 /// A clip that drives the nodes called "hip" and "hand".
 fn clip(property: Property, interpolation: Interpolation, times: &[f32], values: &[f32]) -> ClipData {
     let mut clip = ClipData::default();
-    clip.curves.push(Curve { times: times.into(), values: values.into(), interpolation });
-    clip.channels.extend(["hip", "hand"].map(|name| Channel {
-        target: ChannelTarget::Named(name.into()),
-        property,
-        curve: 0,
-    }));
+    clip.curves.push(Curve::new(times, values, interpolation));
+    clip.channels.extend(["hip", "hand"].map(|name| Channel::new(ChannelTarget::Named(name.into()), property, 0)));
     clip
 }
 

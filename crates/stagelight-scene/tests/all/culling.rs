@@ -30,7 +30,7 @@ fn random_query(random: &mut fastrand::Rng) -> CullQuery {
         layers: random.u32(1..4),
         casters_only: random.bool(),
         motion: [Motion::All, Motion::All, Motion::StaticOnly, Motion::MovingOnly][random.usize(..4)],
-        lod: None,
+        ..CullQuery::default()
     }
 }
 

@@ -29,16 +29,12 @@ fn model(names: &[&str], reach: f32) -> ModelData {
     node.parts.push(part(0, 0));
     node.parts[0].variants.push((0, 1));
     (node.light, node.light_material) = (Some(Light::point(reach)), Some(1));
-    node.camera = Some(CameraData { projection: Projection::perspective(1.0, 0.1, 10.0), pipeline: None });
+    node.camera = Some(CameraData::new(Projection::perspective(1.0, 0.1, 10.0)));
     node.attachments.push(Attachment { value: Arc::new(reach), materials: vec![1] });
     let mut clip = ClipData::default();
     (clip.name, clip.duration) = ("slide".into(), 1.0);
-    clip.curves.push(Curve {
-        times: [0.0, 1.0].into(),
-        values: [0.0, 0.0, 0.0, reach, 0.0, 0.0].into(),
-        ..Curve::default()
-    });
-    clip.channels.push(Channel { target: ChannelTarget::Node(tip), property: Property::Translation, curve: 0 });
+    clip.curves.push(Curve::new([0.0, 1.0], [0.0, 0.0, 0.0, reach, 0.0, 0.0], Default::default()));
+    clip.channels.push(Channel::new(ChannelTarget::Node(tip), Property::Translation, 0));
     model.clips.push(clip);
     model
 }

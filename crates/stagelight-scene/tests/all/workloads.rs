@@ -19,7 +19,7 @@ pub fn add_node(model: &mut ModelData, name: &str, parent: Option<usize>, transf
 }
 
 pub fn part(mesh: usize, material: usize) -> PartData {
-    PartData { mesh, material, variants: Vec::new() }
+    PartData::new(mesh, material)
 }
 
 fn playing(mut model: ModelData, mut clip: ClipData) -> Scene {
@@ -52,13 +52,9 @@ pub fn props(count: usize) -> Scene {
         model.nodes[node].parts.push(part(random.usize(..16), random.usize(..8)));
         if index >= count {
             let point = |time: &f32| (spot * 35.0 + Quat::from_rotation_y(time * TAU / 2.0) * Vec3::X * 3.0).to_array();
-            let values = times.iter().flat_map(point).collect();
-            clip.channels.push(Channel {
-                target: ChannelTarget::Node(node),
-                property: Property::Translation,
-                curve: clip.curves.len(),
-            });
-            clip.curves.push(Curve { times: times.clone(), values, interpolation: Interpolation::Linear });
+            let values: Vec<f32> = times.iter().flat_map(point).collect();
+            clip.channels.push(Channel::new(ChannelTarget::Node(node), Property::Translation, clip.curves.len()));
+            clip.curves.push(Curve::new(times.clone(), values, Interpolation::Linear));
         }
     }
     playing(model, clip)
@@ -87,11 +83,7 @@ pub fn crowd(count: usize) -> Scene {
     for phase in 0..32 {
         let key =
             |time: &f32| Quat::from_rotation_x(0.12 * (TAU * (time / 2.0 + phase as f32 / 32.0)).sin()).to_array();
-        clip.curves.push(Curve {
-            times: times.clone(),
-            values: times.iter().flat_map(key).collect(),
-            ..Curve::default()
-        });
+        clip.curves.push(Curve::new(times.clone(), times.iter().flat_map(key).collect::<Vec<_>>(), Default::default()));
     }
     for figure in 0..count {
         let spot = Transform::from_xyz((figure % 20) as f32 * 1.6, 0.0, (figure / 20) as f32 * 1.6);
@@ -100,11 +92,7 @@ pub fn crowd(count: usize) -> Scene {
         for joint in 0..JOINTS {
             let rise = if joint == 0 { 0.0 } else { STEP };
             let node = add_node(&mut model, "joint", Some(root + joint), Transform::from_xyz(0.0, rise, 0.0));
-            clip.channels.push(Channel {
-                target: ChannelTarget::Node(node),
-                property: Property::Rotation,
-                curve: (figure * 7 + joint) % 32,
-            });
+            clip.channels.push(Channel::new(ChannelTarget::Node(node), Property::Rotation, (figure * 7 + joint) % 32));
             skin.joints.push(Some(node));
             skin.inverse_binds.push(Mat4::from_translation(Vec3::NEG_Y * STEP * joint as f32));
         }

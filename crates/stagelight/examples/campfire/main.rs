@@ -19,7 +19,7 @@ fn main() -> Result {
     let clay = scene.add_material(Material::pbr().base_color([0.3, 0.28, 0.25, 1.0]))?;
     scene.spawn(ground, clay, Transform::IDENTITY)?;
     let camper = scene.spawn(post, clay, Transform::from_translation(CAMPER))?;
-    scene.spawn_light(Light::point(7.0).with_color([1.0, 0.5, 0.2]), Transform::from_xyz(0.0, 0.9, 0.0))?;
+    scene.spawn_light(Light::point(7.0).color([1.0, 0.5, 0.2]), Transform::from_xyz(0.0, 0.9, 0.0))?;
     let eye = Transform::from_xyz(0.0, 2.6, 5.2).looking_at(Vec3::Y * 1.1, Vec3::Y);
     let camera = scene.spawn_camera(Camera::default(), eye)?;
 

@@ -60,7 +60,7 @@ impl Inspector {
     /// The view to draw in place of the one to inspect. It is the same unless the panel has asked for something.
     pub fn watch<'a>(&mut self, view: View<'a>) -> View<'a> {
         self.frames = self.frames.wrapping_add(1);
-        let view = if self.freezes_culling { view.with_frozen_culling() } else { view };
+        let view = if self.freezes_culling { view.frozen_culling() } else { view };
         let measures = std::mem::take(&mut self.measures) && self.frames.is_multiple_of(MEASURED_EVERY);
         match (self.saves_report || self.targets.is_wanted, measures) {
             (true, _) => view.captured(Detail::Everything),

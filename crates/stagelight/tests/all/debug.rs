@@ -85,16 +85,13 @@ fn frozen_culling_leaves_out_what_the_camera_did_not_see() {
     stage.card(unlit(RED), 1.0, [10.0, 0.0, 0.0]);
     let (canvas, camera) = (stage.renderer.canvas(stage.size).unwrap(), stage.camera);
     let (view, node) = (View::new(camera, &canvas), stage.scene().camera_node(camera).unwrap());
-    let seen = [
-        (0.0, view.with_frozen_culling()),
-        (10.0, view.with_frozen_culling()),
-        (10.0, view),
-        (10.0, view.with_frozen_culling()),
-    ]
-    .map(|(x, view)| {
-        stage.scene().set_translation(node, Vec3::new(x, 0.0, 10.0)).unwrap();
-        stage.renderer.render(&[view]).unwrap();
-        at(&stage.renderer.read(&canvas).unwrap(), 0.5, 0.5)
-    });
+    let seen =
+        [(0.0, view.frozen_culling()), (10.0, view.frozen_culling()), (10.0, view), (10.0, view.frozen_culling())].map(
+            |(x, view)| {
+                stage.scene().set_translation(node, Vec3::new(x, 0.0, 10.0)).unwrap();
+                stage.renderer.render(&[view]).unwrap();
+                at(&stage.renderer.read(&canvas).unwrap(), 0.5, 0.5)
+            },
+        );
     assert_eq!(seen, [BLACK, BLACK, RED, RED]);
 }

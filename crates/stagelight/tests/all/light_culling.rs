@@ -33,7 +33,7 @@ fn culled(stage: &mut Stage) -> (u64, u64, Image) {
 fn a_light_behind_a_wall_is_neither_shaded_nor_drawn_on_any_device() {
     for device in DEVICES {
         let mut stage = two_walls(device, -1.0);
-        lamp(&mut stage, Light::point(5.0).with_range(3.0), [0.0, 0.0, -4.0]);
+        lamp(&mut stage, Light::point(5.0).range(3.0), [0.0, 0.0, -4.0]);
         let (shaded, faces, _) = culled(&mut stage);
         assert_eq!((shaded, faces), (0, 0));
     }
@@ -46,10 +46,10 @@ fn the_gpu_culls_by_curved_walls_and_by_cones() {
     stage.place(shapes::sphere(0.5, 64), grey(), Transform { scale: Vec3::splat(6.0), ..Transform::IDENTITY });
     stage.block(Vec3::new(-20.0, -20.0, -7.0), Vec3::new(20.0, 20.0, -6.0));
     // Behind the ball, in the air before it, and beside it but turned away.
-    lamp(&mut stage, Light::point(5.0).with_range(1.5), [0.0, 0.0, -5.0]);
-    lamp(&mut stage, Light::point(5.0).with_range(1.5), [0.0, 0.0, 6.0]);
+    lamp(&mut stage, Light::point(5.0).range(1.5), [0.0, 0.0, -5.0]);
+    lamp(&mut stage, Light::point(5.0).range(1.5), [0.0, 0.0, 6.0]);
     let away = Transform::from_xyz(0.0, 0.0, 3.8).looking_at(Vec3::Z * 9.0, Vec3::Y);
-    stage.scene().spawn_light(Light::spot(5.0, 0.2, 0.4).with_range(4.0), away).unwrap();
+    stage.scene().spawn_light(Light::spot(5.0, 0.2, 0.4).range(4.0), away).unwrap();
     let (shaded, faces, _) = culled(&mut stage);
     assert_eq!((shaded, faces), (0, 0));
 
@@ -66,7 +66,7 @@ fn a_slit_of_one_pixel_keeps_a_light_and_its_wall() {
     {
         let mut stage = two_walls(device, 0.04);
         stage.set("antialias", antialias);
-        lamp(&mut stage, Light::point(20.0).with_range(3.0), [0.0, 0.0, -4.0]);
+        lamp(&mut stage, Light::point(20.0).range(3.0), [0.0, 0.0, -4.0]);
         let (shaded, _, picture) = culled(&mut stage);
         assert_eq!(shaded, 1);
         assert_eq!([63, 64, 65].map(|x| picture.pixel(x, 64)[0] > 100), [false, true, false]);
@@ -76,8 +76,8 @@ fn a_slit_of_one_pixel_keeps_a_light_and_its_wall() {
 #[test]
 fn a_light_round_the_camera_does_not_hide_a_small_one_behind_it() {
     let mut stage = two_walls(DEVICES[0], -1.0);
-    lamp(&mut stage, Light::point(20.0).with_range(11.0).with_color(Vec3::X), [0.0, 0.0, 8.0]);
-    lamp(&mut stage, Light::point(0.1).with_range(0.3).with_color(Vec3::Y), [0.0, 0.0, 0.15]);
+    lamp(&mut stage, Light::point(20.0).range(11.0).color(Vec3::X), [0.0, 0.0, 8.0]);
+    lamp(&mut stage, Light::point(0.1).range(0.3).color(Vec3::Y), [0.0, 0.0, 0.15]);
     let (shaded, _, picture) = culled(&mut stage);
     let [red, green, _] = at(&picture, 0.5, 0.5);
     assert!(shaded == 2 && red > 30 && green > 150);
@@ -109,7 +109,7 @@ fn objects_behind_a_wall_are_left_out_unless_a_draw_sees_through_it() {
 fn a_surface_that_takes_no_shadows_keeps_the_light_behind_a_wall() {
     let mut stage = two_walls(DEVICES[0], -1.0);
     stage.size = [512, 512];
-    lamp(&mut stage, Light::point(20.0).with_range(12.0), [0.0, 0.0, -3.0]);
+    lamp(&mut stage, Light::point(20.0).range(12.0), [0.0, 0.0, -3.0]);
     let floors = [-3.0, 0.0].map(|x| stage.block(Vec3::new(x, -3.0, 0.0), Vec3::new(x + 3.0, -2.0, 6.0)));
     stage.scene().set_receives_shadows(floors[1], false).unwrap();
     let picture = culled(&mut stage).2;
@@ -162,7 +162,7 @@ impl Pass for BehindPass {
 #[test]
 fn a_side_view_gets_the_lights_and_shadows_that_the_camera_cannot_see() {
     let mut stage = two_walls(DEVICES[0], -1.0);
-    lamp(&mut stage, Light::point(20.0).with_range(3.0), [-1.0, 0.0, -4.5]);
+    lamp(&mut stage, Light::point(20.0).range(3.0), [-1.0, 0.0, -4.5]);
     stage.block(Vec3::new(-0.3, -0.3, -5.8), Vec3::new(0.0, 0.3, -5.2));
     stage.renderer.add_feature(Behind);
     // The bias for simplified meshes grows with the distance from the camera, which differs between the two pictures.
@@ -192,6 +192,6 @@ fn what_may_have_holes_hides_nothing() {
     let back = Transform::from_xyz(0.0, 0.0, 3.0).looking_at(Vec3::Z * 9.0, Vec3::Y);
     stage.place(quad(5.0), grey(), back);
     stage.card(grey(), 0.5, [0.0, 0.0, -2.0]);
-    lamp(&mut stage, Light::point(3.0).with_range(2.0), [0.0, 0.0, -1.0]);
+    lamp(&mut stage, Light::point(3.0).range(2.0), [0.0, 0.0, -1.0]);
     assert!(at(&culled(&mut stage).2, 0.5, 0.5)[0] > 100);
 }

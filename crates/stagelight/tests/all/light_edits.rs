@@ -77,7 +77,7 @@ impl Play {
             1..5 => Light::spot(25.0, 0.1, 0.2 + self.rng.f32() * 1.3),
             _ => Light::point(8.0),
         };
-        let (light, place) = (light.with_range(1.5 + self.rng.f32() * 6.0), self.somewhere());
+        let (light, place) = (light.range(1.5 + self.rng.f32() * 6.0), self.somewhere());
         self.lights.push(self.stage.scene().spawn_light(light, place).unwrap());
     }
 

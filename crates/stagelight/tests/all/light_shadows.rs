@@ -13,7 +13,7 @@ fn light_passes_a_door_but_no_wall_even_at_the_least_memory() {
         stage.size = [160, 160];
         stage.set("light_shadow_memory", memory);
         look_straight_down(&mut stage, 4.0);
-        lamp(&mut stage, Light::point(400.0).with_range(12.0), [-2.0, 1.0, 0.0]);
+        lamp(&mut stage, Light::point(400.0).range(12.0), [-2.0, 1.0, 0.0]);
         stage.block(Vec3::new(-0.15, 0.0, -10.0), Vec3::new(0.15, 2.0, -0.5));
         stage.block(Vec3::new(-0.15, 0.0, 0.5), Vec3::new(0.15, 2.0, 10.0));
         let picture = stage.draw();
@@ -55,9 +55,9 @@ fn spots_and_second_suns_cast_where_geometry_says() {
         stage.block(Vec3::new(-0.5, 0.9, -0.5), Vec3::new(0.5, 1.0, 0.5));
         let aimed = |from: Vec3| Transform::from_translation(from).looking_at(Vec3::Y, Vec3::Y);
         let lights = [
-            (Light::directional(9.0).with_color(Vec3::X), Vec3::new(0.0, 2.0, 2.0)),
-            (Light::directional(3.0).with_color(Vec3::Y), Vec3::new(0.0, 2.0, -2.0)),
-            (Light::spot(80.0, 0.7, 0.9).with_color(Vec3::Z), Vec3::new(-2.0, 2.0, 0.0)),
+            (Light::directional(9.0).color(Vec3::X), Vec3::new(0.0, 2.0, 2.0)),
+            (Light::directional(3.0).color(Vec3::Y), Vec3::new(0.0, 2.0, -2.0)),
+            (Light::spot(80.0, 0.7, 0.9).color(Vec3::Z), Vec3::new(-2.0, 2.0, 0.0)),
         ];
         for (light, from) in lights {
             stage.scene().spawn_light(light, aimed(from)).unwrap();
@@ -76,7 +76,7 @@ fn spots_and_second_suns_cast_where_geometry_says() {
 fn only_the_faces_that_an_edit_touches_are_redrawn() {
     for device in [DEVICES[0], DEVICES[2]] {
         let mut stage = Stage::above_on(device);
-        let light = lamp(&mut stage, Light::point(5.0).with_range(6.0), [0.0, 1.0, 0.0]);
+        let light = lamp(&mut stage, Light::point(5.0).range(6.0), [0.0, 1.0, 0.0]);
         let node = stage.scene().light_node(light).unwrap();
         // Each lies within one face, or out of range.
         let [near, _, far] =
@@ -107,7 +107,7 @@ fn only_the_faces_that_an_edit_touches_are_redrawn() {
 #[test]
 fn two_cameras_each_keep_their_own_size_of_a_shadow() {
     let mut stage = Stage::above();
-    lamp(&mut stage, Light::point(20.0).with_range(6.0), [0.0, 2.0, 0.0]);
+    lamp(&mut stage, Light::point(20.0).range(6.0), [0.0, 2.0, 0.0]);
     stage.block(Vec3::new(0.5, 0.0, -0.5), Vec3::new(1.0, 1.0, 0.5));
     let (high, lens) = (stage.camera, stagelight::Camera::default());
     let low =
@@ -124,9 +124,9 @@ fn two_cameras_each_keep_their_own_size_of_a_shadow() {
 fn deferred_shading_has_the_lights_and_shadows_of_forward() {
     let mut stage = Stage::above();
     stage.size = [160, 160];
-    lamp(&mut stage, Light::point(20.0).with_range(6.0), [0.0, 2.0, 0.0]);
-    lamp(&mut stage, Light::spot(20.0, 0.4, 0.8).with_color(Vec3::Z), [1.0, 2.0, 1.0]);
-    lamp(&mut stage, Light::point(20.0).with_range(1.0), [0.0, 6.0, 0.0]);
+    lamp(&mut stage, Light::point(20.0).range(6.0), [0.0, 2.0, 0.0]);
+    lamp(&mut stage, Light::spot(20.0, 0.4, 0.8).color(Vec3::Z), [1.0, 2.0, 1.0]);
+    lamp(&mut stage, Light::point(20.0).range(1.0), [0.0, 6.0, 0.0]);
     stage.block(Vec3::new(0.5, 0.0, -0.5), Vec3::new(1.0, 1.0, 0.5));
     let forward = stage.draw();
     stage.pipeline("deferred");

@@ -64,7 +64,7 @@ fn each_of_a_thousand_lights_shows_in_its_own_place() {
         let color = |index: u32| Vec3::AXES[(index * index / 7) as usize % 3];
         for index in 0..SIDE * SIDE {
             let [x, z] = [index % SIDE, index / SIDE].map(|at| (at as f32 + 0.5) * 8.0 / SIDE as f32 - 4.0);
-            lamp(&mut stage, Light::point(0.02).with_range(0.2).with_color(color(index)), [x, 0.1, z]);
+            lamp(&mut stage, Light::point(0.02).range(0.2).color(color(index)), [x, 0.1, z]);
         }
         for orthographic in [false, true] {
             if orthographic {
@@ -88,7 +88,7 @@ fn tiles_leave_no_edges_and_a_pipeline_with_no_command_is_still_lit() {
     for index in 0..300 {
         let light = if index % 2 == 0 { Light::point(0.3) } else { Light::spot(1.0, 0.1, index as f32 / 200.0) };
         let aimed = Transform::from_translation(point(2.0)).looking_at(point(0.0), Vec3::Y);
-        stage.scene().spawn_light(light.with_range(0.5 + point(3.0).y), aimed).unwrap();
+        stage.scene().spawn_light(light.range(0.5 + point(3.0).y), aimed).unwrap();
         if index < 20 {
             let corner = point(0.0);
             stage.block(corner, corner + 0.2 + point(3.0).y);
@@ -115,8 +115,8 @@ fn the_lights_view_tells_shaded_lights_from_culled_ones() {
     let mut stage = Stage::above();
     stage.size = [129, 129];
     stage.set("view", "lights");
-    lamp(&mut stage, Light::point(0.01).with_range(1.0), [-2.0, 0.5, 0.0]);
-    lamp(&mut stage, Light::point(0.01).with_range(1.0), [2.0, -3.0, 0.0]);
+    lamp(&mut stage, Light::point(0.01).range(1.0), [-2.0, 0.5, 0.0]);
+    lamp(&mut stage, Light::point(0.01).range(1.0), [2.0, -3.0, 0.0]);
     let picture = stage.draw();
     let has = |right: bool, channel: usize| {
         let half = picture.rgba.chunks(4).enumerate().filter(|(at, _)| (at % 129 > 64) == right);

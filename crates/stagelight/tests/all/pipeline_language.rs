@@ -193,7 +193,7 @@ fn the_builder_draws_what_the_file_does() {
     let from_file = stage.draw();
 
     let built = PipelineBuilder::new("built")
-        .target(Target::new("A", [TargetFormat::Rgba16F]).with_depth())
+        .target(Target::new("A", [TargetFormat::Rgba16F]).depth())
         .stage("Scene", |stage| {
             let stage = stage.switch_target("A").clear([0.0; 4]).draw_geometry("AMBIENT", "", DrawOrder::Batched);
             stage.forward_light_loop("", DrawOrder::Batched)

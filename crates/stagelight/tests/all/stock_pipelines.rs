@@ -21,7 +21,7 @@ pub fn showroom(device: (Backend, Tier)) -> Stage {
     }
     let sun = stage.sun(Vec3::new(0.2, 1.0, -0.7));
     stage.scene().edit_light(sun, |sun| sun.intensity = 1.5).unwrap();
-    let lamp = Light::point(4.0).with_color([1.0, 0.5, 0.2]).with_range(7.0);
+    let lamp = Light::point(4.0).color([1.0, 0.5, 0.2]).range(7.0);
     stage.scene().spawn_light(lamp, Transform::from_xyz(0.0, 2.0, 2.0)).unwrap();
     stage
 }

@@ -31,7 +31,7 @@ pub(super) fn build(renderer: &mut Renderer, layout: &Layout, random: &mut Rando
     let scene = renderer.scene_mut();
     ground::spawn(scene, layout, random)?;
     scatter::spawn(scene, layout, random)?;
-    let sun = Light::directional(3.0).with_color([1.0, 0.82, 0.58]);
+    let sun = Light::directional(3.0).color([1.0, 0.82, 0.58]);
     scene.spawn_light(sun, Transform::IDENTITY.looking_along(vec3(0.7, -0.68, -0.16), Vec3::Y))?;
     let [zenith, horizon, ground] = [vec3(0.15, 0.23, 0.44), vec3(0.2, 0.23, 0.4), vec3(0.16, 0.13, 0.12)];
     renderer.feature_mut::<Environment>()?.gradient = Some(Gradient { zenith, horizon, ground });

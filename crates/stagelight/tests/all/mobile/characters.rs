@@ -68,7 +68,7 @@ fn a_simplified_level_keeps_its_skin_and_morphs_and_a_change_of_level_compiles_n
     scene.set_skin(&[object], &Skin::new(vec![joint], vec![Mat4::IDENTITY])).unwrap();
     scene.set_morph_weights(node, &[1.0]).unwrap();
     assert!(lod.simplify(scene, node, &[Level::new(0.3, f32::NAN)]).is_err());
-    lod.simplify(scene, node, &[Level::new(0.3, 0.25).with_far_shader()]).unwrap();
+    lod.simplify(scene, node, &[Level::new(0.3, 0.25).far_shader()]).unwrap();
 
     // Its bounding sphere spans 0.87 / 2 of the height here, and half that from twice as far.
     let others = frame(&mut stage).triangles - triangles;
@@ -99,7 +99,7 @@ fn levels_are_shared_and_follow_their_sources() {
     assert!(after.triangles < before.triangles / 2 && after.draw_calls == before.draw_calls);
 
     let (lod, scene) = stage.renderer.feature_and_scene::<Lod>().unwrap();
-    nodes.into_iter().for_each(|node| lod.simplify(scene, node, &[Level::new(10.0, 0.5).with_far_shader()]).unwrap());
+    nodes.into_iter().for_each(|node| lod.simplify(scene, node, &[Level::new(10.0, 0.5).far_shader()]).unwrap());
     stage.scene().replace_mesh(mesh, shapes::sphere(0.8, 32)).unwrap();
     stage.scene().set_uniform(material, "base_color", [0.0, 1.0, 0.0, 1.0]).unwrap();
     stage.draw();

@@ -1,14 +1,12 @@
-//! Coarser index lists for a mesh, made in the background. They use the mesh's own vertices.
-
-use std::sync::mpsc::{Receiver, Sender, channel};
+//! Simplifies one mesh, level by level.
 
 use glam::Vec3;
 use meshopt::{SimplifyOptions, VertexDataAdapter};
-use stagelight_assets::{MeshData, Topology};
+use stagelight_assets::MeshData;
 use stagelight_scene::Aabb;
 
-/// Fewer triangles than this cost less than the extra draw that a level brings.
-const FEWEST_TRIANGLES: usize = 256;
+use super::{FEWEST_TRIANGLES, Simplified};
+
 /// A level must have at most this share of the triangles of the one before.
 const LEAST_GAIN: f32 = 0.7;
 /// The error allowed in the finest and the coarsest level, as shares of the mesh's size. It doubles with each.
@@ -19,61 +17,7 @@ const COLOR_WEIGHT: f32 = 0.2;
 const UV_WEIGHT: f32 = 0.25;
 const JOINT_WEIGHT: f32 = 0.03;
 
-/// One coarser form of a mesh.
-pub(super) struct Simplified {
-    /// How far its surface strays, in the mesh's own units.
-    pub error: f32,
-    pub indices: Vec<u32>,
-}
-
-/// A mesh's slot, the number of the job, and its levels, finest first.
-type Done = (usize, u64, Vec<Simplified>);
-
-pub(crate) struct Simplifier {
-    sender: Sender<Done>,
-    receiver: Receiver<Done>,
-    started: u64,
-    finished: u64,
-}
-
-impl Default for Simplifier {
-    fn default() -> Self {
-        let (sender, receiver) = channel();
-        Self { sender, receiver, started: 0, finished: 0 }
-    }
-}
-
-impl Simplifier {
-    /// Starts on a mesh if it could gain, and returns the job's number.
-    pub fn start(&mut self, slot: usize, mesh: &MeshData) -> Option<u64> {
-        // A morph target can raise detail where the rest shape has none.
-        if mesh.topology != Topology::Triangles
-            || mesh.indices.len() < FEWEST_TRIANGLES * 3
-            || !mesh.morph_targets.is_empty()
-        {
-            return None;
-        }
-        self.started += 1;
-        let (mesh, job, sender) = (mesh.clone(), self.started, self.sender.clone());
-        // The renderer may be gone by then.
-        rayon::spawn(move || _ = sender.send((slot, job, levels(&mesh))));
-        Some(job)
-    }
-
-    /// The next finished job. With `waits`, it is `None` only when none is left.
-    pub(super) fn take(&mut self, waits: bool) -> Option<Done> {
-        self.progress()?;
-        let done = if waits { self.receiver.recv().ok() } else { self.receiver.try_recv().ok() }?;
-        self.finished += 1;
-        Some(done)
-    }
-
-    pub fn progress(&self) -> Option<f32> {
-        (self.finished < self.started).then(|| self.finished as f32 / self.started as f32)
-    }
-}
-
-fn levels(mesh: &MeshData) -> Vec<Simplified> {
+pub(super) fn levels(mesh: &MeshData) -> Vec<Simplified> {
     let Ok(positions) = VertexDataAdapter::new(bytemuck::cast_slice(&mesh.positions), size_of::<Vec3>(), 0) else {
         return Vec::new();
     };

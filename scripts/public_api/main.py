@@ -1,0 +1,71 @@
+#!/usr/bin/env python3
+"""Check that docs/public-api.txt lists the public Rust API as it is, or bring it up to date."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from listing import FACADE, Listing
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+LISTING = ROOT / "docs/public-api.txt"
+HEADING = "# All that the crate stagelight offers, by its path there. docs/stability.md says how to keep this file."
+CRATES = (FACADE, *(f"{FACADE}-{part}" for part in ("assets", "core", "features", "graph", "scene")))
+
+
+def cargo(*arguments: str) -> str:
+    command = (os.environ.get("CARGO", "cargo"), *arguments, "--locked")
+    environment = os.environ | {"RUSTDOC": str(HERE / "rustdoc-json")}
+    return subprocess.run(command, cwd=ROOT, env=environment, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def present_api() -> list[str]:
+    # The whole workspace, so that every feature is on and the dependencies are those that are already checked.
+    cargo("doc", "--quiet", "--no-deps", "--lib", "--workspace")
+    metadata = json.loads(cargo("metadata", "--no-deps", "--format-version=1"))
+    folder = Path(metadata["target_directory"]) / "doc"
+    listing = Listing([folder / f"{crate.replace('-', '_')}.json" for crate in CRATES])
+    features = next(package["features"] for package in metadata["packages"] if package["name"] == FACADE)
+    lines = [HEADING, "", *(f"feature {name}" for name in sorted(features)), "", *listing.lines()]
+    if listing.unreachable:
+        print("Export these, or hide what names them:", *sorted(listing.unreachable), sep="\n  ", file=sys.stderr)
+    return lines
+
+
+def promises(lines: list[str]) -> set[str]:
+    """A type's traits share a line, but each is a promise of its own."""
+    found = set()
+    for line in filter(None, lines):
+        head, _, traits = line.partition(": ")
+        found |= {f"{head}: {trait}" for trait in traits.split("; ")} if line.startswith("impl ") else {line}
+    return found - {HEADING}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--update", action="store_true", help="add what is new to the listing")
+    parser.add_argument("--allow-breaks", action="store_true", help="also accept what has left or changed")
+    args = parser.parse_args()
+    lines = present_api()
+    promised, present = promises(LISTING.read_text().splitlines()), promises(lines)
+    broken, new = sorted(promised - present), sorted(present - promised)
+    if args.update and (args.allow_breaks or not broken):
+        LISTING.write_text("\n".join(lines) + "\n")
+        print(f"{len(new)} added, {len(broken)} removed")
+        return
+    for line in [*(f"- {line}" for line in broken), *(f"+ {line}" for line in new)]:
+        print(line)
+    if broken:
+        raise SystemExit("What is marked - has left the public API or changed, which breaks its users.")
+    if new:
+        raise SystemExit("The public API has grown. If that is meant, run scripts/public_api/main.py --update")
+
+
+if __name__ == "__main__":
+    main()
