@@ -1,6 +1,7 @@
 //! One function for each reader. It tells whether the bytes were accepted, and panics if a promise was broken.
 
 pub mod horde3d;
+mod private;
 #[path = "../../crates/stagelight-assets/tests/all/samples/mod.rs"]
 pub mod samples;
 
@@ -9,8 +10,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use stagelight_assets::*;
-use stagelight_features::probes::ProbeGrid;
+use stagelight_scene::{Playback, Scene};
 
+use crate::private::color;
+pub use crate::private::probes::{Bake, ProbeGrid};
 use crate::samples::promises::{check_model, check_texture};
 
 /// The sample files in memory, with one of them replaced. No input reaches the disk.
@@ -41,25 +44,70 @@ fn alone(bytes: &[u8]) -> (Located, Content) {
     (Located::in_memory("input", bytes.to_vec()), content("", &[]))
 }
 
-/// Problems are also put into words, since that slices the input's text.
+/// Problems are also put into words, since that slices the input's text, and a model is also placed and played.
 fn is_model(read: impl FnOnce(&mut Diagnostics) -> Result<ModelData, Diagnostics>) -> bool {
     let mut warnings = Diagnostics::default();
     let result = read(&mut warnings).inspect(check_model).map_err(|problems| problems.to_string());
-    warnings.to_string().is_empty() && result.is_ok()
+    let accepted = warnings.to_string().is_empty() && result.is_ok();
+    let mut scene = Scene::default();
+    if let Ok(Ok(model)) = result.map(|data| scene.add_model(data)) {
+        let clips = scene.model_clips(model).unwrap().to_vec();
+        if let (Ok(instance), Some(clip)) = (scene.instantiate(model, None), clips.first()) {
+            scene.play(instance, *clip, Playback::looping()).unwrap();
+        }
+        scene.advance(0.4);
+        scene.update();
+    }
+    accepted
 }
 
 fn is_scene(content: &Content) -> bool {
     is_model(|warnings| read_horde3d_scene(content, Path::new("root/a.scene.xml"), warnings))
 }
 
-pub fn gltf(bytes: &[u8]) -> bool {
+fn is_gltf(bytes: &[u8]) -> bool {
     let (file, content) = alone(bytes);
     is_model(|warnings| read_gltf_file(&content, &file, warnings))
 }
 
-pub fn texture(bytes: &[u8]) -> bool {
+fn is_texture(bytes: &[u8]) -> bool {
     let (file, content) = alone(bytes);
     read_texture(&file, &content.limits).inspect(check_texture).is_ok()
+}
+
+// Formats that share an entry point have a target each, so that each gets its full time.
+
+pub fn gltf(bytes: &[u8]) -> bool {
+    !bytes.starts_with(b"glTF") && is_gltf(bytes)
+}
+
+pub fn glb(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"glTF") && is_gltf(bytes)
+}
+
+pub fn dds(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"DDS ") && is_texture(bytes)
+}
+
+pub fn ktx1(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"\xabKTX 11") && is_texture(bytes)
+}
+
+pub fn ktx2(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"\xabKTX 20") && is_texture(bytes)
+}
+
+pub fn picture(bytes: &[u8]) -> bool {
+    !bytes.starts_with(b"DDS ") && !bytes.starts_with(b"\xabKTX") && is_texture(bytes)
+}
+
+pub fn moods(bytes: &[u8]) -> bool {
+    let (file, content) = alone(bytes);
+    private::ambience::read(&file, &content.limits)
+}
+
+pub fn shader(bytes: &[u8]) -> bool {
+    private::shader::read(&String::from_utf8_lossy(bytes))
 }
 
 pub fn pipeline(bytes: &[u8]) -> bool {
@@ -98,9 +146,10 @@ pub fn effect(bytes: &[u8]) -> bool {
 }
 
 pub fn probes(bytes: &[u8]) -> bool {
+    let bytes = private::probes::signed(bytes);
     let check = |grid: &ProbeGrid| {
         let light = grid.light_at(grid.bounds().center(), glam::Vec3::Y);
         assert!(light.radiance.is_finite() && light.sky.is_finite() && grid.to_bytes() == bytes);
     };
-    ProbeGrid::from_bytes(bytes).inspect(check).is_ok()
+    ProbeGrid::from_bytes(&bytes).inspect(check).is_ok()
 }

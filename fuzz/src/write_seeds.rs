@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use stagelight_features::probes::{Bake, ProbeGrid};
-use stagelight_fuzz::{self as fuzz, horde3d, samples};
+use stagelight_fuzz::{self as fuzz, Bake, ProbeGrid, horde3d, samples};
 use stagelight_scene::{Aabb, Scene};
 
 const EFFECT: &str = r##"<Effect version="1" prewarm="1">
@@ -18,9 +17,21 @@ const EFFECT: &str = r##"<Effect version="1" prewarm="1">
   </Emitter>
 </Effect>"##;
 
+const SHADER: &str = r"import stagelight::view::view;
+struct Look { @initial(1, 0.5) tint: vec4f }
+@if(A && !(BB || true)) @srgb @wrap(clamp) @filtering(nearest) var map: texture_2d<f32>;
+@elif(C) @omit(SHADOW) fn surface() {}
+@else @fragment @context(MAIN, OTHER) @vertex_stage(place) @blend(add) @depth_test(equal) @depth_write(false)
+@cull(none) @write_mask(rg) @stencil(equal, 1, replace, keep, 15) @depth_bias(1, 0.5)
+fn main() -> @location(0) vec4f { return vec4f(1.0); }";
+
+const MOODS: &str = include_str!("../../crates/stagelight-features/src/ambience/moods.xml");
+
 fn write(target: &str, accepts: fn(&[u8]) -> bool, seeds: impl IntoIterator<Item = Vec<u8>>) {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus").join(target);
     std::fs::create_dir_all(&folder).unwrap();
+    let seeds: Vec<_> = seeds.into_iter().collect();
+    assert!(!seeds.is_empty(), "{target} has no seed");
     for (index, seed) in seeds.into_iter().enumerate() {
         assert!(accepts(&seed), "{target} refuses its seed {index}");
         std::fs::write(folder.join(format!("seed-{index}")), seed).unwrap();
@@ -28,8 +39,16 @@ fn write(target: &str, accepts: fn(&[u8]) -> bool, seeds: impl IntoIterator<Item
 }
 
 fn main() {
-    write("gltf", fuzz::gltf, samples::models::all());
-    write("texture", fuzz::texture, samples::textures::all());
+    let media = [samples::models::all(), samples::textures::all()].concat();
+    let starting = |magic: &'static [u8]| media.iter().filter(move |file| file.starts_with(magic)).cloned();
+    write("gltf", fuzz::gltf, starting(b"{"));
+    write("glb", fuzz::glb, starting(b"glTF"));
+    write("dds", fuzz::dds, starting(b"DDS "));
+    write("ktx1", fuzz::ktx1, starting(b"\xabKTX 11"));
+    write("ktx2", fuzz::ktx2, starting(b"\xabKTX 20"));
+    write("picture", fuzz::picture, media.iter().filter(|file| fuzz::picture(file)).cloned());
+    write("moods", fuzz::moods, [MOODS.into()]);
+    write("shader", fuzz::shader, [SHADER.into()]);
     write("pipeline", fuzz::pipeline, horde3d::file("a.pipeline.xml"));
     write("material", fuzz::material, horde3d::file("a.material.xml"));
     write("scene", fuzz::scene, horde3d::file("a.scene.xml"));

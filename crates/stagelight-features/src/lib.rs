@@ -10,6 +10,7 @@ macro_rules! shaders {
 
 #[cfg(any(feature = "overlay", feature = "particles"))]
 mod atlas;
+mod color;
 #[cfg(feature = "mobile")]
 mod command_attributes;
 #[cfg(any(feature = "mobile", feature = "simplify"))]

@@ -8,7 +8,7 @@ use stagelight_assets::xml::{Attributes, Document, Element};
 use stagelight_assets::{Diagnostic, Diagnostics, Limits, Located};
 
 use super::Mood;
-use crate::post::parse_color;
+use crate::color::parse_color;
 
 /// An attribute, the values that it sets, and the least and most that each may be.
 type Field = (&'static str, fn(&mut Mood) -> &mut [f32], [f32; 2]);

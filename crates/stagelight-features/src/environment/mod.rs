@@ -14,7 +14,8 @@ use stagelight_core::{
 };
 
 use crate::lights::{Sun, ambient_setting};
-use crate::post::{background_setting, exposure_setting, parse_color};
+use crate::color::parse_color;
+use crate::post::{background_setting, exposure_setting};
 use prefilter::Prefiltered;
 
 /// A sky that fades from one colour overhead, through another at the horizon, to a third below.

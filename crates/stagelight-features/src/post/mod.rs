@@ -3,6 +3,8 @@
 use glam::{Vec3, Vec4};
 use stagelight_core::{Feature, Frame, Registry, Setting, SettingId, SharedId};
 
+use crate::color::parse_color;
+
 pub(crate) fn exposure_setting() -> Setting {
     let about = "Multiplies the light before tone mapping. auto follows the picture, in a pipeline that measures it.";
     Setting::words("exposure", &["auto"], about).or_number(0.0..=1e9).default("1")
@@ -11,18 +13,6 @@ pub(crate) fn exposure_setting() -> Setting {
 pub(crate) fn background_setting() -> Setting {
     let about = "An sRGB colour that replaces the sky of a stock pipeline.";
     Setting::words("background", &["sky"], about).or_text("RRGGBB or RRGGBBAA", |text| parse_color(text).is_some())
-}
-
-/// sRGB and alpha, each from 0 to 1.
-pub(crate) fn parse_color(text: &str) -> Option<Vec4> {
-    let digits = text.strip_prefix('#').unwrap_or(text);
-    let value = u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))?;
-    let bytes = match digits.len() {
-        6 => value << 8 | 0xff,
-        8 => value,
-        _ => return None,
-    };
-    Some(Vec4::from_array(bytes.to_be_bytes().map(f32::from)) / 255.0)
 }
 
 /// The shaders `stagelight/tonemap.wesl` and `stagelight/fxaa.wesl`, and the settings `tonemap` and `exposure`.

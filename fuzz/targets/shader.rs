@@ -1,5 +1,5 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    stagelight_fuzz::texture(bytes);
+    stagelight_fuzz::shader(bytes);
 });

@@ -1,0 +1,64 @@
+//! Readers that are private to crates which depend on wgpu. Their source files are compiled again here, which reaches
+//! them and spares instrumenting a whole graphics stack.
+#![allow(dead_code, unused_imports, reason = "only the reading half of each module is used")]
+
+#[path = "../../crates/stagelight-features/src/color.rs"]
+pub(crate) mod color;
+
+#[path = "../../crates/stagelight-features/src/ambience"]
+pub mod ambience {
+    mod file;
+    mod mood;
+
+    use mood::Mood;
+    use stagelight_assets::{Diagnostics, Limits, Located};
+
+    pub fn read(file: &Located, limits: &Limits) -> bool {
+        let (mut moods, mut warnings) = (Vec::new(), Diagnostics::default());
+        let result = file::read_moods(file, limits, &mut moods, &mut warnings).map_err(|problem| problem.to_string());
+        let mut values = moods.iter().flat_map(|(_, mood)| bytemuck::cast_slice::<_, f32>(bytemuck::bytes_of(mood)));
+        assert!(values.all(|value| value.is_finite()));
+        warnings.to_string().is_empty() && result.is_ok()
+    }
+}
+
+#[path = "../../crates/stagelight-features/src/probes"]
+pub mod probes {
+    mod baker;
+    mod digest;
+    mod emitters;
+    mod file;
+    mod grid;
+    mod lamps;
+    mod level;
+    mod options;
+    mod placement;
+    mod probe;
+    mod tracer;
+
+    pub use grid::ProbeGrid;
+    pub use options::{Bake, Unbaked};
+
+    /// A saved bake with its checksum made right, which no mutation would manage.
+    pub fn signed(bytes: &[u8]) -> Vec<u8> {
+        let body = &bytes[..bytes.len().saturating_sub(8)];
+        let words = body.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word));
+        [body, &digest::Digest::default().words(words).0.to_le_bytes()].concat()
+    }
+}
+
+#[path = "../../crates/stagelight-core/src/shader"]
+pub mod shader {
+    mod flags;
+    mod source;
+    mod state;
+
+    pub fn read(text: &str) -> bool {
+        let module = source::SourceModule::read("input".into(), None, text.into(), &mut Default::default());
+        let module = module.inspect(|module| {
+            module.syntax().unwrap();
+            module.function("main", &|flag| flag.len() % 2 == 0);
+        });
+        module.map_err(|problem| problem.to_string()).is_ok()
+    }
+}
