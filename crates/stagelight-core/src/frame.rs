@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use glam::Mat4;
 use rustc_hash::FxHashSet;
-use stagelight_assets::{Content, Diagnostic, Diagnostics, ModelData, TextureData, read_material, read_model};
+use stagelight_assets::{Content, Diagnostic, Diagnostics, TextureData};
 use stagelight_graph::Size;
 use stagelight_scene::render::{Changes, CullQuery, Visible};
-use stagelight_scene::{CameraId, MaterialId, ModelId, Scene, TextureId};
+use stagelight_scene::{CameraId, MaterialId, Scene, TextureId};
 
 use crate::draw::{Pipelines, Tolerance};
+use crate::load::{Loads, Origin};
 use crate::occlusion::{Occluder, Survey};
 use crate::shader::{FlagSet, Shaders};
 use crate::store::{Arena, MeshStore, SharedResources, TextureStore};
@@ -67,7 +68,7 @@ pub struct Frame {
     pub(crate) time: f64,
     pub(crate) delta_time: f32,
     pub(crate) settling: bool,
-    /// Whether the next frame waits for simplified meshes, and so is the same on every run.
+    /// Whether the next frame waits for loads and simplified meshes, and so is the same on every run.
     pub(crate) waits: bool,
     /// Pixels that a simplified mesh may stray by, and what that comes to for the camera.
     pub(crate) mesh_error: f32,
@@ -86,31 +87,13 @@ pub struct Frame {
     pub(crate) stats: Stats,
     pub(crate) diagnostics: Diagnostics,
     pub(crate) reported: FxHashSet<Diagnostic>,
-    /// The files that models and materials came from, for hot reload.
-    pub(crate) loaded: Vec<Loaded>,
+    pub(crate) loads: Loads,
     /// The files that material files which failed to load were looked for in.
     pub(crate) wanted: FxHashSet<PathBuf>,
     pub(crate) scratch: Vec<u8>,
     /// While a view is captured: what its geometry passes do, and whether draws are to show only their edges.
     pub(crate) geometry_log: Option<crate::capture::GeometryLog>,
     pub(crate) draws_edges: bool,
-}
-
-/// A model or material file that is in the scene.
-pub(crate) struct Loaded {
-    pub model: ModelId,
-    pub origin: Origin,
-    /// Every file that its last reading tried.
-    pub sources: Vec<PathBuf>,
-    /// Whether that reading failed, so that an earlier one stands.
-    pub stale: bool,
-}
-
-#[derive(Clone)]
-pub(crate) enum Origin {
-    Model(PathBuf),
-    /// A content path.
-    Material(String),
 }
 
 impl Frame {
@@ -152,7 +135,7 @@ impl Frame {
             stats: Stats::default(),
             diagnostics: Diagnostics::default(),
             reported: FxHashSet::default(),
-            loaded: Vec::new(),
+            loads: Loads::default(),
             wanted: FxHashSet::default(),
             scratch: Vec::new(),
             geometry_log: None,
@@ -174,6 +157,7 @@ impl Frame {
         self.shared.forget_gpu();
         self.scene.mark_all_changed();
         self.gpu = gpu;
+        self.restart_loads();
     }
 
     /// The camera being drawn.
@@ -300,25 +284,12 @@ impl Frame {
         if let Some(known) = self.scene.find_material(name) {
             return Ok(known);
         }
-        let origin = Origin::Material(name.into());
-        let (data, sources) = self.read(&origin);
-        let data = data.inspect_err(|_| self.wanted.extend(sources.iter().cloned()))?;
-        let refused =
-            |error: stagelight_scene::SceneError| Diagnostic::error("bad-material", format!("{name}: {error}"));
-        let model = self.scene.add_model(data).map_err(refused)?;
-        self.loaded.push(Loaded { model, origin, sources, stale: false });
-        Ok(self.scene.model_materials(model).map_err(refused)?[0])
-    }
-
-    /// Reads a model or material, and reports its warnings. Also returns every file that it tried.
-    pub(crate) fn read(&mut self, origin: &Origin) -> (Result<ModelData, Diagnostics>, Vec<PathBuf>) {
-        let mut warnings = Diagnostics::default();
-        let read = self.content().trace(|content| match origin {
-            Origin::Model(path) => read_model(content, path, &mut warnings),
-            Origin::Material(path) => read_material(content, path, &mut warnings),
-        });
-        warnings.into_iter().for_each(|warning| self.report(warning));
-        read
+        let model = self.load_now(Origin::Material(name.into())).map_err(|(problems, sources)| {
+            self.wanted.extend(sources);
+            problems
+        })?;
+        let first = self.scene.model_materials(model).unwrap_or_default().first().copied();
+        Ok(first.ok_or_else(|| Diagnostic::error("bad-material", format!("{name} holds no material")))?)
     }
 
     /// Adds to the frame's draw calls and triangles. [`Geometry`](crate::Geometry) and

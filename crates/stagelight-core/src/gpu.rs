@@ -91,6 +91,8 @@ pub struct Gpu {
 struct Shared {
     objects_created: AtomicU64,
     lost: Mutex<Option<String>>,
+    /// The first error outside any scope, until a frame returns it.
+    stray: Mutex<Option<Error>>,
 }
 
 impl Gpu {
@@ -116,6 +118,13 @@ impl Gpu {
         let request = adapter.request_device(&Self::device_descriptor(adapter, tier));
         let (device, queue) = pollster::block_on(request).map_err(|cause| Error::Device(cause.to_string()))?;
         let gpu = Self::from_device(adapter, device, queue, tier);
+        let shared = Arc::downgrade(&gpu.shared);
+        // wgpu's own handler panics.
+        gpu.device.on_uncaptured_error(Arc::new(move |error| {
+            if let Some(shared) = shared.upgrade() {
+                shared.stray.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| device_error(error));
+            }
+        }));
         let shared = Arc::downgrade(&gpu.shared);
         gpu.device.set_device_lost_callback(move |reason, message| {
             if let Some(shared) = shared.upgrade() {
@@ -255,16 +264,23 @@ impl Gpu {
         lost.clone().map_or(Ok(()), |reason| Err(Error::DeviceLost(reason)))
     }
 
+    pub(crate) fn take_stray_error(&self) -> Option<Error> {
+        self.shared.stray.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
+
     /// Runs `work`, and returns the first wgpu error that it caused, which wgpu would otherwise panic on.
     pub(crate) fn catch<T>(&self, work: impl FnOnce() -> T) -> Result<T, Error> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         let [outer, middle, inner] = [Validation, Internal, OutOfMemory].map(|kind| self.device.push_error_scope(kind));
         let value = work();
         let errors = [inner, middle, outer].map(|scope| pollster::block_on(scope.pop()));
-        match errors.into_iter().flatten().next() {
-            None => Ok(value),
-            Some(wgpu::Error::OutOfMemory { .. }) => Err(Error::OutOfMemory),
-            Some(error) => Err(Error::Device(error.to_string())),
-        }
+        errors.into_iter().flatten().next().map_or(Ok(value), |error| Err(device_error(error)))
+    }
+}
+
+fn device_error(error: wgpu::Error) -> Error {
+    match error {
+        wgpu::Error::OutOfMemory { .. } => Error::OutOfMemory,
+        other => Error::Device(other.to_string()),
     }
 }

@@ -30,6 +30,10 @@ pub struct Stats {
     pub pipeline_compiles: u32,
     /// Buffers, textures, bind groups, pipelines and the like that were made.
     pub gpu_objects_created: u64,
+    /// Bytes that background loads uploaded.
+    pub loaded_bytes: u64,
+    /// Whether the device refused some of this frame, for a cause that an earlier frame returned as its error.
+    pub device_failed: bool,
     pub(crate) counters: SmallVec<[(&'static str, Option<u64>); 24]>,
 }
 

@@ -35,9 +35,9 @@ impl Mirror {
     }
 
     pub fn sync(&mut self, frame: &mut Frame) {
-        let Frame { gpu, scene, meshes, textures, revisions, changes, .. } = frame;
+        let Frame { gpu, scene, meshes, textures, revisions, changes, loads, .. } = frame;
         let mut problems = Vec::new();
-        for &(id, change) in &changes.meshes {
+        for &(id, change) in changes.meshes.iter().filter(|(id, _)| !loads.has_staged(*id, scene.mesh_revision(*id))) {
             problems.extend(meshes.update(gpu, id.index(), scene.mesh(id).ok(), change != Change::Values).err());
         }
         meshes.adopt_simplified(gpu, std::mem::take(&mut frame.waits));
@@ -69,6 +69,7 @@ impl Mirror {
         let ranges = changes.deform_ranges.iter().map(|Range { start, end }| *start as usize..*end as usize);
         self.deforms.1.upload_changed(gpu, scene.deform_rows(), ranges);
 
+        frame.adopt_staged();
         frame.share(self.objects.0, self.objects.1.resource());
         frame.share(self.deforms.0, self.deforms.1.resource());
         frame.share(self.morphs, frame.meshes.morph_table.resource());

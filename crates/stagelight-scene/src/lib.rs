@@ -21,6 +21,7 @@ mod animation;
 mod batches;
 mod camera;
 mod changes;
+mod checked_model;
 mod cull;
 mod deform;
 mod error;

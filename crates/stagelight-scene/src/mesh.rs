@@ -28,6 +28,8 @@ pub(crate) struct MeshEntry {
     pub users: FxHashSet<u32>,
     /// How many models hold it.
     pub holds: u32,
+    /// Counts changes to `data`.
+    revision: u64,
 }
 
 /// The columns of a mesh that can be edited in place. One that the mesh lacks is empty.
@@ -78,8 +80,16 @@ impl MeshEntry {
     pub fn new(mut data: MeshData) -> Self {
         normalize_weights(&mut data);
         let (joint_boxes, joint_extents, morph_extents, users) = Default::default();
-        let mut entry =
-            Self { data, bounds: Extent::EMPTY, joint_boxes, joint_extents, morph_extents, users, holds: 0 };
+        let mut entry = Self {
+            data,
+            bounds: Extent::EMPTY,
+            joint_boxes,
+            joint_extents,
+            morph_extents,
+            users,
+            holds: 0,
+            revision: 0,
+        };
         entry.measure();
         entry
     }
@@ -147,11 +157,11 @@ impl Scene {
     /// Adds a mesh. Joint weights are scaled to sum to 1.
     pub fn add_mesh(&mut self, mesh: MeshData) -> Result<MeshId> {
         check_mesh(&mesh)?;
-        Ok(self.insert_mesh(mesh))
+        Ok(self.insert_mesh(MeshEntry::new(mesh)))
     }
 
-    pub(crate) fn insert_mesh(&mut self, mesh: MeshData) -> MeshId {
-        let id = self.meshes.insert(MeshEntry::new(mesh));
+    pub(crate) fn insert_mesh(&mut self, mesh: MeshEntry) -> MeshId {
+        let id = self.meshes.insert(mesh);
         self.changes.meshes.note(id, Change::Added);
         id
     }
@@ -159,6 +169,12 @@ impl Scene {
     /// A mesh's data.
     pub fn mesh(&self, id: MeshId) -> Result<&MeshData> {
         Ok(&self.meshes.get(id)?.data)
+    }
+
+    /// A number that changes whenever the mesh's data does.
+    #[doc(hidden)]
+    pub fn mesh_revision(&self, id: MeshId) -> Option<u64> {
+        Some(self.meshes.get(id).ok()?.revision)
     }
 
     /// The box round a mesh at rest, in its own space.
@@ -175,18 +191,17 @@ impl Scene {
     pub fn replace_mesh(&mut self, id: MeshId, mesh: MeshData) -> Result {
         self.meshes.get(id)?;
         check_mesh(&mesh)?;
-        self.store_mesh(id, mesh);
+        self.store_mesh(id, MeshEntry::new(mesh));
         Ok(())
     }
 
-    pub(crate) fn store_mesh(&mut self, id: MeshId, mut mesh: MeshData) {
+    pub(crate) fn store_mesh(&mut self, id: MeshId, mesh: MeshEntry) {
         let entry = &mut self.meshes[id];
-        normalize_weights(&mut mesh);
-        if entry.data == mesh {
+        if entry.data == mesh.data {
             return;
         }
-        entry.data = mesh;
-        entry.measure();
+        let users = std::mem::take(&mut entry.users);
+        *entry = MeshEntry { users, holds: entry.holds, revision: entry.revision + 1, ..mesh };
         self.changes.meshes.note(id, Change::Replaced);
         for object in entry.users.iter().copied().collect::<Vec<_>>() {
             self.reshape_object(object);
@@ -200,6 +215,7 @@ impl Scene {
         edit(VerticesMut { positions, normals, tangents, uvs: [uv0, uv1], colors });
         let faults = positions.iter_mut().filter(|position| !position.is_finite()).map(std::mem::take).count();
         entry.measure();
+        entry.revision += 1;
         self.changes.meshes.note(id, Change::Values);
         for &object in &entry.users {
             self.objects.touch(object, EDITED | DEFORMED);

@@ -3,17 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat4};
+use glam::Affine3A;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stagelight_assets::{MaterialData, ModelData, NodeData, SkinData, TextureSlot};
 
-use crate::animation::Clip;
-use crate::camera::check_projection;
-use crate::error::{Result, SceneError, finite, require};
-use crate::light::check_light;
-use crate::mesh::check_mesh;
-use crate::texture::check_texture;
-use crate::tree::to_parts;
+use crate::checked_model::CheckedModel;
+use crate::error::{Result, SceneError};
 use crate::{ClipId, Material, MaterialId, MeshId, ModelId, NodeId, Scene, TextureId};
 
 pub(crate) struct SkinTemplate {
@@ -51,59 +46,6 @@ pub(crate) fn match_names<'a>(
     new.map(|name| by_name.get_mut(name)?.pop()).collect()
 }
 
-fn check_node(model: &ModelData, index: usize, node: &NodeData) -> Result {
-    let within = |index: Option<usize>, count: usize| index.is_none_or(|index| index < count);
-    require!(within(node.parent, index), "its parent must come before it");
-    to_parts(&node.transform)?;
-    finite(node.morph_weights.iter().all(|weight| weight.is_finite()), "morph weight")?;
-    let part_materials = node.parts.iter().flat_map(|part| part.variants.iter().map(|v| v.1).chain([part.material]));
-    let attached = node.attachments.iter().flat_map(|attachment| attachment.materials.iter().copied());
-    let mut materials = part_materials.chain(attached).chain(node.light_material);
-    require!(materials.all(|material| material < model.materials.len()), "it names a material that is not there");
-    require!(node.parts.iter().all(|part| part.mesh < model.meshes.len()), "it names a mesh that is not there");
-    require!(within(node.skin, model.skins.len()), "it names a skin that is not there");
-    if let Some(range) = node.distance_range {
-        require!(range.origin < model.nodes.len(), "its distance range names a node that is not there");
-        require!(!range.near.is_nan() && !range.far.is_nan(), "its distance range holds a NaN");
-    }
-    node.light.iter().try_for_each(check_light)?;
-    node.camera.iter().try_for_each(|camera| check_projection(&camera.projection))
-}
-
-fn check_material(model: &ModelData, material: &MaterialData) -> Result {
-    finite(material.uniforms.iter().all(|(_, value)| value.is_finite()), "uniform")?;
-    let has_textures = material.textures.iter().all(|(_, slot)| slot.texture < model.textures.len());
-    require!(has_textures, "it names a texture that is not there");
-    require!(material.link.is_none_or(|link| link < model.materials.len()), "it links to a material that is not there");
-    Ok(())
-}
-
-fn check_skin(model: &ModelData, skin: &SkinData) -> Result {
-    finite(skin.inverse_binds.iter().all(Mat4::is_finite), "inverse bind matrix")?;
-    let mut nodes = skin.joints.iter().chain([&skin.relative_to]).flatten();
-    require!(nodes.all(|&node| node < model.nodes.len()), "it names a node that is not there");
-    Ok(())
-}
-
-/// Checks everything before anything is added, so that a refused model leaves no trace. Returns its clips.
-fn check_model(model: &ModelData) -> Result<Vec<Clip>> {
-    fn each<T, U>(
-        model: &ModelData,
-        kind: &str,
-        items: &[T],
-        check: impl Fn(usize, &T) -> Result<U>,
-    ) -> Result<Vec<U>> {
-        let place = |index, error| SceneError::Invalid(format!("model {:?}, {kind} {index}: {error}", model.name));
-        items.iter().enumerate().map(|(index, item)| check(index, item).map_err(|error| place(index, error))).collect()
-    }
-    each(model, "mesh", &model.meshes, |_, mesh| check_mesh(mesh))?;
-    each(model, "texture", &model.textures, |_, texture| check_texture(texture))?;
-    each(model, "material", &model.materials, |_, material| check_material(model, material))?;
-    each(model, "skin", &model.skins, |_, skin| check_skin(model, skin))?;
-    each(model, "node", &model.nodes, |index, node| check_node(model, index, node))?;
-    each(model, "clip", &model.clips, |_, clip| Clip::new(clip, Some(model.nodes.len())))
-}
-
 fn to_material(data: MaterialData, textures: &[TextureId]) -> Material {
     let MaterialData { name, source, shader, class, flags, uniforms, alpha, double_sided, places, .. } = data;
     let to_slot = |(name, from): (String, TextureSlot<usize>)| {
@@ -119,17 +61,30 @@ impl Scene {
     /// Adds a model's resources. Nothing is drawn until it is [instantiated](Self::instantiate).
     /// A material or texture whose `source` file an earlier model brought is shared with that model.
     pub fn add_model(&mut self, model: ModelData) -> Result<ModelId> {
-        let template = Arc::new(self.load_template(model, None)?);
-        Ok(self.models.insert(Model { template, instances: FxHashSet::default() }))
+        Ok(self.add_checked_model(CheckedModel::new(model)?))
+    }
+
+    #[doc(hidden)]
+    pub fn add_checked_model(&mut self, model: CheckedModel) -> ModelId {
+        let template = Arc::new(self.load_template(model, None));
+        self.models.insert(Model { template, instances: FxHashSet::default() })
     }
 
     /// Gives a model new data and updates its instances, which keep their root, placement and playback.
     /// Nodes, resources and clips that keep their names keep their handles. If the data is refused, nothing changes.
     pub fn reload_model(&mut self, id: ModelId, model: ModelData) -> Result {
+        self.models.get(id)?;
+        self.store_checked_model(id, CheckedModel::new(model)?, true)
+    }
+
+    /// Unless it `reloads`, the old data was a placeholder: nothing of it is kept, and shared files are left alone.
+    #[doc(hidden)]
+    pub fn store_checked_model(&mut self, id: ModelId, model: CheckedModel, reloads: bool) -> Result {
         let old = self.models.get(id)?.template.clone();
-        let new = Arc::new(self.load_template(model, Some(&old))?);
+        let new = Arc::new(self.load_template(model, Some(&*old).filter(|_| reloads)));
         self.models[id].template = new.clone();
-        let matches = match_names(old.nodes.iter().map(|n| &*n.name), new.nodes.iter().map(|n| &*n.name));
+        let kept = if reloads { &old.nodes[..] } else { &[] };
+        let matches = match_names(kept.iter().map(|n| &*n.name), new.nodes.iter().map(|n| &*n.name));
         let mut roots: Vec<_> = self.models[id].instances.iter().copied().collect();
         roots.sort_unstable();
         for root in roots {
@@ -151,15 +106,15 @@ impl Scene {
         Ok(())
     }
 
-    fn load_template(&mut self, model: ModelData, old: Option<&Template>) -> Result<Template> {
-        let clips = check_model(&model)?;
+    fn load_template(&mut self, model: CheckedModel, old: Option<&Template>) -> Template {
+        let CheckedModel { data, meshes, clips } = model;
         let (reloading, nothing) = (old.is_some(), Template::default());
         let old = old.unwrap_or(&nothing);
-        let ModelData { name, sources, nodes, meshes, materials, textures, skins, variants, .. } = model;
+        let ModelData { name, sources, nodes, materials, textures, skins, variants, .. } = data;
         let mut new = Template { name, sources, nodes, variants, ..Template::default() };
 
         let matches =
-            match_names(old.meshes.iter().map(|&id| &*self.meshes[id].data.name), meshes.iter().map(|m| &*m.name));
+            match_names(old.meshes.iter().map(|&id| &*self.meshes[id].data.name), meshes.iter().map(|m| &*m.data.name));
         for (mesh, earlier) in meshes.into_iter().zip(matches) {
             let id = match earlier.map(|index| old.meshes[index]) {
                 Some(id) => {
@@ -206,7 +161,7 @@ impl Scene {
         }
 
         self.load_skins(skins, &mut new);
-        Ok(new)
+        new
     }
 
     fn load_materials(&mut self, materials: Vec<MaterialData>, reloading: bool, old: &Template, new: &mut Template) {

@@ -5,6 +5,8 @@ use glam::Vec4;
 
 pub use crate::batches::BatchInfo;
 pub use crate::changes::{Change, ChangeList, Changes};
+#[doc(hidden)]
+pub use crate::checked_model::CheckedModel;
 pub use crate::cull::{CullQuery, Motion, Visible};
 use crate::error::Result;
 use crate::handle::Handle;

@@ -13,6 +13,8 @@ pub(crate) struct TextureEntry {
     pub data: TextureData,
     /// How many material slots and models hold it.
     pub holds: u32,
+    /// Counts changes to `data`.
+    revision: u64,
 }
 
 /// A rectangle of texels, from the top left.
@@ -65,7 +67,7 @@ impl Scene {
     }
 
     pub(crate) fn insert_texture(&mut self, data: TextureData) -> TextureId {
-        let id = self.textures.insert(TextureEntry { data, holds: 0 });
+        let id = self.textures.insert(TextureEntry { data, holds: 0, revision: 0 });
         self.changes.textures.note(id, Change::Added);
         id
     }
@@ -73,6 +75,12 @@ impl Scene {
     /// A texture's data.
     pub fn texture(&self, id: TextureId) -> Result<&TextureData> {
         Ok(&self.textures.get(id)?.data)
+    }
+
+    /// A number that changes whenever the texture's data does.
+    #[doc(hidden)]
+    pub fn texture_revision(&self, id: TextureId) -> Option<u64> {
+        Some(self.textures.get(id).ok()?.revision)
     }
 
     /// Whether a handle names a texture made by [`add_render_texture`](Self::add_render_texture).
@@ -137,6 +145,7 @@ impl Scene {
     }
 
     fn note_texture(&mut self, id: TextureId, change: Change) {
+        self.textures[id].revision += 1;
         self.changes.textures.note(id, change);
         if self.textures[id].holds == 0 {
             return;

@@ -34,7 +34,7 @@ pub use stagelight_assets::{
     Topology, Transform, Wrap,
 };
 pub use stagelight_core::{
-    Backend, Canvas, Capabilities, Error, Gpu, Image, PipelineId, Renderer, Setting, Settings, Stats, Surface,
+    Backend, Canvas, Capabilities, Error, Gpu, Image, LoadState, PipelineId, Renderer, Setting, Settings, Stats, Surface,
     SurfaceFrame, SurfaceOptions, Target, Tier, View, WarmUp,
 };
 pub use stagelight_scene::render::ObjectInfo;

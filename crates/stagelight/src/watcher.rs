@@ -17,7 +17,7 @@ const RELIST: Duration = Duration::from_millis(200);
 /// How far a file's time may lag behind the clock.
 const CLOCK_TICK: Duration = Duration::from_millis(20);
 
-/// Reloads a renderer's pipelines, materials, shaders, textures and models as they are saved.
+/// Reloads a renderer's pipelines, materials, shaders, textures, models and clips as they are saved.
 ///
 /// It follows [`Renderer::files`], so what is loaded later is watched too, and so is a missing file until it appears.
 /// It needs the cargo feature `hot-reload`.
@@ -90,17 +90,18 @@ impl Watcher {
         Ok(watcher)
     }
 
-    /// Reloads what was saved since the last call, and says whether anything was. Call it before each frame; it never
-    /// waits for a change.
+    /// Starts to reload what was saved since the last call, and says whether a reload has ended. Call it before each
+    /// frame. It never waits for a change, and models and textures are read in the background.
     ///
     /// After an error the renderer goes on drawing with the last good form of what is broken. `Ok(true)` means that
     /// nothing is broken any more.
     pub fn poll(&mut self, renderer: &mut Renderer) -> Result<bool, Error> {
         let changed = self.changes(renderer)?;
         if !changed.is_empty() {
-            renderer.reload(&changed)?;
+            renderer.reload_in_background(&changed);
         }
-        Ok(!changed.is_empty())
+        renderer.advance_loads()?;
+        Ok(renderer.take_reloaded().transpose()?.is_some())
     }
 
     /// The files that were saved since the last call, for a host that calls [`Renderer::reload`] itself.

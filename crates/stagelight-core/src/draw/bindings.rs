@@ -125,6 +125,7 @@ impl Lookup<'_> {
         };
         if let TextureSource::Slot(slot) = source
             && let Ok(data) = frame.scene.texture(slot.texture)
+            && !crate::store::is_placeholder(data)
         {
             // A camera's texture holds colour, whichever slot first shows it.
             let srgb =

@@ -132,7 +132,7 @@ impl Pipelines {
         if gpu.device().adapter_info().backend == wgpu::Backend::Gl {
             _ = sender.send(order.compile());
         } else {
-            rayon::spawn(move || _ = sender.send(order.compile()));
+            crate::workers::spawn(move || _ = sender.send(order.compile()));
         }
     }
 

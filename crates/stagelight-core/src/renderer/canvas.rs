@@ -72,7 +72,8 @@ impl Renderer {
         self.gpu().read(canvas.0.texture())
     }
 
-    /// Draws one frame of a camera through its default pipeline, and returns the picture.
+    /// Draws one frame of a camera through its default pipeline, and returns the picture. It first waits for
+    /// background loads.
     pub fn snapshot(&mut self, camera: CameraId, size: [u32; 2]) -> Result<Image, Error> {
         let canvas =
             self.snapshot.take().filter(|canvas| canvas.size() == size).map_or_else(|| self.canvas(size), Ok)?;

@@ -34,6 +34,10 @@ impl Renderer {
     /// Draws one frame: each view in order, each submitted to the queue. It does not wait for the GPU.
     ///
     /// Call [`Scene::advance`](stagelight_scene::Scene::advance) first to move time on.
+    ///
+    /// [`Error::OutOfMemory`] and [`Error::Device`] are returned once. While frames go on failing in the same way, they
+    /// only say so in [`Stats::device_failed`]. Running out of memory also frees all that the renderer holds on the
+    /// device, and the next frame uploads what the scene then has.
     pub fn render(&mut self, views: &[View<'_>]) -> Result<Stats, Error> {
         let gpu = self.gpu().clone();
         gpu.check()?;
@@ -44,16 +48,23 @@ impl Renderer {
             self.end_frame();
             drawn
         });
-        gpu.check()?;
-        drawn??;
+        let (drawn, fault) = drawn.map_or_else(|fault| (Ok(()), Some(fault)), |drawn| (drawn, None));
+        let failed = self.note_fault(fault)?;
+        if !failed {
+            self.faults = Default::default();
+        }
+        drawn?;
         let frame = &mut self.world.frame;
+        frame.stats.device_failed = failed;
         frame.settling = false;
-        frame.stats.gpu_objects_created = gpu.objects_created() + self.pool.stats().objects_created - before.0;
-        frame.stats.pipeline_compiles = (frame.pipelines.compiled - before.1) as u32;
+        // A fault may have replaced the pool and the pipelines, with their counts.
+        let created = gpu.objects_created() + self.pool.stats().objects_created;
+        frame.stats.gpu_objects_created = created.saturating_sub(before.0);
+        frame.stats.pipeline_compiles = frame.pipelines.compiled.saturating_sub(before.1) as u32;
         Ok(frame.stats.clone())
     }
 
-    /// Waits for features' loads and bakes, calling `progress` with the share done, and makes the next frame start
+    /// Waits for background loads and features' bakes, calling `progress` with the share done, and makes the next frame start
     /// with its fades and exposure converged. A window has no need of it.
     pub fn settle(&mut self, mut progress: impl FnMut(f32)) -> Result<(), Error> {
         self.world.frame.settling = true;
@@ -71,13 +82,17 @@ impl Renderer {
     /// The share of the background's work that is done, or `None` if there is none.
     pub fn progress(&self) -> Option<f32> {
         let features = self.world.features.iter().filter_map(|feature| feature.progress());
-        features.chain(self.world.frame.meshes.simplifier.progress()).min_by(f32::total_cmp)
+        let frame = &self.world.frame;
+        features.chain(frame.meshes.simplifier.progress()).chain(frame.loads.progress()).min_by(f32::total_cmp)
     }
 
     pub(super) fn begin_frame(&mut self) {
         self.apply_settings();
         let World { frame, features, .. } = &mut self.world;
         frame.stats.reset();
+        if frame.waits {
+            frame.advance_loads(None);
+        }
         frame.scene.update();
         let previous = std::mem::replace(&mut frame.time, frame.scene.time());
         frame.delta_time = (frame.time - previous).max(0.0) as f32;
@@ -96,7 +111,12 @@ impl Renderer {
         if self.world.frame.camera_id.is_some() {
             self.check_names();
         }
+        // Last, so that the host hears of a model before it is first drawn.
+        if self.world.frame.loads.uploaded.is_none() {
+            self.spend_upload_budget();
+        }
         let frame = &mut self.world.frame;
+        frame.stats.loaded_bytes = frame.loads.uploaded.take().unwrap_or(0) as u64;
         let views = self.views.len();
         self.views.retain(|view| {
             view.shown_at.is_some_and(|at| frame.number - at < IDLE_FRAMES) && frame.scene.camera(view.camera).is_ok()

@@ -8,18 +8,13 @@ use stagelight_scene::{CameraId, ClipId, MaterialId, ModelId, TextureId};
 
 use super::{Pipeline, PipelineId, Renderer};
 use crate::Error;
-use crate::frame::{Loaded, Origin};
+use crate::load::{Origin, locate};
 
 impl Renderer {
     /// Loads a glTF file or a Horde3D scene. [`Scene::instantiate`](stagelight_scene::Scene::instantiate) then places
     /// it, any number of times. Warnings go to [`take_diagnostics`](Self::take_diagnostics).
     pub fn load_model(&mut self, path: impl AsRef<Path>) -> Result<ModelId, Error> {
-        let origin = Origin::Model(path.as_ref().into());
-        let (data, sources) = self.world.frame.read(&origin);
-        let refused = |error| Diagnostic::error("bad-model", format!("{}: {error}", path.as_ref().display()));
-        let model = self.scene_mut().add_model(data?).map_err(refused)?;
-        self.world.frame.loaded.push(Loaded { model, origin, sources, stale: false });
-        Ok(model)
+        Ok(self.world.frame.load_now(Origin::Model(path.as_ref().into())).map_err(|(problems, _)| problems)?)
     }
 
     /// Loads the material file at a content path, once however often it is asked for.
@@ -35,8 +30,12 @@ impl Renderer {
 
     /// Loads a Horde3D `.anim` from a file, or from a content path. It plays on any model, by its nodes' names.
     pub fn load_clip(&mut self, path: impl AsRef<Path>) -> Result<ClipId, Error> {
-        let data = read_horde3d_animation(&locate(self.content(), path.as_ref())?, &self.content().limits)?;
-        Ok(self.scene_mut().add_clip(data)?)
+        let file = locate(self.content(), path.as_ref())?;
+        let data = read_horde3d_animation(&file, &self.content().limits)?;
+        let clip = self.scene_mut().add_clip(data)?;
+        self.clips.retain(|(id, _)| self.world.frame.scene.clip_name(*id).is_ok());
+        self.clips.extend(file.path.map(|source| (clip, source)));
+        Ok(clip)
     }
 
     /// Loads a pipeline: a stock one by its name, such as `forward`, or a file, or a content path. The same name gives
@@ -96,14 +95,6 @@ impl Renderer {
         });
         (data, sources)
     }
-}
-
-/// A file by its own path or, failing that, by a content path.
-fn locate(content: &Content, path: &Path) -> Result<Located, Diagnostic> {
-    content.open(path).or_else(|problem| match (problem.id, path.to_str()) {
-        ("missing-file", Some(name)) if path.is_relative() => content.find(name),
-        _ => Err(problem),
-    })
 }
 
 fn find_pipeline(content: &Content, name: &str) -> Result<Located, Diagnostic> {

@@ -1,8 +1,10 @@
 //! What a host holds: the scene, its features and pipelines, and the calls that load and draw.
 
+mod background;
 mod canvas;
 mod capturing;
 mod check;
+mod faults;
 mod frames;
 mod loading;
 mod reload;
@@ -72,6 +74,7 @@ struct CoreSettings {
     optimize: SettingId,
     anisotropy: SettingId,
     mesh_error: SettingId,
+    upload_budget: SettingId,
     /// The revision that the frame's flags were made from, and those flags.
     applied: (u64, FlagSet),
 }
@@ -94,7 +97,12 @@ pub struct Renderer {
     mirror: Mirror,
     settings: CoreSettings,
     snapshot: Option<Canvas>,
-    /// Changed shaders, textures and features' files that could not be reloaded.
+    /// The clips that came from files of their own.
+    clips: Vec<(stagelight_scene::ClipId, PathBuf)>,
+    /// What a model shows while it loads, if not the stock shape.
+    placeholder: Option<stagelight_assets::ModelData>,
+    faults: faults::Faults,
+    /// Changed shaders, clips and features' files that could not be reloaded.
     broken_files: Vec<PathBuf>,
     capture: Option<crate::Capture>,
     /// What a view with frozen culling uses, and the number of the last frame that had one.
@@ -133,6 +141,12 @@ impl Renderer {
         let about = "Pixels that a mesh may stray by when it is drawn with fewer triangles; 0 draws all of them.";
         let settings = CoreSettings {
             mesh_error: registry.setting(Setting::number("mesh_error", "0.25", 0.0..=64.0, about)),
+            upload_budget: registry.setting(Setting::number(
+                "upload_budget",
+                "4",
+                0.0..=4096.0,
+                "MiB that background loads may upload in one frame.",
+            )),
             optimize: registry.setting(optimize),
             anisotropy: registry.setting(anisotropy.or_number(1.0..=16.0)),
             applied: Default::default(),
@@ -155,6 +169,9 @@ impl Renderer {
             mirror,
             settings,
             snapshot: None,
+            clips: Vec::new(),
+            placeholder: None,
+            faults: Default::default(),
             broken_files: Vec::new(),
             capture: None,
             frozen_query: None,
@@ -217,7 +234,7 @@ impl Renderer {
     pub fn replace_gpu(&mut self, gpu: Gpu) {
         (self.pool, self.snapshot) = (Pool::new(gpu.device()), None);
         self.views.clear();
-        self.warming = None;
+        (self.warming, self.faults) = Default::default();
         self.mirror.forget_gpu();
         self.world.frame.replace_gpu(gpu);
         self.world.features.iter_mut().for_each(|feature| feature.forget_gpu());

@@ -2,19 +2,23 @@
 
 use std::path::{Path, PathBuf};
 
-use stagelight_assets::{Diagnostic, Diagnostics, read_texture};
-use stagelight_scene::TextureId;
+use stagelight_assets::{Diagnostic, Diagnostics, read_horde3d_animation};
+use stagelight_scene::ClipId;
 
 use super::Renderer;
 use crate::Error;
+use crate::load::{Asset, Origin};
 
 impl Renderer {
-    /// Every file on disk that the pipelines, shaders, materials, textures, models and features' data came from, in
-    /// sorted order. It includes those that were looked for and missing, since they count once they appear.
+    /// Every file on disk that the pipelines, shaders, materials, textures, models, clips and features' data came from,
+    /// in sorted order. It includes those that were looked for and missing, since they count once they appear.
     pub fn files(&self) -> Vec<PathBuf> {
         let frame = &self.world.frame;
+        let loaded = frame.loads.loaded.iter().filter(|loaded| loaded.asset.is_in(&frame.scene));
+        let clips = self.clips.iter().filter(|(id, _)| frame.scene.clip_name(*id).is_ok());
         let files = (self.pipelines.iter().flat_map(|pipeline| &pipeline.sources))
-            .chain(frame.loaded.iter().flat_map(|loaded| &loaded.sources))
+            .chain(loaded.flat_map(|loaded| &loaded.sources))
+            .chain(clips.map(|(_, source)| source))
             .chain(&frame.wanted)
             .chain(frame.shaders.files())
             .chain(frame.scene.textures().filter_map(|(_, texture)| texture.source.as_ref()));
@@ -29,6 +33,25 @@ impl Renderer {
     /// error says why; the rest is reloaded all the same. Each later call tries again what is broken, so success
     /// means that everything is as it is on disk.
     pub fn reload(&mut self, changed: &[PathBuf]) -> Result<(), Error> {
+        outcome(self.reload_files(changed, false))
+    }
+
+    /// Like [`reload`](Self::reload), but models, materials and textures are read as
+    /// [background loads](Self::load_model_in_background) are, and keep their old form until the new one is uploaded.
+    /// The outcome comes from [`take_reloaded`](Self::take_reloaded).
+    pub fn reload_in_background(&mut self, changed: &[PathBuf]) {
+        // Whatever an earlier call found broken is tried again.
+        self.world.frame.loads.reload_errors = Some(self.reload_files(changed, true));
+    }
+
+    /// What [`reload`](Self::reload) would have returned, once every [background one](Self::reload_in_background) has
+    /// ended. It is `None` before that, and again after it has been taken.
+    pub fn take_reloaded(&mut self) -> Option<Result<(), Error>> {
+        let loads = &mut self.world.frame.loads;
+        if loads.is_reloading() { None } else { loads.reload_errors.take().map(outcome) }
+    }
+
+    fn reload_files(&mut self, changed: &[PathBuf], in_background: bool) -> Diagnostics {
         let mut changed = [changed, &std::mem::take(&mut self.broken_files)].concat();
         changed.sort_unstable();
         changed.dedup();
@@ -48,20 +71,17 @@ impl Renderer {
         if !shaders.is_empty() && failed(self.reload_shaders(&shaders)) {
             self.broken_files.extend(shaders);
         }
-        let textures = self.scene().textures().filter_map(|(id, texture)| Some((id, texture.source.clone()?)));
-        let textures: Vec<_> = textures.filter(|(_, source)| has_changed(source)).collect();
-        for (id, source) in &textures {
-            if failed(self.reload_texture(*id, source)) {
-                self.broken_files.push(source.clone());
+        for (asset, origin) in self.outdated(has_changed) {
+            if in_background {
+                self.world.frame.start_load(asset, origin, true);
+            } else {
+                failed(self.world.frame.reload_now(asset, origin).map_err(Error::Input));
             }
         }
-        let frame = &mut self.world.frame;
-        frame.loaded.retain(|loaded| frame.scene.model_sources(loaded.model).is_ok());
-        let is_texture = |file: &PathBuf| textures.iter().any(|(_, texture)| texture == file);
-        for index in 0..frame.loaded.len() {
-            let loaded = &self.world.frame.loaded[index];
-            if loaded.stale || loaded.sources.iter().any(|file| has_changed(file) && !is_texture(file)) {
-                self.world.frame.loaded[index].stale = failed(self.reload_model(index));
+        self.clips.retain(|(id, _)| self.world.frame.scene.clip_name(*id).is_ok());
+        for (id, source) in self.clips.clone() {
+            if has_changed(&source) && failed(self.reload_clip(id, &source)) {
+                self.broken_files.push(source);
             }
         }
         for index in 0..self.pipelines.len() {
@@ -75,7 +95,26 @@ impl Renderer {
             }
         }
         self.forget_lowerings();
-        if errors.is_empty() { Ok(()) } else { Err(errors.into()) }
+        errors
+    }
+
+    /// The textures, and then the models and materials, whose files have changed or were last found broken.
+    fn outdated(&self, has_changed: impl Fn(&PathBuf) -> bool) -> Vec<(Asset, Origin)> {
+        let frame = &self.world.frame;
+        let textures = frame.scene.textures().filter_map(|(id, texture)| {
+            let path = texture.source.clone().filter(&has_changed)?;
+            let (encodings, mips) = (frame.textures.encodings(id), texture.generate_mips);
+            Some((Asset::Texture(id), Origin::Texture { path, encodings, mips }))
+        });
+        let textures: Vec<_> = textures.collect();
+        let is_covered = |file: &PathBuf| textures.iter().any(|(_, origin)| origin.path() == file);
+        let others = frame.loads.loaded.iter().filter(|loaded| {
+            let is_due = |file| has_changed(file) && (loaded.is_placeholder || !is_covered(file));
+            (loaded.failure.is_some() || loaded.sources.iter().any(is_due))
+                && loaded.asset.is_in(&frame.scene)
+                && textures.iter().all(|(texture, _)| *texture != loaded.asset)
+        });
+        textures.iter().cloned().chain(others.map(|loaded| (loaded.asset, loaded.origin.clone()))).collect()
     }
 
     fn reload_shaders(&mut self, changed: &[PathBuf]) -> Result<(), Error> {
@@ -83,21 +122,9 @@ impl Renderer {
         Ok(())
     }
 
-    fn reload_texture(&mut self, id: TextureId, source: &Path) -> Result<(), Error> {
-        let mut data = read_texture(&self.content().open(source)?, &self.content().limits)?;
-        data.generate_mips &= self.scene().texture(id)?.generate_mips;
-        Ok(self.scene_mut().replace_texture(id, data)?)
-    }
-
-    fn reload_model(&mut self, index: usize) -> Result<(), Error> {
-        let frame = &mut self.world.frame;
-        let (data, sources) = frame.read(&frame.loaded[index].origin.clone());
-        frame.loaded[index].sources = sources;
-        let data = data?;
-        for shader in data.materials.iter().filter_map(|material| material.shader.as_ref()) {
-            frame.shaders.read(shader)?;
-        }
-        Ok(frame.scene.reload_model(frame.loaded[index].model, data)?)
+    fn reload_clip(&mut self, id: ClipId, source: &Path) -> Result<(), Error> {
+        let data = read_horde3d_animation(&self.content().open(source)?, &self.content().limits)?;
+        Ok(self.scene_mut().replace_clip(id, data)?)
     }
 
     fn reload_pipeline(&mut self, index: usize) -> Result<(), Error> {
@@ -116,4 +143,8 @@ impl Renderer {
         (old.data, old.switches) = (data, switches);
         Ok(())
     }
+}
+
+fn outcome(errors: Diagnostics) -> Result<(), Error> {
+    if errors.is_empty() { Ok(()) } else { Err(errors.into()) }
 }

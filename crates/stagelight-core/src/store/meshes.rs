@@ -1,11 +1,15 @@
 //! Meshes share a few large buffers, so that going from one to the next rarely binds anything.
 
+mod staged;
+
 use std::ops::Range;
 
 use glam::{UVec2, Vec4};
 use range_alloc::RangeAllocator;
 use stagelight_assets::{Diagnostic, MeshData, Topology};
 use stagelight_scene::MeshId;
+
+pub(crate) use staged::StagedMesh;
 
 use super::Table;
 use super::simplify::{Simplified, Simplifier};
@@ -139,15 +143,11 @@ impl MeshStore {
         let in_place = self.meshes[slot].clone().filter(|held| {
             shape == (held.format, held.topology, held.vertices.len(), held.indices.len(), held.morph_rows.len())
         });
-        let placed = in_place.or_else(|| self.place(gpu, slot, mesh, morph_rows.len())).ok_or_else(|| {
-            Diagnostic::error("mesh-too-large", format!("the device has no room for the mesh \"{}\"", mesh.name))
-        })?;
+        let placed =
+            in_place.or_else(|| self.place(gpu, slot, mesh, morph_rows.len())).ok_or_else(|| no_room(&mesh.name))?;
 
         if !mesh.morph_targets.is_empty() {
-            let rows = placed.morph_rows.start as usize..placed.morph_rows.end as usize;
-            self.morph_rows.resize(self.morph_rows.len().max(rows.end), Vec4::ZERO);
-            self.morph_rows[rows.clone()].copy_from_slice(&morph_rows);
-            self.morph_table.upload_changed(gpu, &self.morph_rows, [rows]);
+            self.write_morph_rows(gpu, placed.morph_rows.start as usize, &morph_rows);
             morph_spans.iter_mut().for_each(|span| *span += UVec2::new(placed.morph_rows.start, 0));
         }
         for stream in 0..2 {
@@ -201,17 +201,29 @@ impl MeshStore {
         self.indices.write(gpu, 0, at, &self.scratch);
     }
 
+    fn write_morph_rows(&mut self, gpu: &Gpu, first: usize, rows: &[Vec4]) {
+        let range = first..first + rows.len();
+        self.morph_rows.resize(self.morph_rows.len().max(range.end), Vec4::ZERO);
+        self.morph_rows[range.clone()].copy_from_slice(rows);
+        self.morph_table.upload_changed(gpu, &self.morph_rows, [range]);
+    }
+
     fn place(&mut self, gpu: &Gpu, slot: usize, mesh: &MeshData, morph_rows: usize) -> Option<GpuMesh> {
         self.free(slot);
         self.revision += 1;
-        let format = MeshFormat::of(mesh);
+        self.reserve(gpu, MeshFormat::of(mesh), mesh.topology, [mesh.positions.len(), mesh.indices.len(), morph_rows])
+    }
+
+    /// Finds room for so many vertices, indices and morph rows.
+    fn reserve(&mut self, gpu: &Gpu, format: MeshFormat, topology: Topology, counts: [usize; 3]) -> Option<GpuMesh> {
+        let [vertices, indices, morph_rows] = counts;
         let heap = self.vertices.iter().position(|(held, _)| *held == format).unwrap_or_else(|| {
             self.vertices
                 .push((format, Heap::new(wgpu::BufferUsages::VERTEX, vec![format.stride(0), format.stride(1)])));
             self.vertices.len() - 1
         });
-        let vertices = self.vertices[heap].1.allocate(gpu, mesh.positions.len())?;
-        let Some(indices) = self.indices.allocate(gpu, mesh.indices.len()) else {
+        let vertices = self.vertices[heap].1.allocate(gpu, vertices)?;
+        let Some(indices) = self.indices.allocate(gpu, indices) else {
             self.vertices[heap].1.ranges.free_range(vertices);
             return None;
         };
@@ -219,7 +231,7 @@ impl MeshStore {
             if morph_rows == 0 { 0..0 } else { self.morph_ranges.allocate_range(morph_rows as u32).ok()? };
         Some(GpuMesh {
             format,
-            topology: mesh.topology,
+            topology,
             heap,
             indices,
             simplified: Vec::new(),
@@ -232,11 +244,19 @@ impl MeshStore {
 
     fn free(&mut self, slot: usize) {
         let Some(mesh) = self.meshes[slot].take() else { return };
+        self.release(mesh);
+        self.revision += 1;
+    }
+
+    fn release(&mut self, mesh: GpuMesh) {
         self.vertices[mesh.heap].1.ranges.free_range(mesh.vertices);
         self.indices.ranges.free_range(mesh.indices);
         if !mesh.morph_rows.is_empty() {
             self.morph_ranges.free_range(mesh.morph_rows);
         }
-        self.revision += 1;
     }
+}
+
+fn no_room(mesh: &str) -> Diagnostic {
+    Diagnostic::error("mesh-too-large", format!("the device has no room for the mesh \"{mesh}\""))
 }

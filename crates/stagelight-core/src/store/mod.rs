@@ -1,6 +1,7 @@
 //! What lasts on the GPU from frame to frame: the scene's mirror, and the resources that features share.
 
 mod arena;
+mod budget;
 mod meshes;
 mod shared;
 mod simplify;
@@ -9,10 +10,13 @@ mod textures;
 mod vertices;
 
 pub(crate) use arena::Arena;
-pub(crate) use meshes::MeshStore;
+pub(crate) use budget::Budget;
+pub(crate) use meshes::{MeshStore, StagedMesh};
 pub(crate) use shared::SharedResources;
 pub use shared::{Resource, SharedId};
 pub(crate) use table::TABLE_WIDTH;
 pub use table::Table;
-pub(crate) use textures::{TextureStore, upload as upload_texture};
+pub(crate) use textures::{
+    Sampling, StagedTexture, TextureStore, is_placeholder, placeholder_texture, upload as upload_texture,
+};
 pub(crate) use vertices::{INSTANCE_LOCATION, MeshFormat};

@@ -1,5 +1,7 @@
 //! The scene's textures on the GPU, samplers, and the stand-ins for what is not bound.
 
+mod staged;
+
 use std::borrow::Cow;
 
 use glam::Vec4;
@@ -8,7 +10,22 @@ use stagelight_assets::{Diagnostic, Filter, Sampler, TexelFormat, TextureData, T
 use stagelight_scene::TextureId;
 use wgpu::{TextureFormat as F, TextureSampleType, TextureUsages, TextureViewDimension};
 
+pub(crate) use staged::{StagedTexture, is_placeholder, placeholder_texture};
+
 use crate::Gpu;
+
+/// Which textures a device can sample.
+#[derive(Clone, Copy)]
+pub(crate) struct Sampling {
+    features: wgpu::Features,
+    longest_side: u32,
+}
+
+impl Sampling {
+    pub fn of(gpu: &Gpu) -> Self {
+        Self { features: gpu.device().features(), longest_side: gpu.capabilities().max_texture_side }
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct TextureStore {
@@ -46,7 +63,7 @@ impl TextureStore {
             match (held.as_ref(), data, region) {
                 (None, ..) => {}
                 (Some(view), Some(data), Some(region)) if view.texture().size() == extent(data) => {
-                    write(gpu, view.texture(), &fitted(gpu, data, srgb), Some(region));
+                    write(gpu, view.texture(), &fitted(Sampling::of(gpu), data, srgb), Some(region));
                 }
                 _ => {
                     *held = None;
@@ -123,7 +140,7 @@ impl TextureStore {
 }
 
 pub(crate) fn upload(gpu: &Gpu, data: &TextureData, srgb: bool) -> Result<wgpu::TextureView, Diagnostic> {
-    let (data, most) = (fitted(gpu, data, srgb), gpu.capabilities().max_texture_side);
+    let (data, most) = (fitted(Sampling::of(gpu), data, srgb), gpu.capabilities().max_texture_side);
     if data.width.max(data.height) > most {
         let message = format!(
             "the texture \"{}\" is {}x{}; this device allows {most} a side",
@@ -131,13 +148,17 @@ pub(crate) fn upload(gpu: &Gpu, data: &TextureData, srgb: bool) -> Result<wgpu::
         );
         return Err(Diagnostic::warning("texture-too-large", message));
     }
+    let view = allocate(gpu, &data, srgb);
+    write(gpu, view.texture(), &data, None);
+    Ok(view)
+}
+
+fn allocate(gpu: &Gpu, data: &TextureData, srgb: bool) -> wgpu::TextureView {
     let format = gpu_format(data.format).unwrap_or(F::Rgba8Unorm);
     let format = if srgb { format.add_srgb_suffix() } else { format };
     let dimension = if data.kind == TextureKind::Cube { TextureViewDimension::Cube } else { TextureViewDimension::D2 };
     let usage = if data.levels.is_empty() { TextureUsages::RENDER_ATTACHMENT } else { TextureUsages::COPY_DST };
-    let view = create(gpu, &data.name, extent(&data), data.levels.len().max(1) as u32, format, dimension, usage);
-    write(gpu, view.texture(), &data, None);
-    Ok(view)
+    create(gpu, &data.name, extent(data), data.levels.len().max(1) as u32, format, dimension, usage)
 }
 
 fn extent(data: &TextureData) -> wgpu::Extent3d {
@@ -169,18 +190,21 @@ fn create(
 }
 
 /// The texture in a form that this device can sample: decoded if need be, with mips, and no larger than its limit.
-fn fitted<'a>(gpu: &Gpu, data: &'a TextureData, srgb: bool) -> Cow<'a, TextureData> {
+fn fitted(sampling: Sampling, data: &TextureData, srgb: bool) -> Cow<'_, TextureData> {
     let mut data = Cow::Borrowed(data);
     let [block_width, block_height] = data.format.block_size();
-    let most = gpu.capabilities().max_texture_side;
+    let most = sampling.longest_side;
     let oversized = data.width.max(data.height) > most;
     let supported =
-        gpu_format(data.format).is_some_and(|format| gpu.device().features().contains(format.required_features()));
+        gpu_format(data.format).is_some_and(|format| sampling.features.contains(format.required_features()));
     if block_width > 1 && (!supported || oversized || data.width % block_width != 0 || data.height % block_height != 0)
     {
         data = Cow::Owned(data.decompressed());
     }
-    if (data.generate_mips || oversized) && data.levels.len() == 1 && data.format.block_size() == [1, 1] {
+    // A chain of its own may end before it is small enough.
+    let is_short =
+        (data.width.max(data.height) >> data.levels.len().saturating_sub(1)) > most && !data.levels.is_empty();
+    if (is_short || data.generate_mips && data.levels.len() == 1) && data.format.block_size() == [1, 1] {
         data = Cow::Owned(data.with_mips(srgb));
     }
     while data.width.max(data.height) > most && data.levels.len() > 1 {

@@ -102,6 +102,19 @@ impl MeshFormat {
         }
     }
 
+    /// Moves the first morph row of each packed vertex on by `rows`.
+    pub(super) fn shift_morphs(self, stream: usize, vertices: &mut [u8], rows: u32) {
+        let morph = self
+            .attributes(stream, u32::MAX)
+            .into_iter()
+            .find(|it| COLUMNS[it.shader_location as usize].0 == Column::Morph);
+        let Some(morph) = morph else { return };
+        for vertex in vertices.chunks_exact_mut(self.stride(stream) as usize) {
+            let first = &mut vertex[morph.offset as usize..][..4];
+            first.copy_from_slice(&(bytemuck::pod_read_unaligned::<u32>(first) + rows).to_ne_bytes());
+        }
+    }
+
     fn locations(self) -> impl Iterator<Item = usize> {
         (0..COLUMNS.len()).filter(move |location| self.0 >> location & 1 == 1)
     }

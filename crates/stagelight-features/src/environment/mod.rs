@@ -13,8 +13,8 @@ use stagelight_core::{
     DrawDesc, Feature, Flag, Frame, Hook, Lowering, Registry, Resource, Setting, SettingId, SharedId,
 };
 
-use crate::lights::{Sun, ambient_setting};
 use crate::color::parse_color;
+use crate::lights::{Sun, ambient_setting};
 use crate::post::{background_setting, exposure_setting};
 use prefilter::Prefiltered;
 

@@ -40,18 +40,13 @@ impl Default for Simplifier {
 impl Simplifier {
     /// Starts on a mesh if it could gain, and returns the job's number.
     pub fn start(&mut self, slot: usize, mesh: &MeshData) -> Option<u64> {
-        // A morph target can raise detail where the rest shape has none.
-        if cfg!(not(feature = "simplify"))
-            || mesh.topology != Topology::Triangles
-            || mesh.indices.len() < FEWEST_TRIANGLES * 3
-            || !mesh.morph_targets.is_empty()
-        {
+        if !could_gain(mesh) {
             return None;
         }
         self.started += 1;
         let (mesh, job, sender) = (mesh.clone(), self.started, self.sender.clone());
         // The renderer may be gone by then.
-        rayon::spawn(move || _ = sender.send((slot, job, levels(&mesh))));
+        crate::workers::spawn(move || _ = sender.send((slot, job, levels(&mesh))));
         Some(job)
     }
 
@@ -66,6 +61,19 @@ impl Simplifier {
     pub fn progress(&self) -> Option<f32> {
         (self.finished < self.started).then(|| self.finished as f32 / self.started as f32)
     }
+}
+
+/// A mesh's levels, made on this thread.
+pub(super) fn simplified(mesh: &MeshData) -> Vec<Simplified> {
+    if could_gain(mesh) { levels(mesh) } else { Vec::new() }
+}
+
+fn could_gain(mesh: &MeshData) -> bool {
+    // A morph target can raise detail where the rest shape has none.
+    cfg!(feature = "simplify")
+        && mesh.topology == Topology::Triangles
+        && mesh.indices.len() >= FEWEST_TRIANGLES * 3
+        && mesh.morph_targets.is_empty()
 }
 
 #[cfg(not(feature = "simplify"))]

@@ -1,0 +1,202 @@
+//! One background load: a worker reads and packs it, and then frames upload it a part at a time.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, channel};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::prelude::*;
+use stagelight_assets::{Diagnostic, Diagnostics, MaterialData, TextureData};
+
+use super::request::{Asset, Contents, Origin, Reading};
+use crate::store::{Budget, MeshStore, Sampling, StagedMesh, StagedTexture};
+use crate::{Frame, Gpu};
+
+/// A job's progress once its files are read, and once they are packed.
+const READ: f32 = 0.4;
+const PACKED: f32 = 0.7;
+
+/// A file's contents, with what the GPU needs of them.
+pub(super) struct Parcel {
+    pub contents: Contents,
+    /// Each with its index in the model.
+    pub meshes: Vec<(usize, StagedMesh)>,
+    pub textures: Vec<(usize, StagedTexture)>,
+    /// How many of the meshes, and then textures, are written.
+    written: usize,
+    bytes: usize,
+    bytes_sent: usize,
+}
+
+/// What a job and its worker share.
+#[derive(Default)]
+struct Signals {
+    is_cancelled: AtomicBool,
+    /// Meshes and textures. There are none until the files are read.
+    to_pack: AtomicUsize,
+    packed: AtomicUsize,
+}
+
+pub(super) struct Job {
+    pub asset: Asset,
+    pub origin: Origin,
+    signals: Arc<Signals>,
+    /// The lock only makes a renderer `Sync`.
+    receiver: Mutex<Receiver<Reading<Parcel>>>,
+    reading: Option<Reading<Parcel>>,
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.signals.is_cancelled.store(true, Relaxed);
+    }
+}
+
+impl Job {
+    pub fn start(frame: &Frame, asset: Asset, origin: Origin) -> Self {
+        let (signals, (sender, receiver)) = (Arc::<Signals>::default(), channel());
+        let packer = Packer {
+            origin: origin.clone(),
+            sampling: Sampling::of(&frame.gpu),
+            gamma_space: frame.scene.gamma_space(),
+            signals: signals.clone(),
+        };
+        let content = frame.content().clone();
+        crate::workers::spawn(move || {
+            if packer.signals.is_cancelled.load(Relaxed) {
+                return;
+            }
+            // A host's source of bytes may panic, which rayon would answer by ending the process.
+            let work = AssertUnwindSafe(|| packer.origin.read(&content).map(|contents| packer.pack(contents)));
+            _ = sender.send(catch_unwind(work).unwrap_or_else(|_| {
+                let message = format!("loading {} ended in a panic", packer.origin.path().display());
+                let result = Err(Diagnostic::error("load-failed", message).into());
+                Reading { result, warnings: Diagnostics::default(), sources: Vec::new() }
+            }));
+        });
+        Self { asset, origin, signals, receiver: Mutex::new(receiver), reading: None }
+    }
+
+    pub fn progress(&self) -> f32 {
+        let share = |done: usize, all: usize| (done as f32 / all.max(1) as f32).min(1.0);
+        match (&self.reading, self.signals.to_pack.load(Relaxed)) {
+            (Some(Reading { result: Ok(parcel), .. }), _) => {
+                PACKED + (1.0 - PACKED) * share(parcel.bytes_sent, parcel.bytes)
+            }
+            (_, 0) => 0.0,
+            (_, all) => READ + (PACKED - READ) * share(self.signals.packed.load(Relaxed), all),
+        }
+    }
+
+    /// Goes on as far as the worker and the budget allow, and returns the outcome once there is one.
+    pub fn advance(&mut self, frame: &mut Frame, budget: &mut Budget, waits: bool) -> Option<Reading<Parcel>> {
+        if self.reading.is_none() {
+            let receiver = self.receiver.get_mut().unwrap_or_else(PoisonError::into_inner);
+            self.reading = if waits { receiver.recv().ok() } else { receiver.try_recv().ok() };
+        }
+        let reading = self.reading.as_mut()?;
+        if let Ok(parcel) = &mut reading.result {
+            let spent = budget.spent;
+            let staged = parcel.stage(&frame.gpu, &mut frame.meshes, budget);
+            parcel.bytes_sent += budget.spent - spent;
+            match staged {
+                Ok(true) => {}
+                Ok(false) => return None,
+                Err(problem) => {
+                    parcel.discard(&mut frame.meshes);
+                    reading.result = Err(problem.into());
+                }
+            }
+        }
+        self.reading.take()
+    }
+
+    /// Ends the job, and gives back what it holds on the GPU.
+    pub fn cancel(mut self, store: &mut MeshStore) {
+        if let Some(Reading { result: Ok(parcel), .. }) = &mut self.reading {
+            parcel.discard(store);
+        }
+    }
+}
+
+impl Parcel {
+    /// True once all is written.
+    fn stage(&mut self, gpu: &Gpu, store: &mut MeshStore, budget: &mut Budget) -> Result<bool, Diagnostic> {
+        loop {
+            let is_written = if let Some((_, mesh)) = self.meshes.get_mut(self.written) {
+                store.stage(gpu, mesh, budget)?
+            } else if let Some((index, texture)) = self.textures.get_mut(self.written - self.meshes.len()) {
+                texture.stage(gpu, &textures_of(&self.contents)[*index], budget)
+            } else {
+                return Ok(true);
+            };
+            if !is_written {
+                return Ok(false);
+            }
+            self.written += 1;
+        }
+    }
+
+    fn discard(&mut self, store: &mut MeshStore) {
+        self.meshes.drain(..).for_each(|(_, mesh)| store.discard(mesh));
+    }
+}
+
+fn textures_of(contents: &Contents) -> &[TextureData] {
+    match contents {
+        Contents::Model(model) => model.textures(),
+        Contents::Texture(texture) => std::slice::from_ref(texture),
+    }
+}
+
+/// The worker's side of a job.
+struct Packer {
+    origin: Origin,
+    sampling: Sampling,
+    gamma_space: bool,
+    signals: Arc<Signals>,
+}
+
+impl Packer {
+    fn pack(&self, contents: Contents) -> Parcel {
+        let (meshes, mut uses): (Vec<_>, Vec<_>) = match (&contents, &self.origin) {
+            (Contents::Model(model), _) => {
+                (model.meshes().collect(), model.materials().iter().flat_map(uses).collect())
+            }
+            (_, Origin::Texture { encodings: [linear, srgb], .. }) => {
+                (Vec::new(), [linear.then_some((0, false)), srgb.then_some((0, true))].into_iter().flatten().collect())
+            }
+            _ => Default::default(),
+        };
+        uses.iter_mut().for_each(|(_, srgb)| *srgb &= !self.gamma_space);
+        uses.sort_unstable();
+        uses.dedup();
+        self.signals.to_pack.store(meshes.len() + uses.len(), Relaxed);
+
+        let mesh = |(index, mesh)| Some((index, self.step(|| StagedMesh::new(mesh))??));
+        let meshes: Vec<_> = meshes.into_par_iter().enumerate().filter_map(mesh).collect();
+        let texture = |(index, srgb): (usize, bool)| {
+            Some((index, self.step(|| StagedTexture::new(self.sampling, &textures_of(&contents)[index], srgb))?))
+        };
+        let textures: Vec<_> = uses.into_par_iter().filter_map(texture).collect();
+        let bytes = meshes.iter().map(|(_, mesh)| mesh.bytes()).chain(textures.iter().map(|(_, it)| it.bytes)).sum();
+        Parcel { contents, meshes, textures, written: 0, bytes, bytes_sent: 0 }
+    }
+
+    /// `None` once the job is cancelled.
+    fn step<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        let made = (!self.signals.is_cancelled.load(Relaxed)).then(work);
+        self.signals.packed.fetch_add(1, Relaxed);
+        made
+    }
+}
+
+/// Each texture that a material uses, and whether as sRGB. Where the slot leaves that to the shader, its name is the
+/// only clue; a wrong guess costs an upload when the material is first drawn.
+fn uses(material: &MaterialData) -> impl Iterator<Item = (usize, bool)> {
+    material.textures.iter().map(|(name, slot)| {
+        let name = name.to_ascii_lowercase();
+        let is_color = || ["color", "albedo", "diffuse", "emissive"].iter().any(|word| name.contains(word));
+        (slot.texture, slot.srgb.unwrap_or_else(is_color))
+    })
+}
