@@ -32,8 +32,12 @@ pub enum Subject {
     Demo(Box<dyn Demo>),
 }
 
-/// A glTF file that another thread is reading.
-type Reading = JoinHandle<(Result<ModelData, Diagnostics>, Diagnostics)>;
+/// A model that was begun early.
+enum Reading {
+    /// Before there was a renderer.
+    OnThread(JoinHandle<(Result<ModelData, Diagnostics>, Diagnostics)>),
+    Done(ModelId),
+}
 
 impl Session {
     /// Loads a scene with no window, and waits until its first frame would be final.
@@ -44,10 +48,10 @@ impl Session {
         let reading = (has_extension(scene, "gltf") || has_extension(scene, "glb")).then(|| {
             let (mut content, path) = (Content::default(), scene.to_owned());
             options.frame.add_roots(&mut content);
-            std::thread::spawn(move || {
+            Reading::OnThread(std::thread::spawn(move || {
                 let mut warnings = Diagnostics::default();
                 (read_model(&content, &path, &mut warnings), warnings)
-            })
+            }))
         });
         let renderer = prepare(Gpu::open(options.backend, tier)?, scene, options);
         let canvas = renderer.canvas(options.frame.size)?;
@@ -59,10 +63,21 @@ impl Session {
         Ok((session, canvas))
     }
 
-    /// Loads a scene on a window's device, in a way that it can be reloaded.
-    pub fn on_device(gpu: Gpu, scene: &Path, options: &SceneOptions) -> Result<Self> {
+    /// Makes a renderer on a window's device, and starts to load the scene if that is a file.
+    pub fn begin(gpu: Gpu, scene: &Path, options: &SceneOptions) -> Result<(Renderer, Option<ModelId>)> {
         options.frame.check_roots()?;
-        Self::fill(prepare(gpu, scene, options), scene, options, None)
+        let mut renderer = prepare(gpu, scene, options);
+        if demo_name(scene).is_some() {
+            return Ok((renderer, None));
+        }
+        options.frame.apply_settings(&mut renderer)?;
+        let model = renderer.load_model_in_background(scene)?;
+        Ok((renderer, Some(model)))
+    }
+
+    /// Goes on from [`begin`](Self::begin), once its model is ready.
+    pub fn finish(renderer: Renderer, model: Option<ModelId>, scene: &Path, options: &SceneOptions) -> Result<Self> {
+        Self::fill(renderer, scene, options, model.map(Reading::Done))
     }
 
     fn fill(mut renderer: Renderer, scene: &Path, options: &SceneOptions, reading: Option<Reading>) -> Result<Self> {
@@ -203,7 +218,11 @@ fn build_demo(renderer: &mut Renderer, name: &str, options: &SceneOptions) -> Re
 }
 
 fn load_model(renderer: &mut Renderer, path: &Path, reading: Option<Reading>) -> Result<ModelId, Error> {
-    let Some(reading) = reading else { return renderer.load_model(path) };
+    let reading = match reading {
+        None => return renderer.load_model(path),
+        Some(Reading::Done(model)) => return Ok(model),
+        Some(Reading::OnThread(thread)) => thread,
+    };
     let (data, warnings) = reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     if !warnings.is_empty() {
         report::say(format_args!("{warnings}\n"));

@@ -4,13 +4,13 @@
 
 mod camera;
 mod keys;
+mod loading;
 mod painter;
 mod panels;
 mod viewer;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -23,9 +23,9 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Fullscreen, Window, WindowId};
 
 use crate::args::{DemoArgs, RenderArgs, SceneOptions, ViewArgs};
-use crate::session::{self, Session};
-use crate::{output, render, report};
+use crate::{output, render, report, session};
 use keys::Action;
+use loading::Loading;
 use painter::Painter;
 use panels::Panels;
 use viewer::Viewer;
@@ -109,8 +109,8 @@ impl ApplicationHandler for App<'_> {
 
 /// A window and all that is in it.
 struct Open {
-    /// The thread that loads the scene, until it gives `viewer`.
-    loading: Option<JoinHandle<Result<Viewer>>>,
+    /// Until it gives `viewer`.
+    loading: Option<Loading>,
     viewer: Option<Viewer>,
     panels: Panels,
     painter: Painter,
@@ -130,11 +130,8 @@ impl Open {
         let srgb = !session::is_gamma_space(scene);
         let wanted = SurfaceOptions::default().backend(options.backend).tier(options.frame.tier()?).srgb(srgb);
         let surface = Surface::new(window.clone(), wanted)?;
-        let (gpu, scene, options) = (surface.gpu().clone(), scene.to_owned(), options.clone());
         Ok(Self {
-            loading: Some(std::thread::spawn(move || {
-                Ok(Viewer::new(Session::on_device(gpu, &scene, &options)?, options))
-            })),
+            loading: Some(Loading::start(surface.gpu().clone(), scene, options)?),
             viewer: None,
             panels: Panels::new(&name),
             painter: Painter::new(&window, &surface),
@@ -185,17 +182,18 @@ impl Open {
     }
 
     fn redraw(&mut self) -> Result<()> {
-        if let Some(loaded) = self.loading.take_if(|thread| thread.is_finished()) {
-            let viewer = loaded.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-            self.panels.greet(&viewer);
-            self.viewer = Some(viewer);
-        }
         if self.surface.gpu().is_lost() {
             self.surface.reopen_device()?;
             self.painter = Painter::new(&self.window, &self.surface);
             let news = "The graphics device was lost, and is open again.";
             report::say(news);
             self.panels.announce(news.into());
+        }
+        if let Some(loading) = &mut self.loading
+            && let Some(viewer) = loading.advance(self.surface.gpu())?
+        {
+            self.panels.greet(&viewer);
+            (self.viewer, self.loading) = (Some(viewer), None);
         }
         self.rests_until = Some(Instant::now() + IDLE_WAIT);
         let Some(frame) = self.surface.acquire(self.window.inner_size())? else { return Ok(()) };
@@ -207,7 +205,8 @@ impl Open {
         }
         self.input.end_frame();
         if !self.surface.gpu().is_lost() {
-            let show = |ui: &mut egui::Ui| self.panels.show(ui, self.viewer.as_mut());
+            let loaded = self.loading.as_ref().and_then(Loading::progress);
+            let show = |ui: &mut egui::Ui| self.panels.show(ui, self.viewer.as_mut(), loaded);
             self.painter.paint(&self.window, self.surface.gpu(), target, drawn, show);
             self.window.pre_present_notify();
             frame.present();

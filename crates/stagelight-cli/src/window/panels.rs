@@ -45,11 +45,12 @@ impl Panels {
         self.notice = Some((text, Instant::now()));
     }
 
-    /// `viewer` is `None` while the scene loads.
-    pub fn show(&mut self, ui: &mut Ui, viewer: Option<&mut Viewer>) {
+    /// `viewer` is `None` while the scene loads, and `loaded` is then the share that is in, if that is known.
+    pub fn show(&mut self, ui: &mut Ui, viewer: Option<&mut Viewer>, loaded: Option<f32>) {
         let Some(viewer) = viewer else {
             return panel(ui, "loading", Align2::CENTER_CENTER, SHADE, |ui| {
-                ui.label(format!("Loading {}…", self.scene_name));
+                let share = loaded.map_or(String::new(), |done| format!(" {:.0}%", done * 100.0));
+                ui.label(format!("Loading {}…{share}", self.scene_name));
             });
         };
         panel(ui, "status", Align2::RIGHT_TOP, SHADE, |ui| status(ui, viewer));
@@ -95,6 +96,7 @@ fn status(ui: &mut Ui, viewer: &Viewer) {
     let reloaded = viewer.reloaded_at.is_some_and(|at| at.elapsed() < NOTICE_TIME) && viewer.errors.is_empty();
     let notes = [
         viewer.session.renderer.progress().map(|done| format!("Preparing: {:.0}%", done * 100.0)),
+        viewer.warming().map(|done| format!("Compiling shaders: {:.0}%", done * 100.0)),
         viewer.session.inspector.paused.then(|| "Paused".into()),
         reloaded.then(|| "Reloaded".into()),
         (viewer.warnings > 0).then(|| format!("Warnings in the terminal: {}", viewer.warnings)),

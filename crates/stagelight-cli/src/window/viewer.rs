@@ -1,10 +1,11 @@
 //! A scene in a window: its clock, its camera, and its files as they change.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::Result;
-use stagelight::{CameraId, Diagnostics, Error, Gpu, Playback, Severity, Stats, Watcher, wgpu};
+use stagelight::{CameraId, Diagnostics, Error, Gpu, Playback, Severity, Stats, View, Watcher, wgpu};
 use stagelight_demos::Input;
 
 use super::camera::FreeCamera;
@@ -18,7 +19,7 @@ const LONGEST_STEP: f32 = 0.25;
 pub struct Viewer {
     pub session: Session,
     /// Where the inspector's report has just been written.
-    pub saved_report: Option<std::path::PathBuf>,
+    pub saved_report: Option<PathBuf>,
     /// The errors that stand, as they were printed.
     pub errors: Vec<String>,
     /// How many warnings there have been since the last reload.
@@ -36,8 +37,12 @@ pub struct Viewer {
     watcher: Option<Watcher>,
     /// The picture from before the last reload, until a whole frame has followed it.
     last_good: Option<wgpu::TextureView>,
-    /// Draws `last_good`, while frames are not whole.
-    frozen: Option<wgpu::util::TextureBlitter>,
+    /// Draws `last_good`.
+    blitter: Option<wgpu::util::TextureBlitter>,
+    is_frozen: bool,
+    /// The saved files of a reload that has not ended.
+    reloading: BTreeSet<PathBuf>,
+    warming: Option<f32>,
 }
 
 impl Viewer {
@@ -56,7 +61,10 @@ impl Viewer {
             free_camera: None,
             watcher: watcher.ok(),
             last_good: None,
-            frozen: None,
+            blitter: None,
+            is_frozen: false,
+            reloading: BTreeSet::new(),
+            warming: Some(0.0),
             session,
             options,
         }
@@ -77,24 +85,31 @@ impl Viewer {
 
     /// Whether an edit broke the frame, so that the one before it is shown.
     pub fn is_frozen(&self) -> bool {
-        self.frozen.is_some()
+        self.is_frozen
+    }
+
+    /// The share of shaders that are compiled, while the scene waits for them.
+    pub fn warming(&self) -> Option<f32> {
+        self.warming
     }
 
     /// Reloads what was saved, moves on, and draws. False if the target was left as it was.
     pub fn frame(&mut self, gpu: &Gpu, target: &wgpu::TextureView, input: &mut Input) -> bool {
         if self.session.renderer.gpu().is_lost() {
             self.session.renderer.replace_gpu(gpu.clone());
-            (self.last_good, self.frozen) = (None, None);
+            (self.last_good, self.blitter, self.is_frozen, self.warming) = (None, None, false, Some(0.0));
         }
         if let Err(error) = self.reload(target.texture()) {
             self.note_error(&error);
         }
         let seconds = self.tick();
-        if self.frozen.is_none() {
+        if !self.reloading.is_empty() {
+            self.draw_while_reloading(seconds, input);
+        } else if !self.is_frozen && self.warm_up(target) {
             let size = [target.texture().width(), target.texture().height()];
             let drawn = self.advance(size, seconds, input).and_then(|()| self.session.draw(target.into()));
             let found = self.session.renderer.take_diagnostics();
-            let whole = drawn.is_ok() && !found.has_errors();
+            let whole = drawn.as_ref().is_ok_and(|stats| !stats.device_failed) && !found.has_errors();
             self.note(found);
             let drawn = match drawn {
                 Ok(stats) => {
@@ -108,17 +123,41 @@ impl Viewer {
                 }
             };
             self.last_good.take_if(|_| whole);
-            if self.last_good.is_none() {
+            self.is_frozen = self.last_good.is_some();
+            if !self.is_frozen {
                 return drawn.map(|stats| self.stats = stats).is_some();
             }
         }
         let Some(picture) = &self.last_good else { return false };
         let (device, format) = (gpu.device(), target.texture().format());
-        let blitter = self.frozen.get_or_insert_with(|| wgpu::util::TextureBlitter::new(device, format));
+        let blitter = self.blitter.get_or_insert_with(|| wgpu::util::TextureBlitter::new(device, format));
         let mut encoder = device.create_command_encoder(&Default::default());
         blitter.copy(device, &mut encoder, picture, target);
         gpu.queue().submit([encoder.finish()]);
         true
+    }
+
+    /// Compiles for a moment, if anything waits for that. True once nothing does.
+    fn warm_up(&mut self, target: &wgpu::TextureView) -> bool {
+        if self.warming.is_some() {
+            let view = View::new(self.session.shown_camera(), target).pipeline(self.session.pipeline);
+            // Whatever stops it stops the frame too, which reports it.
+            let reached = self.session.renderer.warm_up(&view).ok();
+            self.warming = reached.filter(|reached| !reached.is_ready).map(|reached| reached.progress);
+        }
+        self.warming.is_none()
+    }
+
+    /// The scene goes on while its files are read. It is drawn by way of `last_good`, which so stays up to date.
+    fn draw_while_reloading(&mut self, seconds: f32, input: &mut Input) {
+        // Errors are left for the frame after the reload, which has them too if they last.
+        _ = match self.last_good.clone().filter(|_| !self.is_frozen) {
+            Some(picture) => {
+                let size = [picture.texture().width(), picture.texture().height()];
+                self.advance(size, seconds, input).and_then(|()| self.session.draw((&picture).into())).map(drop)
+            }
+            None => self.session.renderer.advance_loads(),
+        };
     }
 
     fn inspect(&mut self, stats: &Stats) -> Result<()> {
@@ -151,19 +190,21 @@ impl Viewer {
     fn reload(&mut self, like: &wgpu::Texture) -> Result<()> {
         let Some(watcher) = &mut self.watcher else { return Ok(()) };
         let changed = watcher.changes(&self.session.renderer)?;
-        if changed.is_empty() {
-            return Ok(());
+        if !changed.is_empty() {
+            // The renderer refuses most bad edits, but some faults show only when they are drawn.
+            if self.last_good.is_none() && self.warming.is_none() {
+                let (size, usage) = ([like.width(), like.height()], wgpu::TextureUsages::RENDER_ATTACHMENT);
+                let picture = self.session.renderer.gpu().texture("last good frame", size, like.format(), usage);
+                self.last_good = self.session.draw((&picture).into()).is_ok().then_some(picture);
+            }
+            self.session.renderer.reload_in_background(&changed);
+            self.reloading.extend(changed);
         }
-        // The renderer refuses most bad edits, but some faults show only when they are drawn.
-        if self.frozen.take().is_none() && self.last_good.is_none() {
-            let (size, usage) = ([like.width(), like.height()], wgpu::TextureUsages::RENDER_ATTACHMENT);
-            let picture = self.session.renderer.gpu().texture("last good frame", size, like.format(), usage);
-            self.last_good = self.session.draw((&picture).into()).is_ok().then_some(picture);
-        }
+        let Some(reloaded) = self.session.renderer.take_reloaded() else { return Ok(()) };
         (self.errors, self.warnings, self.reloaded_at) = (Vec::new(), 0, Some(Instant::now()));
-        let reloaded = self.session.renderer.reload(&changed);
-        if reloaded.is_ok() {
-            changed.iter().for_each(|file| report::say(format_args!("Reloaded {}", file.display())));
+        (self.is_frozen, self.warming) = (false, Some(0.0));
+        for file in std::mem::take(&mut self.reloading).iter().filter(|_| reloaded.is_ok()) {
+            report::say(format_args!("Reloaded {}", file.display()));
         }
         self.refit_cameras()?;
         Ok(reloaded?)

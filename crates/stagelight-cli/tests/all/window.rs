@@ -169,6 +169,23 @@ fn a_bad_edit_shows_its_error_over_the_last_good_frame() {
 }
 
 #[test]
+fn a_model_that_is_exported_again_is_reloaded_and_a_broken_one_is_not() {
+    let folder = Folder::new();
+    let mut window = Window::open(&folder, &format!("view card.gltf {FRONT} {PLAIN} --background 0000ff"));
+    window.shows(&[((200, 200), RED)]);
+    let mut card: serde_json::Value = serde_json::from_str(&folder.read("card.gltf")).unwrap();
+
+    folder.write("card.gltf", "{");
+    window.until("the error", |window| window.shows_error());
+    window.shows(&[((200, 180), RED)]);
+
+    card["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] = serde_json::json!([0, 1, 0, 1]);
+    folder.write("card.gltf", card.to_string());
+    window.shows(&[((200, 200), GREEN), ((20, 380), BLUE)]);
+    window.quit();
+}
+
+#[test]
 fn a_scene_that_cannot_be_loaded_closes_the_window() {
     let folder = Folder::new();
     let mut window = Window::open(&folder, "view gone.glb");

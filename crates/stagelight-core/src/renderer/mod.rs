@@ -313,6 +313,7 @@ impl Renderer {
     }
 
     fn forget_lowerings(&mut self) {
+        self.warming = None;
         self.world.frame.scene.mark_shadows_changed();
         self.world.frame.revisions.programs += 1;
         self.world.frame.pipelines.untidy = true;

@@ -1,5 +1,6 @@
 //! Pictures of tiny scenes, against values worked out from their geometry. With no adapter they fail.
 
+mod archive;
 mod stage;
 
 mod batching;
@@ -7,6 +8,7 @@ mod cameras;
 mod debug;
 mod dissect;
 mod examples;
+mod faults;
 mod first_frame;
 mod horde3d;
 mod hot_reload;
@@ -15,6 +17,7 @@ mod light_culling;
 mod light_edits;
 mod light_shadows;
 mod lights;
+mod loading;
 mod moba;
 mod mobile;
 mod overlay;
@@ -23,6 +26,7 @@ mod particle_looks;
 mod pipeline_language;
 mod probes;
 mod problems;
+mod soak;
 mod stock_pipelines;
 mod sun_shadows;
 mod warm_up;
