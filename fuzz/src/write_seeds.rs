@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+// The instrumented code needs its runtime, even with no fuzzing.
+use libfuzzer_sys as _;
 use stagelight_fuzz::{self as fuzz, Bake, ProbeGrid, horde3d, samples};
 use stagelight_scene::{Aabb, Scene};
 

@@ -34,8 +34,8 @@ pub use stagelight_assets::{
     Topology, Transform, Wrap,
 };
 pub use stagelight_core::{
-    Backend, Canvas, Capabilities, Error, Gpu, Image, LoadState, PipelineId, Renderer, Setting, Settings, Stats, Surface,
-    SurfaceFrame, SurfaceOptions, Target, Tier, View, WarmUp,
+    Backend, Canvas, Capabilities, Error, Gpu, Image, LoadState, PipelineId, Renderer, Setting, Settings, Stats,
+    Surface, SurfaceFrame, SurfaceOptions, Target, Tier, View, WarmUp,
 };
 pub use stagelight_scene::render::ObjectInfo;
 pub use stagelight_scene::{

@@ -10,12 +10,18 @@ use crate::{Error, Gpu};
 
 /// A texture to draw to with no window. [`Renderer::read`] gives its picture.
 #[derive(Clone, Debug)]
-pub struct Canvas(wgpu::TextureView);
+pub struct Canvas(wgpu::TextureView, Gpu);
 
 impl Canvas {
     /// The texture, for a host that shows it itself.
     pub fn view(&self) -> &wgpu::TextureView {
         &self.0
+    }
+
+    /// wgpu would take a texture from another instance for one of its own, or panic.
+    pub(super) fn view_on(&self, gpu: &Gpu) -> Result<&wgpu::TextureView, Diagnostic> {
+        let foreign = || Diagnostic::error("foreign-handle", "this canvas belongs to another device; make a new one");
+        self.1.is(gpu).then_some(&self.0).ok_or_else(foreign)
     }
 
     /// Width and height in pixels.
@@ -64,12 +70,12 @@ impl Renderer {
             wgpu::TextureFormat::Rgba8UnormSrgb
         };
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-        self.gpu().catch(|| Canvas(self.gpu().texture("canvas", size, format, usage)))
+        self.gpu().catch(|| Canvas(self.gpu().texture("canvas", size, format, usage), self.gpu().clone()))
     }
 
     /// Waits for the GPU, and returns what has been drawn to a canvas.
     pub fn read(&self, canvas: &Canvas) -> Result<Image, Error> {
-        self.gpu().read(canvas.0.texture())
+        self.gpu().read(canvas.view_on(self.gpu())?.texture())
     }
 
     /// Draws one frame of a camera through its default pipeline, and returns the picture. It first waits for
@@ -98,6 +104,7 @@ impl Renderer {
 impl Gpu {
     /// Waits for the GPU, and returns the texels of a texture that has four bytes to each and can be copied from.
     pub fn read(&self, texture: &wgpu::Texture) -> Result<Image, Error> {
+        self.check()?;
         let (width, height) = (texture.width(), texture.height());
         let row_bytes = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let mut rgba = Vec::with_capacity(width as usize * height as usize * 4);

@@ -69,6 +69,7 @@ impl Renderer {
     pub fn settle(&mut self, mut progress: impl FnMut(f32)) -> Result<(), Error> {
         self.world.frame.settling = true;
         loop {
+            self.gpu().check()?;
             self.gpu().clone().catch(|| {
                 self.begin_frame();
                 self.end_frame();
@@ -180,6 +181,7 @@ impl Renderer {
         let frame = &mut self.world.frame;
         let view = match target {
             Target::Host(view) => Some(view.clone()),
+            Target::Canvas(canvas) => Some(canvas.view_on(&frame.gpu)?.clone()),
             Target::Texture(id) => {
                 frame.scene.texture(id)?;
                 frame.scene_texture(id, !frame.scene.gamma_space())

@@ -10,6 +10,8 @@ use super::{Canvas, PipelineId};
 pub enum Target<'a> {
     /// A host's texture, such as a window's. It may be sRGB or not; it must not be multisampled.
     Host(&'a wgpu::TextureView),
+    /// A canvas of this renderer's device.
+    Canvas(&'a Canvas),
     /// A texture from [`Scene::add_render_texture`](stagelight_scene::Scene::add_render_texture), for materials to show.
     Texture(TextureId),
 }
@@ -22,7 +24,7 @@ impl<'a> From<&'a wgpu::TextureView> for Target<'a> {
 
 impl<'a> From<&'a Canvas> for Target<'a> {
     fn from(canvas: &'a Canvas) -> Self {
-        Self::Host(canvas.view())
+        Self::Canvas(canvas)
     }
 }
 

@@ -49,7 +49,9 @@ impl ByteSource for Archive {
 
 pub fn png(side: u32, color: impl Fn(u32, u32) -> [u8; 3]) -> Vec<u8> {
     let mut file = io::Cursor::new(Vec::new());
-    image::RgbImage::from_fn(side, side, |x, y| color(x, y).into()).write_to(&mut file, image::ImageFormat::Png).unwrap();
+    image::RgbImage::from_fn(side, side, |x, y| color(x, y).into())
+        .write_to(&mut file, image::ImageFormat::Png)
+        .unwrap();
     file.into_inner()
 }
 

@@ -2,9 +2,7 @@
 
 use stagelight::extend::{Feature, Frame, Registry};
 use stagelight::glam::{Quat, Vec3};
-use stagelight::{
-    Backend, Error, Gpu, Light, MeshData, Stats, TextureData, Tier, Transform, View, shapes, wgpu,
-};
+use stagelight::{Backend, Error, Gpu, Light, MeshData, Stats, TextureData, Tier, Transform, View, shapes, wgpu};
 
 use crate::stage::*;
 
@@ -34,7 +32,7 @@ impl Feature for Greedy {
 }
 
 fn ask_for(gpu: &Gpu, [width, height, depth_or_array_layers]: [u32; 3]) {
-    gpu.device().create_texture(&wgpu::TextureDescriptor {
+    _ = gpu.device().create_texture(&wgpu::TextureDescriptor {
         label: Some("greed"),
         size: wgpu::Extent3d { width, height, depth_or_array_layers },
         mip_level_count: 1,
@@ -146,12 +144,14 @@ fn degenerate_objects_lights_and_cameras_spoil_nothing_in_any_stock_pipeline() {
         stage.place(MeshData::new(vec![Vec3::Y; 3], vec![0, 1, 2]), grey(), Transform::IDENTITY);
         stage.place(shapes::cube(Vec3::ONE), grey(), nothing);
         let huge = [(); 2].map(|()| stage.place(MeshData::default(), grey(), Transform::from_scale(Vec3::splat(1e30))));
-        let overflowing = stage.place(shapes::cube(Vec3::ONE), grey(), Transform::from_rotation(Quat::from_rotation_y(1.0)));
+        let overflowing =
+            stage.place(shapes::cube(Vec3::ONE), grey(), Transform::from_rotation(Quat::from_rotation_y(1.0)));
         let scene = stage.scene();
         scene.set_parent(huge[1], Some(huge[0])).and(scene.set_parent(overflowing, Some(huge[1]))).unwrap();
         scene.spawn_light(Light::spot(0.0, 0.1, 0.2), nothing).unwrap();
         scene.add_light(overflowing, Light::point(5.0)).unwrap();
-        let cameras = [scene.spawn_camera(Default::default(), nothing), scene.add_camera(overflowing, Default::default())];
+        let cameras =
+            [scene.spawn_camera(Default::default(), nothing), scene.add_camera(overflowing, Default::default())];
         for camera in cameras {
             // An error or a picture will do.
             _ = stage.renderer.snapshot(camera.unwrap(), [8, 8]);

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use stagelight::glam::Vec3;
 use stagelight::{
-    Backend, Canvas, Gpu, Image, LoadState, Material, ModelData, ModelId, Playback, Stats, TextureData, Tier, Transform,
-    View, shapes,
+    Backend, Canvas, Gpu, Image, LoadState, Material, ModelData, ModelId, Playback, Stats, TextureData, Tier,
+    Transform, View, shapes,
 };
 
 use crate::archive::*;
@@ -162,7 +162,7 @@ fn a_texture_is_left_out_until_it_is_in() {
 fn compressed_levels_are_uploaded_by_rows_of_blocks() {
     // BC1 blocks of one colour: 512 texels a side are 128 rows of blocks, the upper half red and the lower green.
     let level = |side: usize| {
-        let block = |row: usize| if row < side / 8 { [0xf800_u16, 0, 0, 0] } else { [0x07e0, 0, 0, 0] };
+        let block = move |row: usize| if row < side / 8 { [0xf800_u16, 0, 0, 0] } else { [0x07e0, 0, 0, 0] };
         (0..side.div_ceil(4)).flat_map(move |row| block(row).repeat(side.div_ceil(4)))
     };
     let mut header = [0_u32; 31];
@@ -171,7 +171,8 @@ fn compressed_levels_are_uploaded_by_rows_of_blocks() {
     let blocks: Vec<u16> = (0..10).flat_map(|index| level(512 >> index)).collect();
     for device in DEVICES {
         let mut game = Game::on(device);
-        game.archive.put("a.dds", [b"DDS ", bytemuck::cast_slice::<_, u8>(&header), bytemuck::cast_slice(&blocks)].concat());
+        game.archive
+            .put("a.dds", [b"DDS ", bytemuck::cast_slice::<_, u8>(&header), bytemuck::cast_slice(&blocks)].concat());
         let texture = game.stage.renderer.load_texture_in_background("a.dds", true).unwrap();
         game.stage.card(unlit([255; 3]).texture("base_color_map", texture), 1.5, [0.0; 3]);
         game.until(|game, _, _| game.stage.renderer.texture_state(texture).unwrap() == LoadState::Ready);
@@ -183,7 +184,8 @@ fn compressed_levels_are_uploaded_by_rows_of_blocks() {
 fn a_refused_file_is_an_error_value_once_and_loads_when_it_is_mended() {
     let mut game = Game::new();
     game.archive.put("art/cut.glb", *b"glTF");
-    for (path, id) in [("art/gone.glb", "missing-file"), ("art/cut.glb", "broken-gltf"), ("panic.glb", "load-failed")] {
+    for (path, id) in [("art/gone.glb", "missing-file"), ("art/cut.glb", "cut-off-file"), ("panic.glb", "load-failed")]
+    {
         let model = game.start(path);
         let LoadState::Failed(problems) = game.finish(model) else { panic!("{path} loaded") };
         assert!(problems.has(id) && problems.to_string().contains(path), "{problems}");
@@ -192,9 +194,13 @@ fn a_refused_file_is_an_error_value_once_and_loads_when_it_is_mended() {
     }
 
     let mut game = Game::new();
-    let (model, texture) = (game.start("art/late.glb"), game.stage.renderer.load_texture_in_background("late.png", true));
+    let (model, texture) =
+        (game.start("art/late.glb"), game.stage.renderer.load_texture_in_background("late.png", true));
     game.stage.renderer.settle(drop).unwrap();
-    let saved = [game.archive.put("art/late.glb", glb(&quad(1.5), "skin.png", None)), game.archive.put("late.png", png(2, |_, _| RED))];
+    let saved = [
+        game.archive.put("art/late.glb", glb(&quad(1.5), "skin.png", None)),
+        game.archive.put("late.png", png(2, |_, _| RED)),
+    ];
     assert!(saved.iter().all(|file| game.stage.renderer.files().contains(file)));
     game.stage.renderer.reload(&saved).unwrap();
     assert_eq!((game.state(model), game.colors()), (LoadState::Ready, [RED, GREEN]));
@@ -239,7 +245,9 @@ fn what_the_host_changes_before_the_first_draw_is_what_is_drawn() {
     game.finish(model);
     let scene = game.stage.scene();
     let (mesh, texture) = (scene.model_meshes(model).unwrap()[0], scene.model_textures(model).unwrap()[0]);
-    scene.update_vertices(mesh, |vertices| vertices.positions.iter_mut().for_each(|at| *at = *at * 0.3 + Vec3::Y)).unwrap();
+    scene
+        .update_vertices(mesh, |vertices| vertices.positions.iter_mut().for_each(|at| *at = *at * 0.3 + Vec3::Y))
+        .unwrap();
     scene.replace_texture(texture, TextureData::rgba8(1, 1, vec![0, 0, 255, 255])).unwrap();
     assert_eq!(game.colors(), [BLUE, BLACK]);
 

@@ -182,7 +182,11 @@ impl Churn {
         scene.remove_node(node).unwrap();
         match thing {
             Thing::Ball(_, _, mesh, material, texture) => {
-                scene.remove_mesh(mesh).and(scene.remove_material(material)).and(scene.remove_texture(texture)).unwrap();
+                scene
+                    .remove_mesh(mesh)
+                    .and(scene.remove_material(material))
+                    .and(scene.remove_texture(texture))
+                    .unwrap();
             }
             Thing::Model(.., model) => scene.remove_model(model).unwrap(),
             Thing::Lamp(..) => {}
@@ -210,7 +214,7 @@ fn add_ball(stage: &mut Stage, ball: Ball) -> Thing {
 
 fn add_lamp(stage: &mut Stage, at: Transform) -> Thing {
     let scene = stage.scene();
-    let light = scene.spawn_light(Light::point(2.0).with_range(3.0), at).unwrap();
+    let light = scene.spawn_light(Light::point(2.0).range(3.0), at).unwrap();
     Thing::Lamp(at, scene.light_node(light).unwrap())
 }
 
