@@ -262,6 +262,7 @@ impl Frame {
         let size = size.resolve(self.size);
         self.camera_slots.iter().find(|(known, _)| *known == size).map(|(_, slot)| *slot).unwrap_or_else(|| {
             let slot = self.view_slot(&{ self.camera }, size);
+            self.views.items[slot.0 as usize].is_camera = 1.0;
             self.camera_slots.push((size, slot));
             slot
         })

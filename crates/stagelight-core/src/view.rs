@@ -90,7 +90,10 @@ pub(crate) struct ViewUniform {
     delta_time: f32,
     extra: [Vec4; 4],
     settling: f32,
-    padding: [f32; 19],
+    pub is_camera: f32,
+    gap: [f32; 2],
+    viewer: Vec4,
+    padding: [f32; 12],
 }
 
 impl ViewUniform {
@@ -113,7 +116,10 @@ impl ViewUniform {
             delta_time,
             extra: view.extra,
             settling: f32::from(u8::from(settling)),
-            padding: [0.0; 19],
+            is_camera: 0.0,
+            gap: [0.0; 2],
+            viewer: if view.is_orthographic() { view.world_from_view.z_axis } else { view.world_from_view.w_axis },
+            padding: [0.0; 12],
         }
     }
 }

@@ -72,6 +72,7 @@
     <Stage id="Fxaa" when="antialias=fxaa" bypass="TONED:">
       <SwitchTarget target="" />
       <BindBuffer sampler="source" sourceRT="TONED" bufIndex="0" />
+      <SetFlag name="FXAA_SHORT" />
       <DrawQuad shader="shaders/stagelight/fxaa.wesl" />
     </Stage>
 

@@ -22,13 +22,17 @@ struct View {
     extra: array<vec4f, 4>,
     // 1 on a frame that should show fades at their end, such as the first; otherwise 0.
     settling: f32,
+    // 1 for the camera's own view, and 0 for a light's, a mirror's or the like.
+    is_camera: f32,
+    // The eye with a w of 1 or, if rays are parallel, the way toward it with a w of 0.
+    viewer: vec4f,
 }
 
 var<uniform> view: View;
 
 // The unit vector from a point toward the viewer.
 fn to_eye(position: vec3f) -> vec3f {
-    return normalize(select(view.eye - position, view.world_from_view[2].xyz, view.orthographic > 0.5));
+    return normalize(view.viewer.xyz - position * view.viewer.w);
 }
 
 // Metres in front of the viewer.

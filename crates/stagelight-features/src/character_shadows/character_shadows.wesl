@@ -1,23 +1,20 @@
 // The share of the sun that characters let through. Light space has +Z toward the sun.
 
+import stagelight::sun_space::world_from_sun;
 import stagelight::types::{Fragment, Surface};
 
-// Each vector has a value for each of a layer's four channels.
 struct Layer {
-    // From light space to texture coordinates.
+    // From light space to texture coordinates, for each of the four channels. Zero for one that is not in use.
     scale_u: vec4f,
     scale_v: vec4f,
     shift_u: vec4f,
     shift_v: vec4f,
-    // The light-space depths of the character's sunward side, and of the shadow's end.
-    start: vec4f,
-    end: vec4f,
-    // 0 for a channel that is not in use.
-    strength: vec4f,
+    // By channel: the light-space depth of the character's sunward side, its shadow's length, and its strength.
+    extents: array<vec4f, 4>,
 }
 
 struct CharacterShadows {
-    light_from_world: mat4x4f,
+
     layers_used: f32,
     layers: array<Layer, 4>,
 }
@@ -33,28 +30,35 @@ fn tap(uv: vec2f, index: i32) -> vec4f {
 }
 
 // Samples only the channels that are in use and whose window holds the point, which for most points is none.
-fn layer_shade(at: vec3f, layer: Layer, index: i32) -> f32 {
-    let u = at.x * layer.scale_u + layer.shift_u;
-    let v = at.y * layer.scale_v + layer.shift_v;
-    let within = vec4f(max(abs(u - 0.5), abs(v - 0.5)) < vec4f(0.5)) * vec4f(vec4f(at.z) < layer.start);
-    var pending = layer.strength * within * saturate((at.z - layer.end) * 4.0 / max(layer.start - layer.end, vec4f(1e-6)));
+fn layer_shade(at: vec3f, index: i32) -> f32 {
+    let u = at.x * character_shadows.layers[index].scale_u + character_shadows.layers[index].shift_u;
+    let v = at.y * character_shadows.layers[index].scale_v + character_shadows.layers[index].shift_v;
+    var pending = vec4f(max(abs(u - 0.5), abs(v - 0.5)) < vec4f(0.5));
     var shade = 0.0;
-    while any(pending > vec4f(0.0)) {
-        let none = vec4f(pending <= vec4f(0.0));
-        let first = (1.0 - none) * vec4f(1.0, none.x, none.x * none.y, none.x * none.y * none.z);
-        // The darkest counts, since a ray that two characters block is blocked only once.
-        shade = max(shade, dot(tap(vec2f(dot(u, first), dot(v, first)), index), first * pending));
-        pending *= 1.0 - first;
+    if any(pending > vec4f(0.0)) {
+        loop {
+            let none = 1.0 - pending;
+            let first = pending * vec4f(1.0, none.x, none.x * none.y, none.x * none.y * none.z);
+            let extent = character_shadows.layers[index].extents[i32(dot(first, vec4f(0.0, 1.0, 2.0, 3.0)))];
+            let along = (extent.x - at.z) / max(extent.y, 1e-6);
+            let strength = select(0.0, extent.z * saturate(4.0 - 4.0 * along), along > 0.0);
+            // The darkest counts, since a ray that two characters block is blocked only once.
+            shade = max(shade, dot(tap(vec2f(dot(u, first), dot(v, first)), index), first) * strength);
+            pending -= first;
+            if all(pending == vec4f(0.0)) {
+                break;
+            }
+        }
     }
     return shade;
 }
 
 fn character_sun_share(f: Fragment, s: Surface, visible: vec3f) -> vec3f {
-    let at = (character_shadows.light_from_world * vec4f(f.position, 1.0)).xyz;
-    var shade = layer_shade(at, character_shadows.layers[0], 0);
+    let at = f.position * world_from_sun();
+    var shade = layer_shade(at, 0);
     @if(CHARACTER_SHADOW_LAYERS) {
         for (var index = 1; f32(index) < character_shadows.layers_used; index++) {
-            shade = max(shade, layer_shade(at, character_shadows.layers[index], index));
+            shade = max(shade, layer_shade(at, index));
         }
     }
     return visible * (1.0 - shade);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
+use glam::{Affine3A, Vec2, Vec3, Vec4};
 use stagelight_core::{Draw, DrawDesc, Frame, Geometry, GeometryDesc, Lowering, Pass, PassDesc, ViewSlot};
 use stagelight_graph::{Init, PassInfo, TextureDesc};
 use stagelight_scene::render::{ObjectInfo, Visible};
@@ -11,24 +11,22 @@ use stagelight_scene::{Aabb, Scene};
 
 use super::places::{Candidate, Places};
 use super::{Body, CharacterShadows, Layout, MOST_LAYERS};
-use crate::lights::Sun;
-use crate::static_shadows::window::{Window, light_from_world};
+use crate::lights::{Sun, light_from_world};
+use crate::static_shadows::window::Window;
 
-/// `Layer` in `stagelight::character_shadows`. Each vector has a value for each channel.
+/// `Layer` in `stagelight::character_shadows`.
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 struct Layer {
     scale: [Vec4; 2],
     shift: [Vec4; 2],
-    start: Vec4,
-    end: Vec4,
-    strength: Vec4,
+    extents: [Vec4; 4],
 }
 
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 struct Uniform {
-    light_from_world: Mat4,
+
     /// x is the number of layers in use.
     used: Vec4,
     layers: [Layer; MOST_LAYERS],
@@ -127,7 +125,7 @@ impl Chooser {
         let to_light = Sun::of(frame, feature.ambient).filter(|sun| sun.shadows).map(|sun| sun.to_light);
         self.rank(&feature.bodies, frame, layout, to_light);
         let to_light_space = light_from_world(to_light.unwrap_or(Vec3::Y));
-        let mut uniform = Uniform { light_from_world: to_light_space.into(), ..Uniform::default() };
+        let mut uniform = Uniform::default();
         feature.shadows.clear();
         feature.casters.clear();
         for (place, holder) in self.places.holders().iter().enumerate() {
@@ -144,9 +142,8 @@ impl Chooser {
                 for axis in 0..Vec2::AXES.len() {
                     (layer.scale[axis][channel], layer.shift[axis][channel]) = (scale[axis], shift[axis]);
                 }
-                (layer.start[channel], layer.end[channel]) =
-                    (bounds.max.z, bounds.max.z - bounds.radius() * 2.0 * layout.reach);
-                layer.strength[channel] = holder.fade * layout.strength;
+                let length = bounds.radius() * 2.0 * layout.reach;
+                layer.extents[channel] = Vec4::new(bounds.max.z, length, holder.fade * layout.strength, 0.0);
                 uniform.used.x = (place / layout.channels + 1) as f32;
                 let mut view = window.viewpoint();
                 view.extra[0] = Vec4::AXES[channel];

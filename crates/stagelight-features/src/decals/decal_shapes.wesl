@@ -126,12 +126,13 @@ fn runes(at: vec2f, style: Style) -> f32 {
 // Linear colour, and opacity. Shapes are numbered as the Rust enum has them.
 fn painted_shape(shape: u32, at: vec2f, style: Style) -> vec4f {
     var color = vec4f(style.color, 0.0);
-    // Loops that run at most once: a software rasteriser runs every arm of a switch, but skips a loop's body.
-    for (var due = shape == 0u; due; due = false) { color.a = ring(at, style); }
-    for (var due = shape == 1u; due; due = false) { color.a = cone(at, style); }
-    for (var due = shape == 2u; due; due = false) { color.a = arrow(at, style); }
-    for (var due = shape == 3u; due; due = false) { color.a = 1.0 - smoothstep(0.0, 1.0, length(at) / style.half_size.x); }
-    for (var due = shape == 4u; due; due = false) { color = scorch(at, style); }
-    for (var due = shape == 5u; due; due = false) { color.a = runes(at, style); }
+    switch shape {
+        case 0u: { color.a = ring(at, style); }
+        case 1u: { color.a = cone(at, style); }
+        case 2u: { color.a = arrow(at, style); }
+        case 3u: { color.a = 1.0 - smoothstep(0.0, 1.0, length(at) / style.half_size.x); }
+        case 4u: { color = scorch(at, style); }
+        default: { color.a = runes(at, style); }
+    }
     return color;
 }

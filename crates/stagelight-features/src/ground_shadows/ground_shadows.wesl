@@ -51,12 +51,20 @@ fn scenery_shade(position: vec3f, normal: vec3f, radius: f32, taps: f32) -> f32 
     let u = (ground_shadows.scenery_from_world * vec4f(along * radius, 0.0)).xyz;
     let v = (ground_shadows.scenery_from_world * vec4f(cross(normal, along) * radius, 0.0)).xyz;
     var shade = 0.0;
-    for (var tap = 0.0; tap < taps; tap += 1.0) {
-        let offset = spiral(tap, taps);
+    var tap = 0.0;
+    var toward = vec2f(1.0, 0.0);
+    loop {
+        let offset = toward * sqrt((tap + 0.5) / taps);
         let at = middle + u * offset.x + v * offset.y;
         shade += 1.0 - textureSampleCompareLevel(scenery_depth, scenery_depth_sampler, at.xy, saturate(at.z + 1e-4));
+        // By the golden angle, as `spiral` turns.
+        toward = mat2x2f(-0.7373689, 0.6754903, -0.6754903, -0.7373689) * toward;
+        tap += 1.0;
+        if tap >= taps {
+            break;
+        }
     }
-    return shade / max(taps, 1.0) * within(middle.xy);
+    return shade / taps * within(middle.xy);
 }
 
 fn ground_uv(position: vec3f) -> vec2f {
@@ -82,8 +90,8 @@ fn still_shade(f: Fragment) -> f32 {
     @else {
         let ground = baked(f);
         let radius = mix(ground_shadows.scenery_texel, ground_shadows.scenery_blur, 0.4);
-        // The ground itself takes no taps.
-        return mix(scenery_shade(f.position, f.normal, radius, select(5.0, 0.0, ground.z == 1.0)), ground.x, ground.z);
+        // The ground itself has no use for the taps, and takes the fewest.
+        return mix(scenery_shade(f.position, f.normal, radius, select(5.0, 1.0, ground.z == 1.0)), ground.x, ground.z);
     }
 }
 

@@ -1,10 +1,11 @@
 //! A view's lights as shaders read them: their rows, and the masks that the CPU makes. See `light_grid.wesl`.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{UVec2, UVec4, Vec2, Vec3, Vec4};
+use glam::{UVec2, UVec4, Vec2, Vec3, Vec4, Vec4Swizzles};
 use stagelight_core::{Frame, Registry, SharedId, Table};
 use stagelight_scene::Aabb;
 
+use super::mesh_error_along;
 use super::selection::{Seen, Selection};
 
 const SLABS: usize = 64;
@@ -16,18 +17,17 @@ const MOST_SLAB_REACH: f32 = 12.0;
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 pub(super) struct Grid {
-    camera: [Vec4; 2],
-    /// The two axes of slabs, then the slices.
-    planes: [Vec4; 3],
-    mesh_error: Vec4,
+    slices: Vec4,
+    slabs: Vec4,
+    mesh_error: Vec2,
     tile_extent: Vec2,
-    pub atlas_texel: Vec2,
     pub tiles: UVec2,
     pub groups: u32,
     count: u32,
     pub culls: u32,
     pub jobs: u32,
-    padding: [u32; 2],
+    thinnest: u32,
+    padding: u32,
 }
 
 #[repr(C)]
@@ -97,14 +97,15 @@ impl Clusters {
 
     /// `tiled` is the size in pixels that the GPU will divide into tiles, if it will.
     pub fn arrange(&mut self, frame: &Frame, selection: &Selection, tiled: Option<[u32; 2]>) {
-        let (clip, pixels) = (frame.camera.clip_from_world(), UVec2::from(tiled.unwrap_or_default()));
+        let ((planes, thinnest), pixels) = (planes(frame, selection), UVec2::from(tiled.unwrap_or_default()));
         let groups = selection.count.div_ceil(GROUP).max(1);
         self.rows.clear();
         self.rows.extend(selection.kept().map(Row::new));
         self.grid = Grid {
-            camera: [clip.z_axis, clip.w_axis],
-            planes: planes(frame, selection),
-            mesh_error: frame.mesh_error(),
+            slices: planes[2],
+            slabs: Vec4::new(planes[0].xyz().element_sum(), planes[1].xyz().element_sum(), planes[0].w, planes[1].w),
+            thinnest: thinnest as u32,
+            mesh_error: mesh_error_along(frame, planes[2]),
             tile_extent: pixels.as_vec2() / TILE_PIXELS as f32,
             tiles: pixels.map(|side| side.div_ceil(TILE_PIXELS)),
             groups: groups as u32,
@@ -115,7 +116,7 @@ impl Clusters {
         let rows = 3 * SLABS * groups + self.grid.tiles.element_product() as usize * (2 * groups + 1);
         self.masks.resize(self.masks.len().max(rows), UVec4::ZERO);
         self.masks[..3 * SLABS * groups].fill(UVec4::ZERO);
-        for (axis, plane) in self.grid.planes.into_iter().enumerate() {
+        for (axis, plane) in planes.into_iter().enumerate() {
             let masks = &mut self.masks[axis * SLABS * groups..][..SLABS * groups];
             let (scale, is_slices) = (plane.truncate().length() * 1.001, axis == 2);
             let slab = |at: f32| ((if is_slices { at.max(0.0).sqrt() } else { at }) as usize).min(SLABS - 1);
@@ -143,7 +144,8 @@ impl Clusters {
 }
 
 /// Slabs along the two axes of the world that the lights are most spread over, and slices of the camera's depth.
-fn planes(frame: &Frame, selection: &Selection) -> [Vec4; 3] {
+/// The number is the axis that is left out.
+fn planes(frame: &Frame, selection: &Selection) -> ([Vec4; 3], usize) {
     let (eye, forward) = (frame.camera.eye(), frame.camera.forward());
     let (mut region, mut depths) = (Aabb::EMPTY, [f32::INFINITY, f32::NEG_INFINITY]);
     for source in selection.kept().map(|seen| &seen.source).filter(|source| !source.is_directional()) {
@@ -152,7 +154,7 @@ fn planes(frame: &Frame, selection: &Selection) -> [Vec4; 3] {
         depths = [depths[0].min(depth - reach), depths[1].max(depth + reach)];
     }
     if region.is_empty() {
-        return [Vec4::X; 3];
+        return ([Vec4::Z, Vec4::X, forward.extend(0.0)], 1);
     }
     let plane =
         |normal: Vec3, start: f32, length: f32, steps: usize| normal.extend(-start) * (steps as f32 / length.max(1e-3));
@@ -162,5 +164,5 @@ fn planes(frame: &Frame, selection: &Selection) -> [Vec4; 3] {
     let thinnest = (size * Vec3::new(1.0, 0.99, 1.0)).min_position();
     let first = depths[0].max(frame.camera.near);
     let slices = plane(forward, forward.dot(eye) + first, depths[1].min(frame.camera.far) - first, SLABS * SLABS);
-    [slabs((thinnest + 1) % 3), slabs((thinnest + 2) % 3), slices]
+    ([slabs((thinnest + 1) % 3), slabs((thinnest + 2) % 3), slices], thinnest)
 }

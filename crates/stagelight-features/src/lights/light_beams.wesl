@@ -88,7 +88,7 @@ fn stretch(light: u32, beam: Beam, depths: vec3f) -> Stretch {
 
     let face = atlas_block(light_rows::bits(light * ROWS + COLOR).w).z;
     let size = max(select(face * 0.5 - BORDER, (face - BORDER) * lens.y, lens.y != 0.0), 1.0);
-    let strays = max(dot(light_grid.mesh_error, vec4f(last + place.xyz, 1.0)), 0.0);
+    let strays = stagelight::light_grid::mesh_error(last + place.xyz);
     let margin = radius + strays + (max(length(first), length(last)) + radius + strays) * MOST_LIFT / size;
     let faces = select(cube_faces(min(first, last) - margin, max(first, last) + margin), 1u, lens.y != 0.0);
     let reached = select((span.x <= span.y) & (chord2 >= 0.0) & in_cone, any_surface, place.w == 0.0);

@@ -1,18 +1,15 @@
 // How the lights of a view are laid out for shaders.
 
 struct LightGrid {
-    // The last two columns of the camera's `clip_from_world`, which tell it from any other view.
-    camera: mat2x4f,
-    // Planes that give a point's slab along two axes of the world.
-    slabs: mat2x4f,
+
     // A plane that gives a point's depth, scaled so that its square root is the slice.
     slices: vec4f,
-    // A plane that gives the metres by which a simplified mesh may lie under the one that cast the shadow.
-    mesh_error: vec4f,
+    // A point's slabs are its place along the two axes of the world that follow `thinnest`, times xy, plus zw.
+    slabs: vec4f,
+    mesh_error: vec2f,
     // The size of the depth buffer, in tiles.
     tile_extent: vec2f,
-    // 1 / the size of the shadow atlas.
-    atlas_texel: vec2f,
+
     tiles: vec2u,
     // Rows of `light_masks` in one mask, at 128 lights to a row.
     groups: u32,
@@ -21,6 +18,7 @@ struct LightGrid {
     culls: u32,
     // Faces that may need drawing.
     jobs: u32,
+    thinnest: u32,
 }
 
 var<uniform> light_grid: LightGrid;
@@ -44,6 +42,11 @@ const ROWS = 5u;
 const SLABS = 64u;
 const FIRST_TILE = 3u * SLABS;
 const TILE_PIXELS = 16u;
+
+// The metres by which a simplified mesh may lie under the one that cast the shadow.
+fn mesh_error(position: vec3f) -> f32 {
+    return max(dot(light_grid.slices, vec4f(position, 1.0)) * light_grid.mesh_error.x + light_grid.mesh_error.y, 0.0);
+}
 
 // A tile has two masks. The second, for surfaces that take shadows, lacks the lights that cannot reach past a wall.
 fn tile_mask(tile: vec2u, shadowed: bool) -> u32 {

@@ -1,7 +1,7 @@
 // Every light but the sun. A point's lights are those in both of two masks: its tile's and its slice's.
 
 import stagelight::light_grid::{
-    AXIS, COLOR, LENS, PLACE, ROWS, SLABS, first_light, light_grid, tile_mask, without_first,
+    AXIS, COLOR, LENS, PLACE, ROWS, SLABS, first_light, light_grid, mesh_error, tile_mask, without_first,
 };
 import stagelight::light_shadows::{cube_lookup, flat_lookup, lit_share};
 import stagelight::material;
@@ -41,7 +41,7 @@ fn incident(index: u32, f: Fragment) -> Incident {
 
     @if(LIGHT_SHADOWS && RECEIVES_SHADOWS) {
         if share > 0.0 && color.w != 0u {
-            var lifted = from_light + f.normal * max(dot(light_grid.mesh_error, vec4f(f.position, 1.0)), 0.0);
+            var lifted = from_light + f.normal * mesh_error(f.position);
             @if(GAMMA_SPACE && AIMED_LIGHTS) { lifted *= max(1.0 + min(lens.z, 0.0) * inverseSqrt(distance2), 1e-3); }
             let facing = dot(f.normal, to_light);
             var lookup = cube_lookup(color.w, lifted, f.normal, facing);
@@ -61,15 +61,16 @@ fn incident(index: u32, f: Fragment) -> Incident {
 fn cluster(f: Fragment) -> vec2u {
     let point = vec4f(f.position, 1.0);
     let last = f32(SLABS - 1u);
-    var masks = vec2u(vec2i(clamp(point * light_grid.slabs, vec2f(0.0), vec2f(last)))) + vec2u(0u, SLABS);
+    let along = select(select(point.xy, point.zx, light_grid.thinnest == 1u), point.yz, light_grid.thinnest == 0u);
+    let slabs = clamp(along * light_grid.slabs.xy + light_grid.slabs.zw, vec2f(0.0), vec2f(last));
+    var masks = vec2u(vec2i(slabs)) + vec2u(0u, SLABS);
     @if(LIGHT_TILES) {
         let slice = u32(i32(min(sqrt(max(dot(point, light_grid.slices), 0.0)), last)));
-        let tile = min(vec2u(vec2i(f.pixel * view.texel * light_grid.tile_extent)), light_grid.tiles - 1u);
+        let tile = vec2u(vec2i(f.pixel * view.texel * light_grid.tile_extent));
         @if(RECEIVES_SHADOWS && !GAMMA_SPACE) let shadowed = true;
         @else let shadowed = false;
-        let is_camera = all(view.clip_from_world[2] == light_grid.camera[0])
-            & all(view.clip_from_world[3] == light_grid.camera[1]);
-        masks = select(masks, vec2u(2u * SLABS + slice, tile_mask(tile, shadowed)), is_camera);
+
+        masks = select(masks, vec2u(2u * SLABS + slice, tile_mask(tile, shadowed)), view.is_camera > 0.5);
     }
     return masks * light_grid.groups;
 }

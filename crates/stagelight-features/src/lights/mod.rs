@@ -21,7 +21,7 @@ use self::passes::{Abilities, LightDepth};
 use self::selection::Selection;
 use self::shadows::Shadows;
 use self::sources::Sources;
-pub(crate) use self::sun::{Sun, ambient_setting};
+pub(crate) use self::sun::{Sun, ambient_setting, light_from_world};
 use self::work::Work;
 
 /// Each tile has a bit for each light, so memory bounds how many one view can shade.
@@ -109,7 +109,8 @@ impl Feature for Lights {
             "light_culling",
             "light_umbras",
             "light_volumes",
-            "sun"
+            "sun",
+            "sun_space"
         );
         self.ambient = registry.setting(ambient_setting());
         self.culling = registry.setting(light_culling_setting());
@@ -185,7 +186,6 @@ impl Feature for Lights {
         if self.has_local {
             let grid = &mut self.clusters.grid;
             (grid.culls, grid.jobs) = (self.work.gated.into(), self.work.jobs.len() as u32);
-            grid.atlas_texel = self.shadows.atlas_texel();
             self.clusters.upload(frame);
         }
         if has_passes {
@@ -207,4 +207,12 @@ impl Feature for Lights {
         self.clusters.forget_gpu();
         self.shadows.forget_gpu();
     }
+}
+
+/// The scale and shift that turn a point's product with `depth`, a plane that faces as the camera does, into the metres
+/// by which the camera's simplified meshes may stray there.
+pub(crate) fn mesh_error_along(frame: &Frame, depth: glam::Vec4) -> glam::Vec2 {
+    let (error, normal) = (frame.mesh_error(), depth.truncate());
+    let scale = error.truncate().dot(normal) / normal.length_squared().max(f32::MIN_POSITIVE);
+    glam::Vec2::new(scale, error.w - scale * depth.w)
 }

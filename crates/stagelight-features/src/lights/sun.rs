@@ -1,6 +1,6 @@
 //! Which light is the sun: the one that gets cascaded shadows, and that the default sky is scaled to.
 
-use glam::Vec3;
+use glam::{Affine3A, Mat3, Vec3};
 use stagelight_assets::LightKind;
 use stagelight_core::{Frame, Setting, SettingId};
 use stagelight_scene::LightId;
@@ -9,6 +9,14 @@ pub(crate) fn ambient_setting() -> Setting {
     let about =
         "The radiance of a uniform sky. With auto, a scene with no lights gets a studio, and any other a soft sky.";
     Setting::words("ambient", &["auto"], about).or_number(0.0..=1e9)
+}
+
+/// The rotation into the sun's space, which has +Z toward the sun. `stagelight::sun_space` has the same arithmetic.
+pub(crate) fn light_from_world(to_light: Vec3) -> Affine3A {
+    // Keeping x level makes the shadows of upright things run along the texels' columns.
+    let level = Vec3::Y.cross(to_light);
+    let x = if level.length_squared() > 1e-12 { level.normalize() } else { Vec3::X };
+    Affine3A::from_mat3(Mat3::from_cols(x, to_light.cross(x), to_light).transpose())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -28,9 +28,14 @@ fn texel(at: vec2i) -> vec4f {
 fn walk(start: vec2f, along: vec2f, mean: f32, threshold: f32) -> vec2f {
     var reach = 0.0;
     var change = 0.0;
-    for (var stride = 0.0; stride < 8.0 && abs(change) < threshold; stride += 1.0) {
+    var stride = 0.0;
+    loop {
         reach += max(stride * 0.75, 1.0);
         change = brightness(textureSampleLevel(source, source_sampler, (start + along * reach) * view.texel, 0.0)) - mean;
+        stride += 1.0;
+        if (stride == 8.0) | (abs(change) >= threshold) {
+            break;
+        }
     }
     return vec2f(reach, change);
 }
@@ -45,11 +50,37 @@ fn fxaa(quad: Quad) -> @location(0) vec4f {
     let brightest = max(middle, max(max(sides.x, sides.y), max(sides.z, sides.w)));
     let contrast = brightest - min(middle, min(min(sides.x, sides.y), min(sides.z, sides.w)));
     var result = color;
-    // A loop that runs at most once: a software rasteriser runs both sides of an `if`, but skips a loop's body.
-    for (var pending = contrast >= max(LEAST_CONTRAST, brightest * RELATIVE_CONTRAST); pending; pending = false) {
-        result = smoothed(quad.pixel.xy, color, middle, sides, contrast);
+    let is_edge = contrast >= max(LEAST_CONTRAST, brightest * RELATIVE_CONTRAST);
+    if is_edge {
+        @if(FXAA_SHORT) { result = softened(at, color, middle, sides, vec2f(brightest - contrast, brightest)); }
+        @else { result = smoothed(quad.pixel.xy, color, middle, sides, contrast); }
     }
     return result;
+}
+
+// Under FXAA_SHORT there is no walk: a pixel is blended along its edge, which spreads each step over five pixels.
+// Where the edge is straight, that changes nothing.
+// `range` is the least and the greatest brightness of the pixel and its sides.
+fn softened(at: vec2i, color: vec4f, middle: f32, sides: vec4f, range: vec2f) -> vec4f {
+    let horizontal = abs(sides.z + sides.w - 2.0 * middle) >= abs(sides.x + sides.y - 2.0 * middle);
+    let row = premultiplied(texel(at - vec2i(1, 0))) + premultiplied(texel(at + vec2i(1, 0)));
+    let column = premultiplied(texel(at - vec2i(0, 1))) + premultiplied(texel(at + vec2i(0, 1)));
+    let along = select(vec2i(0, 2), vec2i(2, 0), horizontal);
+    let back = texel(at - along);
+    let ahead = texel(at + along);
+    // A farther pixel counts only if it is of this edge: no brighter or darker than its two sides, and not one of a
+    // pair that would wipe out a thin detail.
+    let ends = vec2f(brightness(back), brightness(ahead));
+    let belongs = abs(ends - (range.x + range.y) * 0.5) < vec2f((range.y - range.x) * 0.6);
+    let bends = abs(ends - middle);
+    let weights = vec2f(belongs) * (0.12 * (1.0 - min(bends.x, bends.y) / max(max(bends.x, bends.y), 1e-4)));
+    let sum = premultiplied(color) * (0.6 - weights.x - weights.y) + select(column, row, horizontal) * 0.2
+        + premultiplied(back) * weights.x + premultiplied(ahead) * weights.y;
+    return vec4f(select(color.rgb, sum.rgb / sum.a, sum.a > 0.002), sum.a);
+}
+
+fn premultiplied(color: vec4f) -> vec4f {
+    return vec4f(color.rgb * color.a, color.a);
 }
 
 fn smoothed(pixel: vec2f, color: vec4f, middle: f32, sides: vec4f, contrast: f32) -> vec4f {

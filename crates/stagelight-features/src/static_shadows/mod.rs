@@ -6,8 +6,7 @@ pub(crate) mod window;
 
 use std::path::PathBuf;
 
-use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec3, Vec4};
+use glam::Vec3;
 use stagelight_assets::pipeline::Command;
 use stagelight_assets::{Diagnostic, Diagnostics};
 use stagelight_core::{
@@ -16,24 +15,15 @@ use stagelight_core::{
 use stagelight_scene::Aabb;
 use stagelight_scene::render::{CullQuery, Motion, Visible};
 
-use crate::lights::{Sun, ambient_setting};
+use crate::lights::{Sun, ambient_setting, light_from_world};
 use crate::shadow_settings::shadows_setting;
 use paint::Paint;
-use window::{Window, light_from_world};
+use window::Window;
 
 /// The map is linear in depth, so 16 bits tell apart 3 mm in 200 m.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm;
 
-/// `StaticShadow` in `stagelight::static_shadows`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct Uniform {
-    light_from_world: Mat4,
-    scale: Vec4,
-    shift: Vec4,
-    /// Metres across a texel and between two depths, and texels along a side.
-    texel: Vec4,
-}
+
 
 /// The command `<StaticShadows/>`, after which every surface, moving or not, lies in the shadows of static objects.
 ///
@@ -119,10 +109,8 @@ impl StaticShadows {
         let stale = same.map_or(window.bounds, |baked| baked.stale.union(&changed));
         self.baked = Some(Baked { window, region: self.region, side, stale, drawn: false });
 
-        let ((scale, shift), size) = (window.mapping(), window.bounds.half_extents() * 2.0);
-        let texel = (size / Vec3::new(side as f32, side as f32, 65535.0)).extend(side as f32);
-        let (light_from_world, scale, shift) = (to_light_space.into(), scale.extend(0.0), shift.extend(0.0));
-        frame.write_uniform(self.uniform, &Uniform { light_from_world, scale, shift, texel });
+        let (scale, shift) = window.mapping();
+        frame.write_uniform(self.uniform, &[scale.extend(0.0), shift.extend(0.0)]);
     }
 
     fn redraw(&mut self) {

@@ -1,7 +1,7 @@
 // The full-screen steps of a bake.
 
 import stagelight::quad::{Quad, corner};
-import stagelight::static_shadows::static_shadow;
+import stagelight::static_shadows::texel_size;
 
 // The first and the last surface along each ray that faces the sun. The second counts its depth from the far end.
 var nearest: texture_2d<f32>;
@@ -22,7 +22,8 @@ fn clear(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
 fn compare(quad: Quad) -> @location(0) vec4f {
     let at = vec2i(quad.pixel.xy);
     let gap = textureLoad(nearest, at, 0).x + textureLoad(deepest, at, 0).x - 1.0;
-    let reached = f32(gap * 65535.0 < 4.0 + 2.0 * static_shadow.texel.x / static_shadow.texel.z);
+    let texel = texel_size(f32(textureDimensions(nearest).x));
+    let reached = f32(gap * 65535.0 < 4.0 + 2.0 * texel.x / texel.z);
     let painted = textureSampleLevel(static_shadow_painting, static_shadow_painting_sampler, quad.uv, 0.0);
     return vec4f(((saturate(painted.rgb) - reached) * painted.a * 127.0 + 128.0) / 255.0, reached);
 }

@@ -1,16 +1,14 @@
 // The share of the sun that the static scene lets through. Light space has +Z toward the sun.
 
+import stagelight::sun_space::world_from_sun;
 import stagelight::types::{Fragment, Surface};
 
 struct StaticShadow {
-    light_from_world: mat4x4f,
+
     // From light space to the map's coordinates and depth.
     scale: vec3f,
     shift: vec3f,
-    // Metres across a texel, and between two depths.
-    texel: vec3f,
-    // Texels along the map's side.
-    side: f32,
+
 }
 
 var<uniform> static_shadow: StaticShadow;
@@ -19,21 +17,28 @@ var static_shadow_map: texture_depth_2d;
 @wrap(clamp) @filtering(bilinear) var static_shadow_difference: texture_2d<f32>;
 var static_shadow_difference_sampler: sampler;
 
+// Metres across a texel of a map with this side, and between two of its depths.
+fn texel_size(side: f32) -> vec3f {
+    return 1.0 / (abs(static_shadow.scale) * vec3f(side, side, 65535.0));
+}
+
 fn lit(uv: vec2f, depth: f32) -> f32 {
     return textureSampleCompareLevel(static_shadow_map, static_shadow_map_sampler, uv, depth);
 }
 
 fn static_sun_share(f: Fragment, s: Surface, visible: vec3f) -> vec3f {
-    let normal = (static_shadow.light_from_world * vec4f(f.normal, 0.0)).xyz;
+    let side = f32(textureDimensions(static_shadow_map).x);
+    let texel = texel_size(side);
+    let normal = f.normal * world_from_sun();
     // Just far enough off the surface that the outer texels of the filter clear it, however it slopes.
-    let lift = normal * (dot(abs(normal.xy), static_shadow.texel.xy) * 1.6) + vec3f(0.0, 0.0, static_shadow.texel.z * 3.0 + static_shadow.texel.y * 0.5);
-    let at = ((static_shadow.light_from_world * vec4f(f.position, 1.0)).xyz + lift) * static_shadow.scale + static_shadow.shift;
+    let lift = normal * (dot(abs(normal.xy), texel.xy) * 1.6) + vec3f(0.0, 0.0, texel.z * 3.0 + texel.y * 0.5);
+    let at = (f.position * world_from_sun() + lift) * static_shadow.scale + static_shadow.shift;
     let depth = saturate(at.z);
     var share: vec3f;
     @if(FAR || REFLECTED) { share = vec3f(lit(at.xy, depth)); }
     @else {
         // Two comparisons on a diagonal hide the texels' squares nearly as well as four do.
-        let step = vec2f(0.45) / static_shadow.side;
+        let step = vec2f(0.45) / side;
         share = vec3f((lit(at.xy - step, depth) + lit(at.xy + step, depth)) * 0.5);
     }
     @if(STATIC_SHADOWS_PAINTED) {

@@ -1,14 +1,11 @@
 //! A box as the sun sees it. Light space has +Z toward the sun, and +Y as near to the world's as it can be.
 
 use glam::{Affine3A, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
-use stagelight_assets::Transform;
+
 use stagelight_core::Viewpoint;
 use stagelight_scene::Aabb;
 
-/// A rotation.
-pub(crate) fn light_from_world(to_light: Vec3) -> Affine3A {
-    Affine3A::from_quat(Transform::IDENTITY.looking_along(-to_light, Vec3::Y).rotation.inverse())
-}
+
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Window {

@@ -62,12 +62,6 @@ pub(super) struct Cascade {
     pub end: f32,
 }
 
-pub(super) fn light_from_world(to_light: Vec3) -> Affine3A {
-    // Keeping x level makes the shadows of upright things run along the texels' columns.
-    let x = Vec3::Y.cross(to_light).try_normalize().unwrap_or(Vec3::X);
-    Affine3A::from_mat3(glam::Mat3::from_cols(x, to_light.cross(x), to_light).transpose())
-}
-
 /// The world-space planes of a light-space box.
 pub(super) fn world_planes(light_from_world: &Affine3A, volume: &Aabb) -> Frustum {
     let to_world = Mat4::from(*light_from_world).transpose();
@@ -204,6 +198,7 @@ mod tests {
     use glam::Quat;
 
     use super::*;
+    use crate::lights::light_from_world;
 
     fn camera(eye: Vec3, yaw: f32, pitch: f32) -> Viewpoint {
         let (near, focal) = (0.1, 1.7);

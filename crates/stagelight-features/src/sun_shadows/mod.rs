@@ -5,7 +5,7 @@ mod fit;
 mod passes;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec4};
+use glam::{Vec2, Vec4};
 use rustc_hash::FxHashMap;
 use stagelight_assets::Diagnostic;
 use stagelight_assets::pipeline::Command;
@@ -16,7 +16,7 @@ use stagelight_graph::{Init, TextureDesc};
 use stagelight_scene::CameraId;
 use stagelight_scene::render::Motion;
 
-use crate::lights::{Sun, ambient_setting};
+use crate::lights::{Sun, ambient_setting, light_from_world, mesh_error_along};
 use crate::shadow_settings::{shadow_cache_setting, shadows_setting};
 use cache::{Cache, FORMAT};
 use fit::MOST_CASCADES;
@@ -29,14 +29,13 @@ const IDLE_FRAMES: u64 = 600;
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Uniform {
-    world_from_light: Mat4,
+
     windows: [Vec4; MOST_CASCADES],
     ends: [f32; MOST_CASCADES],
     depth_plane: Vec4,
-    mesh_error: Vec4,
+    mesh_error: Vec2,
     count: f32,
-    texels: f32,
-    texel: [f32; 2],
+    padding: f32,
 }
 
 /// The command `<SunShadows/>`, after which surfaces are shadowed from the brightest directional light.
@@ -121,7 +120,7 @@ impl SunShadows {
         // A whole number of texels to a tile, and so to a window's step.
         let texels = frame.settings.number(self.size).map_or(automatic, |texels| texels as u32).min(most) / 16 * 16;
         let sun = Sun::of(frame, self.ambient).filter(|sun| sun.shadows);
-        let light_from_world = sun.map_or(cache.light_from_world, |sun| fit::light_from_world(sun.to_light));
+        let light_from_world = sun.map_or(cache.light_from_world, |sun| light_from_world(sun.to_light));
         let scene = sun.map_or(stagelight_scene::Aabb::EMPTY, |_| frame.scene.bounds());
         fit::fit(
             &frame.camera,
@@ -133,19 +132,18 @@ impl SunShadows {
         );
         cache.adopt(&frame.gpu, light_from_world, frame.query().layers, texels, frame.settings.is_on(self.cached));
 
-        let (side, room) = (cache.room.0 as f32, cache.room.1 as f32);
+        let (side, depth_plane) = (cache.room.0 as f32, -frame.camera.view_from_world.row(2));
         let cascade = |index: usize| cache.cascades.get(index);
         let uniform = Uniform {
-            world_from_light: Mat4::from(light_from_world).transpose(),
+
             windows: std::array::from_fn(|index| {
                 cascade(index).map_or(Vec4::ZERO, |found| found.window.corner.extend(side / found.window.side))
             }),
             ends: std::array::from_fn(|index| cascade(index).map_or(f32::MAX, |found| found.end).min(1e30)),
-            depth_plane: -frame.camera.view_from_world.row(2),
-            mesh_error: frame.mesh_error(),
+            depth_plane,
+            mesh_error: mesh_error_along(frame, depth_plane),
             count: cache.cascades.len() as f32,
-            texels: side,
-            texel: [(side * room).recip(), side.recip()],
+            padding: 0.0,
         };
         frame.write_uniform(self.uniform, &uniform);
         self.textures.into_iter().zip(cache.textures.clone()).for_each(|(name, texture)| frame.share(name, texture));

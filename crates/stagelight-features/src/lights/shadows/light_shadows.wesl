@@ -1,6 +1,6 @@
 // The share of a light that reaches a point, from the atlas. `lens.rs` draws the faces that these functions read.
 
-import stagelight::light_grid::{BORDER, MOST_LIFT, NEAR, atlas_block, light_grid, right_of};
+import stagelight::light_grid::{BORDER, MOST_LIFT, NEAR, atlas_block, right_of};
 
 var light_atlas: texture_depth_2d;
 @wrap(clamp) @filtering(bilinear) var light_atlas_sampler: sampler_comparison;
@@ -50,7 +50,7 @@ fn flat_lookup(bits: u32, from_light: vec3f, normal: vec3f, facing: f32, axis: v
 }
 
 fn tap(at: vec2f, depth: f32) -> f32 {
-    return textureSampleCompareLevel(light_atlas, light_atlas_sampler, at * light_grid.atlas_texel, depth);
+    return textureSampleCompareLevel(light_atlas, light_atlas_sampler, at / vec2f(textureDimensions(light_atlas)), depth);
 }
 
 // A quadratic B-spline over three texels each way, from four bilinear taps placed so that their weights add up to it.

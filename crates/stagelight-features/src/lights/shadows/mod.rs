@@ -9,7 +9,6 @@ mod sizes;
 use crate::shadow_settings::{shadow_cache_setting, shadows_setting};
 use std::ops::Range;
 
-use glam::Vec2;
 use stagelight_core::{Frame, Registry, Resource, Setting, SettingId, SharedId};
 use stagelight_scene::Aabb;
 use stagelight_scene::render::Visible;
@@ -140,9 +139,7 @@ impl Shadows {
         self.redraws.iter().any(|redraws| !redraws.is_empty())
     }
 
-    pub fn atlas_texel(&self) -> Vec2 {
-        Vec2::from(self.textures[Layer::Live as usize].1.map(|side| side.max(1) as f32)).recip()
-    }
+
 
     /// Gives the view's lights their blocks, and lists the faces to redraw.
     pub fn plan(&mut self, frame: &mut Frame, selection: &mut Selection) {
