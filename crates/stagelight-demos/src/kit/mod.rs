@@ -3,6 +3,7 @@
 //! Lengths are metres, angles are degrees, and colours are linear. A model stands on y = 0 and faces +Z.
 
 mod clips;
+mod fire;
 mod noise;
 mod occlusion;
 mod painter;
@@ -11,6 +12,7 @@ mod shape;
 mod solids;
 
 pub(crate) use clips::Pose;
+pub(crate) use fire::{flame_sprite, flames};
 pub(crate) use noise::{Noise, Random};
 pub(crate) use painter::Painting;
 pub(crate) use rig::{Bone, Rig};

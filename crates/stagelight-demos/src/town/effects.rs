@@ -3,28 +3,24 @@
 use stagelight::features::particles::{Blend, Effect, Emitter, Facing, Shape, Sprite};
 use stagelight::glam::{Vec3, vec3};
 
-/// Tongues of flame along a metre of burning edge.
+use crate::kit;
+
+/// Tongues of flame along a metre of burning edge, and their glare.
 pub(super) fn flames() -> Effect {
-    let base = Emitter::default()
-        .shape(Shape::Box(vec3(0.9, 0.4, 0.2)))
-        .acceleration([0.7, 1.6, 0.2])
-        .turbulence(0.1)
-        .frequency(1.5);
-    let tongues = base
-        .rate(15.0)
-        .life(0.6..=1.0)
-        .speed(0.5..=1.1)
-        .sprite(Sprite::Smoke)
-        .size(0.55..=0.95)
-        .aspect(1.6)
-        .angle(-18.0..=8.0);
-    let colors = [(0.0, vec3(1.5, 1.05, 0.12)), (0.35, vec3(1.25, 0.42, 0.01)), (1.0, vec3(0.7, 0.05, 0.0))];
-    let tongues = tongues.blend(Blend::Alpha).glow(0.2).color_over_life(colors).size_over_life([
-        (0.0, 0.7),
-        (0.25, 1.0),
-        (1.0, 0.3),
-    ]);
-    Effect::new([tongues.alpha_over_life([(0.0, 0.0), (0.12, 1.0), (0.7, 0.9), (1.0, 0.0)])])
+    let edge = Shape::Box(vec3(0.9, 0.3, 0.2));
+    let tongues = kit::flames(&kit::flame_sprite())
+        .shape(edge)
+        .offset(Vec3::Y * 0.25)
+        .acceleration([0.35, 0.7, 0.1])
+        .rate(7.0)
+        .life(0.7..=1.1)
+        .speed(0.15..=0.5)
+        .size(0.6..=1.1)
+        .angle(-14.0..=4.0)
+        .size_over_life([(0.0, 0.6), (0.3, 1.0), (1.0, 0.55)])
+        .alpha_over_life([(0.0, 0.0), (0.15, 1.0), (0.7, 0.95), (1.0, 0.0)]);
+    let glare = Emitter::default().shape(edge).rate(1.5).life(1.0).size(2.4).color([0.5, 0.14, 0.01, 0.6]);
+    Effect::new([glare.alpha_over_life([(0.0, 0.0), (0.5, 1.0), (1.0, 0.0)]), tongues])
 }
 
 /// A leaning column, lit from below at first.
@@ -59,20 +55,18 @@ fn billows(rate: f32, life: f32) -> Emitter {
     puffs.size_over_life([(0.0, 0.5), (1.0, 2.0)]).alpha_over_life([(0.0, 0.0), (0.1, 0.8), (0.5, 0.55), (1.0, 0.0)])
 }
 
-/// Where the flume's water meets the wheel.
-pub(super) fn splashes() -> Effect {
-    let drops = Emitter::default()
-        .rate(50.0)
-        .life(0.5..=0.9)
-        .shape(Shape::Box(vec3(0.3, 0.1, 0.7)))
-        .direction([1.0, 0.6, 0.0])
-        .spread(35.0);
-    Effect::new([drops
-        .speed(0.8..=2.2)
-        .acceleration(Vec3::NEG_Y * 9.8)
-        .facing(Facing::Stretched(0.03))
-        .size(0.05..=0.09)
-        .color([0.6, 0.7, 0.8, 1.0])])
+/// The drops that leave the flume's lip with its stream, and the spray where they land, `drop` from the lip.
+pub(super) fn splashes(drop: Vec3) -> Effect {
+    let water = |rate: f32| {
+        let drops = Emitter::default().rate(rate).acceleration(Vec3::NEG_Y * 9.8).facing(Facing::Stretched(0.04));
+        drops.blend(Blend::Alpha).color([0.75, 0.85, 0.95, 0.8]).size(0.05..=0.1)
+    };
+    let seconds = (drop.y / -4.9).sqrt();
+    let speed = drop.x / seconds;
+    let thrown = water(90.0).shape(Shape::Box(vec3(0.1, 0.1, 0.7))).direction(Vec3::X).spread(5.0).life(seconds);
+    let spray = water(70.0).offset(drop).shape(Shape::Disc(0.3)).spread(50.0).speed(1.0..=3.0).life(0.3..=0.55);
+    let mist = billows(7.0, 1.0).offset(drop).spread(70.0).speed(0.2..=0.6).size(0.5..=0.8);
+    Effect::new([thrown.speed(speed * 0.85..=speed * 1.1), spray, mist.color([0.8, 0.82, 0.88, 0.6])])
 }
 
 /// Sparks that rise from a seal on the ground.

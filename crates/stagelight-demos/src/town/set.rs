@@ -128,8 +128,12 @@ impl Set {
         let wheel =
             add_parts(scene, looks, &carpenter.water_wheel(), Some(mill), Transform::from_xyz(0.0, AXLE_HEIGHT, 0.0))?;
         let lip = vec3(0.05, AXLE_HEIGHT + WHEEL_RADIUS + 0.45, 0.0);
-        let fall = Shape::sheet(2, 10, |uv| {
-            lip + vec3(uv.y.powf(0.55) * (2.55 - uv.x * 0.45), -uv.y * uv.y * 4.0 - uv.y * 0.4, uv.x * 0.8 - 0.25)
+        let drop = vec3(2.45, -4.4, 0.0);
+        // A flattened tube along a thrown drop's path, which spreads as it falls.
+        let fall = Shape::sheet(8, 12, |uv| {
+            let outward = vec3(-2.0 * drop.y * uv.y, drop.x, 0.0).normalize() * (0.08 + 0.14 * uv.y);
+            let (sine, cosine) = (uv.x * TAU).sin_cos();
+            lip + drop * vec3(uv.y, uv.y * uv.y, 0.0) + outward * sine + Vec3::Z * (0.15 + 0.36 * cosine)
         });
         let spout = add_shape(scene, &fall, looks.spout, Some(mill), Transform::IDENTITY)?;
         scene.set_casts_shadows(spout, false)?;
@@ -172,7 +176,7 @@ impl Set {
             let effect = particles.add_effect(effect)?;
             Ok(particles.play(scene, effect, early(play))?)
         };
-        play(effects::splashes(), Play::on(mill).position(lip + vec3(0.9, -0.4, 0.0)))?;
+        play(effects::splashes(drop), Play::on(mill).position(lip + Vec3::Z * 0.15))?;
         play(effects::wisps(WITCH_LIGHT), Play::at(GLYPHS[0]))?;
         let vapours = [
             play(effects::smoke(), Play::on(wall).position([0.8, 5.2, -1.5]))?,

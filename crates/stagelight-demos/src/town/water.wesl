@@ -15,11 +15,15 @@ fn rings(point: vec2f, time: f32) -> vec2f {
 
 fn surface(f: Fragment) -> Surface {
     @if(FALLING) {
-        let streak = sin(f.uv.x * 37.0 + sin(f.uv.x * 13.0) * 3.0);
-        let pulse = sin(f.uv.y * 22.0 - view.time * 9.0 + streak * 2.5);
-        let foam = saturate(0.45 + 0.3 * streak + 0.3 * pulse);
-        let color = mix(vec3f(0.25, 0.5, 0.6), vec3f(1.0), foam);
-        return Surface(color, f.color.a * (0.35 + 0.6 * foam), vec3f(-0.5, 0.85, 0.0), 0.0, 0.6, 1.0, vec3f(0.0));
+        // v is the time of the fall, so a pattern that moves along it at one pace speeds up and stretches as water does.
+        let around = f.uv.x * 6.2831853;
+        let along = f.uv.y - view.time * 1.05;
+        let ropes = sin(around * 3.0 + sin(along * 17.0) * 1.4) + sin(around * 5.0 - along * 29.0) * 0.6;
+        let foam = saturate(0.5 + 0.3 * ropes + 0.2 * sin(along * 53.0 + around * 2.0));
+        // It parts into ropes lower down.
+        let whole = smoothstep(0.0, 0.25, foam - f.uv.y * 0.5);
+        let color = mix(vec3f(0.16, 0.4, 0.55), vec3f(0.9, 0.95, 1.0), foam * foam);
+        return Surface(color, f.color.a * whole * (0.5 + 0.3 * foam), vec3f(-0.3, 0.95, 0.0), 0.0, 0.6, 1.0, vec3f(0.0));
     }
     @else {
         let at = f.position.xz;

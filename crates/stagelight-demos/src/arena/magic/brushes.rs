@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use stagelight::features::particles::{Blend, Emitter, Facing, Sprite};
 use stagelight::glam::{Vec2, Vec3, Vec4, vec2};
 
-use crate::kit::{Painting, ease, ramp, rgb};
+use crate::kit::{Painting, ease, flame_sprite, flames, ramp, rgb};
 
 pub(super) const FADE: [(f32, f32); 4] = [(0.0, 0.0), (0.15, 1.0), (0.6, 0.8), (1.0, 0.0)];
 pub(super) const FLASH: [(f32, f32); 3] = [(0.0, 1.0), (0.35, 0.55), (1.0, 0.0)];
@@ -45,11 +45,7 @@ impl Sprites {
                 let blade = ease(0.97, 0.93, at.length()) * ramp(0.93 - 0.42 * along, 0.95, at.length()).powi(2);
                 (1.0, blade * along * ease(PI, 2.9, at.to_angle()))
             }),
-            flame: sprite(64, |at| {
-                let width = (at.y + 0.95).max(0.0).sqrt() * ramp(1.0, -1.0, at.y).powf(1.3) * 1.35;
-                let inside = width - (at.x + (at.y * 3.4).sin() * 0.13 * (at.y + 1.0)).abs();
-                (0.55 + 0.45 * ease(0.1, 0.3, inside), ease(0.0, 0.14, inside))
-            }),
+            flame: flame_sprite(),
             shard: sprite(64, |at| {
                 let inside = (ramp(1.0, -0.3, at.y) * 0.9).min(ramp(-2.4, -0.3, at.y) * 0.9) - at.x.abs();
                 let facet = if at.x < -0.15 * (1.0 - at.y) {
@@ -140,9 +136,6 @@ pub(super) fn cloud(code: u32, opacity: f32) -> Emitter {
         .softness(0.5)
 }
 
-/// Tongues of fire that redden as they rise. They hide a little of what is behind them, and so keep their colour.
 pub(super) fn fire(sprites: &Sprites) -> Emitter {
-    let heat = [(0.0, rgb(0xffe060) * 1.4), (0.3, rgb(0xff9808) * 1.2), (0.65, rgb(0xff3c00)), (1.0, rgb(0x901020))];
-    let tongues = Emitter::default().sprite(sprites.flame.clone()).blend(Blend::Alpha).glow(0.1).color_over_life(heat);
-    tongues.aspect(1.5).angle(-16.0..=16.0).size_over_life(SHRINK).alpha_over_life(FADE).softness(0.15)
+    flames(&sprites.flame).angle(-16.0..=16.0).size_over_life(SHRINK).alpha_over_life(FADE).softness(0.15)
 }
