@@ -7,6 +7,9 @@ use super::births::{Births, Passage, Pose, last_birth};
 use super::store::{Budget, Store, Stream, pack};
 use super::{EffectId, Held, Play, PlayId};
 
+/// An emitter starts with room for the particles that its rate keeps alive, up to this many.
+const MOST_RESERVED: usize = 8192;
+
 pub(super) struct Playing {
     pub id: PlayId,
     pub effect: EffectId,
@@ -54,6 +57,9 @@ impl Playing {
             let since = self.last.map_or(f64::NEG_INFINITY, |(time, ..)| time);
             self.streams.resize_with(self.streams.len().max(effect.emitters.len()), Stream::default);
             for (index, (emitter, stream)) in effect.emitters.iter().zip(&mut self.streams).enumerate() {
+                if self.last.is_none() {
+                    stream.live.reserve(((emitter.rate * emitter.life.most()) as usize).min(MOST_RESERVED) + 16);
+                }
                 let (seed, slot, scale) = (play.seed.unwrap_or_default(), self.slot, play.scale);
                 let (passage, start) = (&passage, first + f64::from(emitter.delay));
                 Births { emitter, index, seed, slot, scale, passage, start, store, stream, budget }.emit(since, metres);

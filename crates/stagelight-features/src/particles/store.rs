@@ -143,7 +143,14 @@ impl Store {
     /// Drops the dead and moves the epoch to `now`, if either is due. `streams` hold all `living` particles.
     pub fn tidy<'a>(&mut self, now: f64, living: usize, streams: impl Iterator<Item = &'a mut Stream>) {
         let dead = self.records.len() - living;
-        if dead <= (living + FEW_DEAD).min(MOST_DEAD) && (now - self.epoch).abs() < LONGEST_EPOCH {
+        let most_dead = (living + FEW_DEAD).min(MOST_DEAD);
+        // Room for all that is born until the dead are dropped, so that a steady effect never grows either list.
+        if living > 0 && self.records.capacity().min(self.spare.capacity()) < 2 * living + most_dead {
+            for list in [&mut self.records, &mut self.spare] {
+                list.reserve((3 * living + most_dead * 3 / 2).saturating_sub(list.len()));
+            }
+        }
+        if dead <= most_dead && (now - self.epoch).abs() < LONGEST_EPOCH {
             return;
         }
         let shift = self.clock(now);
