@@ -1,9 +1,9 @@
 //! The device, what it can do, and the one place where GPU objects are made and counted.
 
 use std::pin::pin;
-use std::task::{Context, Poll, Waker};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::task::{Context, Poll, Waker};
 
 use crate::Error;
 
@@ -276,10 +276,11 @@ impl Gpu {
         let [outer, middle, inner] = [Validation, Internal, OutOfMemory].map(|kind| self.device.push_error_scope(kind));
         let value = work();
         // Every backend but a browser's WebGPU answers at once, and a page may not wait.
-        let errors = [inner, middle, outer].map(|scope| match pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
-            Poll::Ready(error) => error,
-            Poll::Pending => None,
-        });
+        let errors =
+            [inner, middle, outer].map(|scope| match pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
+                Poll::Ready(error) => error,
+                Poll::Pending => None,
+            });
         errors.into_iter().flatten().next().map_or(Ok(value), |error| Err(device_error(error)))
     }
 }

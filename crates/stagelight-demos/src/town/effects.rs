@@ -12,14 +12,14 @@ pub(super) fn flames() -> Effect {
         .shape(edge)
         .offset(Vec3::Y * 0.25)
         .acceleration([0.35, 0.7, 0.1])
-        .rate(7.0)
+        .rate(8.0)
         .life(0.7..=1.1)
         .speed(0.15..=0.5)
-        .size(0.6..=1.1)
+        .size(0.8..=1.35)
         .angle(-14.0..=4.0)
         .size_over_life([(0.0, 0.6), (0.3, 1.0), (1.0, 0.55)])
         .alpha_over_life([(0.0, 0.0), (0.15, 1.0), (0.7, 0.95), (1.0, 0.0)]);
-    let glare = Emitter::default().shape(edge).rate(1.5).life(1.0).size(2.4).color([0.5, 0.14, 0.01, 0.6]);
+    let glare = Emitter::default().shape(edge).rate(1.5).life(1.0).size(2.4).color([0.4, 0.14, 0.0, 0.4]);
     Effect::new([glare.alpha_over_life([(0.0, 0.0), (0.5, 1.0), (1.0, 0.0)]), tongues])
 }
 

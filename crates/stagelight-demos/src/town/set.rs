@@ -128,7 +128,7 @@ impl Set {
         let wheel =
             add_parts(scene, looks, &carpenter.water_wheel(), Some(mill), Transform::from_xyz(0.0, AXLE_HEIGHT, 0.0))?;
         let lip = vec3(0.05, AXLE_HEIGHT + WHEEL_RADIUS + 0.45, 0.0);
-        let drop = vec3(2.45, -4.4, 0.0);
+        let drop = vec3(2.2, -4.4, 0.0);
         // A flattened tube along a thrown drop's path, which spreads as it falls.
         let fall = Shape::sheet(8, 12, |uv| {
             let outward = vec3(-2.0 * drop.y * uv.y, drop.x, 0.0).normalize() * (0.08 + 0.14 * uv.y);

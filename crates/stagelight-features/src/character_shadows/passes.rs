@@ -26,7 +26,6 @@ struct Layer {
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 struct Uniform {
-
     /// x is the number of layers in use.
     used: Vec4,
     layers: [Layer; MOST_LAYERS],

@@ -23,8 +23,6 @@ use window::Window;
 /// The map is linear in depth, so 16 bits tell apart 3 mm in 200 m.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm;
 
-
-
 /// The command `<StaticShadows/>`, after which every surface, moving or not, lies in the shadows of static objects.
 ///
 /// The map is drawn once. If a static object changes, only the part that it touches is drawn again.

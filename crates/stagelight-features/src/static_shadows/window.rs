@@ -5,8 +5,6 @@ use glam::{Affine3A, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 use stagelight_core::Viewpoint;
 use stagelight_scene::Aabb;
 
-
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Window {
     pub light_from_world: Affine3A,

@@ -29,7 +29,6 @@ const IDLE_FRAMES: u64 = 600;
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Uniform {
-
     windows: [Vec4; MOST_CASCADES],
     ends: [f32; MOST_CASCADES],
     depth_plane: Vec4,
@@ -135,7 +134,6 @@ impl SunShadows {
         let (side, depth_plane) = (cache.room.0 as f32, -frame.camera.view_from_world.row(2));
         let cascade = |index: usize| cache.cascades.get(index);
         let uniform = Uniform {
-
             windows: std::array::from_fn(|index| {
                 cascade(index).map_or(Vec4::ZERO, |found| found.window.corner.extend(side / found.window.side))
             }),

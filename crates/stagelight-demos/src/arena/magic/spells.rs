@@ -196,7 +196,7 @@ fn inferno(sprites: &Sprites) -> Vec<Emitter> {
             .offset(up(0.5))
             .speed(3.0..=4.4)
             .swirl(420.0),
-        threads(0xffb030, 0xff3008, 0.5, 0.3, 16)
+        threads(0xffc020, 0xff6000, 0.28, 0.3, 16)
             .rate(460.0)
             .life(0.8..=1.3)
             .shape(Shape::Ring(0.4))

@@ -139,8 +139,6 @@ impl Shadows {
         self.redraws.iter().any(|redraws| !redraws.is_empty())
     }
 
-
-
     /// Gives the view's lights their blocks, and lists the faces to redraw.
     pub fn plan(&mut self, frame: &mut Frame, selection: &mut Selection) {
         self.redraws.iter_mut().for_each(Vec::clear);
