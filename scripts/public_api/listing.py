@@ -161,7 +161,9 @@ class Item:
                 yield f"impl {self.print.type(implementation['for'])}: {path}"
 
     def implementations(self, path: str, implementations: list[Json]) -> Iterator[str]:
-        traits, associated, own = set(), [], []
+        traits: set[str] = set()
+        associated: list[str] = []
+        own: list[int] = []
         for one in implementations:
             trait = one["trait"]
             if not trait:

@@ -7,7 +7,6 @@ import argparse
 import json
 import os
 import subprocess
-import sys
 from pathlib import Path
 
 from listing import FACADE, Listing
@@ -34,7 +33,7 @@ def present_api() -> list[str]:
     features = next(package["features"] for package in metadata["packages"] if package["name"] == FACADE)
     lines = [HEADING, "", *(f"feature {name}" for name in sorted(features)), "", *listing.lines()]
     if listing.unreachable:
-        print("Export these, or hide what names them:", *sorted(listing.unreachable), sep="\n  ", file=sys.stderr)
+        raise SystemExit("\n  ".join(["Export these, or hide what names them:", *sorted(listing.unreachable)]))
     return lines
 
 
@@ -50,7 +49,7 @@ def promises(lines: list[str]) -> set[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--update", action="store_true", help="add what is new to the listing")
-    parser.add_argument("--allow-breaks", action="store_true", help="also accept what has left or changed")
+    parser.add_argument("--allow-breaks", action="store_true", help="also accept changes, to what is unreleased")
     args = parser.parse_args()
     lines = present_api()
     promised, present = promises(LISTING.read_text().splitlines()), promises(lines)

@@ -116,4 +116,6 @@ class Printer:
     def function(self, name: str, function: Json) -> str:
         qualifiers = "".join(f"{word} " for word in ("const", "async", "unsafe") if function["header"][f"is_{word}"])
         generics = function["generics"]
-        return f"{qualifiers}fn {name}{self.parameters(generics)}{self.signature(function['sig'])}{self.where(generics)}"
+        return (
+            f"{qualifiers}fn {name}{self.parameters(generics)}{self.signature(function['sig'])}{self.where(generics)}"
+        )

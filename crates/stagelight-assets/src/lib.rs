@@ -1,4 +1,6 @@
 //! Stagelight's file readers: files to plain data. Nothing here knows of the GPU.
+//!
+//! This crate is a part of `stagelight`. Only what that crate re-exports is stable.
 
 mod content;
 mod data;

@@ -13,8 +13,8 @@ use crate::{output, report, settings};
 
 /// The ending of a kind of file, and its schema's content path and text.
 const SCHEMAS: [(&str, &str, &str); 2] = [
-    (".pipeline.xml", "schema/pipeline.xsd", include_str!("../../../schema/pipeline.xsd")),
-    (".material.xml", "schema/material.xsd", include_str!("../../../schema/material.xsd")),
+    (".pipeline.xml", "schema/pipeline.xsd", include_str!("../schema/pipeline.xsd")),
+    (".material.xml", "schema/material.xsd", include_str!("../schema/material.xsd")),
 ];
 
 pub fn run(args: &NewArgs) -> Result<()> {

@@ -1,5 +1,7 @@
 //! Stagelight's renderer: materials and shader variants, batching, features, and the lowering of a pipeline's
 //! commands to a render graph. It knows no particular effect: each is a [`Feature`].
+//!
+//! This crate is a part of `stagelight`. Only what that crate re-exports is stable.
 
 mod capture;
 mod draw;

@@ -1,5 +1,7 @@
 //! Stagelight's effects. Each is a [`Feature`](stagelight_core::Feature) in a folder of its own, with its shaders,
 //! and uses only what the core makes public.
+//!
+//! This crate is a part of `stagelight`. Only what that crate re-exports is stable.
 
 /// Registers `NAME.wesl` files that lie beside the calling source file. Shaders import each as `stagelight::NAME`.
 macro_rules! shaders {

@@ -16,6 +16,8 @@
 //! assert_eq!(scene.world_bounds(cube)?.max.y, 2.5);
 //! # Ok::<(), stagelight_scene::SceneError>(())
 //! ```
+//!
+//! This crate is a part of `stagelight`. Only what that crate re-exports is stable.
 
 mod animation;
 mod batches;

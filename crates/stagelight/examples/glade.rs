@@ -99,5 +99,5 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let picture = renderer.snapshot(camera, size)?;
     eprint!("{}", renderer.take_diagnostics());
-    Ok(image::save_buffer("glade.png", &picture.rgba, size[0], size[1], image::ColorType::Rgba8)?)
+    Ok(picture.save_png("glade.png")?)
 }

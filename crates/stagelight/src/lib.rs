@@ -22,6 +22,8 @@
 mod dissect;
 #[cfg(feature = "inspector")]
 mod inspector;
+#[cfg(all(doctest, feature = "default"))]
+mod manual;
 mod stock;
 #[cfg(feature = "hot-reload")]
 mod watcher;
@@ -87,33 +89,3 @@ pub mod pipeline {
         Program, Stage, StageBuilder, Target, TargetFormat,
     };
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/particles.md")]
-#[doc = include_str!("../../../docs/overlay.md")]
-struct ParticlesAndOverlayManuals;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/moba.md")]
-struct MobaManual;
-
-#[cfg(all(doctest, feature = "dissect"))]
-#[doc = include_str!("../../../docs/rendering.md")]
-#[doc = include_str!("../../../docs/dissect.md")]
-struct RenderingAndDissectManuals;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/horde3d.md")]
-struct Horde3dManual;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/mobile.md")]
-struct MobileManual;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/lights.md")]
-struct LightsManual;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../README.md")]
-struct Readme;

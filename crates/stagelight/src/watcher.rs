@@ -190,7 +190,3 @@ fn refusal(cause: notify::Error) -> Diagnostic {
     let problem = Diagnostic::error("watch-failed", format!("cannot watch for changes: {cause}"));
     problem.help("on Linux, raise fs.inotify.max_user_watches and fs.inotify.max_user_instances")
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/hot-reload.md")]
-struct Manual;

@@ -11,7 +11,8 @@ use crate::{Content, Diagnostics};
 type Declarations<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
 
 fn schema(name: &str) -> Document {
-    let (content, folder) = (Content::default(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../../schema"));
+    let (content, folder) =
+        (Content::default(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../stagelight-cli/schema"));
     Document::parse(&content.open(&folder.join(name)).unwrap(), &content.limits, &mut Diagnostics::default()).unwrap()
 }
 

@@ -5,6 +5,8 @@ mod program;
 mod bench;
 mod check;
 mod dissect;
+#[cfg(unix)]
+mod manual;
 mod new;
 mod render;
 mod usage;

@@ -1,7 +1,6 @@
 //! Bounced light from a grid of irradiance probes, baked in the background just after a level is made.
 //!
 //! [`bake`] starts one. Every lit surface then takes its ambient light from the probes, whether it moves or not.
-#![cfg_attr(doctest, doc = include_str!("../../../../docs/probes.md"))]
 
 mod baker;
 mod digest;

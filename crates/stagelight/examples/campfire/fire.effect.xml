@@ -1,4 +1,4 @@
-<?xml-model href="../../../../schema/effect.xsd"?>
+<?xml-model href="../../../stagelight-cli/schema/effect.xsd"?>
 <Effect version="1" prewarm="5">
   <Emitter name="smoke" rate="14" life="3 4.5">
     <Birth shape="disc" radius="0.2" offset="0 0.8 0" speed="0.5 0.8" spread="12" />

@@ -29,7 +29,7 @@ fn main() -> Result {
     renderer.scene_mut().advance(2.0);
     let picture = renderer.snapshot(camera, [1280, 720])?;
     eprint!("{}", renderer.take_diagnostics());
-    Ok(image::save_buffer("campfire.png", &picture.rgba, picture.width, picture.height, image::ColorType::Rgba8)?)
+    Ok(picture.save_png("campfire.png")?)
 }
 
 fn add_particles(renderer: &mut Renderer, camper: NodeId) -> Result {

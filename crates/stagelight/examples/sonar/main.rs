@@ -26,7 +26,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     renderer.feature_mut::<sonar::Sonar>()?.ping(Vec3::ZERO);
     renderer.scene_mut().advance(0.8);
     let picture = renderer.snapshot(camera, [960, 540])?;
-    image::save_buffer("sonar.png", &picture.rgba, picture.width, picture.height, image::ColorType::Rgba8)?;
+    picture.save_png("sonar.png")?;
     println!("wrote sonar.png");
     Ok(())
 }

@@ -1,0 +1,28 @@
+//! The manual's pages, so that their Rust is compiled with the documentation's tests. A test holds this list whole.
+
+macro_rules! pages {
+    ($($name:ident = $path:literal,)*) => { $(#[doc = include_str!(concat!("../../../", $path))] mod $name {})* };
+}
+
+pages! {
+    readme = "README.md",
+    animation = "docs/animation.md",
+    dissect = "docs/dissect.md",
+    effects = "docs/effects.md",
+    horde3d = "docs/horde3d.md",
+    lights = "docs/lights.md",
+    moba = "docs/moba.md",
+    mobile = "docs/mobile.md",
+    overlay = "docs/overlay.md",
+    particles = "docs/particles.md",
+    pipelines = "docs/pipelines.md",
+    probes = "docs/probes.md",
+    rendering = "docs/rendering.md",
+    scene = "docs/scene.md",
+    tutorial = "docs/tutorial.md",
+}
+
+#[cfg(feature = "hot-reload")]
+pages! {
+    hot_reload = "docs/hot-reload.md",
+}
