@@ -8,7 +8,6 @@ mod pipelines;
 mod recipe;
 mod scope;
 mod single;
-mod slots;
 mod states;
 
 pub(crate) use detail::Tolerance;

@@ -2,6 +2,7 @@
 //! writes, a clear becomes a load action, and `SetUniform` becomes a pass's own constants.
 
 mod commands;
+mod draws;
 mod lowering;
 mod pass;
 mod targets;

@@ -2,7 +2,7 @@
 
 use std::any::{Any, TypeId};
 
-use stagelight_graph::{BufferRef, Init, PassBuilder, PassInfo, Size, TexturePart};
+use stagelight_graph::{BufferRef, Init, PassBuilder, PassInfo, Size, TexturePart, TextureRef};
 
 use crate::{Draw, Feature, Frame, Geometry};
 
@@ -149,6 +149,10 @@ impl PassDesc {
 
     pub(super) fn push(&mut self, declare: impl Fn(&mut PassBuilder<'_>) + Send + 'static) {
         self.declarations.push(Box::new(declare));
+    }
+
+    pub(super) fn draws_to(&self, texture: TextureRef) -> bool {
+        self.attachments().any(|part| part.texture() == texture)
     }
 
     pub(super) fn attachments(&self) -> impl Iterator<Item = TexturePart> {

@@ -180,8 +180,10 @@ impl Pass for Silhouettes {
         self.geometry.begin(frame);
         self.draws.clear();
         for shadow in in_layer(feature, &self.layout, self.layer) {
-            self.draws
-                .push((self.geometry.add(frame, &feature.casters[shadow.casters.clone()], Vec3::ZERO), shadow.view));
+            self.draws.push((
+                self.geometry.add_coarse(frame, &feature.casters[shadow.casters.clone()], Vec3::ZERO, 0.0),
+                shadow.view,
+            ));
         }
         true
     }

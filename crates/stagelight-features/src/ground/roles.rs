@@ -178,7 +178,7 @@ impl Cast {
         let wanted = |visible: &&Visible| (self.roles.of(visible.object) == Role::Unit) == self.units;
         self.objects.extend(frame.visible.iter().filter(wanted));
         self.geometry.begin(frame);
-        !self.geometry.add(frame, &self.objects, frame.camera.eye()).is_empty()
+        !self.geometry.add(frame, &self.objects).is_empty()
     }
 }
 

@@ -160,7 +160,7 @@ impl Pass for Bake {
         let objects = if self.step == 2 { &shadows.scenery.objects } else { &shadows.baked.casters };
         self.geometry.begin(frame);
         self.view = frame.push_view(&views[self.step], [SKY_SIDE; 2]);
-        !self.geometry.add(frame, objects, Vec3::ZERO).is_empty()
+        !self.geometry.add_coarse(frame, objects, Vec3::ZERO, 0.0).is_empty()
     }
 
     fn prepare(&mut self, _: &mut GroundShadows, frame: &mut Frame, info: &PassInfo) {

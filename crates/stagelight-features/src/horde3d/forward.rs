@@ -56,7 +56,7 @@ impl Pass for ForwardLights {
                 |(centre, radius): &(Vec3, f32)| centre.max(bounds.min).min(bounds.max).distance(*centre) <= *radius;
             everywhere || self.spheres.iter().any(reaches)
         }));
-        !self.geometry.add(frame, &self.reached, frame.camera.eye()).is_empty()
+        !self.geometry.add(frame, &self.reached).is_empty()
     }
 
     fn prepare(&mut self, _: &mut Horde3d, frame: &mut Frame, info: &PassInfo) {

@@ -159,7 +159,7 @@ impl Pass for Shapes {
             if !own.is_empty() {
                 let mut view = frame.camera;
                 view.extra[0] = group[0].1.extend(1.0);
-                self.colors.push((self.geometry.add(frame, own, view.eye()), frame.push_view(&view, size)));
+                self.colors.push((self.geometry.add(frame, own), frame.push_view(&view, size)));
             }
         }
         if self.geometry.batches().is_empty() {

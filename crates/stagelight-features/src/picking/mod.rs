@@ -179,7 +179,7 @@ impl Pass for Ask {
         let layers = if inside { frame.query().layers & picking.layers } else { 0 };
         frame.scene.cull(&CullQuery { planes: view.frustum(), layers, ..*frame.query() }, &mut self.objects);
         self.geometry.begin(frame);
-        self.geometry.add(frame, &self.objects, view.eye());
+        self.geometry.add(frame, &self.objects);
         self.view = frame.push_view(&view, [1, 1]);
 
         let mut question = picking.spare.pop().unwrap_or_else(|| Question {

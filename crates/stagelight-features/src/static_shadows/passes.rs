@@ -73,7 +73,7 @@ impl Pass for Casters {
         let query = CullQuery { casters_only: true, motion: Motion::StaticOnly, ..CullQuery::new(planes) };
         frame.scene.cull(&query, &mut feature.casters);
         self.geometry.begin(frame);
-        self.batches = self.geometry.add(frame, &feature.casters, view.eye());
+        self.batches = self.geometry.add_coarse(frame, &feature.casters, view.eye(), 0.0);
         self.view = frame.push_view(&view, [baked.side; 2]);
         self.clear.plan(frame)
     }

@@ -145,7 +145,7 @@ impl Pass for BehindPass {
         let view = Viewpoint::new(Mat4::from_translation(Vec3::NEG_Z), frame.camera.clip_from_view, 0.1, 200.0);
         let objects = frame.visible.clone();
         self.0.begin(frame);
-        self.0.add(frame, &objects, view.eye());
+        self.0.add_coarse(frame, &objects, view.eye(), 0.0);
         self.1 = frame.push_view(&view, frame.size());
         true
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use stagelight_scene::Scene;
 use stagelight_scene::render::Visible;
 
-use super::detail::Tolerance;
+use crate::draw::Tolerance;
 
 pub(super) const NO_SLOT: u32 = u32::MAX;
 

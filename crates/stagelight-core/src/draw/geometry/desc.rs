@@ -1,0 +1,107 @@
+//! Which of the scene's objects a pass draws, and how.
+
+use glam::Vec4;
+use stagelight_assets::AlphaMode;
+use stagelight_assets::pipeline::{ClassFilter, DrawOrder};
+use stagelight_graph::TexturePart;
+use stagelight_scene::{Material, MaterialId};
+
+use crate::{DrawDesc, Frame};
+
+/// Which objects a [`Geometry`](super::Geometry) draws, and how.
+#[derive(Clone, Debug)]
+pub struct GeometryDesc {
+    pub(crate) draw: DrawDesc,
+    pub(super) class: ClassFilter,
+    pub(super) order: DrawOrder,
+    pub(super) edges: bool,
+    pub(super) ignores_clock: bool,
+    pub(super) mirrored: bool,
+    pub(super) solid_only: bool,
+}
+
+impl GeometryDesc {
+    /// Draws each object with this context of its material's shader, and skips those that lack it.
+    pub fn new(context: impl Into<String>) -> Self {
+        let draw = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleList, []).context(context);
+        Self {
+            draw,
+            class: ClassFilter::default(),
+            order: DrawOrder::Batched,
+            edges: false,
+            ignores_clock: false,
+            mirrored: false,
+            solid_only: false,
+        }
+    }
+
+    /// Only materials of this class.
+    pub fn class(self, class: ClassFilter) -> Self {
+        Self { class, ..self }
+    }
+
+    /// The order of the draws.
+    pub fn order(self, order: DrawOrder) -> Self {
+        Self { order, ..self }
+    }
+
+    /// Draws every object with this shader instead of its material's.
+    pub fn shader(self, path: impl Into<String>) -> Self {
+        Self { draw: self.draw.shader(path), ..self }
+    }
+
+    /// Sets a shader flag.
+    pub fn flag(self, flag: impl Into<String>) -> Self {
+        Self { draw: self.draw.flag(flag), ..self }
+    }
+
+    /// Binds one of the graph's textures by name, and declares the read.
+    pub fn texture(self, name: impl Into<String>, texture: impl Into<TexturePart>) -> Self {
+        Self { draw: self.draw.texture(name, texture), ..self }
+    }
+
+    /// A material whose values override each object's, after the stage's link.
+    pub fn link(self, material: MaterialId) -> Self {
+        Self { draw: self.draw.link(material), ..self }
+    }
+
+    /// Clears a shader flag, though the frame, a material or an object sets it.
+    pub fn without_flag(mut self, flag: impl Into<String>) -> Self {
+        self.draw.withheld.push(flag.into());
+        self
+    }
+
+    /// Gives a member of the shaders' uniforms a constant value.
+    pub fn uniform(self, name: impl Into<String>, value: Vec4) -> Self {
+        Self { draw: self.draw.uniform(name, value), ..self }
+    }
+
+    /// For the context `DEPTH`: only objects that are sure to fill their triangles in every opaque context. That leaves
+    /// out masked materials, and shaders that move vertices, discard, or have contexts of their own.
+    pub fn solid_only(self) -> Self {
+        Self { solid_only: true, ..self }
+    }
+
+    /// For a bake. Otherwise the context `SHADOWMAP` makes objects count as moving if their shader reads the clock.
+    pub fn ignores_clock(self) -> Self {
+        Self { ignores_clock: true, ..self }
+    }
+
+    /// Draws the edges of each mesh's triangles, as lines.
+    pub fn edges(self) -> Self {
+        Self { edges: true, ..self }
+    }
+
+    /// For a view through a mirror, which reverses the winding of triangles.
+    pub fn mirrored(self) -> Self {
+        Self { mirrored: true, ..self }
+    }
+}
+
+impl Frame {
+    /// Whether a class filter selects a material. A blended one also answers to `Transparent` and `Translucent`.
+    pub fn class_selects(class: &ClassFilter, material: &Material) -> bool {
+        let classes = [material.class.as_str(), "Transparent", "Translucent"];
+        class.matches(&classes[..if material.alpha == AlphaMode::Blend { 3 } else { 1 }])
+    }
+}

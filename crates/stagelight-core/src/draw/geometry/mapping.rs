@@ -1,0 +1,100 @@
+//! Gives each of the scene's batches its state and its slots. It runs only when the scene or a shader has changed.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use stagelight_assets::Topology;
+use stagelight_scene::MaterialId;
+use stagelight_scene::render::BatchInfo;
+
+use super::Geometry;
+use super::slots::{Slot, Slots, Wanted};
+use crate::draw::states::{Vertices, keeps_shape};
+use crate::store::MeshFormat;
+use crate::{Frame, VertexStream};
+
+/// Mesh format, topology, and whether it is mirrored, skinned, morphed and receives shadows.
+pub(super) type Choice = (MaterialId, MeshFormat, Topology, [bool; 4]);
+
+impl Geometry {
+    /// Every batch of the scene gets its state now, seen or not, so that turning a corner compiles nothing.
+    pub(super) fn map_batches(&mut self, frame: &mut Frame) {
+        let mut programs = Vec::new();
+        let wanted: Vec<Option<Wanted>> = (0..frame.scene.batches().len())
+            .map(|index| {
+                let batch = frame.scene.batches()[index]?;
+                let mut mesh = frame.meshes.get(batch.mesh)?.clone();
+                if self.edges && mesh.topology == Topology::Triangles {
+                    mesh.indices = frame.meshes.edges(&frame.gpu, batch.mesh, frame.scene.mesh(batch.mesh).ok()?)?;
+                    (mesh.topology, mesh.simplified) = (Topology::Lines, Vec::new());
+                }
+                let (state, keeps_shape) = self.choose(frame, &batch, mesh.format, mesh.topology)?;
+                // Numbered as they are met, not by address, so that every run draws in the same order.
+                let address = Arc::as_ptr(&self.states.get(state)?.compiled);
+                let program = programs.iter().position(|known| *known == address).unwrap_or_else(|| {
+                    programs.push(address);
+                    programs.len() - 1
+                });
+                let slot = |indices: &Range<u32>| Slot {
+                    program: program as u32,
+                    heap: mesh.heap,
+                    state,
+                    indices: [indices.start, indices.end],
+                    triangles: if mesh.topology == Topology::Triangles { indices.len() as u32 / 3 } else { 0 },
+                };
+                let simplified =
+                    mesh.simplified.iter().filter(|_| keeps_shape).map(|(error, indices)| (*error, slot(indices)));
+                let rest_radius =
+                    frame.scene.mesh_bounds(batch.mesh).ok().filter(|_| batch.skinned).map(|bounds| bounds.radius());
+                Some(Wanted {
+                    levels: std::iter::once((0.0, slot(&mesh.indices))).chain(simplified).collect(),
+                    rest_radius,
+                })
+            })
+            .collect();
+        // Once true it stays so: what such a material drew may be in a cache still.
+        self.moves_vertices |= self.choices.values().flatten().any(|(_, keeps_shape)| !keeps_shape);
+        self.slots = Slots::new(&wanted);
+        self.states.retain(frame, self.choices.values().flatten().map(|(state, _)| *state));
+    }
+
+    fn choose(
+        &mut self,
+        frame: &mut Frame,
+        batch: &BatchInfo,
+        format: MeshFormat,
+        topology: Topology,
+    ) -> Option<(u32, bool)> {
+        let traits = [batch.mirrored, batch.skinned, batch.morphed, batch.receives_shadows];
+        *self.choices.entry((batch.material, format, topology, traits)).or_insert_with(|| {
+            frame.scene.material(batch.material).ok().filter(|material| Frame::class_selects(&self.class, material))?;
+            let named = [
+                (batch.skinned, "SKINNED"),
+                (batch.morphed, "MORPHED"),
+                (batch.receives_shadows, "RECEIVES_SHADOWS"),
+                (topology == Topology::Triangles, "MESH_TRIANGLES"),
+            ];
+            let flags: Vec<&str> =
+                format.flags().chain(named.into_iter().filter_map(|(on, name)| on.then_some(name))).collect();
+            let topology = match topology {
+                Topology::Points => wgpu::PrimitiveTopology::PointList,
+                Topology::Lines => wgpu::PrimitiveTopology::LineList,
+                _ => wgpu::PrimitiveTopology::TriangleList,
+            };
+            let (mirrored, streams) =
+                (batch.mirrored != self.mirrored, |inputs| VertexStream::for_mesh(format, inputs));
+            let vertices = Vertices { flags: &flags, topology, mirrored, streams: &streams };
+            let state = self.states.choose(frame, Some(batch.material), &vertices)?;
+            if self.follows_clock && self.states.get(state)?.compiled.reads_time {
+                frame.scene.note_animated_shader(batch.material);
+            }
+            let keeps_shape = keeps_shape(frame, batch.material);
+            if self.solid_only {
+                let shader = frame.scene.material(batch.material).ok()?.shader.as_ref()?;
+                let plain = keeps_shape && frame.shaders.is_plain_surface(shader);
+                self.states.get(state).filter(|state| plain && !state.compiled.has_fragment)?;
+            }
+            Some((state, keeps_shape))
+        })
+    }
+}

@@ -1,0 +1,232 @@
+//! The scene's objects as instanced draws.
+//!
+//! The scene keeps a persistent batch for each mesh and material. A pass maps those to its own slots once, so a
+//! frame only counts visible objects into slots.
+
+mod batcher;
+mod desc;
+mod mapping;
+mod slots;
+
+use std::ops::Range;
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+use stagelight_assets::pipeline::{ClassFilter, DrawOrder};
+use stagelight_graph::PassInfo;
+use stagelight_scene::render::Visible;
+
+pub use batcher::Batch;
+use batcher::Batcher;
+pub use desc::GeometryDesc;
+use mapping::Choice;
+use slots::{Slot, Slots};
+
+use super::states::{Cursor, States};
+use super::{Scope, Tolerance};
+use crate::{Frame, LitSurfaces, Occluder, ViewSlot, Viewpoint};
+
+/// The scene's objects, batched for one pass.
+///
+/// [`Lowering::geometry`](crate::Lowering::geometry) makes one. A pass that draws the camera's view calls
+/// [`plan`](Self::plan), [`prepare`](Self::prepare) and [`record`](Self::record). One that chooses its own objects
+/// calls [`begin`](Self::begin) and [`add`](Self::add) in place of `plan`. One with views of its own calls
+/// [`add_seen`](Self::add_seen) or [`add_coarse`](Self::add_coarse) for each, and records each range.
+pub struct Geometry {
+    pub(super) states: States,
+    class: ClassFilter,
+    order: DrawOrder,
+    mirrored: bool,
+    solid_only: bool,
+    /// Whether any of its states adds direct light.
+    lit: bool,
+    /// Whether an object that the frame's occluder hides would change nothing here.
+    skips_hidden: bool,
+    /// Each state, and whether its material leaves vertices where the mesh puts them.
+    choices: FxHashMap<Choice, Option<(u32, bool)>>,
+    /// The revisions of the scene's batches and of the meshes that `slots` is for.
+    mapped_at: (u64, u64),
+    edges: bool,
+    follows_clock: bool,
+    moves_vertices: bool,
+    slots: Slots,
+    batcher: Batcher,
+    view: ViewSlot,
+}
+
+impl Geometry {
+    pub(crate) fn new(scope: Scope, desc: GeometryDesc) -> Self {
+        Self {
+            states: States::new(scope),
+            class: desc.class,
+            order: desc.order,
+            mirrored: desc.mirrored,
+            solid_only: desc.solid_only,
+            lit: false,
+            skips_hidden: false,
+            choices: FxHashMap::default(),
+            mapped_at: (u64::MAX, 0),
+            edges: desc.edges,
+            follows_clock: desc.draw.context == "SHADOWMAP" && !desc.ignores_clock,
+            moves_vertices: false,
+            slots: Slots::default(),
+            batcher: Batcher::default(),
+            view: ViewSlot::default(),
+        }
+    }
+
+    /// Batches what the camera sees. False if there is nothing to draw.
+    pub fn plan(&mut self, frame: &mut Frame) -> bool {
+        self.begin(frame);
+        if !self.slots.slots.is_empty() {
+            let (visible, occluder) = (std::mem::take(&mut frame.visible), frame.occluder.take());
+            let unhidden = occluder.as_deref().filter(|_| self.skips_hidden).and_then(Occluder::unhidden);
+            self.add(frame, unhidden.unwrap_or(&visible));
+            (frame.visible, frame.occluder) = (visible, occluder);
+        }
+        !self.batcher.batches.is_empty()
+    }
+
+    /// Forgets the last frame's batches, and catches up with the scene.
+    pub fn begin(&mut self, frame: &mut Frame) {
+        self.batcher.batches.clear();
+        if let Some(log) = frame.geometry_log.as_mut().filter(|_| self.draws_color()) {
+            log.asked.push((self.class.clone(), self.states.scope.context.clone()));
+        }
+        self.view = frame.camera_slot(self.states.scope.target_size);
+        let outdated = self.states.take_outdated(frame);
+        if outdated {
+            self.choices.clear();
+        }
+        let now = (frame.scene.batch_revision(), frame.meshes.revision);
+        if std::mem::replace(&mut self.mapped_at, now) != now || outdated {
+            self.map_batches(frame);
+            let states = || self.slots.slots.iter().filter_map(|slot| self.states.get(slot.state));
+            self.lit = states().any(|state| state.compiled.lit);
+            self.skips_hidden = self.states.scope.occluded && states().all(|state| state.fixed.state.hidden_fails());
+        }
+        if self.lit {
+            frame.survey.note_lit(if self.skips_hidden { LitSurfaces::Objects } else { LitSurfaces::Anywhere });
+        }
+    }
+
+    /// Whether any object of the scene, seen or not, can be drawn here. Valid after [`begin`](Self::begin).
+    pub fn can_draw(&self) -> bool {
+        !self.slots.slots.is_empty()
+    }
+
+    /// Whether the shader of any material that it draws moves vertices, which may then leave their object's bounds.
+    /// Valid after [`begin`](Self::begin).
+    pub fn moves_vertices(&self) -> bool {
+        self.moves_vertices
+    }
+
+    /// Whether this object is one that it draws. Valid after [`begin`](Self::begin).
+    pub fn draws(&self, object: Visible) -> bool {
+        self.slots.draws(object)
+    }
+
+    /// Batches `objects` for the camera, and returns their place in [`batches`](Self::batches). Meshes are simplified
+    /// just as in the camera's other passes, so that their depths agree.
+    pub fn add(&mut self, frame: &mut Frame, objects: &[Visible]) -> Range<usize> {
+        if let Some(log) = frame.geometry_log.as_mut().filter(|_| self.draws_color()) {
+            log.drawn.extend(objects.iter().filter(|object| self.slots.draws(**object)).map(|object| object.object));
+        }
+        self.add_within(frame, objects, frame.camera.eye(), frame.tolerance)
+    }
+
+    /// As [`add`](Self::add), for a view from `eye` whose texels are so many metres wide. Meshes are simplified to
+    /// suit; with 0 they are whole.
+    pub fn add_coarse(&mut self, frame: &mut Frame, objects: &[Visible], eye: Vec3, texel: f32) -> Range<usize> {
+        self.add_within(frame, objects, eye, Tolerance::metres(texel * frame.mesh_error))
+    }
+
+    /// As [`add`](Self::add), for another view whose picture is `height` pixels tall. Meshes are simplified to suit.
+    pub fn add_seen(&mut self, frame: &mut Frame, objects: &[Visible], view: &Viewpoint, height: u32) -> Range<usize> {
+        self.add_within(frame, objects, view.eye(), Tolerance::pixels(frame.mesh_error, view, height))
+    }
+
+    /// This frame's draws so far.
+    pub fn batches(&self) -> &[Batch] {
+        &self.batcher.batches
+    }
+
+    /// Makes or refreshes its pipelines and bind groups.
+    pub fn prepare(&mut self, frame: &mut Frame, info: &PassInfo) {
+        self.states.prepare(frame, info);
+    }
+
+    /// Records every batch, as the camera sees it.
+    pub fn record(&self, pass: &mut wgpu::RenderPass<'_>, frame: &mut Frame) {
+        self.record_range(pass, frame, 0..self.batcher.batches.len(), self.view);
+    }
+
+    /// Records some batches, as `view` sees them.
+    pub fn record_range(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        frame: &mut Frame,
+        range: Range<usize>,
+        view: ViewSlot,
+    ) {
+        self.record_with(pass, frame, range, view, |pass, run| {
+            self.batcher.batches[run]
+                .iter()
+                .for_each(|batch| pass.draw_indexed(batch.indices.clone(), 0, batch.instances.clone()));
+        });
+    }
+
+    /// Binds for each run of batches that need the same, and calls `draw` with the run: for indirect draws.
+    pub fn record_with(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        frame: &mut Frame,
+        range: Range<usize>,
+        view: ViewSlot,
+        mut draw: impl FnMut(&mut wgpu::RenderPass<'_>, Range<usize>),
+    ) {
+        let Some(indices) = frame.meshes.index_buffer().filter(|_| !range.is_empty()) else { return };
+        pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+        pass.set_vertex_buffer(0, frame.instances.buffer.slice(..));
+        let (mut cursor, mut bound_streams, mut first) = (Cursor::default(), None, range.start);
+        let slot = |batch: &Batch| &self.slots.slots[batch.slot as usize];
+        for run in
+            self.batcher.batches[range].chunk_by(|a, b| (slot(a).state, slot(a).heap) == (slot(b).state, slot(b).heap))
+        {
+            let Slot { state, heap, .. } = *slot(&run[0]);
+            first += run.len();
+            if !self.states.bind(pass, state, view, &mut cursor) {
+                continue;
+            }
+            let streams = self.states.get(state).map_or(0, |state| state.fixed.streams.len() - 1);
+            if bound_streams.replace((heap, streams)) != Some((heap, streams)) {
+                (1..)
+                    .zip(&frame.meshes.vertex_buffers(heap)[..streams])
+                    .for_each(|(at, buffer)| pass.set_vertex_buffer(at, buffer.slice(..)));
+            }
+            draw(pass, first - run.len()..first);
+            let triangles =
+                run.iter().map(|batch| u64::from(slot(batch).triangles) * batch.instances.len() as u64).sum();
+            frame.count_draws(run.len() as u32, triangles);
+        }
+        cursor.finish(pass);
+    }
+
+    fn add_within(&mut self, frame: &mut Frame, objects: &[Visible], eye: Vec3, tolerance: Tolerance) -> Range<usize> {
+        let first = self.batcher.batches.len();
+        self.slots.choose(&frame.scene, objects, tolerance, &mut self.batcher.chosen);
+        let (batcher, slots) = (&mut self.batcher, &self.slots.slots);
+        match self.order {
+            DrawOrder::FrontToBack | DrawOrder::BackToFront => {
+                batcher.add_sorted(slots, frame, objects, eye, self.order)
+            }
+            _ => batcher.add_grouped(slots, &mut frame.instances.items, objects),
+        }
+        first..self.batcher.batches.len()
+    }
+
+    /// Whether it gives objects their own look, as opposed to a depth, a shadow or an outline.
+    fn draws_color(&self) -> bool {
+        self.states.scope.shader.is_none() && self.states.scope.has_colors
+    }
+}

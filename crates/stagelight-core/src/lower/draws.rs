@@ -1,0 +1,173 @@
+//! A pass's draws: the variant that each uses, and what it inherits from the commands before it.
+
+use stagelight_assets::Diagnostic;
+use stagelight_assets::pipeline::Program;
+use stagelight_graph::{Init, Size, TextureRef};
+use wgpu::{BindingType, BufferBindingType, BufferUsages};
+
+use super::targets::Occluding;
+use super::{Assumption, DrawPass, Lowering, PassDesc};
+use crate::draw::{Bound, Recipe, Scope, material_flags};
+use crate::shader::{DrawKind, FlagSet, Variant};
+use crate::{Draw, DrawDesc, Geometry, GeometryDesc};
+
+const WRITABLE: BufferBindingType = BufferBindingType::Storage { read_only: false };
+
+impl Lowering<'_> {
+    /// The scene's objects, to be drawn in `pass` with the pipeline's bindings, which it is declared to read.
+    pub fn geometry(&mut self, pass: &mut PassDesc, desc: GeometryDesc) -> Geometry {
+        let scope = self.scope(pass, &desc.draw, None, true);
+        pass.draws.push(Recipe::Geometry(scope.clone(), desc.clone()));
+        Geometry::new(scope, desc)
+    }
+
+    /// A shader to be run in `pass` with the pipeline's bindings, which it is declared to read or write.
+    /// A shader that is broken or lacks the context is reported.
+    pub fn draw(&mut self, pass: &mut PassDesc, desc: DrawDesc) -> Draw {
+        let variant = self.variant(&desc);
+        let scope = self.scope(pass, &desc, variant.as_ref(), true);
+        pass.draws.push(Recipe::Draw(scope.clone(), desc.clone()));
+        Draw::new(scope, desc)
+    }
+
+    /// A draw that sees nothing of the pipeline's bindings.
+    pub(super) fn plain_draw(&mut self, pass: &mut PassDesc, desc: DrawDesc) -> Draw {
+        let scope = self.scope(pass, &desc, None, false);
+        pass.draws.push(Recipe::Draw(scope.clone(), desc.clone()));
+        Draw::new(scope, desc)
+    }
+
+    /// Adds a pass that covers the attachments of `pass` with one shader.
+    pub fn add_quad(&mut self, mut pass: PassDesc, desc: DrawDesc) {
+        let draw = self.draw(&mut pass, desc);
+        self.add(pass, DrawPass(draw));
+    }
+
+    /// The variant that a draw will use, if its shader is known now.
+    pub(super) fn variant(&mut self, desc: &DrawDesc) -> Option<Variant> {
+        let material = desc.material.and_then(|id| self.frame.scene.material(id).ok());
+        let shader = desc.shader.clone().or_else(|| material?.shader.clone())?;
+        let mut own = self.flags.clone();
+        desc.flags.iter().for_each(|name| own.set(self.frame.shaders.flag(name), true));
+        material.inspect(|material| material_flags(material, &mut self.frame.shaders, &mut own));
+        let mut flags = self.frame.flags.clone();
+        flags.add_all(&own);
+        let (context, kind) = (desc.context.clone(), desc.kind);
+        match self.frame.shaders.variant(&shader, &context, kind, &flags) {
+            Ok(Some(variant)) => {
+                self.assumptions.push(Assumption {
+                    shader,
+                    context,
+                    kind,
+                    flags: own,
+                    found: (variant.compiled.clone(), variant.state),
+                });
+                return Some(variant);
+            }
+            Ok(None) if context.is_empty() => {
+                let message = format!("{shader} must have exactly one entry point for this, or the command a context");
+                self.report(Diagnostic::error("unknown-context", message));
+            }
+            Ok(None) => {
+                let (contexts, message) =
+                    (self.frame.shaders.contexts(&shader), format!("{shader} has no context \"{context}\""));
+                self.report(
+                    Diagnostic::warning("unknown-context", message)
+                        .suggest(&context, contexts.iter().map(String::as_str)),
+                );
+            }
+            Err(problem) => self.report(problem),
+        }
+        None
+    }
+
+    /// Declares on `pass` what a draw binds: only what `variant` uses if it is known, and otherwise all on offer.
+    fn bind(
+        &mut self,
+        pass: &mut PassDesc,
+        desc: &DrawDesc,
+        variant: Option<&Variant>,
+        inherits: bool,
+    ) -> Vec<(String, Bound)> {
+        // A draw of vertices may be planned with other materials, whose shaders bind other things.
+        let variant = variant.filter(|_| desc.kind != DrawKind::Geometry);
+        let binding = |name: &str| variant?.compiled.groups.iter().flatten().find(|binding| binding.name == name);
+        let ty = |name: &str| binding(name).map(|binding| binding.entry.ty);
+        let used = |name: &str| variant.is_none() || binding(name).is_some();
+        let stores = |name: &str| matches!(ty(name), Some(BindingType::StorageTexture { .. }));
+        let offered = |name: &str| inherits && used(name) && !desc.bound.iter().any(|(own, _)| own == name);
+
+        let attached = |bound: &Bound| matches!(bound, Bound::Texture(part) if pass.draws_to(part.texture()));
+        let mut bound: Vec<_> =
+            self.published.iter().filter(|(name, bound)| offered(name) && !attached(bound)).cloned().collect();
+        for (name, buffer) in self.bindings.clone().into_iter().filter(|(name, _)| offered(name)) {
+            let texture = if stores(&name) { self.store_to(buffer) } else { self.sample_for(buffer, pass) };
+            bound.push((name, Bound::Texture(texture.into())));
+        }
+        bound.extend(desc.bound.iter().filter(|(name, _)| used(name)).cloned());
+        bound.iter().for_each(|(name, resource)| declare(pass, *resource, ty(name)));
+        bound
+    }
+
+    /// With `inherits`, the draw sees the pipeline's bindings, flags and values besides its own.
+    fn scope(&mut self, pass: &mut PassDesc, desc: &DrawDesc, variant: Option<&Variant>, inherits: bool) -> Scope {
+        let bound = self.bind(pass, desc, variant, inherits);
+        let mut flags = if inherits { self.flags.clone() } else { FlagSet::default() };
+        desc.flags.iter().for_each(|name| flags.set(self.frame.shaders.flag(name), true));
+        let mut withheld = FlagSet::default();
+        desc.withheld.iter().for_each(|name| withheld.set(self.frame.shaders.flag(name), true));
+        let set = self.uniforms.iter().filter(|_| inherits).filter_map(|(program, name, value)| match program {
+            Program::Material(material) => {
+                Some((Some(self.frame.scene.find_material(material)?), name.clone(), *value))
+            }
+            Program::Shader(shader) => (desc.shader.as_ref() == Some(shader)).then(|| (None, name.clone(), *value)),
+        });
+        let attachment =
+            pass.attachments().next().and_then(|part| Some((part, self.graph.texture_desc(part.texture())?.size)));
+        let target_size = attachment.map(|(part, size)| match (size, part.mip_level().unwrap_or(0)) {
+            (Size::Relative(scale), mip) => Size::Relative(scale / (1 << mip) as f32),
+            (Size::Fixed(width, height), mip) => Size::Fixed((width >> mip).max(1), (height >> mip).max(1)),
+            (size, _) => size,
+        });
+        Scope {
+            label: self.label(pass),
+            occluded: pass
+                .depth
+                .is_some_and(|(part, init)| init == Init::Keep && self.occluding == Occluding::Buffer(part.texture())),
+            kind: desc.kind,
+            shader: desc.shader.clone(),
+            context: desc.context.clone(),
+            flags,
+            withheld,
+            bound,
+            uniforms: set.chain(desc.uniforms.iter().map(|(name, value)| (None, name.clone(), *value))).collect(),
+            links: self.link.into_iter().filter(|_| inherits).chain(desc.link).collect(),
+            has_colors: !pass.colors.is_empty(),
+            target_size: target_size.or(pass.size).unwrap_or_default(),
+        }
+    }
+
+    /// A compute shader is taken to write every texel of a buffer that it binds for storage.
+    fn store_to(&mut self, buffer: usize) -> TextureRef {
+        let texture = self.buffers[buffer].texture;
+        self.lessons.output_sampled |= texture == self.host;
+        self.note_attachments(&PassDesc::new("").color(texture, Init::Overwrite));
+        texture
+    }
+}
+
+/// Declares the access that a binding of this type makes. One whose type is not known yet is taken to read.
+fn declare(pass: &mut PassDesc, bound: Bound, ty: Option<BindingType>) {
+    pass.push(move |builder| match (bound, ty) {
+        (Bound::Shared(_), _) => {}
+        (Bound::Texture(part), Some(BindingType::StorageTexture { .. })) => _ = builder.write_storage(part),
+        (Bound::Texture(part), _) => _ = builder.read(part),
+        (Bound::Buffer(buffer), Some(BindingType::Buffer { ty: BufferBindingType::Uniform, .. })) => {
+            builder.read_buffer(buffer, BufferUsages::UNIFORM);
+        }
+        (Bound::Buffer(buffer), Some(BindingType::Buffer { ty, .. })) if ty == WRITABLE => {
+            builder.write_buffer(buffer, BufferUsages::STORAGE);
+        }
+        (Bound::Buffer(buffer), _) => _ = builder.read_buffer(buffer, BufferUsages::STORAGE),
+    });
+}
