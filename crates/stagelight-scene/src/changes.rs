@@ -71,7 +71,7 @@ impl<Id> ChangeList<Id> {
     }
 }
 
-/// Everything that changed since [`Scene::clear_changes`]. It is complete after [`Scene::update`].
+/// Everything that changed in a scene between two frames.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Changes {

@@ -7,6 +7,7 @@ use crate::animation::Clip;
 use crate::camera::check_projection;
 use crate::error::{Result, SceneError, finite, require};
 use crate::light::check_light;
+use crate::material::check_values;
 use crate::mesh::{MeshEntry, check_mesh};
 use crate::texture::check_texture;
 use crate::tree::to_parts;
@@ -64,7 +65,7 @@ fn check_node(model: &ModelData, index: usize, node: &NodeData) -> Result {
 }
 
 fn check_material(model: &ModelData, material: &MaterialData) -> Result {
-    finite(material.uniforms.iter().all(|(_, value)| value.is_finite()), "uniform")?;
+    check_values(&material.uniforms, material.alpha, &material.textures)?;
     let has_textures = material.textures.iter().all(|(_, slot)| slot.texture < model.textures.len());
     require!(has_textures, "it names a texture that is not there");
     require!(material.link.is_none_or(|link| link < model.materials.len()), "it links to a material that is not there");

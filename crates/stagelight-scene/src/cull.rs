@@ -10,7 +10,7 @@ use crate::{ALL_LAYERS, Aabb, Frustum, Scene};
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Visible {
-    /// An index into [`Scene::object_rows`].
+    /// Its index, as [`Scene::object_info`] and the shaders of `stagelight::object` take it.
     pub object: u32,
     /// An index into [`Scene::batches`], for the level of detail that was chosen.
     pub batch: u32,

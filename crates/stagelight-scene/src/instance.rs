@@ -5,10 +5,10 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 use stagelight_assets::{NodeData, PartData, Transform};
 
+use crate::attachment::AttachmentEntry;
 use crate::error::{Result, SceneError};
 use crate::handle::{Handle, NONE, SkinId};
 use crate::model::Template;
-use crate::node::AttachmentEntry;
 use crate::tree::to_parts;
 use crate::{Camera, CameraId, LightId, ModelId, NodeId, ObjectId, Scene};
 

@@ -20,6 +20,7 @@
 //! This crate is a part of `stagelight`. Only what that crate re-exports is stable.
 
 mod animation;
+mod attachment;
 mod batches;
 mod camera;
 mod changes;
@@ -37,6 +38,7 @@ mod lod;
 mod material;
 mod mesh;
 mod model;
+mod morph;
 mod node;
 mod object;
 mod posing;
@@ -44,13 +46,14 @@ mod raycast;
 pub mod render;
 mod scene;
 pub mod shapes;
+mod skin;
 mod texture;
 mod tree;
 mod update;
 
 pub use animation::{AnimationState, JointPose, Playback};
+pub use attachment::Attached;
 pub use camera::{Camera, CameraView};
-pub use deform::{Joint, Skin};
 pub use error::SceneError;
 pub use frustum::Frustum;
 pub use geometry::{Aabb, Ray};
@@ -58,8 +61,8 @@ pub use handle::{CameraId, ClipId, LightId, MaterialId, MeshId, ModelId, NodeId,
 pub use lod::LodLevel;
 pub use material::{IntoSlot, Material, UniformValue};
 pub use mesh::VerticesMut;
-pub use node::Attached;
 pub use object::{ALL_LAYERS, DEFAULT_LAYERS, Objects};
 pub use raycast::RayHit;
 pub use scene::Scene;
+pub use skin::{Joint, Skin};
 pub use texture::TextureRegion;

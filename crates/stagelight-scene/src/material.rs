@@ -24,7 +24,7 @@ pub struct Material {
     pub class: String,
     /// Flags that select the shader's variant.
     pub flags: Vec<String>,
-    /// Values by name; a shader takes as many components as it declares.
+    /// Values by name; a shader takes as many components as it declares. Of two with one name, the later counts.
     pub uniforms: Vec<(String, Vec4)>,
     /// Textures by name.
     pub textures: Vec<(String, TextureSlot<TextureId>)>,
@@ -84,7 +84,7 @@ impl IntoSlot for TextureSlot<TextureId> {
 }
 
 fn set_named<T>(list: &mut Vec<(String, T)>, name: &str, value: T) {
-    match list.iter_mut().find(|(listed, _)| listed == name) {
+    match list.iter_mut().rfind(|(listed, _)| listed == name) {
         Some((_, current)) => *current = value,
         None => list.push((name.into(), value)),
     }
@@ -179,7 +179,7 @@ impl Material {
 
     /// A uniform's value, if this material sets it.
     pub fn uniform_value(&self, name: &str) -> Option<Vec4> {
-        self.uniforms.iter().find(|(listed, _)| listed == name).map(|(_, value)| *value)
+        self.uniforms.iter().rfind(|(listed, _)| listed == name).map(|(_, value)| *value)
     }
 
     /// False if its shadow is sure to be its mesh's, whatever its uniforms, its texels and its objects' own values.
@@ -191,6 +191,17 @@ impl Material {
     pub(crate) fn uses(&self, texture: TextureId) -> bool {
         self.textures.iter().any(|(_, slot)| slot.texture == texture)
     }
+}
+
+/// The checks that a model's materials share with the host's.
+pub(crate) fn check_values<T>(
+    uniforms: &[(String, Vec4)],
+    alpha: AlphaMode,
+    textures: &[(String, TextureSlot<T>)],
+) -> Result {
+    finite(uniforms.iter().all(|(_, value)| value.is_finite()), "uniform")?;
+    finite(!matches!(alpha, AlphaMode::Mask(cutoff) if !cutoff.is_finite()), "alpha cutoff")?;
+    finite(textures.iter().all(|(_, slot)| slot.transform.is_finite()), "texture transform")
 }
 
 pub(crate) struct MaterialEntry {
@@ -221,12 +232,8 @@ impl Scene {
     }
 
     fn check_material(&self, material: &Material) -> Result {
-        finite(material.uniforms.iter().all(|(_, value)| value.is_finite()), "uniform")?;
-        finite(!matches!(material.alpha, AlphaMode::Mask(cutoff) if !cutoff.is_finite()), "alpha cutoff")?;
-        for (_, slot) in &material.textures {
-            self.textures.get(slot.texture)?;
-            finite(slot.transform.is_finite(), "texture transform")?;
-        }
+        check_values(&material.uniforms, material.alpha, &material.textures)?;
+        material.textures.iter().try_for_each(|(_, slot)| self.textures.get(slot.texture).map(drop))?;
         material.link.map_or(Ok(()), |link| self.materials.get(link).map(drop))
     }
 

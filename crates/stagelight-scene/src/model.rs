@@ -37,7 +37,7 @@ pub(crate) struct Model {
 }
 
 /// For each new name, the old item of that name and rank.
-pub(crate) fn match_names<'a>(
+fn match_names<'a>(
     old: impl DoubleEndedIterator<Item = &'a str> + ExactSizeIterator,
     new: impl Iterator<Item = &'a str>,
 ) -> Vec<Option<usize>> {

@@ -1,7 +1,4 @@
-//! Nodes: placement, hierarchy, visibility and attachments.
-
-use std::any::{Any, TypeId};
-use std::sync::Arc;
+//! Nodes: placement, hierarchy and visibility.
 
 use glam::{Affine3A, Quat, Vec3};
 use stagelight_assets::Transform;
@@ -11,25 +8,7 @@ use crate::error::{Result, SceneError};
 use crate::geometry::Extent;
 use crate::handle::NONE;
 use crate::tree::{DRIVEN, HIDDEN, HIDDEN_ITSELF, OVERRIDDEN, Parts, ROOT, to_parts, to_transform};
-use crate::{Aabb, MaterialId, NodeId, Scene};
-
-pub(crate) struct AttachmentEntry {
-    pub node: NodeId,
-    pub value: Arc<dyn Any + Send + Sync>,
-    pub materials: Vec<MaterialId>,
-}
-
-/// A value on a node.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Attached<'a, T> {
-    /// Where it is.
-    pub node: NodeId,
-    /// The value.
-    pub value: &'a T,
-    /// The materials that it uses.
-    pub materials: &'a [MaterialId],
-}
+use crate::{Aabb, NodeId, Scene};
 
 impl Scene {
     /// Adds a node, at the top if it has no parent. The name may be empty, and need not be unique.
@@ -230,46 +209,5 @@ impl Scene {
             node.lights.iter().for_each(|&light| self.changes.lights.note(light, Change::Replaced));
             next = self.tree.step(slot, top);
         }
-    }
-
-    /// Puts a value of any type on a node, with the materials that it uses. A node can hold several.
-    pub fn attach<T: Any + Send + Sync>(&mut self, node: NodeId, value: T, materials: &[MaterialId]) -> Result {
-        self.tree.slot(node)?;
-        materials.iter().try_for_each(|&material| self.materials.get(material).map(drop))?;
-        self.attach_entry(AttachmentEntry { node, value: Arc::new(value), materials: materials.to_vec() });
-        Ok(())
-    }
-
-    pub(crate) fn attach_entry(&mut self, entry: AttachmentEntry) {
-        entry.materials.iter().for_each(|&material| self.materials[material].holds += 1);
-        self.tree.nodes[entry.node].has_attachments = true;
-        self.attachments.entry((*entry.value).type_id()).or_default().push(entry);
-        self.attachment_revision += 1;
-    }
-
-    /// Takes every value of a type off a node.
-    pub fn detach<T: Any>(&mut self, node: NodeId) -> Result {
-        self.tree.slot(node)?;
-        self.detach_where(|entry| entry.node == node && entry.value.is::<T>());
-        Ok(())
-    }
-
-    pub(crate) fn detach_where(&mut self, matches: impl Fn(&AttachmentEntry) -> bool) {
-        for entry in self.attachments.values_mut().flat_map(|entries| entries.extract_if(.., |entry| matches(entry))) {
-            entry.materials.iter().for_each(|&material| self.materials[material].holds -= 1);
-            self.attachment_revision += 1;
-        }
-    }
-
-    /// Every attached value of a type, oldest first, on hidden nodes too.
-    pub fn attachments<T: Any>(&self) -> impl Iterator<Item = Attached<'_, T>> {
-        self.attachments.get(&TypeId::of::<T>()).into_iter().flatten().filter_map(|entry| {
-            Some(Attached { node: entry.node, value: entry.value.downcast_ref()?, materials: &entry.materials })
-        })
-    }
-
-    /// Grows whenever a value is attached or detached.
-    pub fn attachment_revision(&self) -> u64 {
-        self.attachment_revision
     }
 }

@@ -24,10 +24,10 @@ pub(crate) const EDITED: u8 = 1 << 1;
 pub(crate) const DEFORMED: u8 = 1 << 2;
 /// A clip is going to move it.
 pub(crate) const ANIMATED: u8 = 1 << 3;
-/// Its tint or custom values changed.
-pub(crate) const RECOLORED: u8 = 1 << 5;
 /// The host says that it has come to rest.
 pub(crate) const SETTLED: u8 = 1 << 4;
+/// Its tint or custom values changed.
+pub(crate) const RECOLORED: u8 = 1 << 5;
 
 pub(crate) struct Object {
     /// Before `world_from_mesh`, in the pose of the last update.

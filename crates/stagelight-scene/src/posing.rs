@@ -5,10 +5,10 @@ use std::cell::RefCell;
 use glam::{Affine3A, Vec4};
 
 use crate::Scene;
-use crate::deform::SkinEntry;
 use crate::geometry::{Extent, rows};
 use crate::handle::NONE;
 use crate::object::DEFORMED;
+use crate::skin::SkinEntry;
 
 /// Rows that one thread poses without sharing: 1,024 joints, about 10 microseconds of work.
 const ROWS_A_TASK: usize = 3 * 1024;

@@ -15,6 +15,7 @@ pub use crate::{Aabb, CameraView, Frustum, Ray};
 use crate::{MaterialId, MeshId, NodeId, ObjectId, Scene};
 
 /// What shaders know of one object: eight `vec4`s.
+#[doc(hidden)]
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 pub struct ObjectRow {

@@ -4,10 +4,10 @@ use glam::{Affine3A, Quat, Vec3A, Vec4, Vec4Swizzles};
 use smallvec::SmallVec;
 use stagelight_assets::Transform;
 
-use crate::deform::Morph;
 use crate::error::{Result, SceneError, finite, require};
 use crate::handle::{AnimatorId, Handle, NONE, Pool, SkinId, put};
 use crate::instance::Instance;
+use crate::morph::Morph;
 use crate::{CameraId, LightId, NodeId};
 
 pub(crate) const ROOT: u32 = 0;

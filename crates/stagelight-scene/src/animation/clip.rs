@@ -6,8 +6,8 @@ use glam::Vec4;
 use rustc_hash::FxHashMap;
 use stagelight_assets::{ChannelTarget, ClipData, Interpolation, Property};
 
-use crate::deform::weight_row;
 use crate::error::{Result, SceneError, finite, require};
+use crate::morph::weight_row;
 use crate::tree::{MORPH, ROTATION, SCALE, TRANSLATION};
 use crate::{ClipId, Scene};
 

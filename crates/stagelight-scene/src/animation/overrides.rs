@@ -3,9 +3,9 @@
 use glam::{Affine3A, Quat, Vec3};
 use stagelight_assets::Transform;
 
-use crate::deform::weight_row;
 use crate::error::Result;
 use crate::handle::Handle;
+use crate::morph::weight_row;
 use crate::tree::{DRIVEN, MORPH, OVERRIDDEN, to_parts};
 use crate::{NodeId, Scene};
 

@@ -140,3 +140,13 @@ fn shapes_are_wound_outwards_and_enclose_their_volume() {
         assert!((volume - expected).abs() <= expected * 0.01, "{} holds {volume}", mesh.name);
     }
 }
+
+#[test]
+fn of_two_uniforms_with_one_name_the_later_is_read_and_set() {
+    let (mut scene, mut twice) = (Scene::default(), Material::default());
+    twice.uniforms = vec![("gain".into(), Vec4::X), ("gain".into(), Vec4::Y)];
+    assert_eq!(twice.uniform_value("gain"), Some(Vec4::Y));
+    let id = scene.add_material(twice).unwrap();
+    scene.set_uniform(id, "gain", Vec4::Z).unwrap();
+    assert_eq!(scene.material(id).unwrap().uniforms[1].1, Vec4::Z);
+}

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
 use stagelight_assets::{
-    Attachment, CameraData, Channel, ChannelTarget, ClipData, Curve, Light, MaterialData, ModelData, Projection,
-    Property, TextureData, TextureSlot, Transform,
+    AlphaMode, Attachment, CameraData, Channel, ChannelTarget, ClipData, Curve, Light, MaterialData, ModelData,
+    Projection, Property, TextureData, TextureSlot, Transform,
 };
 use stagelight_scene::{Playback, Scene, shapes};
 
@@ -123,4 +123,14 @@ fn a_refused_model_leaves_no_trace() {
     }
     assert_eq!(resource_counts(&scene), [1, 2, 1]);
     assert_eq!(scene.textures().next().unwrap().1.levels[0], [1; 4]);
+}
+
+#[test]
+fn a_models_materials_are_checked_as_the_hosts_are() {
+    let (mut cut, mut stretched) = (model(&["a"], 1.0), model(&["a"], 1.0));
+    cut.materials[0].alpha = AlphaMode::Mask(f32::NAN);
+    stretched.materials[0].textures[0].1.transform.translation.x = f32::INFINITY;
+    for faulty in [cut, stretched] {
+        assert_eq!(error_id(Scene::default().add_model(faulty)), "invalid-data");
+    }
 }
