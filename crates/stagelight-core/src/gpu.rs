@@ -100,17 +100,11 @@ struct Shared {
 impl Gpu {
     /// Opens a device with no window.
     pub fn open(backend: Backend, tier: Tier) -> Result<Self, Error> {
-        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
-        descriptor.backend_options.noop.enable = backend == Backend::Noop;
-        descriptor.flags = wgpu::InstanceFlags::empty().with_env();
         let adapter = backend.choices().iter().find_map(|&backends| {
-            let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
-                backends,
-                flags: descriptor.flags,
-                backend_options: descriptor.backend_options.clone(),
-                ..wgpu::InstanceDescriptor::new_without_display_handle()
-            });
-            best_adapter(&instance, None)
+            let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+            (descriptor.backends, descriptor.flags) = (backends, wgpu::InstanceFlags::empty().with_env());
+            descriptor.backend_options.noop.enable = backend == Backend::Noop;
+            best_adapter(&wgpu::Instance::new(descriptor), None)
         });
         Self::on_adapter(&adapter.ok_or(Error::NoAdapter(backend))?, tier)
     }

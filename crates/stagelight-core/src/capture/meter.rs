@@ -77,7 +77,8 @@ impl Meter {
             let readable = gpu.buffer("capture", 16, wgpu::BufferUsages::MAP_READ);
             encoder.resolve_query_set(queries, 0..count, &resolved, 0);
             encoder.copy_buffer_to_buffer(&resolved, 0, &readable, 0, 16);
-            read_now(gpu, encoder, &readable).map(|bytes| Some(bytemuck::pod_read_unaligned::<[u64; 2]>(&bytes)))
+            submit_so_far(gpu, encoder);
+            gpu.read_buffer(&readable, bytemuck::pod_read_unaligned::<[u64; 2]>).map(Some)
         };
         if let Some([begin, end]) = read(self.times.as_ref().filter(|_| used[0]), 2)? {
             let nanoseconds = end.saturating_sub(begin) as f64 * f64::from(gpu.queue().get_timestamp_period());
@@ -90,11 +91,8 @@ impl Meter {
     }
 }
 
-/// Submits all that has been recorded, waits for it, and returns a buffer's bytes. Recording can then go on.
-pub(super) fn read_now(gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer) -> Result<Vec<u8>, Error> {
+/// Submits all that has been recorded. Recording can then go on.
+pub(super) fn submit_so_far(gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
     let recorded = std::mem::replace(encoder, gpu.device().create_command_encoder(&Default::default()));
     gpu.queue().submit([recorded.finish()]);
-    buffer.map_async(wgpu::MapMode::Read, .., drop);
-    gpu.wait()?;
-    buffer.get_mapped_range(..).map(|bytes| bytes.to_vec()).map_err(|cause| Error::Device(cause.to_string()))
 }

@@ -1,18 +1,44 @@
 //! Reads any texture back, and turns its values into colours that a person can read.
 
+use std::sync::LazyLock;
+
 use half::f16;
 use rustc_hash::FxHashMap;
 use stagelight_assets::linear_to_srgb;
 use wgpu::{TextureFormat as F, TextureSampleType as T, TextureUsages as U};
 
 use super::Picture;
-use super::meter::read_now;
+use super::meter::submit_so_far;
 use crate::{Error, Gpu, Image};
 
 /// However small the view, a texture keeps this many texels along its longer side.
 const LEAST_SIDE: u32 = 1024;
 /// Light above this is squeezed toward white.
 const SHOULDER: f32 = 0.75;
+
+/// Every half float's byte, for the curves that are too slow to evaluate for each texel.
+static ENCODED: LazyLock<Vec<u8>> = LazyLock::new(|| table(linear_to_srgb));
+static SQUEEZED: LazyLock<Vec<u8>> = LazyLock::new(|| table(|light| linear_to_srgb(squeezed(light))));
+
+/// How a value becomes a byte.
+enum Shading {
+    /// The farthest and the nearest depth in the picture.
+    Depth([f32; 2]),
+    /// The value that is white.
+    Linear(f32),
+    Table(&'static [u8]),
+}
+
+impl Shading {
+    fn byte(&self, value: f16) -> u8 {
+        match *self {
+            Self::Depth(_) if value == f16::ZERO => 0,
+            Self::Depth([least, most]) => to_byte(1.0 - 0.85 * (most - value.to_f32()) / (most - least).max(1e-9)),
+            Self::Linear(white) => to_byte(value.to_f32() / white),
+            Self::Table(bytes) => bytes[usize::from(value.to_bits())],
+        }
+    }
+}
 
 /// A texture's values, in rows from the top.
 pub(super) struct Texels {
@@ -46,8 +72,7 @@ impl Reader {
     ) -> Result<Option<Texels>, Error> {
         let Some(view) = self.sampled_view(encoder, texture) else { return Ok(None) };
         let scale = (self.longest_side as f32 / texture.width().max(texture.height()) as f32).min(1.0);
-        let size @ [width, height] =
-            [texture.width(), texture.height()].map(|side| ((side as f32 * scale).round() as u32).max(1));
+        let size = [texture.width(), texture.height()].map(|side| ((side as f32 * scale).round() as u32).max(1));
         let copy = self.gpu.texture("capture", size, F::Rgba16Float, U::RENDER_ATTACHMENT | U::COPY_SRC);
         let pipeline = self.pipeline(texture.format());
         let entries = &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) }];
@@ -62,21 +87,8 @@ impl Reader {
         pass.draw(0..3, 0..1);
         drop(pass);
 
-        let row_bytes = (width * 8).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = self.gpu.buffer("capture", u64::from(row_bytes) * u64::from(height), wgpu::BufferUsages::MAP_READ);
-        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes), rows_per_image: None };
-        encoder.copy_texture_to_buffer(
-            copy.texture().as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-            copy.texture().size(),
-        );
-        let (bytes, mut values) =
-            (read_now(&self.gpu, encoder, &buffer)?, vec![[f16::ZERO; 4]; (width * height) as usize]);
-        for (row, padded) in
-            bytemuck::cast_slice_mut(&mut values).chunks_mut(width as usize * 8).zip(bytes.chunks(row_bytes as usize))
-        {
-            row.copy_from_slice(&padded[..row.len()]);
-        }
+        submit_so_far(&self.gpu, encoder);
+        let values = bytemuck::pod_collect_to_vec(&self.gpu.read_texels(copy.texture(), size_of::<[f16; 4]>() as u32)?);
         Ok(Some(Texels { size, values }))
     }
 
@@ -92,10 +104,6 @@ impl Reader {
             height: *height,
             rgba: values.iter().map(color).collect::<Vec<_>>().into_flattened(),
         };
-        // Every half float's byte, so that no curve is evaluated for a texel.
-        let table = |curve: &dyn Fn(f32) -> f32| {
-            (0..=u16::MAX).map(|bits| (curve(f16::from_bits(bits).to_f32()) * 255.0).round() as u8).collect::<Vec<_>>()
-        };
         let range = |channels: usize| {
             let finite = values
                 .iter()
@@ -105,40 +113,26 @@ impl Reader {
             finite.fold([f32::MAX, 0.0], |[least, most], value| [least.min(value), most.max(value)])
         };
         let is_float = matches!(format, F::Rgba16Float | F::Rgba32Float | F::Rg11b10Ufloat);
-        let (bytes, channels, shown) = if format.has_depth_aspect() {
-            let [least, most] = range(1);
-            let grey =
-                |depth: f32| if depth == 0.0 { 0.0 } else { 1.0 - 0.85 * (most - depth) / (most - least).max(1e-9) };
-            (table(&grey), [0; 3], "near is white, and nothing is black".into())
+        let (shading, shown) = if format.has_depth_aspect() {
+            (Shading::Depth(range(1)), "near is white, and nothing is black".into())
         } else if format.components() < 3 {
             let white = range(format.components().into())[1].max(1.0);
-            (
-                table(&|value| value / white),
-                if format.components() == 1 { [0; 3] } else { [0, 1, 2] },
-                format!("full brightness is {white:.2}"),
-            )
+            (Shading::Linear(white), format!("full brightness is {white:.2}"))
         } else if is_float && !self.gamma_space {
-            (
-                table(&|light| linear_to_srgb(squeezed(light))),
-                [0, 1, 2],
-                format!("light up to {:.2}, squeezed above {SHOULDER}", range(3)[1]),
-            )
+            (Shading::Table(&SQUEEZED), format!("light up to {:.2}, squeezed above {SHOULDER}", range(3)[1]))
         } else {
-            (
-                table(&|value| if format.is_srgb() { linear_to_srgb(value) } else { value }),
-                [0, 1, 2],
-                "as stored".into(),
-            )
+            (if format.is_srgb() { Shading::Table(&ENCODED) } else { Shading::Linear(1.0) }, "as stored".into())
         };
+        let channels = if format.has_depth_aspect() || format.components() == 1 { [0; 3] } else { [0, 1, 2] };
         let varies = format.components() == 4 && values.iter().any(|texel| texel[3] != values[0][3]);
-        let byte = |value: f16| bytes[usize::from(value.to_bits())];
+        let byte = |value: f16| shading.byte(value);
         Picture {
             name: name.into(),
             caption: format!("{format:?}, {}x{}; {shown}", texture.width(), texture.height()),
             image: image(&|texel| [byte(texel[channels[0]]), byte(texel[channels[1]]), byte(texel[channels[2]]), 255]),
             alpha: varies.then(|| {
                 let grey = |alpha: u8| [alpha, alpha, alpha, 255];
-                image(&|texel| grey((texel[3].to_f32() * 255.0).round() as u8))
+                image(&|texel| grey(to_byte(texel[3].to_f32())))
             }),
         }
     }
@@ -239,4 +233,12 @@ fn color_pass<'a>(
 fn squeezed(light: f32) -> f32 {
     let room = 1.0 - SHOULDER;
     if light > SHOULDER { 1.0 - room * room / (light - SHOULDER + room) } else { light }
+}
+
+fn table(curve: fn(f32) -> f32) -> Vec<u8> {
+    (0..=u16::MAX).map(|bits| to_byte(curve(f16::from_bits(bits).to_f32()))).collect()
+}
+
+fn to_byte(share: f32) -> u8 {
+    (share * 255.0).round() as u8
 }

@@ -39,7 +39,7 @@ fn material_value(material: &Material, name: &str) -> Option<Vec4> {
     };
     match material.alpha {
         AlphaMode::Mask(cutoff) if name == "alpha_cutoff" => Some(Vec4::splat(cutoff)),
-        _ => material.uniforms.iter().rfind(|(known, _)| known == name).map(|(_, value)| *value).or_else(transform_row),
+        _ => material.uniform_value(name).or_else(transform_row),
     }
 }
 

@@ -17,4 +17,4 @@ pub use pipelines::VertexStream;
 pub(crate) use recipe::Recipe;
 pub(crate) use scope::{Bound, Scope};
 pub use single::{Draw, DrawDesc};
-pub(crate) use states::material_flags;
+pub(crate) use states::{material_flags, place_in};

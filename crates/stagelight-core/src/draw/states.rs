@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Affine2;
 use rustc_hash::FxHashMap;
-use stagelight_assets::{AlphaMode, Diagnostic};
+use stagelight_assets::{AlphaMode, Diagnostic, Place};
 use stagelight_graph::{PassInfo, TargetLayout};
 use stagelight_scene::{Material, MaterialId};
 
@@ -43,6 +43,20 @@ pub(super) fn keeps_shape(frame: &mut Frame, material: MaterialId) -> bool {
     let mut flags = frame.flags.clone();
     material_flags(material, &mut frame.shaders, &mut flags);
     frame.shaders.keeps_shape(shader, &flags)
+}
+
+/// Whether a material's shader gives every pixel of a triangle the depth that its context `DEPTH` does.
+pub(super) fn is_plain_surface(frame: &mut Frame, material: MaterialId, mesh_flags: &[&str]) -> bool {
+    let Ok(material @ Material { shader: Some(shader), .. }) = frame.scene.material(material) else { return false };
+    let mut flags = frame.flags.clone();
+    mesh_flags.iter().for_each(|name| flags.set(frame.shaders.flag(name), true));
+    material_flags(material, &mut frame.shaders, &mut flags);
+    frame.shaders.is_plain_surface(shader, &flags)
+}
+
+/// Where a material's file wrote a name, or its shader's path.
+pub(crate) fn place_in(material: &Material, name: &str) -> Option<Box<Place>> {
+    material.places.iter().find(|(known, _)| known == name).map(|(_, place)| Box::new(place.clone()))
 }
 
 /// How a draw's vertices arrive.
@@ -144,8 +158,7 @@ impl States {
         let variant = match frame.shaders.variant(shader, &self.scope.context, self.scope.kind, &flags) {
             Ok(variant) => variant?,
             Err(mut problem) => {
-                let named_at = material.and_then(|material| material.places.iter().find(|(name, _)| name == shader));
-                problem.place = problem.place.or(named_at.map(|(_, place)| Box::new(place.clone())));
+                problem.place = problem.place.or_else(|| place_in(material?, shader));
                 frame.report(problem);
                 return None;
             }

@@ -11,6 +11,8 @@ use crate::draw::{Bound, Recipe, Scope, material_flags};
 use crate::shader::{DrawKind, FlagSet, Variant};
 use crate::{Draw, DrawDesc, Geometry, GeometryDesc};
 
+/// The graph refuses a later mip, but only once the pass has been added.
+const MOST_MIPS: u32 = 16;
 const WRITABLE: BufferBindingType = BufferBindingType::Storage { read_only: false };
 
 impl Lowering<'_> {
@@ -124,7 +126,7 @@ impl Lowering<'_> {
         });
         let attachment =
             pass.attachments().next().and_then(|part| Some((part, self.graph.texture_desc(part.texture())?.size)));
-        let target_size = attachment.map(|(part, size)| match (size, part.mip_level().unwrap_or(0)) {
+        let target_size = attachment.map(|(part, size)| match (size, part.mip_level().unwrap_or(0).min(MOST_MIPS)) {
             (Size::Relative(scale), mip) => Size::Relative(scale / (1 << mip) as f32),
             (Size::Fixed(width, height), mip) => Size::Fixed((width >> mip).max(1), (height >> mip).max(1)),
             (size, _) => size,

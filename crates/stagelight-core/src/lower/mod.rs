@@ -45,6 +45,12 @@ pub(crate) struct Shape {
     pub all_in_use: bool,
 }
 
+impl Shape {
+    pub fn is(&self, output: Output, switches: &[bool]) -> bool {
+        self.output == output && self.switches == switches
+    }
+}
+
 /// What earlier attempts at one lowering found out about its later commands.
 #[derive(Clone, Default, PartialEq)]
 struct Lessons {

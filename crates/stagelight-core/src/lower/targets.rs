@@ -2,12 +2,12 @@
 
 use stagelight_assets::Diagnostic;
 use stagelight_assets::pipeline::{BufferIndex, Target, TargetFormat};
-use stagelight_graph::{Axis, Init, Size, TextureDesc, TextureRef};
+use stagelight_graph::{Axis, Init, PassInfo, Size, TextureDesc, TextureRef};
 use wgpu::TextureFormat as F;
 
 use super::pass::Actions;
-use super::{DrawPass, Lowering, PassDesc};
-use crate::{DrawDesc, Gpu};
+use super::{DrawPass, Lowering, Pass, PassDesc};
+use crate::{Draw, DrawDesc, Frame, Gpu};
 
 const COPY_SHADER: &str = "shaders/stagelight/copy.wesl";
 /// The one count above 1 that every device supports.
@@ -278,6 +278,10 @@ impl Lowering<'_> {
             }
             return;
         }
+        if output.kept {
+            // A frame that shows the picture again runs no stage, and so cannot use a stage's resolve.
+            self.buffers[color].twin = None;
+        }
         let mut draw = DrawDesc::quad().shader(COPY_SHADER).texture("source", self.sample(color, false));
         draw = draw.context(if output.over { "PRESENT_OVER" } else { "PRESENT" });
         draw = match (holds_linear(desc.format), holds_linear(output.format)) {
@@ -293,26 +297,20 @@ impl Lowering<'_> {
 }
 
 /// Draws the picture into the view's part of the host's texture.
-struct Present(crate::Draw);
+struct Present(Draw);
 
-impl super::Pass for Present {
+impl Pass for Present {
     type Feature = ();
 
-    fn plan(&mut self, _: &mut (), frame: &mut crate::Frame) -> bool {
+    fn plan(&mut self, _: &mut (), frame: &mut Frame) -> bool {
         self.0.plan(frame)
     }
 
-    fn prepare(&mut self, _: &mut (), frame: &mut crate::Frame, info: &stagelight_graph::PassInfo) {
+    fn prepare(&mut self, _: &mut (), frame: &mut Frame, info: &PassInfo) {
         self.0.prepare(frame, info);
     }
 
-    fn render(
-        &mut self,
-        _: &mut (),
-        frame: &mut crate::Frame,
-        pass: &mut wgpu::RenderPass<'_>,
-        _: &stagelight_graph::PassInfo,
-    ) {
+    fn render(&mut self, _: &mut (), frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
         let ([x, y], [width, height]) = (frame.corner, frame.size);
         pass.set_viewport(x as f32, y as f32, width as f32, height as f32, 0.0, 1.0);
         self.0.cover(pass, frame);

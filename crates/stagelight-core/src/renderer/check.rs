@@ -6,7 +6,7 @@ use stagelight_graph::Plan;
 use stagelight_scene::Material;
 
 use super::{PipelineId, Renderer};
-use crate::draw::material_flags;
+use crate::draw::{material_flags, place_in};
 use crate::lower::{Lowered, Output, Shape};
 use crate::shader::DrawKind;
 use crate::{Error, Frame};
@@ -87,8 +87,7 @@ impl Renderer {
         for (id, material) in &materials {
             frame.revisions.unchecked.push(*id);
             for mut problem in shader_problems(frame, material) {
-                let named_at = material.places.iter().find(|(name, _)| Some(name) == material.shader.as_ref());
-                problem.place = problem.place.or(named_at.map(|(_, place)| Box::new(place.clone())));
+                problem.place = problem.place.or_else(|| place_in(material, material.shader.as_ref()?));
                 frame.report(problem);
             }
         }
@@ -96,35 +95,40 @@ impl Renderer {
     }
 
     /// Warns of names in new and changed materials that no shader declares. It runs after a frame, when the shaders
-    /// and their imports have been read.
+    /// that were drawn have been read with their imports, so that most names are found at once.
     pub(super) fn check_names(&mut self) {
         let frame = &mut self.world.frame;
-        let mut problems = Vec::new();
-        for material in frame.revisions.unchecked.drain(..).filter_map(|id| frame.scene.material(id).ok()) {
+        for id in std::mem::take(&mut frame.revisions.unchecked) {
             // A material with no shader lends its values to any.
-            let Some(shader) = material.shader.as_ref() else {
-                continue;
-            };
+            let Ok(material @ Material { shader: Some(shader), .. }) = frame.scene.material(id) else { continue };
             let from_gltf = shader == PBR_SHADER && material.places.is_empty();
-            if from_gltf || frame.shaders.read(shader).is_err() {
+            if from_gltf || frame.shaders.read(shader).is_err() || unknown_names(frame, material).is_empty() {
                 continue;
             }
-            let names =
-                material.uniforms.iter().map(|(name, _)| name).chain(material.textures.iter().map(|(name, _)| name));
-            // A material file on a glTF material answers only for the names that it wrote.
-            let is_own = |name: &str| material.places.is_empty() || material.places.iter().any(|(own, _)| own == name);
-            for name in names.filter(|name| is_own(name) && !frame.shaders.parameters().any(|known| known == *name)) {
+            // A name may be in a file that no draw has needed yet: a hook's, or one that the shader imports.
+            let (material, shader) = (material.clone(), shader.clone());
+            frame.shaders.read_additions();
+            if !unknown_names(frame, &material).is_empty() {
+                shader_problems(frame, &material);
+            }
+            for name in unknown_names(frame, &material) {
                 let message =
                     format!("the material \"{}\" sets \"{name}\", which {shader} does not declare", material.name);
                 let mut problem =
                     Diagnostic::warning("unknown-uniform", message).suggest(name, frame.shaders.parameters());
-                problem.place =
-                    material.places.iter().find(|(known, _)| known == name).map(|(_, place)| Box::new(place.clone()));
-                problems.push(problem);
+                problem.place = place_in(&material, name);
+                frame.report(problem);
             }
         }
-        problems.into_iter().for_each(|problem| frame.report(problem));
     }
+}
+
+/// The names that a material sets and no shader read so far declares.
+fn unknown_names<'a>(frame: &Frame, material: &'a Material) -> Vec<&'a String> {
+    let names = material.uniforms.iter().map(|(name, _)| name).chain(material.textures.iter().map(|(name, _)| name));
+    // A material file on a glTF material answers only for the names that it wrote.
+    let is_own = |name: &str| material.places.is_empty() || material.places.iter().any(|(own, _)| own == name);
+    names.filter(|name| is_own(name) && !frame.shaders.parameters().any(|known| known == *name)).collect()
 }
 
 fn unknown_contexts(frame: &mut Frame, stages: &[Stage]) -> Vec<Diagnostic> {

@@ -153,7 +153,10 @@ impl Renderer {
         if skips && to_texture {
             return Ok(());
         }
-        self.begin_view(view, [x, y], [width, height], skips)?;
+        // A view whose graph is new is drawn even on a frame that would skip it.
+        let switches = &self.pipelines[self.pipeline_index(pipeline)?].switches;
+        let is_idle = skips && self.views[state].is_current(&self.world.frame, output, switches);
+        self.begin_view(view, [x, y], [width, height], is_idle)?;
         let lowered_afresh = self.lower(state, output)?;
         let skips = skips && !lowered_afresh;
         if !skips {
@@ -223,7 +226,7 @@ impl Renderer {
         view: &View<'_>,
         corner: [u32; 2],
         size: [u32; 2],
-        skips: bool,
+        is_idle: bool,
     ) -> Result<(), Error> {
         let World { frame, features, .. } = &mut self.world;
         let lens = frame.scene.camera_view(view.camera, size[0] as f32 / size[1] as f32)?;
@@ -243,8 +246,7 @@ impl Renderer {
         frame.camera_slots.clear();
         frame.visible.clear();
         frame.occluder = None;
-        // A view whose graph is new is drawn even on a frame that would skip it.
-        if !skips || self.views.iter().any(|state| state.camera == view.camera && !state.is_current(frame)) {
+        if !is_idle {
             frame.scene.cull(&frame.query, &mut frame.visible);
             features.iter_mut().for_each(|feature| feature.begin_view(frame));
         }
@@ -256,9 +258,7 @@ impl Renderer {
         let pipeline = &self.pipelines[self.pipeline_index(self.views[state].pipeline)?];
         let recent = &mut self.views[state].lowered;
         let fits = |lowered: &mut Lowered| {
-            lowered.shape.output == output
-                && lowered.shape.switches == pipeline.switches
-                && lowered.still_holds(&mut self.world.frame)
+            lowered.shape.is(output, &pipeline.switches) && lowered.still_holds(&mut self.world.frame)
         };
         if let Some(found) = recent.iter_mut().position(fits) {
             recent[..=found].rotate_right(1);
@@ -286,7 +286,7 @@ impl Renderer {
         }
     }
 
-    /// With `shows_again`, only the last pass runs, which presents the kept picture.
+    /// With `shows_again`, only the passes after the last stage run, which present the kept picture.
     /// With `capture`, it returns what watched the passes.
     pub(super) fn execute(
         &mut self,
@@ -301,8 +301,9 @@ impl Renderer {
         let gpu = world.frame.gpu.clone();
         std::mem::swap(&mut world.passes, &mut lowered.passes);
         world.frame.survey.begin_view();
+        let staged = lowered.nodes.iter().rposition(|(_, stage)| stage.is_some());
         for &index in &lowered.planning_order {
-            let runs = !shows_again || index + 1 == lowered.nodes.len();
+            let runs = !shows_again || Some(index) > staged;
             lowered.graph.set_enabled(lowered.nodes[index].0, runs);
             world.passes[index].has_work = runs && world.run(index, Step::Plan);
             world.frame.survey.end_pass(world.passes[index].has_work);
@@ -357,8 +358,8 @@ impl Renderer {
 }
 
 impl ViewState {
-    fn is_current(&self, frame: &crate::Frame) -> bool {
-        self.lowered.first().is_some_and(|lowered| lowered.was_checked(frame))
+    fn is_current(&self, frame: &crate::Frame, output: Output, switches: &[bool]) -> bool {
+        self.lowered.first().is_some_and(|lowered| lowered.shape.is(output, switches) && lowered.was_checked(frame))
     }
 }
 

@@ -9,6 +9,7 @@ mod frames;
 mod loading;
 mod reload;
 mod request;
+mod settings;
 mod warm_up;
 
 use std::any::{Any, TypeId};
@@ -19,16 +20,16 @@ use stagelight_assets::{Content, Diagnostic, Diagnostics};
 use stagelight_graph::Pool;
 use stagelight_scene::Scene;
 
-pub use canvas::{Canvas, Image};
+pub use canvas::Canvas;
 use frames::ViewState;
 pub use request::{Target, View};
+use settings::CoreSettings;
 pub use warm_up::WarmUp;
 
 use crate::feature::Registered;
 use crate::lower::World;
-use crate::shader::FlagSet;
 use crate::sync::Mirror;
-use crate::{Error, Feature, Frame, Gpu, Registry, Setting, SettingId, Settings};
+use crate::{Error, Feature, Frame, Gpu, Registry, Settings};
 
 const SHADERS: [(&str, &str); 13] = {
     macro_rules! files {
@@ -68,15 +69,6 @@ struct Pipeline {
     stale: bool,
     /// Which stages the host has on.
     switches: Vec<bool>,
-}
-
-struct CoreSettings {
-    optimize: SettingId,
-    anisotropy: SettingId,
-    mesh_error: SettingId,
-    upload_budget: SettingId,
-    /// The revision that the frame's flags were made from, and those flags.
-    applied: (u64, FlagSet),
 }
 
 fn missing<F>() -> Diagnostic {
@@ -119,38 +111,7 @@ impl Renderer {
         SHADERS.iter().for_each(|(path, text)| registry.file(*path, text.as_bytes()));
         registry.surface_contexts("shaders/stagelight/contexts.wesl");
         registry.command("SetFlag", &["name", "on"]);
-        let views = &["lit", "albedo", "normals", "untextured", "overdraw", "wireframe", "lights", "joints"];
-        registry.setting(Setting::words(
-            "view",
-            views,
-            "What surfaces show: the lit picture, or one of its ingredients.",
-        ));
-        registry.setting(Setting::words("antialias", &["fxaa", "msaa", "off"], "How edges are smoothed."));
-        registry.setting(Setting::words(
-            "tier",
-            &["auto", "low"],
-            "How much of the device is used; fixed when it is opened.",
-        ));
-        let optimize =
-            Setting::words("optimize", &["on", "off"], "Off runs every pass literally, with its own storage.");
-        let anisotropy = Setting::words(
-            "anisotropy",
-            &["auto"],
-            "Texture samples at a grazing angle; auto is 8 on a GPU and 1 on a CPU.",
-        );
-        let about = "Pixels that a mesh may stray by when it is drawn with fewer triangles; 0 draws all of them.";
-        let settings = CoreSettings {
-            mesh_error: registry.setting(Setting::number("mesh_error", "0.25", 0.0..=64.0, about)),
-            upload_budget: registry.setting(Setting::number(
-                "upload_budget",
-                "4",
-                0.0..=4096.0,
-                "MiB that background loads may upload in one frame.",
-            )),
-            optimize: registry.setting(optimize),
-            anisotropy: registry.setting(anisotropy.or_number(1.0..=16.0)),
-            applied: Default::default(),
-        };
+        let settings = CoreSettings::register(&mut registry);
         let mirror = Mirror::new(&mut registry);
         let mut renderer = Self {
             serial: SERIALS.fetch_add(1, std::sync::atomic::Ordering::Relaxed),
@@ -318,36 +279,5 @@ impl Renderer {
         self.world.frame.revisions.programs += 1;
         self.world.frame.pipelines.untidy = true;
         self.views.iter_mut().for_each(|view| view.lowered.clear());
-    }
-
-    fn note_tier(&mut self) {
-        let frame = &mut self.world.frame;
-        let compute = frame.gpu.capabilities().compute;
-        let storage = frame.shaders.flag("STORAGE");
-        frame.set_flag(storage, compute);
-        frame
-            .settings
-            .set("tier", if compute { "auto" } else { "low" })
-            .unwrap_or_else(|problem| frame.report(problem));
-    }
-
-    /// Turns settings into flags, if any has changed.
-    fn apply_settings(&mut self) {
-        let frame = &mut self.world.frame;
-        let gamma_space = self.mirror.gamma_flag;
-        frame.set_flag(gamma_space, frame.scene.gamma_space());
-        let (revision, flags) = &mut self.settings.applied;
-        if std::mem::replace(revision, frame.settings.revision()) == frame.settings.revision() {
-            return;
-        }
-        frame.flags.remove_all(&std::mem::take(flags));
-        for (setting, value) in frame.settings.iter().filter(|(setting, value)| setting.choices().contains(value)) {
-            flags.set(frame.shaders.flag(&format!("{}_{value}", setting.key()).to_uppercase()), true);
-        }
-        frame.flags.add_all(flags);
-        frame.mesh_error = frame.settings.number(self.settings.mesh_error).unwrap_or_default();
-        let automatic = if frame.gpu.capabilities().software { 1.0 } else { 8.0 };
-        let anisotropy = frame.settings.number(self.settings.anisotropy).unwrap_or(automatic) as u16;
-        frame.revisions.programs += u64::from(std::mem::replace(&mut frame.anisotropy, anisotropy) != anisotropy);
     }
 }

@@ -8,7 +8,8 @@ use super::{Canvas, PipelineId};
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Target<'a> {
-    /// A host's texture, such as a window's. It may be sRGB or not; it must not be multisampled.
+    /// A host's texture, such as a window's. It may be sRGB or not; it must not be multisampled, and the view must
+    /// have the texture's own format.
     Host(&'a wgpu::TextureView),
     /// A canvas of this renderer's device.
     Canvas(&'a Canvas),

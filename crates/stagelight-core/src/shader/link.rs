@@ -48,6 +48,15 @@ pub(super) fn wesl_path(content_path: &str) -> String {
     parts.fold(CONTENT_PACKAGE.to_owned(), |path, part| path + &part)
 }
 
+/// The content path, less its extension, of a module that a feature names.
+pub(super) fn content_path(module: &str) -> Option<String> {
+    match module.split_once("::")? {
+        ("stagelight", rest) => Some(format!("shaders/stagelight/{}", rest.replace("::", "/"))),
+        ("package", rest) => Some(rest.replace("::", "/")),
+        _ => None,
+    }
+}
+
 fn content_part(part: &str) -> String {
     let decode = |hex: &str| {
         let bytes = (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(hex.get(at..at + 2)?, 16).ok());

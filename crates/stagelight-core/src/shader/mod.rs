@@ -110,6 +110,16 @@ impl Shaders {
         self.sources.files.values().flatten().flat_map(|module| &module.parameters).map(String::as_str)
     }
 
+    /// Reads the files that features add to every surface shader, whether or not a flag has yet called for them.
+    pub fn read_additions(&mut self) {
+        let modules =
+            self.sources.hooks.iter().filter_map(|step| link::content_path(step.function.rsplit_once("::")?.0));
+        for path in modules.chain(self.sources.surface_contexts.iter().cloned()).collect::<Vec<_>>() {
+            // A broken one is reported when a variant needs it.
+            _ = self.sources.import(&path);
+        }
+    }
+
     /// Every shader file on disk that has been looked for.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.sources.paths.iter().map(|(file, _)| file)
@@ -194,10 +204,15 @@ impl Shaders {
     }
 
     /// Whether a shader never discards and has only the contexts of every surface, which all agree on its depth.
-    pub fn is_plain_surface(&mut self, shader: &str) -> bool {
-        self.sources.file(&self.replaced(shader)).is_ok_and(|module| {
-            module.functions.iter().all(|function| function.stage.is_none()) && !module.text.contains("discard")
-        })
+    pub fn is_plain_surface(&mut self, shader: &str, flags: &FlagSet) -> bool {
+        let Ok(module) = self.sources.file(&self.replaced(shader)) else { return false };
+        if module.functions.iter().any(|function| function.stage.is_some()) || module.text.contains("discard") {
+            return false;
+        }
+        // Only linking shows what its imports from the content roots do.
+        let imports = ["package", "super"].iter().any(|origin| module.text.contains(origin));
+        !imports
+            || matches!(self.variant(shader, "AMBIENT", DrawKind::Geometry, flags), Ok(Some(it)) if !it.compiled.discards)
     }
 
     /// Whether the shader's own `vertex` function or a hook runs, and so may need all of a vertex's attributes.

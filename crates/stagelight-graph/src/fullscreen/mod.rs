@@ -36,7 +36,8 @@ struct Pipeline {
 /// A pass that runs one fragment shader over the whole of its targets, and binds by name.
 ///
 /// The WGSL has one `@fragment` function, which may take `@location(0) uv: vec2f` (0,0 at the top left), and keeps its
-/// bindings in group 0. Samplers need no binding: they clamp, and filter where the formats allow.
+/// bindings in group 0. Samplers need no binding: they clamp, and filter where the formats allow. One that compares
+/// passes where the reference is at most the texel.
 ///
 /// ```
 /// # use stagelight_graph::{Fullscreen, Graph, TextureDesc};

@@ -79,6 +79,39 @@ fn a_camera_that_updates_every_third_frame_keeps_its_picture_between() {
     assert_eq!(shown, [true, true, true, false, false, false, true]);
 }
 
+const PLAIN: &str = r#"<Pipeline><CommandQueue>
+    <Stage><ClearTarget depthBuf="true" colBuf0="true" /><DrawGeometry context="FORWARD" /></Stage>
+    <Stage id="Glass"><DrawGeometry context="TRANSLUCENT" /></Stage></CommandQueue></Pipeline>"#;
+
+#[test]
+fn a_slow_view_keeps_its_picture_with_multisampling_and_when_a_stage_is_switched() {
+    for antialias in ["off", "msaa"] {
+        let mut stage = Stage::front();
+        stage.set("antialias", antialias);
+        stage.card(unlit(RED), 1.0, [0.0; 3]);
+        let (pipeline, canvas) = (stage.pipeline(PLAIN), stage.renderer.canvas(stage.size).unwrap());
+        let views = [View::new(stage.camera, &canvas).every(10)];
+        for glass in [true, true, true, false, false, true] {
+            stage.renderer.set_stage(pipeline, "Glass", glass).unwrap();
+            assert_eq!(at(&draw(&mut stage, &canvas, &views).0, 0.5, 0.5), RED, "{antialias}, {glass}");
+        }
+    }
+}
+
+#[test]
+fn a_texture_is_read_as_rgba_or_refused() {
+    let mut stage = Stage::front();
+    stage.card(unlit(RED), 1.0, [0.0; 3]);
+    stage.pipeline(PLAIN);
+    let (gpu, usage) =
+        (stage.renderer.gpu().clone(), wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC);
+    let [swapped, narrow] = [wgpu::TextureFormat::Bgra8UnormSrgb, wgpu::TextureFormat::R8Unorm]
+        .map(|format| gpu.texture("target", stage.size, format, usage));
+    stage.renderer.render(&[View::new(stage.camera, &swapped)]).unwrap();
+    assert_eq!(at(&gpu.read(swapped.texture()).unwrap(), 0.5, 0.5), RED);
+    assert_eq!(gpu.read(narrow.texture()).unwrap_err().id(), "bad-target");
+}
+
 #[test]
 fn a_camera_sees_only_its_layers() {
     let mut stage = Stage::front();

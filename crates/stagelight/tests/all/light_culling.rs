@@ -188,6 +188,14 @@ fn what_may_have_holes_hides_nothing() {
         fn surface(f: Fragment) -> Surface { if length(f.position.xy) < 1.0 { discard; } return plain_surface(f); }",
     );
     stage.card(stagelight::Material::with_shader("holed.wesl"), 5.0, [0.0, 0.0, 2.0]);
+    stage.write("holes.wesl", "fn punch(at: vec2f) { if length(at) < 1.0 { discard; } }");
+    stage.write(
+        "punched.wesl",
+        "import stagelight::types::{Fragment, Surface, plain_surface};
+        import package::holes::punch;
+        fn surface(f: Fragment) -> Surface { punch(f.position.xy); return plain_surface(f); }",
+    );
+    stage.card(stagelight::Material::with_shader("punched.wesl"), 5.0, [0.0, 0.0, 1.5]);
     stage.card(grey().base_color([1.0, 1.0, 1.0, 0.1]).alpha(AlphaMode::Mask(0.5)), 5.0, [0.0, 0.0, 1.0]);
     let back = Transform::from_xyz(0.0, 0.0, 3.0).looking_at(Vec3::Z * 9.0, Vec3::Y);
     stage.place(quad(5.0), grey(), back);

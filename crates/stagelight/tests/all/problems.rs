@@ -119,3 +119,18 @@ fn a_material_is_told_of_a_misspelt_name_a_missing_shader_and_glsl() {
         ["unknown-uniform a.xml:2", "missing-file b.xml:1", "unknown-uniform d.xml:2", "glsl-shader water.shader:0"];
     assert_eq!(places(&stage.renderer.take_diagnostics()), expected);
 }
+
+#[test]
+fn a_name_is_known_though_no_draw_has_needed_the_file_that_declares_it() {
+    let mut stage = dry();
+    stage.write("glow.wesl", "var<uniform> afterglow: vec3f;");
+    stage.write(
+        "own.wesl",
+        "import stagelight::types::{Fragment, Surface, plain_surface};
+        import package::glow::afterglow;
+        fn surface(f: Fragment) -> Surface { var s = plain_surface(f); s.emissive = afterglow; return s; }",
+    );
+    let unused = stagelight::Material::with_shader("own.wesl").uniform("afterglow", 1.0).uniform("rim_color", 1.0);
+    stage.scene().add_material(unused).unwrap();
+    stage.draw();
+}

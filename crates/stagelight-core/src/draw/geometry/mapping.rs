@@ -9,7 +9,7 @@ use stagelight_scene::render::BatchInfo;
 
 use super::Geometry;
 use super::slots::{Slot, Slots, Wanted};
-use crate::draw::states::{Vertices, keeps_shape};
+use crate::draw::states::{Vertices, is_plain_surface, keeps_shape};
 use crate::store::MeshFormat;
 use crate::{Frame, VertexStream};
 
@@ -90,8 +90,7 @@ impl Geometry {
             }
             let keeps_shape = keeps_shape(frame, batch.material);
             if self.solid_only {
-                let shader = frame.scene.material(batch.material).ok()?.shader.as_ref()?;
-                let plain = keeps_shape && frame.shaders.is_plain_surface(shader);
+                let plain = keeps_shape && is_plain_surface(frame, batch.material, &flags);
                 self.states.get(state).filter(|state| plain && !state.compiled.has_fragment)?;
             }
             Some((state, keeps_shape))
