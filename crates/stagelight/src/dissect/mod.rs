@@ -53,6 +53,11 @@ impl Report {
         serde_json::to_string_pretty(&self.figures).unwrap_or_default()
     }
 
+    /// Writes [`to_html`](Self::to_html) to a file, whole or not at all.
+    pub fn save_html(&self, path: impl AsRef<std::path::Path>) -> Result<(), Error> {
+        Ok(stagelight_assets::write_file(path.as_ref(), self.to_html()?.as_bytes())?)
+    }
+
     /// One page with everything in it.
     pub fn to_html(&self) -> Result<String, Error> {
         #[derive(Serialize)]

@@ -1,0 +1,291 @@
+//! Materials.
+//!
+//! The stock shader has the uniforms `base_color`, `emissive`, `metallic`, `roughness`, `normal_scale` and
+//! `occlusion_strength`, and the textures `base_color_map`, `metallic_roughness_map`, `normal_map`, `occlusion_map` and
+//! `emissive_map`. They mean what they do in glTF.
+
+use stagelight::glam::{Affine2, Vec4};
+use stagelight::{AlphaMode, Filter, Material, MaterialId, Sampler, TextureId, TextureSlot, Wrap};
+
+use super::prelude::*;
+
+/// What a surface's alpha means.
+#[derive(Clone, Copy, CheckedBitPattern, NoUninit)]
+#[repr(u32)]
+pub enum sl_alpha {
+    /// Nothing.
+    SL_ALPHA_OPAQUE = 0,
+    /// The surface has a hole wherever it is below the cutoff.
+    SL_ALPHA_MASK = 1,
+    /// Coverage.
+    SL_ALPHA_BLEND = 2,
+}
+
+/// What a coordinate outside 0 to 1 reads.
+#[derive(Clone, Copy, CheckedBitPattern, NoUninit)]
+#[repr(u32)]
+#[allow(missing_docs)]
+pub enum sl_wrap {
+    SL_WRAP_REPEAT = 0,
+    SL_WRAP_CLAMP = 1,
+    SL_WRAP_MIRROR = 2,
+}
+
+/// A material.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct sl_material_desc {
+    struct_size: u32,
+    /// `SL_ALPHA_OPAQUE`.
+    alpha: Choice<sl_alpha>,
+    /// For `SL_ALPHA_MASK`; 0.5.
+    cutoff: f32,
+    /// Whether back faces are drawn; false.
+    double_sided: sl_bool,
+    /// A texture that multiplies `base_color`; 0.
+    base_color_map: sl_texture,
+    /// Linear RGBA; white.
+    base_color: sl_vec4,
+    /// The light that it gives off; black.
+    emissive: sl_vec3,
+    /// From 0, the default, for paint or stone to 1 for metal.
+    metallic: f32,
+    /// From 0 for a mirror to 1 for chalk; 0.8.
+    roughness: f32,
+    /// Shows the base colour whatever the light; false.
+    unlit: sl_bool,
+    /// For `sl_material_find` and reports.
+    name: Text,
+    /// The content path of a shader of your own, or NULL for the stock one. Such a shader starts with its own values,
+    /// and takes only those from `base_color_map` to `unlit` that are not at their defaults.
+    shader: Text,
+    /// What a pipeline's `class` filters match, such as "Unit".
+    class_name: Text,
+}
+
+growable!(sl_material_desc { cutoff: 0.5, base_color: Vec4::ONE.into(), roughness: 0.8 });
+
+/// How a material reads a texture.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct sl_sampler_desc {
+    struct_size: u32,
+    /// `SL_WRAP_REPEAT`.
+    wrap_u: Choice<sl_wrap>,
+    /// `SL_WRAP_REPEAT`.
+    wrap_v: Choice<sl_wrap>,
+    /// Shows texels as squares; false.
+    nearest: sl_bool,
+    /// Reads only the largest level; false.
+    no_mips: sl_bool,
+    /// Which of the mesh's coordinates to use: 0, the default, or 1.
+    uv_set: u32,
+    /// Multiplies them; {1, 1}.
+    scale: sl_vec2,
+    /// Then turns them, in radians; 0.
+    angle: f32,
+    /// Is then added to them; {0, 0}.
+    offset: sl_vec2,
+}
+
+growable!(sl_sampler_desc { scale: Vec2::ONE.into() });
+
+fn alpha_mode(alpha: Choice<sl_alpha>, cutoff: f32) -> Outcome<AlphaMode> {
+    Ok(match alpha.get()? {
+        sl_alpha::SL_ALPHA_OPAQUE => AlphaMode::Opaque,
+        sl_alpha::SL_ALPHA_MASK => AlphaMode::Mask(cutoff),
+        sl_alpha::SL_ALPHA_BLEND => AlphaMode::Blend,
+    })
+}
+
+impl sl_material_desc {
+    fn material(&self) -> Outcome<Material> {
+        let values = |desc: &Self| {
+            let [metallic, roughness] = [desc.metallic, desc.roughness].map(|value| Vec4::X * value);
+            let (base_color, emissive) = (Vec4::from(desc.base_color), Vec3::from(desc.emissive).extend(0.0));
+            [("base_color", base_color), ("emissive", emissive), ("metallic", metallic), ("roughness", roughness)]
+        };
+        let mut material = self.shader.optional("the shader")?.map_or_else(Material::pbr, Material::with_shader);
+        for ((name, value), (_, default)) in
+            values(self).into_iter().zip(values(&crate::boundary::Growable::defaults()))
+        {
+            if value != default {
+                material = material.uniform(name, value);
+            }
+        }
+        if let Some(texture) = optional(self.base_color_map, TextureId::from_bits) {
+            material = material.texture("base_color_map", texture);
+        }
+        if self.unlit != 0 {
+            material = material.flag("UNLIT");
+        }
+        (material.alpha, material.double_sided) = (alpha_mode(self.alpha, self.cutoff)?, self.double_sided != 0);
+        Ok(material.named(self.name.or_empty("the name")?).class(self.class_name.or_empty("the class")?))
+    }
+}
+
+impl sl_sampler_desc {
+    fn apply(&self, slot: &mut TextureSlot<TextureId>) -> Outcome {
+        let wrap = |wrap: Choice<sl_wrap>| {
+            wrap.get().map(|wrap| match wrap {
+                sl_wrap::SL_WRAP_REPEAT => Wrap::Repeat,
+                sl_wrap::SL_WRAP_CLAMP => Wrap::Clamp,
+                sl_wrap::SL_WRAP_MIRROR => Wrap::Mirror,
+            })
+        };
+        let (mut sampler, filter) =
+            (Sampler::default(), if self.nearest == 0 { Filter::Linear } else { Filter::Nearest });
+        sampler.wrap = [wrap(self.wrap_u)?, wrap(self.wrap_v)?];
+        (sampler.magnify, sampler.minify, sampler.mips) = (filter, filter, (self.no_mips == 0).then_some(filter));
+        slot.transform = Affine2::from_scale_angle_translation(self.scale.into(), self.angle, self.offset.into());
+        require!(self.uv_set <= 1, "a mesh has no set of coordinates {}", self.uv_set);
+        require!(slot.transform.is_finite(), "the sampler holds a NaN or an infinity");
+        (slot.sampler, slot.uv_set) = (Some(sampler), self.uv_set);
+        Ok(())
+    }
+}
+
+/// Adds a material. With NULL it is white, lit and fairly rough.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_material_create(
+    renderer: sl_renderer,
+    desc: In<sl_material_desc>,
+    material: Out<sl_material>,
+) -> sl_result {
+    with(renderer, |host| material.put(host.scene().add_material(desc.desc()?.material()?)?.to_bits()))
+}
+
+/// Loads the material file at a content path. The same path gives the same handle again.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_material_load(renderer: sl_renderer, path: Text, material: Out<sl_material>) -> sl_result {
+    with(renderer, |host| material.put(host.renderer.load_material(path.get("the path")?)?.to_bits()))
+}
+
+/// Adds a copy of a material, with no name, to change for some objects alone.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_material_clone(renderer: sl_renderer, original: sl_material, copy: Out<sl_material>) -> sl_result {
+    with(renderer, |host| {
+        let mut material = host.scene().material(MaterialId::from_bits(original))?.clone().named("");
+        material.source = None;
+        copy.put(host.scene().add_material(material)?.to_bits())
+    })
+}
+
+/// A material of this name. It is a search, so keep the handle.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_material_find(renderer: sl_renderer, name: Text, material: Out<sl_material>) -> sl_result {
+    with(renderer, |host| {
+        let (name, scene) = (name.get("the name")?, host.renderer.scene());
+        let unknown = || Failure::unknown("material", name, scene.materials().map(|(_, known)| known.name.as_str()));
+        material.put(scene.find_material(name).ok_or_else(unknown)?.to_bits())
+    })
+}
+
+/// Removes a material that nothing uses. One that came from a file stays with its model or its renderer.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_material_destroy(renderer: sl_renderer, material: sl_material) -> sl_result {
+    with(renderer, |host| Ok(host.scene().remove_material(MaterialId::from_bits(material))?))
+}
+
+/// Sets a uniform, which takes as many components as it declares. It is cheap enough for every frame.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_material_set_uniform(
+    renderer: sl_renderer,
+    material: sl_material,
+    name: Text,
+    value: sl_vec4,
+) -> sl_result {
+    with(renderer, |host| {
+        Ok(host.scene().set_uniform(MaterialId::from_bits(material), name.get("the name")?, Vec4::from(value))?)
+    })
+}
+
+/// A uniform's value, or `SL_NONE` if the material leaves it to the shader.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_material_get_uniform(
+    renderer: sl_renderer,
+    material: sl_material,
+    name: Text,
+    value: Out<sl_vec4>,
+) -> sl_result {
+    with(renderer, |host| {
+        let material = host.scene().material(MaterialId::from_bits(material))?;
+        value.put(material.uniform_value(name.get("the name")?).ok_or(Failure::NONE)?)
+    })
+}
+
+/// Sets a texture, or with 0 takes it away. A NULL sampler leaves the choice to the shader.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_material_set_texture(
+    renderer: sl_renderer,
+    material: sl_material,
+    name: Text,
+    texture: sl_texture,
+    sampler: In<sl_sampler_desc>,
+) -> sl_result {
+    with(renderer, |host| {
+        let (name, mut slot) = (name.get("the name")?, optional(texture, TextureId::from_bits).map(TextureSlot::new));
+        if let (Some(slot), Some(sampler)) = (&mut slot, sampler.optional_desc()?) {
+            sampler.apply(slot)?;
+        }
+        Ok(host.scene().edit_material(MaterialId::from_bits(material), |material| {
+            material.textures.retain(|(known, _)| known != name);
+            material.textures.extend(slot.map(|slot| (name.into(), slot)));
+        })?)
+    })
+}
+
+/// A material's texture of this name, or `SL_NONE`.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_material_get_texture(
+    renderer: sl_renderer,
+    material: sl_material,
+    name: Text,
+    texture: Out<sl_texture>,
+) -> sl_result {
+    with(renderer, |host| {
+        let (material, name) = (host.scene().material(MaterialId::from_bits(material))?, name.get("the name")?);
+        let (_, slot) = material.textures.iter().find(|(known, _)| known == name).ok_or(Failure::NONE)?;
+        texture.put(slot.texture.to_bits())
+    })
+}
+
+/// Turns one of the shader's flags on or off, such as "UNLIT" or "DISSOLVE". A new variant is compiled when drawn.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_material_set_flag(
+    renderer: sl_renderer,
+    material: sl_material,
+    flag: Text,
+    on: sl_bool,
+) -> sl_result {
+    with(renderer, |host| {
+        let flag = flag.get("the flag")?;
+        Ok(host.scene().edit_material(MaterialId::from_bits(material), |material| {
+            material.flags.retain(|known| known != flag);
+            material.flags.extend((on != 0).then(|| flag.into()));
+        })?)
+    })
+}
+
+/// Sets what a pipeline's `class` filters match.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_material_set_class(renderer: sl_renderer, material: sl_material, class_name: Text) -> sl_result {
+    with(renderer, |host| {
+        let class = class_name.or_empty("the class")?;
+        Ok(host.scene().edit_material(MaterialId::from_bits(material), |material| material.class = class.into())?)
+    })
+}
+
+/// Sets what alpha means.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_material_set_alpha(
+    renderer: sl_renderer,
+    material: sl_material,
+    alpha: Choice<sl_alpha>,
+    cutoff: f32,
+) -> sl_result {
+    with(renderer, |host| {
+        let alpha = alpha_mode(alpha, cutoff)?;
+        Ok(host.scene().edit_material(MaterialId::from_bits(material), |material| material.alpha = alpha)?)
+    })
+}

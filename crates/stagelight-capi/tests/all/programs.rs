@@ -1,0 +1,29 @@
+//! Runs the programs of `tests/c`. Each says what it checks.
+
+use std::process::Command;
+
+use crate::display::Display;
+use crate::installed::{compile, folder, in_crate, program, run};
+
+fn built(name: &str, packages: &[&str]) -> Command {
+    let path = folder(name).join(name);
+    compile(&in_crate(&format!("tests/c/{name}.c")), packages, &path);
+    program(&path)
+}
+
+macro_rules! programs {
+    ($($name:ident),*) => {$(
+        #[test]
+        fn $name() {
+            run(&mut built(stringify!($name), &["stagelight"]));
+        }
+    )*};
+}
+
+programs!(drawing, effects, errors, files, scene, structs);
+
+#[test]
+fn windows() {
+    let display = Display::open(&folder("windows-display"));
+    run(built("windows", &["stagelight", "x11-xcb"]).env("DISPLAY", &display.name));
+}
