@@ -22,7 +22,7 @@ impl Mirror {
     pub fn new(registry: &mut Registry<'_>) -> Self {
         Self {
             objects: (registry.shared("object_rows"), Table::new("objects")),
-            deforms: (registry.shared("deform_rows"), Table::new("joints and morph weights")),
+            deforms: (registry.shared("deform_rows"), Table::in_texture("joints and morph weights")),
             morphs: registry.shared("morph_rows"),
             view: registry.shared("view"),
             gamma_flag: registry.flag("GAMMA_SPACE"),
@@ -31,7 +31,7 @@ impl Mirror {
     }
 
     pub fn forget_gpu(&mut self) {
-        (self.objects.1, self.deforms.1) = (Table::new("objects"), Table::new("joints and morph weights"));
+        (self.objects.1, self.deforms.1) = (Table::new("objects"), Table::in_texture("joints and morph weights"));
     }
 
     pub fn sync(&mut self, frame: &mut Frame) {

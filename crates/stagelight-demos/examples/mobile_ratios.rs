@@ -166,8 +166,10 @@ fn main() -> Result {
     };
     stages(&mut towns[0], false)?;
     compare("The same without the reflections and depth of field that forward lacks", &mut towns, frames)?;
+    stages(&mut towns[0], true)?;
+    towns[1].renderer.set("shadow_cache", "off")?;
+    compare("The whole of mobile against a forward that draws its cascades afresh", &mut towns, frames)?;
     let [mobile, _] = &mut towns;
-    stages(mobile, true)?;
     let plan = mobile.renderer.plan(mobile.pipeline, SIZE)?;
     let attachments = || {
         plan.gpu_passes

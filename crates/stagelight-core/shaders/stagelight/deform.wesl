@@ -1,6 +1,7 @@
 // Joints and morph targets.
 
-import table::{deform_rows, morph_rows};
+import table::morph_rows;
+import texture_table::deform_rows;
 
 fn joint(first: u32, index: u32) -> mat3x4f {
     let row = first + index * 3u;

@@ -1,5 +1,7 @@
 // The vertex stage of a full-screen draw: one triangle on the near plane.
 
+import stagelight::view::{view, view_position};
+
 struct Quad {
     @builtin(position) pixel: vec4f,
     // From the top left.
@@ -20,4 +22,19 @@ fn cover(@builtin(vertex_index) index: u32) -> Quad {
 @vertex
 fn cover_far(@builtin(vertex_index) index: u32) -> Quad {
     return corner(index, 0.0);
+}
+
+struct Backdrop {
+    @builtin(position) pixel: vec4f,
+    @location(0) uv: vec2f,
+    // The way that the pixel looks, in the world. Not of unit length.
+    @location(1) ray: vec3f,
+}
+
+// As `cover_far`, for a sky.
+@vertex
+fn cover_behind(@builtin(vertex_index) index: u32) -> Backdrop {
+    let quad = corner(index, 0.0);
+    let through = select(view_position(quad.uv, 1.0), vec3f(0.0, 0.0, -1.0), view.orthographic > 0.5);
+    return Backdrop(quad.pixel, quad.uv, (view.world_from_view * vec4f(through, 0.0)).xyz);
 }

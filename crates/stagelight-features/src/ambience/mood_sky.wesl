@@ -1,9 +1,9 @@
 // The mood's sky: a gradient, the sun, one sheet of cloud, and lightning.
 
 import stagelight::mood::{fog_light, graded, mood, sunward};
-import stagelight::quad::Quad;
+import stagelight::quad::Backdrop;
 import stagelight::types::{Ambient, Fragment, Surface};
-import stagelight::view::{view, view_position};
+import stagelight::view::view;
 
 // Red is thickness, and green and blue are its slopes.
 @wrap(repeat) @filtering(bilinear) var mood_clouds: texture_2d<f32>;
@@ -57,11 +57,10 @@ fn mirror_sky(f: Fragment, s: Surface, ambient: Ambient) -> Ambient {
     return Ambient(ambient.diffuse, mix(sky_light(reflect(-f.to_eye, s.normal)), ambient.specular, smoothstep(0.25, 0.65, s.roughness)));
 }
 
-@depth_test(nearer_equal) @vertex_stage(stagelight::quad::cover_far)
+@depth_test(nearer_equal) @vertex_stage(stagelight::quad::cover_behind)
 @fragment
-fn sky(quad: Quad) -> @location(0) vec4f {
-    let through = select(view_position(quad.uv, 1.0), vec3f(0.0, 0.0, -1.0), view.orthographic > 0.5);
-    let toward = normalize((view.world_from_view * vec4f(through, 0.0)).xyz);
+fn sky(quad: Backdrop) -> @location(0) vec4f {
+    let toward = normalize(quad.ray);
     // The noise hides the steps of an 8-bit picture.
     let noise = fract(52.98 * fract(dot(quad.pixel.xy, vec2f(0.0671, 0.00584)))) - 0.5;
     return vec4f(graded(sky_light(toward), quad.pixel.xy) * (1.0 + noise * 0.015), 1.0);

@@ -5,23 +5,32 @@ import stagelight::mesh::{Attributes, Placement, Varyings, fragment, placed_posi
 import stagelight::shading::masked_surface;
 import stagelight::view::view;
 
+struct Outline {
+    @builtin(position) pixel: vec4f,
+    @location(0) @interpolate(flat, either) channel: vec4f,
+}
+
+fn outline(position: vec3f) -> Outline {
+    return Outline(view.clip_from_world * vec4f(position, 1.0), view.extra[0]);
+}
+
 @if(MOVES_VERTICES)
 @vertex
-fn place(placed: Placement, more: Attributes) -> @builtin(position) vec4f {
-    return view.clip_from_world * vec4f(world_vertex(placed, more).position, 1.0);
+fn place(placed: Placement, more: Attributes) -> Outline {
+    return outline(world_vertex(placed, more).position);
 }
 
 @if(!MOVES_VERTICES)
 @vertex
-fn place(placed: Placement, @location(15) object: u32) -> @builtin(position) vec4f {
-    return view.clip_from_world * vec4f(placed_position(placed, object), 1.0);
+fn place(placed: Placement, @location(15) object: u32) -> Outline {
+    return outline(placed_position(placed, object));
 }
 
 @if(!ALPHA_MASK && !ALPHA_BLEND)
 @context(SILHOUETTE) @blend(max)
 @fragment
-fn solid() -> @location(0) vec4f {
-    return view.extra[0];
+fn solid(in: Outline) -> @location(0) vec4f {
+    return in.channel;
 }
 
 @if(ALPHA_MASK || ALPHA_BLEND)

@@ -2,18 +2,13 @@
 
 import stagelight::color::display_color;
 import stagelight::environment::{environment, sky_radiance};
-import stagelight::quad::Quad;
-import stagelight::view::{view, view_position};
+import stagelight::quad::Backdrop;
 
 var sky_cube: texture_cube<f32>;
 var sky_cube_sampler: sampler;
 @wrap(repeat) @filtering(bilinear) var sky_panorama: texture_2d<f32>;
 var sky_panorama_sampler: sampler;
 
-fn ray(uv: vec2f) -> vec3f {
-    let through = select(view_position(uv, 1.0), vec3f(0.0, 0.0, -1.0), view.orthographic > 0.5);
-    return normalize((view.world_from_view * vec4f(through, 0.0)).xyz);
-}
 
 fn panorama(toward: vec3f) -> vec3f {
     // The image repeats across, and must not at the poles.
@@ -23,22 +18,22 @@ fn panorama(toward: vec3f) -> vec3f {
 }
 
 // A photographer's sweep: brightest behind the subject. The noise hides the steps of an 8-bit picture.
-fn backdrop(quad: Quad) -> vec3f {
+fn backdrop(quad: Backdrop) -> vec3f {
     let away = (quad.uv - vec2f(0.5, 0.42)) * vec2f(1.0, 0.85);
     let noise = fract(52.98 * fract(dot(quad.pixel.xy, vec2f(0.0671, 0.00584)))) - 0.5;
     return mix(vec3f(0.20, 0.215, 0.245), vec3f(0.075, 0.08, 0.097), smoothstep(0.0, 0.75, length(away))) * (1.0 + noise * 0.015);
 }
 
-@depth_test(nearer_equal) @vertex_stage(stagelight::quad::cover_far)
+@depth_test(nearer_equal) @vertex_stage(stagelight::quad::cover_behind)
 @fragment
-fn sky(quad: Quad) -> @location(0) vec4f {
+fn sky(quad: Backdrop) -> @location(0) vec4f {
     @if(PLAIN_BACKGROUND) {
         var color = display_color(environment.background.rgb) * environment.background.a;
         @if(!VIEW_ALBEDO && !VIEW_NORMALS) { color *= environment.inverse_exposure; }
         return vec4f(color, environment.background.a);
     }
-    @elif(SKY_MAP && SKY_CUBE) return vec4f(textureSampleLevel(sky_cube, sky_cube_sampler, ray(quad.uv), 0.0).rgb, 1.0);
-    @elif(SKY_MAP) return vec4f(panorama(ray(quad.uv)), 1.0);
+    @elif(SKY_MAP && SKY_CUBE) return vec4f(textureSampleLevel(sky_cube, sky_cube_sampler, normalize(quad.ray), 0.0).rgb, 1.0);
+    @elif(SKY_MAP) return vec4f(panorama(normalize(quad.ray)), 1.0);
     @elif(SKY_STUDIO) return vec4f(backdrop(quad), 1.0);
-    @else return vec4f(sky_radiance(ray(quad.uv), 0.0), 1.0);
+    @else return vec4f(sky_radiance(normalize(quad.ray), 0.0), 1.0);
 }

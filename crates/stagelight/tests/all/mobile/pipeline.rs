@@ -49,3 +49,28 @@ fn with_every_technique_any_stage_can_be_off_and_a_steady_frame_makes_nothing() 
         [(); 3].map(|()| stage.renderer.render(&[View::new(stage.camera, &canvas)]).unwrap().gpu_objects_created);
     assert_eq!(made[2], 0);
 }
+
+#[test]
+fn the_short_fxaa_spreads_a_step_over_four_pixels_and_leaves_a_straight_edge_alone() {
+    for device in DEVICES {
+        let mut stage = Stage::front_on(device);
+        // White below row 32 on the left, and below row 33 on the right.
+        let step = "@fragment fn main(@builtin(position) at: vec4f) -> @location(0) vec4f {
+            return vec4f(vec3f(f32(at.y > 32.0 + f32(at.x > 32.0))), 1.0);
+        }";
+        stage.write("step.wgsl", step);
+        stage.pipeline(
+            r#"<Pipeline><Setup><RenderTarget id="A" depthBuf="false" numColBufs="1" format="SRGBA8" /></Setup>
+            <CommandQueue><Stage><SwitchTarget target="A" /><DrawQuad shader="step.wgsl" />
+            <SwitchTarget target="" /><BindBuffer sampler="source" sourceRT="A" bufIndex="0" />
+            <SetFlag name="FXAA_SHORT" /><DrawQuad shader="shaders/stagelight/fxaa.wesl" />
+            </Stage></CommandQueue></Pipeline>"#,
+        );
+        let picture = stage.draw();
+        // The weights along the edge are 0.12, 0.2, 0.36, 0.2 and 0.12.
+        for (x, light) in (29..).zip([1.0, 0.88, 0.68, 0.32, 0.12, 0.0]) {
+            assert_near([picture.pixel(x, 32)[0]; 3], [srgb(light); 3], 1);
+            assert_eq!((picture.pixel(x, 31)[0], picture.pixel(x, 33)[0]), (0, 255));
+        }
+    }
+}
