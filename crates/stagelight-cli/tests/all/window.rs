@@ -151,7 +151,7 @@ fn a_bad_edit_shows_its_error_over_the_last_good_frame() {
     folder.write("fill.wesl", fill("0.0, 0.0, blue"));
     window.until("the error", |window| window.shows_error());
     window.shows(&[((20, 120), GREEN)]);
-    assert!(folder.read("log").contains("fill.wesl:3:"));
+    window.until("its place", |_| folder.read("log").contains("fill.wesl:3:"));
 
     folder.write("fill.wesl", fill("0.0, 0.0, 1.0"));
     window.until("no error", |window| !window.shows_error());
@@ -206,8 +206,11 @@ fn the_inspector_opens_on_a_key_and_saves_a_report() {
     window.shows(&[((200, 200), RED)]);
     window.send("key F2");
     window.until("the panel", |window| window.screen()[(200, 200)].0 != RED);
-    window.send("mousemove 56 75 sleep 0.5 click 1");
-    window.until("the report", |window| window.folder.path("frame.html").exists());
+    // To egui, a press and a release that a slow frame parts are no click.
+    window.until("the report", |window| {
+        window.send("mousemove 56 75 sleep 0.5 click 1 sleep 0.5");
+        folder.path("frame.html").exists()
+    });
     assert!(folder.read("frame.html").contains("data:image/png"));
     window.quit();
 }
