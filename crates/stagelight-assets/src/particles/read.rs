@@ -171,7 +171,9 @@ fn read_part(emitter: &mut Emitter, from: &mut Attributes) {
             emitter.sprite = from.keyword("sprite", SPRITES).cloned().unwrap_or_default();
             let distortion = from.number("distortion", 0.05);
             emitter.blend = from.keyword("blend", BLENDS).map_or(Blend::Additive, |make| make(distortion));
-            (emitter.color, emitter.color2) = (color(from, "color").unwrap_or(Vec4::ONE), color(from, "color2"));
+            let [first, second] = ["color", "color2"]
+                .map(|name| color(from, name).map(|(light, alpha)| light.extend(alpha.unwrap_or(1.0))));
+            (emitter.color, emitter.color2) = (first.unwrap_or(Vec4::ONE), second);
             [emitter.glow, emitter.softness] = from.numbers(["glow", "softness"], 0.0);
             (emitter.intensity, emitter.fog) = (from.number("intensity", 1.0), from.flag("fog", true));
         }
@@ -184,8 +186,8 @@ fn read_part(emitter: &mut Emitter, from: &mut Attributes) {
             from.require(&["at"], "0 is used");
             let (at, color) = (from.number("at", 0.0), color(from, "color"));
             emitter.size_over_life.extend(optional(from, "size").map(|size| (at, size)));
-            emitter.color_over_life.extend(color.map(|color| (at, color.truncate())));
-            let alpha = optional(from, "alpha").or(color.map(|color| color.w).filter(|alpha| *alpha != 1.0));
+            emitter.color_over_life.extend(color.map(|(light, _)| (at, light)));
+            let alpha = optional(from, "alpha").or(color.and_then(|(_, alpha)| alpha));
             emitter.alpha_over_life.extend(alpha.map(|alpha| (at, alpha)));
         }
     }
@@ -222,24 +224,42 @@ fn vector(from: &mut Attributes, name: &str, default: Vec3) -> Vec3 {
     list(from, name, "three numbers with spaces between them", make).unwrap_or(default)
 }
 
-fn color(from: &mut Attributes, name: &str) -> Option<Vec4> {
+/// Linear light, and the alpha if it is written.
+fn color(from: &mut Attributes, name: &str) -> Option<(Vec3, Option<f32>)> {
     hex_color(from.text(name)).or_else(|| {
         list(from, name, "#RRGGBB, #RRGGBBAA, or three or four linear numbers", |numbers| match *numbers {
-            [red, green, blue] => Some(Vec4::new(red, green, blue, 1.0)),
-            _ => numbers.try_into().ok().map(Vec4::from_array),
+            [red, green, blue] | [red, green, blue, _] => Some((Vec3::new(red, green, blue), numbers.get(3).copied())),
+            _ => None,
         })
     })
 }
 
 /// sRGB digits as linear light.
-fn hex_color(text: &str) -> Option<Vec4> {
+fn hex_color(text: &str) -> Option<(Vec3, Option<f32>)> {
     let digits = text.strip_prefix('#').filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()))?;
     let value = u32::from_str_radix(digits, 16).ok()?;
     let bytes = match digits.len() {
-        6 => value << 8 | 0xff,
+        6 => value << 8,
         8 => value,
         _ => return None,
     };
     let [red, green, blue, alpha] = bytes.to_be_bytes().map(|byte| f32::from(byte) / 255.0);
-    Some(Vec4::new(srgb_to_linear(red), srgb_to_linear(green), srgb_to_linear(blue), alpha))
+    Some((Vec3::new(red, green, blue).map(srgb_to_linear), (digits.len() == 8).then_some(alpha)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_keys_colour_is_a_key_of_alpha_whenever_it_has_one() {
+        let text = r##"<Effect><Emitter rate="1">
+            <Key at="0" color="#ffffffff" /><Key at="0.25" color="1 1 1 1" /><Key at="0.5" color="#ff0000" />
+            <Key at="0.75" color="1 0 0" /><Key at="1" color="#ff000000" />
+        </Emitter></Effect>"##;
+        let mut content = Content::default();
+        content.add_built_in("fade.effect.xml", text.as_bytes());
+        let effect = Effect::read(&content, "fade.effect.xml", &mut Diagnostics::default()).unwrap();
+        assert_eq!(effect.emitters[0].alpha_over_life, [(0.0, 1.0), (0.25, 1.0), (1.0, 0.0)]);
+    }
 }
