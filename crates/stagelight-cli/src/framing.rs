@@ -69,6 +69,20 @@ pub fn camera(
     })
 }
 
+/// The camera to show in place of a demo's `own`, if any. A field of view alone goes to `own`, since a demo gives up
+/// its controls to any other camera.
+pub fn demo_camera(scene: &mut Scene, own: CameraId, wanted: CameraOptions, aspect: f32) -> Result<Option<CameraId>> {
+    if wanted.eye.is_some() || wanted.target.is_some() {
+        return camera(scene, Some(own), wanted, aspect, 0.0).map(Some);
+    }
+    scene.edit_camera(own, |camera| {
+        if let (Projection::Perspective { fov_y, .. }, Some(degrees)) = (&mut camera.projection, wanted.fov) {
+            *fov_y = degrees.to_radians();
+        }
+    })?;
+    Ok(None)
+}
+
 /// Bounds with some size, even for a scene that is empty or one point.
 pub fn solid(bounds: Aabb) -> Aabb {
     match bounds {
@@ -141,4 +155,21 @@ fn product_shot(scene: &mut Scene, bounds: &Aabb, target: Option<Vec3>, slopes: 
     let shift = if target.is_some() { Vec2::ZERO } else { (high - low) * 0.5 };
     let distance = ((high - shift).max(low + shift) / slopes).max_element().max(front + bounds.radius() * 0.1);
     turned.with_translation(origin + turned.rotation * shift.extend(distance))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_demo_keeps_its_camera_under_a_field_of_view_and_not_under_an_eye() -> Result<()> {
+        let mut scene = Scene::default();
+        let own = scene.spawn_camera(Camera::new(Projection::perspective(0.5, 2.0, 120.0)), Transform::IDENTITY)?;
+        let wide = CameraOptions { fov: Some(90.0), ..CameraOptions::default() };
+        assert_eq!(demo_camera(&mut scene, own, wide, 1.0)?, None);
+        assert_eq!(scene.camera(own)?.projection, Projection::perspective(90_f32.to_radians(), 2.0, 120.0));
+        let moved = demo_camera(&mut scene, own, CameraOptions { eye: Some(Vec3::X), ..wide }, 1.0)?;
+        assert!(moved.is_some_and(|camera| camera != own));
+        Ok(())
+    }
 }

@@ -4,11 +4,10 @@ use std::path::Path;
 use std::thread::JoinHandle;
 
 use anyhow::Result;
-use stagelight::ModelData;
 use stagelight::assets::read_model;
 use stagelight::{
-    CameraId, Canvas, ClipId, Content, Diagnostic, Diagnostics, Error, Gpu, ModelId, NodeId, PipelineId, Playback,
-    Renderer, Stats, Target, View,
+    CameraId, Canvas, ClipId, Content, Diagnostic, Diagnostics, Error, Gpu, ModelData, ModelId, NodeId, PipelineId,
+    Playback, Renderer, Stats, Target, View,
 };
 use stagelight_demos::{Demo, Input};
 
@@ -116,10 +115,7 @@ impl Session {
     pub fn draw(&mut self, target: Target<'_>) -> Result<Stats, Error> {
         let view = self.inspector.watch(View::new(self.shown_camera(), target).pipeline(self.pipeline));
         let view = self.capture.take().map_or(view, |detail| view.captured(detail));
-        match &mut self.subject {
-            Subject::Model { .. } => self.renderer.render(&[view]),
-            Subject::Demo(demo) => demo.draw(&mut self.renderer, view, target),
-        }
+        self.renderer.render(&[view])
     }
 
     /// Advances with no input and draws, failing if some of the frame was left out.
@@ -166,8 +162,7 @@ fn load(
         Some(name) => {
             let demo = build_demo(renderer, name, options)?;
             let own = demo.camera();
-            let camera = framing::camera(renderer.scene_mut(), Some(own), options.camera, aspect, 0.0)?;
-            (Subject::Demo(demo), Some(camera).filter(|camera| *camera != own))
+            (Subject::Demo(demo), framing::demo_camera(renderer.scene_mut(), own, options.camera, aspect)?)
         }
         None => {
             options.frame.apply_settings(renderer)?;

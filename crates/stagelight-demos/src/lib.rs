@@ -9,7 +9,7 @@ mod town;
 use std::path::PathBuf;
 
 pub use input::{Button, Input, Key};
-use stagelight::{CameraId, Diagnostic, Error, Renderer, Stats, Target, View};
+use stagelight::{CameraId, Diagnostic, Error, Renderer};
 
 /// Fills an empty renderer with a world.
 type Build = fn(&mut Renderer, &Options) -> Result<Box<dyn Demo>, Error>;
@@ -50,7 +50,7 @@ impl Default for Options {
 
 /// A world that moves by itself, and may answer to the keyboard and pointer.
 ///
-/// For each frame the host sets the scene's clock, calls [`update`](Self::update), then [`draw`](Self::draw).
+/// For each frame the host sets the scene's clock, calls [`update`](Self::update), and draws its camera.
 pub trait Demo: Send {
     /// The camera to show. It is asked for in each frame.
     fn camera(&self) -> CameraId;
@@ -61,12 +61,6 @@ pub trait Demo: Send {
     /// Brings the world to `time`, for a picture of `size` pixels. The time is in seconds and is mid-action at 0.
     /// It may repeat, jump or be negative. With no input, the world depends only on it and the seed.
     fn update(&mut self, renderer: &mut Renderer, time: f64, size: [u32; 2], input: &Input) -> Result<(), Error>;
-
-    /// Draws the frame. `main` fills `target` with the shown camera; a demo with more views adds them here.
-    #[allow(unused_variables)]
-    fn draw(&mut self, renderer: &mut Renderer, main: View<'_>, target: Target<'_>) -> Result<Stats, Error> {
-        renderer.render(&[main])
-    }
 
     /// Its controls, one to a line.
     fn help(&self) -> &str {

@@ -1,6 +1,7 @@
 //! `view` and `demo`: a window that shows a scene, and reloads its files as they are saved.
 //!
-//! [`Surface`] owns the swap chain and the device, [`Viewer`] the scene and its clock, and [`Panels`] what is laid over it.
+//! [`Surface`] owns the swap chain and the device, [`Viewer`] the scene and its clock, and [`Panels`] what is laid
+//! over it.
 
 mod camera;
 mod keys;
