@@ -26,7 +26,8 @@ fn strokes(letter: char) -> &'static str {
         'U' => "080110304148",
         'V' => "082048",
         'Y' => "082448 2420",
-        _ => "",
+        ' ' => "",
+        _ => unreachable!("no strokes for {letter}"),
     }
 }
 
