@@ -178,8 +178,7 @@ impl<'t> Builder<'_, '_, 't> {
             self.loader.problems.push(problem.help("export the scene and its geometry again, together"));
             return Ok(None);
         }
-        let corners = if mesh.topology == Topology::Lines { 2 } else { 3 };
-        let range = mesh.start as usize..end as usize - mesh.count as usize % corners;
+        let range = mesh.start as usize..end as usize - mesh.count as usize % mesh.topology.corners();
         if range.is_empty() {
             return Ok(None);
         }

@@ -105,7 +105,8 @@ impl TextureData {
         if self.kind == TextureKind::Cube && width != height {
             return fail("a cube's faces must be square".into());
         }
-        if matches!(*format, TexelFormat::Astc { block_width, block_height } if !ASTC_BLOCKS.contains(&[block_width, block_height]))
+        if let TexelFormat::Astc { block_width, block_height } = *format
+            && !ASTC_BLOCKS.contains(&[block_width, block_height])
         {
             return fail("ASTC has no such block size".into());
         }

@@ -56,8 +56,6 @@ pub(crate) struct Cell {
     pub centre: Vec2,
     /// The distance to the nearest border.
     pub edge: f32,
-    /// The unit direction to that border.
-    pub outward: Vec2,
     /// From 0 to 1, and the same all over the cell.
     pub id: f32,
 }
@@ -137,14 +135,8 @@ impl Noise {
             if a.0.distance_squared(point) <= b.0.distance_squared(point) { a } else { b }
         };
         let (centre, id) = sites.into_iter().fold(sites[0], nearer);
-        let mut cell = Cell { centre, edge: f32::MAX, outward: Vec2::X, id: id as f32 / 4096.0 };
-        for (other, _) in sites {
-            let Some(outward) = (other - centre).try_normalize() else { continue };
-            let edge = ((centre + other) * 0.5 - point).dot(outward);
-            if edge < cell.edge {
-                (cell.edge, cell.outward) = (edge, outward);
-            }
-        }
-        cell
+        let border =
+            |(other, _): (Vec2, u32)| Some(((centre + other) * 0.5 - point).dot((other - centre).try_normalize()?));
+        Cell { centre, edge: sites.into_iter().filter_map(border).fold(f32::MAX, f32::min), id: id as f32 / 4096.0 }
     }
 }

@@ -123,7 +123,7 @@ fn stroll(time: f64) -> Gait {
 
 impl Drama {
     pub fn new(renderer: &mut Renderer, looks: &Looks, random: &mut Random) -> Result<Self, Error> {
-        let shot = renderer.feature_and_scene::<Particles>()?.0.add_effect(effects::shot())?;
+        let shot = renderer.feature_mut::<Particles>()?.add_effect(effects::shot())?;
         let (lod, scene) = renderer.feature_and_scene::<Lod>()?;
         let patch = Shape::lathe(&[(0.6, 0.0), (0.3, 0.0), (0.0, 0.0)], 14)
             .each(|vertex| vertex.alpha = 0.5 * ease(0.6, 0.0, vertex.position.length()));

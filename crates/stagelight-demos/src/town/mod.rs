@@ -56,11 +56,10 @@ pub(crate) fn build(renderer: &mut Renderer, options: &Options) -> Result<Box<dy
         .spawn_camera(Camera::new(Projection::perspective(50_f32.to_radians(), 0.2, 2000.0)), Transform::IDENTITY)?;
     let sky =
         Gradient { zenith: vec3(0.2, 0.28, 0.56), horizon: vec3(0.56, 0.46, 0.52), ground: vec3(0.52, 0.3, 0.17) };
-    renderer.feature_and_scene::<Environment>()?.0.gradient = Some(sky);
-    renderer.feature_and_scene::<StaticShadows>()?.0.bake(Aabb::new(vec3(-15.0, 0.0, -42.0), vec3(14.0, 10.0, 8.0)));
+    renderer.feature_mut::<Environment>()?.gradient = Some(sky);
+    renderer.feature_mut::<StaticShadows>()?.bake(Aabb::new(vec3(-15.0, 0.0, -42.0), vec3(14.0, 10.0, 8.0)));
     renderer
-        .feature_and_scene::<DepthOfField>()?
-        .0
+        .feature_mut::<DepthOfField>()?
         .set_focus(camera, Focus::at(5.0).near(1.6, 4.2).far(24.0, 190.0).radius(0.005));
     if mood(renderer)? == "none" {
         renderer.set("mood", MOODS[0])?;

@@ -213,7 +213,7 @@ impl Set {
             .feature::<Ambience>()?
             .current()
             .map_or(Vec3::ONE, |mood| mood.sun_tint * 0.7 + mood.ambient_tint * 0.3);
-        let (particles, _) = renderer.feature_and_scene::<Particles>()?;
+        let particles = renderer.feature_mut::<Particles>()?;
         Ok(self
             .vapours
             .into_iter()

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use stagelight_core::{Capture, Fate};
-use stagelight_graph::plan::{Plan, Split, Status};
+use stagelight_graph::plan::{GpuPass, Load, Plan, PlannedPass, Split, Status};
 use stagelight_scene::{Material, Scene};
 
 use super::figures::{material_name, named, runs};
@@ -76,18 +76,37 @@ fn copies(plan: &Plan) -> impl Iterator<Item = Advice> {
 fn interruptions(plan: &Plan) -> impl Iterator<Item = Advice> {
     plan.gpu_passes.windows(3).filter_map(|three| {
         let [before, between, after] = three else { return None };
-        let targets = |at: usize| three[at].colors.iter().chain(&three[at].depth).map(|target| (target.resource, target.mip, target.layer));
-        let members = |at: usize| three[at].passes.iter().map(|pass| &plan.passes[*pass]);
-        let conflicts = |a: usize, b: usize| {
-            members(a).flat_map(|pass| &pass.writes).any(|written| members(b).any(|pass| pass.reads.contains(written) || pass.writes.contains(written)))
-        };
-        let resumes = after.colors.iter().chain(&after.depth).all(|target| target.load == stagelight_graph::plan::Load::Load);
-        let alike = targets(0).next().is_some() && targets(0).eq(targets(2)) && after.split != Some(Split::NotOptimized);
-        (alike && resumes && !conflicts(0, 1) && !conflicts(1, 0) && !members(2).any(|pass| pass.reads.iter().any(|read| targets(0).any(|(own, ..)| own == *read) && !pass.writes.contains(read)))).then(|| Advice {
+        let loads = after.colors.iter().chain(&after.depth).all(|target| target.load == Load::Load);
+        let resumes = loads && targets(before).next().is_some() && targets(before).eq(targets(after));
+        let is_free = !depends(plan, between, before) && !depends(plan, before, between);
+        // One that samples its own target could not share a GPU pass anyway.
+        let samples_target = members(plan, after)
+            .any(|pass| targets(before).any(|(own, ..)| pass.reads.contains(&own) && !pass.writes.contains(&own)));
+        (resumes && is_free && !samples_target && after.split != Some(Split::NotOptimized)).then(|| Advice {
             id: "avoidable-split",
-            message: format!("Move \"{}\" before \"{}\". It needs nothing from it, and \"{}\" would then not have to load the target again.", between.label, before.label, after.label),
+            message: format!(
+                "Move \"{}\" before \"{}\". It needs nothing from it, and \"{}\" would then not have to load the \
+                 target again.",
+                between.label, before.label, after.label
+            ),
         })
     })
+}
+
+/// The resource, mip and layer of each attachment.
+fn targets(pass: &GpuPass) -> impl Iterator<Item = (usize, u32, u32)> {
+    pass.colors.iter().chain(&pass.depth).map(|target| (target.resource, target.mip, target.layer))
+}
+
+fn members<'a>(plan: &'a Plan, pass: &'a GpuPass) -> impl Iterator<Item = &'a PlannedPass> {
+    pass.passes.iter().map(|member| &plan.passes[*member])
+}
+
+/// Whether `user` reads or writes something that `writer` writes.
+fn depends(plan: &Plan, user: &GpuPass, writer: &GpuPass) -> bool {
+    let is_used =
+        |resource| members(plan, user).any(|pass| pass.reads.contains(resource) || pass.writes.contains(resource));
+    members(plan, writer).flat_map(|pass| &pass.writes).any(is_used)
 }
 
 /// Copies of one mesh that would be one draw, but for a material that few of them have.
