@@ -23,6 +23,7 @@ def dependencies() -> list[str]:
         passed_on = [feature.partition("/") for features in package["features"].values() for feature in features]
         for one in filter(lambda one: "path" not in one, package["dependencies"]):
             table = "build-dependencies" if one["kind"] == "build" else "dependencies"
+            table = f"target.'{one['target']}'.{table}" if one["target"] else table
             features = wanted.setdefault((table, one["name"], one["req"]), set())
             features.update(one["features"], ["default"] * one["uses_default_features"])
             features.update(feature for crate, _, feature in passed_on if crate == one["name"] and feature)
