@@ -178,6 +178,12 @@ impl<C> Graph<C> {
         }
     }
 
+    /// Lets go of one imported view, at no cost to the next frame. Do this with a window's after each frame: Direct3D 12
+    /// cannot resize a swap chain while a view of it lives.
+    pub fn release_import(&mut self, texture: TextureRef) {
+        self.import(texture.0).into_iter().for_each(Import::release_texture);
+    }
+
     /// Lets go of every imported view and buffer.
     pub fn release_imports(&mut self) {
         self.imports.clear();

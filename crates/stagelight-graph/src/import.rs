@@ -13,6 +13,8 @@ pub(crate) struct Import {
     pub texture: Option<ImportedTexture>,
     /// History textures alternate, so the parts of the last one are kept for its return.
     previous: Option<ImportedTexture>,
+    /// Of the last view, even once that is released.
+    size: Option<[u32; 2]>,
     pub buffer: Option<wgpu::Buffer>,
 }
 
@@ -24,11 +26,16 @@ impl Import {
         let returning = self.previous.take().filter(|previous| previous.view == *view);
         let next = returning.unwrap_or_else(|| ImportedTexture { view: view.clone(), parts: Views::default() });
         self.previous = self.texture.replace(next).filter(|previous| !previous.parts.is_empty());
+        let texture = view.texture();
+        self.size = (texture.mip_level_count() == 1).then(|| [texture.width(), texture.height()]);
+    }
+
+    pub fn release_texture(&mut self) {
+        (self.texture, self.previous) = (None, None);
     }
 
     /// The size of its view, where that is certain: a view of a texture with mips may start at any of them.
     pub fn size(&self) -> Option<[u32; 2]> {
-        let texture = self.texture.as_ref()?.view.texture();
-        (texture.mip_level_count() == 1).then(|| [texture.width(), texture.height()])
+        self.size
     }
 }

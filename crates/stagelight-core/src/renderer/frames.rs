@@ -162,10 +162,14 @@ impl Renderer {
         if !skips {
             self.views[state].drawn_at = Some((number, [width, height]));
         }
-        match view.capture {
+        let drawn = match view.capture {
             Some(detail) => self.execute_captured(state, pipeline, &target, detail),
             None => self.execute(state, &target, skips, None).map(drop),
+        };
+        if let (Target::Host(_), Some(lowered)) = (view.target, self.views[state].lowered.first_mut()) {
+            lowered.graph.release_import(lowered.output);
         }
+        drawn
     }
 
     pub(super) fn output_of(&self, view: &View<'_>, target: &wgpu::TextureView) -> Output {

@@ -21,7 +21,7 @@ impl CoreSettings {
             views,
             "What surfaces show: the lit picture, or one of its ingredients.",
         ));
-        registry.setting(Setting::words("antialias", &["fxaa", "msaa", "off"], "How edges are smoothed."));
+
         registry.setting(Setting::words(
             "tier",
             &["auto", "low"],

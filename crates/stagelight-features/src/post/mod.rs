@@ -15,7 +15,8 @@ pub(crate) fn background_setting() -> Setting {
     Setting::words("background", &["sky"], about).or_text("RRGGBB or RRGGBBAA", |text| parse_color(text).is_some())
 }
 
-/// The shaders `stagelight/tonemap.wesl` and `stagelight/fxaa.wesl`, and the settings `tonemap` and `exposure`.
+/// The shaders `stagelight/tonemap.wesl` and `stagelight/fxaa.wesl`, and the settings `tonemap`, `exposure` and
+/// `antialias`.
 #[derive(Default)]
 pub struct Post {
     exposure: SettingId,
@@ -33,6 +34,7 @@ impl Feature for Post {
             &["neutral", "aces", "none"],
             "How bright light is fitted to the display.",
         ));
+        registry.setting(Setting::words("antialias", &["fxaa", "msaa", "off"], "How edges are smoothed."));
         self.exposure = registry.setting(exposure_setting());
         self.background = registry.setting(background_setting());
         self.grading = registry.shared("grading");

@@ -92,6 +92,17 @@ fn a_steady_frame_allocates_only_what_wgpu_does_for_its_passes() {
 }
 
 #[test]
+fn a_released_import_must_be_given_again_and_then_costs_nothing() {
+    let mut gpu = Gpu::noop();
+    let (mut g, screen, _) = camera(&gpu);
+    let first = generations(&mut gpu, &mut g, VIEW);
+    g.release_import(screen);
+    assert!(gpu.frame(&mut g, VIEW, &mut Host::default()).is_err());
+    g.set_import(screen, &gpu.texture(VIEW));
+    assert_eq!(generations(&mut gpu, &mut g, VIEW), first);
+}
+
+#[test]
 fn cameras_share_a_pool_and_keep_their_storage() {
     let mut gpu = Gpu::noop();
     let ((mut left, screen, _), (mut right, ..)) = (camera(&gpu), camera(&gpu));

@@ -239,3 +239,12 @@ fn malformed_clips_are_refused() {
     ];
     assert!(clips.into_iter().all(|clip| Scene::default().add_clip(clip).is_err()));
 }
+
+#[test]
+fn a_cross_fade_is_half_way_at_half_its_time() {
+    let mut rig = Rig::new();
+    rig.hold(4.0, Playback::looping());
+    let next = rig.scene.add_clip(clip(Translation, Step, &[1.0], &[8.0, 0.0, 0.0])).unwrap();
+    rig.scene.cross_fade(rig.root, next, 2.0).unwrap();
+    assert_eq!([0.0, 1.0, 2.5].map(|time| rig.xs_at(time)[0]), [4.0, 6.0, 8.0]);
+}

@@ -78,3 +78,10 @@ fn a_ray_finds_the_nearest_triangle_on_its_layers() {
     assert_eq!(scene.raycast(ray, 1).unwrap().node, cubes[2]);
     assert_eq!(scene.raycast(Ray::new(Vec3::Y, Vec3::X), ALL_LAYERS), None);
 }
+
+#[test]
+fn a_ray_meets_a_plane_only_ahead() {
+    let ray = stagelight_scene::Ray::new(Vec3::Y * 3.0, Vec3::new(0.8, -0.6, 0.0));
+    assert_near(ray.at(ray.hit_plane(Vec3::ZERO, Vec3::Y).unwrap()), Vec3::X * 4.0);
+    assert_eq!([ray.hit_plane(Vec3::Y * 5.0, Vec3::Y), ray.hit_plane(Vec3::Z, Vec3::Z)], [None; 2]);
+}
