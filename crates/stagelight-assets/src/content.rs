@@ -208,6 +208,15 @@ impl Content {
         self.search(path, None, Path::new(""))
     }
 
+    /// Reads a file by its own path or, if there is no such file, by a content path.
+    #[doc(hidden)]
+    pub fn locate(&self, path: &Path) -> Result<Located, Diagnostic> {
+        self.open(path).or_else(|problem| match (problem.id, path.to_str()) {
+            ("missing-file", Some(name)) if path.is_relative() => self.find(name),
+            _ => Err(problem),
+        })
+    }
+
     /// Reads a path that `file` gives relative to its own folder. If it is not there, this goes on as [`Self::find`].
     #[doc(hidden)]
     pub fn find_beside(&self, file: &Located, path: &str) -> Result<Located, Diagnostic> {

@@ -59,10 +59,7 @@ impl Effect {
     /// Reads an effect and its images, by a file's own path or by a content path. The error lists every problem.
     pub fn read(content: &Content, path: impl AsRef<Path>, warnings: &mut Diagnostics) -> Result<Self, Diagnostics> {
         let (path, name) = (path.as_ref(), path.as_ref().to_string_lossy());
-        let file = content.open(path).or_else(|problem| match problem.id {
-            "missing-file" if path.is_relative() => content.find(&name),
-            _ => Err(problem),
-        })?;
+        let file = content.locate(path)?;
         let document = Document::parse(&file, &content.limits, warnings)?;
         let root = document.root_named("Effect")?;
         let mut reader = Reader { content, file: &file, images: Vec::new(), problems: Diagnostics::default() };

@@ -14,7 +14,7 @@ use stagelight_assets::{Diagnostic, Diagnostics};
 use stagelight_scene::{MeshId, ModelId, SceneError, TextureId};
 
 use job::{Job, Parcel};
-pub(crate) use request::{Asset, Origin, locate};
+pub(crate) use request::{Asset, Origin};
 use request::{Contents, Reading};
 
 use crate::Frame;

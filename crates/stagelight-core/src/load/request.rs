@@ -2,9 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use stagelight_assets::{
-    Content, Diagnostic, Diagnostics, Located, TextureData, read_material, read_model, read_texture,
-};
+use stagelight_assets::{Content, Diagnostic, Diagnostics, TextureData, read_material, read_model, read_texture};
 use stagelight_scene::render::CheckedModel;
 use stagelight_scene::{ModelId, Scene, TextureId};
 
@@ -73,7 +71,7 @@ impl Origin {
                 Self::Model(path) => (read_model(content, path, &mut warnings)?, "bad-model"),
                 Self::Material(path) => (read_material(content, path, &mut warnings)?, "bad-material"),
                 Self::Texture { path, mips, .. } => {
-                    let mut texture = read_texture(&locate(content, path)?, &content.limits)?;
+                    let mut texture = read_texture(&content.locate(path)?, &content.limits)?;
                     texture.generate_mips &= mips;
                     return Ok(Contents::Texture(texture));
                 }
@@ -83,12 +81,4 @@ impl Origin {
         });
         Reading { result, warnings, sources }
     }
-}
-
-/// A file by its own path or, failing that, by a content path.
-pub(crate) fn locate(content: &Content, path: &Path) -> Result<Located, Diagnostic> {
-    content.open(path).or_else(|problem| match (problem.id, path.to_str()) {
-        ("missing-file", Some(name)) if path.is_relative() => content.find(name),
-        _ => Err(problem),
-    })
 }

@@ -8,7 +8,7 @@ use stagelight_scene::{CameraId, ClipId, MaterialId, ModelId, TextureId};
 
 use super::{Pipeline, PipelineId, Renderer};
 use crate::Error;
-use crate::load::{Origin, locate};
+use crate::load::Origin;
 
 impl Renderer {
     /// Loads a glTF file or a Horde3D scene. [`Scene::instantiate`](stagelight_scene::Scene::instantiate) then places
@@ -24,13 +24,13 @@ impl Renderer {
 
     /// Loads an image from a file, or from a content path.
     pub fn load_texture(&mut self, path: impl AsRef<Path>) -> Result<TextureId, Error> {
-        let data = read_texture(&locate(self.content(), path.as_ref())?, &self.content().limits)?;
+        let data = read_texture(&self.content().locate(path.as_ref())?, &self.content().limits)?;
         Ok(self.scene_mut().add_texture(data)?)
     }
 
     /// Loads a Horde3D `.anim` from a file, or from a content path. It plays on any model, by its nodes' names.
     pub fn load_clip(&mut self, path: impl AsRef<Path>) -> Result<ClipId, Error> {
-        let file = locate(self.content(), path.as_ref())?;
+        let file = self.content().locate(path.as_ref())?;
         let data = read_horde3d_animation(&file, &self.content().limits)?;
         let clip = self.scene_mut().add_clip(data)?;
         self.clips.retain(|(id, _)| self.world.frame.scene.clip_name(*id).is_ok());
@@ -104,10 +104,10 @@ fn find_pipeline(content: &Content, name: &str) -> Result<Located, Diagnostic> {
     let names: Vec<&str> = names.collect();
     match names.iter().find(|known| known.eq_ignore_ascii_case(name)) {
         Some(name) => content.find(&format!("stagelight/{name}.pipeline.xml")),
-        None if !name.contains(['.', '/', '\\']) => locate(content, name.as_ref()).map_err(|_| {
+        None if !name.contains(['.', '/', '\\']) => content.locate(name.as_ref()).map_err(|_| {
             let message = format!("there is no pipeline \"{name}\"; the stock ones are {}", names.join(", "));
             Diagnostic::error("unknown-pipeline", message).suggest(name, names.iter().copied())
         }),
-        None => locate(content, name.as_ref()),
+        None => content.locate(name.as_ref()),
     }
 }

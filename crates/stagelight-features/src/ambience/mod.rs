@@ -39,7 +39,8 @@ struct Blend {
 /// With a mood, it draws the sky of `<DrawSky/>`.
 #[derive(Default)]
 pub struct Ambience {
-    /// A mood of the host's own, which takes the place of the setting's and is not eased into.
+    /// A mood of the host's own, which takes the place of the setting's and is not eased into. One that holds a NaN
+    /// or an infinity is ignored.
     pub custom: Option<Mood>,
     /// `mood`, `moods`, `mood_blend`, `ambient` and `background`.
     settings: [SettingId; 5],
@@ -88,7 +89,7 @@ impl Ambience {
         }
         let path = &self.followed[1];
         if path != "none" {
-            let file = content.open(Path::new(path)).or_else(|problem| content.find(path).map_err(|_| problem))?;
+            let file = content.locate(Path::new(path))?;
             self.file.clone_from(&file.path);
             file::read_moods(&file, &content.limits, &mut moods, &mut warnings)?;
         }

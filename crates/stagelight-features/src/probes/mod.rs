@@ -45,8 +45,7 @@ pub fn bake(renderer: &mut Renderer, bake: &Bake) -> Result<(), Diagnostic> {
 pub fn load(renderer: &mut Renderer, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
     let mut content = renderer.content().clone();
     content.limits.file_bytes = content.limits.file_bytes.min(file::MOST_BYTES);
-    let path = path.as_ref();
-    let file = content.open(path).or_else(|problem| content.find(&path.to_string_lossy()).map_err(|_| problem))?;
+    let file = content.locate(path.as_ref())?;
     let grid = ProbeGrid::from_bytes(&file.bytes).map_err(|problem| problem.at(Place::file(file.name.clone())))?;
     let (probes, scene) = renderer.feature_and_scene::<Probes>()?;
     if !grid.matches(scene) {

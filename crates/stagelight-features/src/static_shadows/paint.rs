@@ -105,7 +105,7 @@ impl Paint {
     /// Reads the painting. If that fails, the last one stays.
     pub fn read(&mut self, frame: &Frame) -> Result<(), Diagnostic> {
         let (Some(path), content) = (&self.source.path, frame.content()) else { return Ok(()) };
-        let file = content.open(Path::new(path)).or_else(|problem| content.find(path).map_err(|_| problem))?;
+        let file = content.locate(Path::new(path))?;
         self.file.clone_from(&file.path);
         let mut painting = read_texture(&file, &content.limits)?;
         if painting.kind != TextureKind::Flat {
