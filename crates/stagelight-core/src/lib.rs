@@ -40,3 +40,5 @@ pub use stats::{CounterId, Stats};
 pub use store::{Resource, SharedId, Table};
 pub use surface::{Surface, SurfaceFrame, SurfaceOptions};
 pub use view::{ViewSlot, Viewpoint};
+#[doc(hidden)]
+pub use workers::spawn as spawn_job;

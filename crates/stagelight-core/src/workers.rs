@@ -13,7 +13,7 @@ static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
 });
 
 /// Runs a job on a worker or, if there are none, at once. Parallel iterators within it stay on the workers.
-pub(crate) fn spawn(job: impl FnOnce() + Send + 'static) {
+pub fn spawn(job: impl FnOnce() + Send + 'static) {
     match &*POOL {
         Some(pool) => pool.spawn_fifo(job),
         None => job(),

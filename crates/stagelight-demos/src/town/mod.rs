@@ -54,8 +54,7 @@ pub(crate) fn build(renderer: &mut Renderer, options: &Options) -> Result<Box<dy
     scene.spawn_light(sun, Transform::IDENTITY.looking_along(-TO_SUN, Vec3::Y))?;
     let camera = scene
         .spawn_camera(Camera::new(Projection::perspective(50_f32.to_radians(), 0.2, 2000.0)), Transform::IDENTITY)?;
-    let sky =
-        Gradient { zenith: vec3(0.2, 0.28, 0.56), horizon: vec3(0.56, 0.46, 0.52), ground: vec3(0.52, 0.3, 0.17) };
+    let sky = Gradient::new(vec3(0.2, 0.28, 0.56), vec3(0.56, 0.46, 0.52), vec3(0.52, 0.3, 0.17));
     renderer.feature_mut::<Environment>()?.gradient = Some(sky);
     renderer.feature_mut::<StaticShadows>()?.bake(Aabb::new(vec3(-15.0, 0.0, -42.0), vec3(14.0, 10.0, 8.0)));
     renderer

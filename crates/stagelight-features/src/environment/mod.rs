@@ -1,14 +1,14 @@
 //! Light from all round, and the sky behind everything.
 
+mod panorama;
 mod prefilter;
 
-use std::path::Path;
-use std::thread::JoinHandle;
+use std::path::PathBuf;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
 use stagelight_assets::pipeline::Command;
-use stagelight_assets::{Content, Diagnostic, TextureKind, read_texture};
+use stagelight_assets::{Diagnostic, Diagnostics, TextureKind};
 use stagelight_core::{
     DrawDesc, Feature, Flag, Frame, Hook, Lowering, Registry, Resource, Setting, SettingId, SharedId,
 };
@@ -16,7 +16,7 @@ use stagelight_core::{
 use crate::color::parse_color;
 use crate::lights::{Sun, ambient_setting};
 use crate::post::{background_setting, exposure_setting};
-use prefilter::Prefiltered;
+use panorama::Panorama;
 
 /// A sky that fades from one colour overhead, through another at the horizon, to a third below.
 /// Each is a radiance in linear RGB.
@@ -31,6 +31,11 @@ pub struct Gradient {
 }
 
 impl Gradient {
+    /// From its radiances straight up, at the horizon and below it.
+    pub fn new(zenith: impl Into<Vec3>, horizon: impl Into<Vec3>, ground: impl Into<Vec3>) -> Self {
+        Self { zenith: zenith.into(), horizon: horizon.into(), ground: ground.into() }
+    }
+
     /// A clear day under a sun of this many lux.
     pub fn daylight(lux: f32) -> Self {
         let [zenith, horizon, ground] =
@@ -41,6 +46,10 @@ impl Gradient {
     /// The same radiance from every direction.
     pub fn uniform(radiance: Vec3) -> Self {
         Self { zenith: radiance, horizon: radiance, ground: radiance }
+    }
+
+    fn is_finite(&self) -> bool {
+        [self.zenith, self.horizon, self.ground].iter().all(|radiance| radiance.is_finite())
     }
 }
 
@@ -54,14 +63,6 @@ struct Uniform {
     /// x: the last mip of the prefiltered cube. y: 1 / exposure.
     scalars: Vec4,
     irradiance: [Vec4; 9],
-}
-
-#[derive(Default)]
-enum Panorama {
-    #[default]
-    None,
-    Loading(JoinHandle<Result<Prefiltered, Diagnostic>>),
-    Ready(Box<Prefiltered>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -87,7 +88,7 @@ const KIND_FLAGS: [(Kind, &str); 4] = [
 /// scaled to the sun.
 #[derive(Default)]
 pub struct Environment {
-    /// The host's own sky.
+    /// The host's own sky. One that holds a NaN or an infinity is ignored.
     pub gradient: Option<Gradient>,
     /// `ambient`, `environment`, `background` and `exposure`.
     settings: [SettingId; 4],
@@ -97,8 +98,6 @@ pub struct Environment {
     kinds: [Flag; 4],
     plain_background: Flag,
     cube_sky: Flag,
-    /// The file that `panorama` is for.
-    file: String,
     panorama: Panorama,
     uploaded: bool,
 }
@@ -133,26 +132,9 @@ impl Feature for Environment {
     }
 
     fn begin_frame(&mut self, frame: &mut Frame) {
-        let file = frame.settings.text(self.settings[1]);
-        if self.file != file {
-            let (content, path) = (frame.content().clone(), file.to_owned());
-            self.panorama = if file == "none" {
-                Panorama::None
-            } else {
-                Panorama::Loading(std::thread::spawn(move || load(&content, &path)))
-            };
-            (self.file, self.uploaded) = (file.into(), false);
-        }
-        if matches!(&self.panorama, Panorama::Loading(worker) if worker.is_finished())
-            && let Panorama::Loading(worker) = std::mem::take(&mut self.panorama)
-        {
-            match worker.join() {
-                Ok(Ok(ready)) => self.panorama = Panorama::Ready(Box::new(ready)),
-                Ok(Err(problem)) => frame.report(problem),
-                Err(_) => {
-                    frame.report(Diagnostic::error("bad-environment", format!("{} could not be prepared", self.file)))
-                }
-            }
+        self.uploaded &= !self.panorama.follow(frame.settings.text(self.settings[1]), frame.content());
+        if let Some(outcome) = self.panorama.collect() {
+            outcome.unwrap_or_else(|problem| frame.report(problem));
             self.uploaded = false;
         }
         if !std::mem::replace(&mut self.uploaded, true) {
@@ -162,9 +144,9 @@ impl Feature for Environment {
 
     fn begin_view(&mut self, frame: &mut Frame) {
         let [ambient, _, background, exposure] = self.settings;
-        let mut uniform = Uniform::default();
-        let (kind, gradient) = match (&self.panorama, frame.settings.number(ambient), self.gradient) {
-            (Panorama::Ready(ready), ..) => {
+        let (mut uniform, own) = (Uniform::default(), self.gradient.filter(Gradient::is_finite));
+        let (kind, gradient) = match (&self.panorama.ready, frame.settings.number(ambient), own) {
+            (Some(ready), ..) => {
                 uniform.irradiance = ready.irradiance;
                 uniform.scalars.x = ready.specular.levels.len() as f32 - 1.0;
                 (Kind::Map, Gradient::uniform(Vec3::ZERO))
@@ -194,13 +176,25 @@ impl Feature for Environment {
     }
 
     fn progress(&self) -> Option<f32> {
-        matches!(self.panorama, Panorama::Loading(_)).then_some(0.0)
+        self.panorama.is_loading().then_some(0.0)
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        self.panorama.file.iter().cloned().collect()
+    }
+
+    fn reload(&mut self, changed: &[PathBuf], frame: &mut Frame) -> Result<(), Diagnostics> {
+        if self.panorama.file.as_ref().is_some_and(|file| changed.contains(file)) {
+            self.panorama.reload(frame.content())?;
+            self.uploaded = false;
+        }
+        Ok(())
     }
 }
 
 impl Environment {
     fn upload(&self, frame: &mut Frame) {
-        let ready = if let Panorama::Ready(ready) = &self.panorama { Some(&**ready) } else { None };
+        let ready = self.panorama.ready.as_ref();
         let sky = |kind| ready.map(|ready| &ready.sky).filter(|sky| sky.kind == kind);
         let textures = [ready.map(|ready| &ready.specular), sky(TextureKind::Cube), sky(TextureKind::Flat)];
         for (id, texture) in self.textures.into_iter().zip(textures) {
@@ -209,9 +203,4 @@ impl Environment {
         }
         frame.set_flag(self.cube_sky, textures[1].is_some());
     }
-}
-
-fn load(content: &Content, path: &str) -> Result<Prefiltered, Diagnostic> {
-    let file = content.open(Path::new(path)).or_else(|problem| content.find(path).map_err(|_| problem))?;
-    Ok(prefilter::prefilter(read_texture(&file, &content.limits)?))
 }

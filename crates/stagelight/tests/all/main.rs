@@ -8,6 +8,7 @@ mod cameras;
 mod debug;
 mod dissect;
 mod example_programs;
+mod environment;
 mod examples;
 mod faults;
 mod first_frame;
