@@ -56,11 +56,15 @@ fn amount(scene: &Scene, id: ObjectId) -> Option<f32> {
 }
 
 impl Dissolve {
-    fn note_material(&mut self, scene: &Scene, id: MaterialId) {
+    /// True if it has just become one that dissolves.
+    fn note_material(&mut self, scene: &Scene, id: MaterialId) -> bool {
         match scene.material(id).ok().filter(|material| has_flag(material, DISSOLVE)) {
-            Some(material) => self.fields.insert(id, Field::of(material)),
-            None => self.fields.remove(&id),
-        };
+            Some(material) => self.fields.insert(id, Field::of(material)).is_none(),
+            None => {
+                self.fields.remove(&id);
+                false
+            }
+        }
     }
 
     fn note_object(&mut self, scene: &Scene, index: u32) {
@@ -85,7 +89,7 @@ impl Dissolve {
             let fresh = since.is_infinite() && !frame.is_settling();
             let since = if fresh { now } else { since.max(now - f64::from(EMBER_LIFE)) };
             let rate = f64::from(field.embers);
-            for number in (since * rate).floor() as i64 + 1..=(now * rate).floor() as i64 {
+            for number in ((since * rate).floor() as i64..(now * rate).floor() as i64).map(|passed| passed + 1) {
                 let seed = (number as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ id.index() as u64;
                 let Some(place) = edge_point(scene, &object, field, amount, seed) else { continue };
                 let effect = match self.ember.filter(|effect| particles.effect(*effect).is_ok()) {
@@ -154,13 +158,13 @@ impl Feature for Dissolve {
     }
 
     fn begin_frame(&mut self, frame: &mut Frame) {
-        let (scene, known) = (&frame.scene, self.fields.len());
+        let (scene, mut gained) = (&frame.scene, false);
         if !std::mem::replace(&mut self.scanned, true) {
-            scene.materials().for_each(|(id, _)| self.note_material(scene, id));
+            scene.materials().for_each(|(id, _)| gained |= self.note_material(scene, id));
         }
-        frame.changes.materials.iter().for_each(|(id, _)| self.note_material(scene, *id));
+        frame.changes.materials.iter().for_each(|(id, _)| gained |= self.note_material(scene, *id));
         self.burning.retain(|(id, _)| amount(scene, *id).is_some());
-        if self.fields.len() > known {
+        if gained {
             scene.object_indices().for_each(|index| self.note_object(scene, index));
         } else if !self.fields.is_empty() {
             frame.changes.object_rows.iter().for_each(|index| self.note_object(scene, *index));

@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec3, Vec4};
 use stagelight_assets::Diagnostic;
-use stagelight_assets::pipeline::Command;
+use stagelight_assets::pipeline::{Command, CommandKind, Stage};
 use stagelight_core::{
     Draw, DrawDesc, Feature, Frame, GeometryDesc, Lowering, Pass, Registry, SettingId, SharedId, ViewSlot,
 };
@@ -24,12 +24,14 @@ pub struct Inking {
     pub depth_step: f32,
     method: SettingId,
     look: SharedId,
+    /// Whether the pipeline being lowered has `<DrawUnits>`, but only in stages that are off.
+    units_off: bool,
 }
 
 impl Default for Inking {
     fn default() -> Self {
-        let (method, look) = Default::default();
-        Self { color: Vec4::new(0.008, 0.006, 0.014, 0.92), width: 1.8, depth_step: 0.008, method, look }
+        let (method, look, units_off) = Default::default();
+        Self { color: Vec4::new(0.008, 0.006, 0.014, 0.92), width: 1.8, depth_step: 0.008, method, look, units_off }
     }
 }
 
@@ -58,9 +60,20 @@ impl Feature for Inking {
         registry.command("DrawInk", &[]);
     }
 
+    fn amend(&mut self, stages: &mut [Stage], _: &mut Lowering<'_>) {
+        let draws_units =
+            |command: &Command| matches!(&command.kind, CommandKind::Custom { name, .. } if name == "DrawUnits");
+        let switches = stages.iter().filter(|stage| stage.commands.iter().any(draws_units)).map(|stage| stage.enabled);
+        self.units_off = switches.reduce(|any, next| any || next) == Some(false);
+    }
+
     fn lower(&mut self, _: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
         let target = ground::scene_target(lowering, "DrawInk")?;
         if lowering.setting(self.method) == "stencil" {
+            // The shapes are solid, and only the units in front of them make them lines.
+            if self.units_off {
+                return Ok(());
+            }
             let mut pass = lowering.on_target("stencil").first_color_only();
             let units = Cast::units(lowering.geometry(&mut pass, GeometryDesc::new("INK")));
             lowering.add(pass, Stencil { units, size: target.size, views: Default::default() });

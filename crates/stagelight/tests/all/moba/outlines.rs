@@ -64,3 +64,15 @@ fn a_pixel_gives_its_nearest_solid_object_a_frame_later_on_every_device() {
         assert_eq!(feature::<Picking>(&mut stage).latest(), None);
     }
 }
+
+#[test]
+fn a_width_that_is_no_number_counts_as_the_least() {
+    let mut stage = floored("moba", unlit(BLACK));
+    let square = tile(&mut stage, unlit(WHITE), 2.0, [0.0, 1.0, 0.0]);
+    feature::<SpecialOutlines>(&mut stage).set(square, Vec3::X).unwrap();
+    let [least, unknown] = [0.0, f32::NAN].map(|width| {
+        feature::<SpecialOutlines>(&mut stage).width = width;
+        stage.draw()
+    });
+    assert_eq!(differing(&least, &unknown, 0), 0.0);
+}

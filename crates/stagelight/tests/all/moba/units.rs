@@ -91,3 +91,15 @@ fn sobel_inks_any_number_of_units_in_one_draw_and_survives_msaa() {
     stage.renderer.set_stage(pipeline, "Inking", false).unwrap();
     assert_eq!(whole::stats(&mut stage).draw_calls, with_ink - 1);
 }
+
+#[test]
+fn units_that_are_not_drawn_get_no_ink() {
+    for method in ["sobel", "stencil"] {
+        let mut stage = inked("moba", method);
+        let bare = stage.draw();
+        tile(&mut stage, unit(RED), 2.0, [0.0, 1.0, 0.0]);
+        let pipeline = stage.pipeline("moba");
+        stage.renderer.set_stage(pipeline, "SkinnedMeshes", false).unwrap();
+        assert_eq!(differing(&stage.draw(), &bare, 0), 0.0, "{method}");
+    }
+}

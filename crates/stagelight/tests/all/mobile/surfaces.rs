@@ -67,6 +67,26 @@ fn embers_rise_from_the_edge_alone_and_end_with_it() {
 }
 
 #[test]
+fn a_material_that_starts_to_dissolve_as_another_goes_sheds_embers_at_any_time() {
+    let mut stage = wall(ANY);
+    let burning = swept(unlit(BLACK)).uniform("dissolve_embers", [60.0, 0.08]);
+    let scene = stage.scene();
+    let [old, new] = [burning.clone(), unlit(BLACK)].map(|material| scene.add_material(material).unwrap());
+    let mesh = scene.add_mesh(quad(1.0)).unwrap();
+    let card = scene.spawn(mesh, new, Transform::IDENTITY).unwrap();
+    dissolve::set(scene, card, 0.5).unwrap();
+    stage.draw();
+    stage.scene().remove_material(old).unwrap();
+    stage.scene().replace_material(new, burning).unwrap();
+    let canvas = stage.renderer.canvas(stage.size).unwrap();
+    let [_, _, live, _] = [0.0, 0.2, 0.4, 1e18].map(|time| {
+        stage.scene().set_time(time);
+        stage.renderer.render(&[stagelight::View::new(stage.camera, &canvas)]).unwrap().counter("particles.live")
+    });
+    assert!(live > Some(10), "{live:?}");
+}
+
+#[test]
 fn the_edge_lies_at_the_threshold_and_glows() {
     for device in DEVICES {
         let mut stage = wall(device);
