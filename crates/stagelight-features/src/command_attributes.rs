@@ -1,9 +1,7 @@
 //! Typed reading of a pipeline command's attributes. A value that is not of the type asked for gets a warning.
 
-use std::ops::RangeInclusive;
-
-use stagelight_assets::pipeline::{Attribute, Command, CommandKind};
-use stagelight_assets::{Diagnostic, Diagnostics};
+use stagelight_assets::Diagnostics;
+use stagelight_assets::pipeline::{Attribute, ClassFilter, Command, CommandKind};
 use stagelight_core::Lowering;
 
 fn find<'a>(command: &'a Command, name: &str) -> Option<&'a Attribute> {
@@ -11,41 +9,62 @@ fn find<'a>(command: &'a Command, name: &str) -> Option<&'a Attribute> {
     attributes.iter().find(|attribute| attribute.name == name)
 }
 
+/// `None` if the attribute is absent.
+fn read<T>(
+    command: &Command,
+    lowering: &mut Lowering<'_>,
+    name: &str,
+    parse: impl FnOnce(&Attribute, &mut Diagnostics) -> T,
+) -> Option<T> {
+    let mut problems = Diagnostics::default();
+    let value = parse(find(command, name)?, &mut problems);
+    problems.into_iter().for_each(|problem| lowering.report(problem));
+    Some(value)
+}
+
 /// The text, which is empty if the attribute is absent.
 pub(crate) fn text<'a>(command: &'a Command, name: &str) -> &'a str {
     find(command, name).map_or("", |attribute| attribute.value.trim())
 }
 
+/// The attribute `class`. Without it, every material is selected.
+pub(crate) fn class(command: &Command) -> ClassFilter {
+    text(command, "class").into()
+}
+
+pub(crate) fn flag(command: &Command, lowering: &mut Lowering<'_>, name: &str, default: bool) -> bool {
+    read(command, lowering, name, |attribute, problems| attribute.flag(default, problems)).unwrap_or(default)
+}
+
 /// A number, brought into `range`.
+#[cfg(feature = "mobile")]
 pub(crate) fn number(
     command: &Command,
     lowering: &mut Lowering<'_>,
     name: &str,
     default: f32,
-    range: RangeInclusive<f32>,
+    range: std::ops::RangeInclusive<f32>,
 ) -> f32 {
-    let Some(attribute) = find(command, name) else { return default };
-    let mut problems = Diagnostics::default();
-    let (written, (least, most)) = (attribute.number(&mut problems), range.into_inner());
-    let used = written.clamp(least, most);
-    if used != written && problems.is_empty() {
-        let message = format!("{name} must be from {least} to {most}, so {written} is read as {used}");
-        problems.push(Diagnostic::warning("bad-number", message).at(attribute.place.clone()));
-    }
-    problems.into_iter().for_each(|problem| lowering.report(problem));
-    used
+    let clamped = |attribute: &Attribute, problems: &mut Diagnostics| {
+        let (written, (least, most)) = (attribute.number(problems), range.into_inner());
+        let used = written.clamp(least, most);
+        if used != written && problems.is_empty() {
+            let message = format!("{name} must be from {least} to {most}, so {written} is read as {used}");
+            problems.push(stagelight_assets::Diagnostic::warning("bad-number", message).at(attribute.place.clone()));
+        }
+        used
+    };
+    read(command, lowering, name, clamped).unwrap_or(default)
 }
 
 /// A whole number, brought into `range`.
+#[cfg(feature = "mobile")]
 pub(crate) fn count(
     command: &Command,
     lowering: &mut Lowering<'_>,
     name: &str,
     default: u32,
-    range: RangeInclusive<i64>,
+    range: std::ops::RangeInclusive<i64>,
 ) -> u32 {
-    let mut problems = Diagnostics::default();
-    let count = find(command, name).map_or(default, |attribute| attribute.integer(range, &mut problems) as u32);
-    problems.into_iter().for_each(|problem| lowering.report(problem));
-    count
+    read(command, lowering, name, |attribute, problems| attribute.integer(range, problems) as u32).unwrap_or(default)
 }

@@ -16,8 +16,8 @@ macro_rules! shaders {
 #[cfg(any(feature = "overlay", feature = "particles"))]
 mod atlas;
 mod color;
-#[cfg(feature = "mobile")]
 mod command_attributes;
+mod instances;
 #[cfg(any(feature = "mobile", feature = "simplify"))]
 mod material_set;
 mod shadow_settings;

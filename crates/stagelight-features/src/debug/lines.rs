@@ -5,7 +5,7 @@ use stagelight_graph::PassInfo;
 
 use super::DebugDraw;
 use super::shapes::Segment;
-use crate::overlay::Instances;
+use crate::instances::Instances;
 
 pub(super) struct LinePass {
     draw: Draw,
@@ -32,7 +32,7 @@ impl Pass for LinePass {
     }
 
     fn prepare(&mut self, debug: &mut DebugDraw, frame: &mut Frame, info: &PassInfo) {
-        self.instances.upload(frame, &debug.shown.lines[usize::from(self.on_top)]);
+        self.instances.upload(&frame.gpu, "debug lines", &debug.shown.lines[usize::from(self.on_top)]);
         self.draw.prepare(frame, info);
     }
 

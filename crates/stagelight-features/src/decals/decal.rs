@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 use stagelight_scene::MaterialId;
 
-/// Numbered as `decals.wesl` has them.
+/// Numbered as `decal_shapes.wesl` has them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Shape {
     Ring,

@@ -8,7 +8,8 @@ use stagelight_core::{Draw, DrawDesc, Feature, Frame, Lowering, Pass, Registry, 
 use stagelight_graph::PassInfo;
 use stagelight_scene::{MaterialId, SceneError};
 
-use crate::ground::{self, Instances, check_count, check_numbers};
+use crate::ground::{self, check_count, check_numbers};
+use crate::instances::Instances;
 use crate::skinned_meshes::{register_depth, unit_depth};
 pub use decal::Decal;
 use decal::Rows;

@@ -6,7 +6,7 @@ use stagelight_core::{Feature, Hook, Registry, Setting};
 /// `detail_maps`.
 #[derive(Default)]
 #[non_exhaustive]
-pub struct DetailMaps {}
+pub struct DetailMaps;
 
 impl Feature for DetailMaps {
     fn register(&mut self, registry: &mut Registry<'_>) {

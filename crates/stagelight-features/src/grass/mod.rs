@@ -11,7 +11,8 @@ use stagelight_core::{
 use stagelight_graph::PassInfo;
 use stagelight_scene::SceneError;
 
-use crate::ground::{self, Instances, Roles, byte_texture, check_count, check_numbers, require, write_look};
+use crate::ground::{self, Roles, byte_texture, check_count, check_numbers, require, write_look};
+use crate::instances::Instances;
 use field::{Field, Instance};
 
 /// As `grass.wesl` has them.
@@ -70,7 +71,7 @@ pub struct Bender {
 }
 
 impl Bender {
-    /// Something at `position` that is `radius` metres across each way.
+    /// Something at `position` that pushes grass for `radius` metres round it.
     pub fn new(position: Vec3, radius: f32) -> Self {
         Self { position, radius }
     }

@@ -159,24 +159,6 @@ impl ScreenRect {
     }
 }
 
-/// A vertex buffer of instances that grows as it must.
-#[derive(Default)]
-pub(crate) struct Instances(Option<wgpu::Buffer>);
-
-impl Instances {
-    pub fn upload<T: bytemuck::Pod>(&mut self, gpu: &Gpu, label: &str, items: &[T]) {
-        let bytes: &[u8] = bytemuck::cast_slice(items);
-        self.0.take_if(|buffer| buffer.size() < bytes.len() as u64);
-        let size = (bytes.len() as u64 * 2).max(1 << 14);
-        let buffer = self.0.get_or_insert_with(|| gpu.buffer(label, size, wgpu::BufferUsages::VERTEX));
-        gpu.queue().write_buffer(buffer, 0, bytes);
-    }
-
-    pub fn bind(&self, pass: &mut wgpu::RenderPass<'_>) {
-        self.0.iter().for_each(|buffer| pass.set_vertex_buffer(0, buffer.slice(..)));
-    }
-}
-
 /// Overwrites a texture of one byte a texel.
 pub(crate) fn write_bytes(gpu: &Gpu, view: &wgpu::TextureView, texels: &[u8]) {
     let texture = view.texture();

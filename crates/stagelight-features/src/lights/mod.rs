@@ -10,7 +10,7 @@ mod volumes;
 mod work;
 
 use stagelight_assets::Diagnostic;
-use stagelight_assets::pipeline::{ClassFilter, Command, CommandKind};
+use stagelight_assets::pipeline::{Command, CommandKind};
 use stagelight_core::{
     CounterId, Feature, Flag, Frame, Geometry, Hook, LitSurfaces, Lowering, Registry, Setting, SettingId, SharedId,
 };
@@ -23,6 +23,7 @@ use self::shadows::Shadows;
 use self::sources::Sources;
 pub(crate) use self::sun::{Sun, ambient_setting, light_from_world};
 use self::work::Work;
+use crate::command_attributes::{class, flag, text};
 
 /// Each tile has a bit for each light, so memory bounds how many one view can shade.
 const MOST_LIGHTS: usize = 8192;
@@ -128,28 +129,16 @@ impl Feature for Lights {
     }
 
     fn lower(&mut self, command: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
-        let CommandKind::Custom { name, attributes } = &command.kind else { return Ok(()) };
+        let CommandKind::Custom { name, .. } = &command.kind else { return Ok(()) };
         let in_use = lowering.frame_flag(self.flags[1]);
         if name == "DrawLightVolumes" {
             in_use.then(|| volumes::lower(lowering));
             return Ok(());
         }
-        let attribute = |name: &str| attributes.iter().find(|attribute| attribute.name == name);
-        let mut is_on = |name: &str, default: bool| {
-            let Some(attribute) = attribute(name) else { return default };
-            match attribute.value.trim().to_lowercase().as_str() {
-                "true" | "1" => true,
-                "false" | "0" => false,
-                other => {
-                    let message = format!("{name} takes true or false, not \"{other}\", so it is {default}");
-                    lowering.report(Diagnostic::warning("bad-boolean", message).at(attribute.place.clone()));
-                    default
-                }
-            }
-        };
-        let text = |name: &str| attribute(name).map_or("", |attribute| attribute.value.trim());
-        let class = ClassFilter::from(text("class"));
-        let depth = match (is_on("occlusion", true), is_on("drawDepth", false), text("context")) {
+        let (occlusion, draws) =
+            (flag(command, lowering, "occlusion", true), flag(command, lowering, "drawDepth", false));
+        let class = class(command);
+        let depth = match (occlusion, draws, text(command, "context")) {
             (false, ..) => LightDepth::Unrelated,
             (true, true, _) => LightDepth::Draw(class),
             (true, false, "") => LightDepth::Unknown,

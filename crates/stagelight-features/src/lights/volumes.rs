@@ -6,6 +6,7 @@ use stagelight_core::{Draw, DrawDesc, Frame, Lowering, Pass, VertexStream};
 use stagelight_graph::PassInfo;
 
 use super::Lights;
+use crate::instances::Instances;
 
 /// Four loops of 48 lines.
 const VERTICES: u32 = 4 * 48 * 2;
@@ -30,13 +31,13 @@ pub(super) fn lower(lowering: &mut Lowering<'_>) {
     }
     let mut pass = lowering.on_target_colors("light volumes");
     let draw = lowering.draw(&mut pass, draw);
-    lowering.add(pass, Volumes { draw, volumes: Vec::new(), buffer: None });
+    lowering.add(pass, Volumes { draw, volumes: Vec::new(), instances: Instances::default() });
 }
 
 struct Volumes {
     draw: Draw,
     volumes: Vec<Volume>,
-    buffer: Option<wgpu::Buffer>,
+    instances: Instances,
 }
 
 impl Pass for Volumes {
@@ -60,16 +61,15 @@ impl Pass for Volumes {
         }
         // The few that are shaded go on top.
         self.volumes.sort_unstable_by_key(|volume| volume.index);
-        let bytes: &[u8] = bytemuck::cast_slice(&self.volumes);
-        self.buffer.take_if(|buffer| buffer.size() < bytes.len() as u64);
-        let make = || frame.gpu.buffer("light volumes", bytes.len() as u64 * 2, wgpu::BufferUsages::VERTEX);
-        frame.gpu.queue().write_buffer(self.buffer.get_or_insert_with(make), 0, bytes);
+        self.instances.upload(&frame.gpu, "light volumes", &self.volumes);
     }
 
     fn render(&mut self, _: &mut Lights, frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
-        let Some(buffer) = self.buffer.as_ref().filter(|_| !self.volumes.is_empty()) else { return };
+        if self.volumes.is_empty() {
+            return;
+        }
         self.draw.bind(pass, |pass| {
-            pass.set_vertex_buffer(0, buffer.slice(..));
+            self.instances.bind(pass);
             pass.draw(0..VERTICES, 0..self.volumes.len() as u32);
         });
         frame.count_draws(1, 0);

@@ -8,7 +8,7 @@ use std::any::Any;
 
 use glam::{Mat4, Vec4};
 use stagelight_assets::Diagnostic;
-use stagelight_assets::pipeline::{Command, CommandKind};
+use stagelight_assets::pipeline::Command;
 use stagelight_core::{
     CounterId, Feature, Frame, Geometry, GeometryDesc, Lowering, Occluder, Pass, PassDesc, Registry, Setting, SettingId,
 };
@@ -17,6 +17,7 @@ use stagelight_scene::render::{Change, Visible};
 
 use self::grid::{DepthGrid, Sides};
 use self::polygons::{Polygon, large_faces};
+use crate::command_attributes::class;
 use crate::lights::light_culling_setting;
 
 /// An occluder's radius spans at least this share of half the picture's height.
@@ -138,12 +139,9 @@ impl Feature for Occlusion {
     }
 
     fn lower(&mut self, command: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
-        let CommandKind::Custom { attributes, .. } = &command.kind else { return Ok(()) };
-        let class = attributes.iter().find(|attribute| attribute.name == "class");
-        let class = class.map_or("", |class| class.value.trim());
         if lowering.occluding_depth().is_some() {
             let mut pass = PassDesc::compute("cull hidden");
-            let solids = lowering.geometry(&mut pass, GeometryDesc::new("DEPTH").class(class.into()).solid_only());
+            let solids = lowering.geometry(&mut pass, GeometryDesc::new("DEPTH").class(class(command)).solid_only());
             lowering.add(pass, CullHidden(solids));
         }
         Ok(())

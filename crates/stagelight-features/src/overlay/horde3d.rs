@@ -10,7 +10,7 @@ use stagelight_scene::{MaterialId, SceneError};
 
 use super::Overlay;
 use super::painter::MOST_ITEMS;
-use super::pass::Instances;
+use crate::instances::Instances;
 
 /// `Instance` in `stagelight::horde3d_overlay`.
 #[repr(C)]
@@ -98,7 +98,7 @@ impl Pass for MaterialPass {
     }
 
     fn prepare(&mut self, overlay: &mut Overlay, frame: &mut Frame, info: &PassInfo) {
-        self.instances.upload(frame, &overlay.shown.quads);
+        self.instances.upload(&frame.gpu, "Horde3D overlays", &overlay.shown.quads);
         self.draw.prepare(frame, info);
     }
 

@@ -16,14 +16,16 @@ pub use indicators::{BarId, FloatingText, HealthBar, Indicators};
 pub use minimap::Minimap;
 pub(crate) use painter::Item;
 pub use painter::Painter;
-pub(crate) use pass::{Instances, Paints, SheetPass};
+pub(crate) use pass::{Paints, SheetPass};
 pub(crate) use quads::Batch as QuadBatch;
 pub(crate) use sheet::Sheet;
 use stagelight_assets::Diagnostic;
-use stagelight_assets::pipeline::{Command, CommandKind};
+use stagelight_assets::pipeline::Command;
 use stagelight_core::{Feature, Frame, Lowering, Registry};
 pub use style::{Anchor, Color, Picture, Rect, Scale, Style, TextStyle};
 pub use text::Font;
+
+use crate::command_attributes;
 
 /// The context of `DrawOverlays` that draws what is painted, and the one that it has unless it names another.
 const CONTEXT: &str = "OVERLAY";
@@ -97,9 +99,8 @@ impl Feature for Overlay {
     }
 
     fn lower(&mut self, command: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
-        let CommandKind::Custom { attributes, .. } = &command.kind else { return Ok(()) };
-        let named = attributes.iter().find(|attribute| attribute.name == "context" && !attribute.value.is_empty());
-        let context = named.map_or(CONTEXT, |attribute| &attribute.value);
+        let context = Some(command_attributes::text(command, "context")).filter(|named| !named.is_empty());
+        let context = context.unwrap_or(CONTEXT);
         self.shown.lower(context, lowering);
         if context == CONTEXT {
             pass::SheetPass::<Self>::add("DrawOverlays", &self.sheet, lowering);

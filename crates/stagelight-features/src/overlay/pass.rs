@@ -9,6 +9,7 @@ use stagelight_graph::{PassInfo, Size};
 
 use super::quads::{Batch, Quad};
 use super::sheet::Sheet;
+use crate::instances::Instances;
 
 pub(super) const SHADER: &str = "shaders/stagelight/overlay.wesl";
 
@@ -16,28 +17,6 @@ pub(super) const SHADER: &str = "shaders/stagelight/overlay.wesl";
 pub(crate) trait Paints: Feature {
     /// Fills `batch` for a target of `size` pixels.
     fn compose(&mut self, frame: &mut Frame, size: Vec2, batch: &mut Batch);
-}
-
-/// A vertex buffer that grows to hold what it is given.
-#[derive(Default)]
-pub(crate) struct Instances(Option<wgpu::Buffer>);
-
-impl Instances {
-    pub fn upload<T: bytemuck::Pod>(&mut self, frame: &Frame, items: &[T]) {
-        let bytes = size_of_val(items) as u64;
-        self.0.take_if(|buffer| buffer.size() < bytes);
-        let make = || frame.gpu.buffer("overlay quads", (bytes * 2).max(1 << 16), wgpu::BufferUsages::VERTEX);
-        frame.gpu.queue().write_buffer(self.0.get_or_insert_with(make), 0, bytemuck::cast_slice(items));
-    }
-
-    /// Draws a strip of four vertices for each item of `run`.
-    pub fn draw<T>(&self, run: &std::ops::Range<usize>, frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>) {
-        if let Some(buffer) = &self.0 {
-            pass.set_vertex_buffer(0, buffer.slice((run.start * size_of::<T>()) as u64..));
-            pass.draw(0..4, 0..run.len() as u32);
-            frame.count_draws(1, run.len() as u64 * 2);
-        }
-    }
 }
 
 pub(crate) struct SheetPass<F> {
@@ -76,7 +55,7 @@ impl<F: Paints> Pass for SheetPass<F> {
     }
 
     fn prepare(&mut self, _: &mut F, frame: &mut Frame, info: &PassInfo) {
-        self.instances.upload(frame, &self.batch.quads);
+        self.instances.upload(&frame.gpu, "overlay quads", &self.batch.quads);
         self.draw.prepare(frame, info);
     }
 

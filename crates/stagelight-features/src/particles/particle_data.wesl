@@ -5,7 +5,7 @@ const TAU = 6.2831853;
 const CURVE_STEPS = 64u;
 const STYLE_ROWS = 6u;
 
-const BILLBOARD = 0u;
+// How a quad faces. A billboard is 0.
 const STRETCHED = 1u;
 const GROUND = 2u;
 const UPRIGHT = 3u;

@@ -64,7 +64,7 @@ impl Styles {
     }
 }
 
-/// `Style` in `stagelight::particle_data`, and then its curves. `region` is the sprite's corner and size in texels.
+/// The rows that `stagelight::particles` reads, and then the curves. `region` is the sprite's corner and size in texels.
 fn write(emitter: &Emitter, region: Option<Vec4>, rows: &mut Vec<[u32; 4]>) {
     let (facing, seconds, segments) = match emitter.facing {
         Facing::Stretched(seconds) => (1.0, seconds, 1),

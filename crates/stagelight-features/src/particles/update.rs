@@ -32,7 +32,6 @@ impl Names {
         let about = "The most particles that are alive at once. A trail counts once for each of its segments.";
         Self {
             budget: registry.setting(Setting::number("particle_budget", "250000", 0.0..=1e6, about)),
-            // The core's own.
             optimize: registry.find_setting("optimize").unwrap_or_default(),
             store: ["particle_records", "particle_slots"].map(|name| registry.shared(name)),
             styles: ["particle_styles", "particle_sprites"].map(|name| registry.shared(name)),

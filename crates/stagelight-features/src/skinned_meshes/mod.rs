@@ -8,8 +8,8 @@ use stagelight_assets::pipeline::{BufferIndex, Command};
 use stagelight_core::{Feature, GeometryDesc, Hook, Lowering, PassDesc, Registry, Setting, SettingId};
 use stagelight_graph::{Init, TextureDesc, TextureRef};
 
+use crate::command_attributes::class;
 use crate::ground::{self, Cast};
-use crate::static_geometry::class;
 
 /// The material class that makes a unit of an object with no skin, such as a tower. `Unit.Tower` does too.
 pub const UNIT_CLASS: &str = "Unit";

@@ -10,7 +10,8 @@ use stagelight_core::{Draw, DrawDesc, Feature, Frame, Lowering, Pass, Registry, 
 use stagelight_graph::PassInfo;
 use stagelight_scene::SceneError;
 
-use crate::ground::{self, Area, Instances, SceneryWatch, byte_texture, check_count, check_numbers, require};
+use crate::ground::{self, Area, SceneryWatch, byte_texture, check_count, check_numbers, require};
+use crate::instances::Instances;
 
 /// A level sheet of water. It shows wherever the ground in its area lies below it, so the ground gives it its shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,10 +60,16 @@ impl WaterBody {
         Self { flow: flow.into(), ..self }
     }
 
-    /// Sets the strengths of the waves and of the foam.
+    /// Sets the strength of the waves.
     #[must_use]
-    pub fn roughness(self, waves: f32, foam: f32) -> Self {
-        Self { waves, foam, ..self }
+    pub fn waves(self, waves: f32) -> Self {
+        Self { waves, ..self }
+    }
+
+    /// Sets the strength of the foam.
+    #[must_use]
+    pub fn foam(self, foam: f32) -> Self {
+        Self { foam, ..self }
     }
 
     fn rows(&self) -> Rows {
@@ -160,7 +167,8 @@ pub struct Water {
     scenery: SceneryWatch,
     shores_found: bool,
     /// The bodies, and the pads and then the insects.
-    instances: Option<[Instances; 2]>,
+    instances: [Instances; 2],
+    uploaded: bool,
     /// The waves' texture, and the shores' texture and area.
     names: [SharedId; 3],
 }
@@ -180,21 +188,21 @@ impl Water {
         let shape = |body: &WaterBody| (body.area, body.level);
         self.shores_found &= self.bodies.iter().map(shape).eq(bodies.iter().map(shape));
         bodies.clone_into(&mut self.bodies);
-        self.instances = None;
+        self.uploaded = false;
         Ok(())
     }
 
     /// Replaces the lily pads.
     pub fn set_lily_pads(&mut self, pads: &[LilyPad]) -> Result<(), SceneError> {
         check_count("lily pads", pads.len(), Self::MAX_LIFE)?;
-        (self.pads, self.instances) = (checked("lily pad", pads.iter().map(LilyPad::rows))?, None);
+        (self.pads, self.uploaded) = (checked("lily pad", pads.iter().map(LilyPad::rows))?, false);
         Ok(())
     }
 
     /// Replaces the insects.
     pub fn set_insects(&mut self, insects: &[Insect]) -> Result<(), SceneError> {
         check_count("insects", insects.len(), Self::MAX_LIFE)?;
-        (self.insects, self.instances) = (checked("insect", insects.iter().map(Insect::rows))?, None);
+        (self.insects, self.uploaded) = (checked("insect", insects.iter().map(Insect::rows))?, false);
         Ok(())
     }
 
@@ -204,14 +212,11 @@ impl Water {
 
     fn upload(&mut self, frame: &mut Frame) {
         let [waves, shores, shore_area] = self.names;
-        self.instances.get_or_insert_with(|| {
-            let lists = [self.bodies.iter().map(WaterBody::rows).collect(), [&self.pads[..], &self.insects].concat()];
-            lists.map(|rows: Vec<Rows>| {
-                let mut instances = Instances::default();
-                instances.upload(&frame.gpu, "water", &rows);
-                instances
-            })
-        });
+        if !std::mem::replace(&mut self.uploaded, true) {
+            let bodies: Vec<Rows> = self.bodies.iter().map(WaterBody::rows).collect();
+            self.instances[0].upload(&frame.gpu, "water", &bodies);
+            self.instances[1].upload(&frame.gpu, "water life", &[&self.pads[..], &self.insects].concat());
+        }
         if self.bodies.is_empty() {
             return;
         }
@@ -260,7 +265,7 @@ impl Feature for Water {
     }
 
     fn forget_gpu(&mut self) {
-        (self.instances, self.shores_found) = (None, false);
+        (self.instances, self.uploaded, self.shores_found) = Default::default();
     }
 }
 
@@ -283,7 +288,7 @@ impl Pass for Sheets {
     }
 
     fn render(&mut self, water: &mut Water, frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
-        let (Some(instances), counts) = (&water.instances, water.counts()) else { return };
+        let (instances, counts) = (&water.instances, water.counts());
         let lists = [0, 0, 1].map(|list| (&instances[list], counts[list]));
         for (draw, (instances, count)) in self.0.iter().zip(lists).filter(|(_, (_, count))| *count > 0) {
             draw.bind(pass, |pass| {

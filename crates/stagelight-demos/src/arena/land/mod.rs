@@ -34,7 +34,7 @@ pub(super) fn build(renderer: &mut Renderer, layout: &Layout, random: &mut Rando
     let sun = Light::directional(3.0).color([1.0, 0.82, 0.58]);
     scene.spawn_light(sun, Transform::IDENTITY.looking_along(vec3(0.7, -0.68, -0.16), Vec3::Y))?;
     let [zenith, horizon, ground] = [vec3(0.15, 0.23, 0.44), vec3(0.2, 0.23, 0.4), vec3(0.16, 0.13, 0.12)];
-    renderer.feature_mut::<Environment>()?.gradient = Some(Gradient { zenith, horizon, ground });
+    renderer.feature_mut::<Environment>()?.gradient = Some(Gradient::new(zenith, horizon, ground));
     renderer.feature_mut::<Grass>()?.plant(&tufts(layout, random))?;
     fill_river(renderer.feature_mut()?, layout, random)?;
 
@@ -74,7 +74,7 @@ fn tufts(layout: &Layout, random: &mut Random) -> Vec<Tuft> {
 
 fn fill_river(water: &mut Water, layout: &Layout, random: &mut Random) -> Result<(), Error> {
     let river = WaterBody::new(map_area(), WATER_LEVEL).flow(DOWNSTREAM * 0.35);
-    water.set_bodies(&[river.colors(rgb(0x28a8a0), rgb(0x085080)).clarity(0.45).roughness(0.8, 0.6)])?;
+    water.set_bodies(&[river.colors(rgb(0x28a8a0), rgb(0x085080)).clarity(0.45).waves(0.8).foam(0.6)])?;
     let (mut pads, mut insects) = (Vec::new(), Vec::new());
     for place in scattered(random, 0.8) {
         let (river, point) = (layout.river(place), vec3(place.x, WATER_LEVEL, place.y));

@@ -10,7 +10,7 @@ fn pond(pipeline: &str, waves: f32, foam: f32) -> Stage {
     stage.set("shadows", "off");
     stage.place(shapes::cube(Vec3::new(2.0, 4.0, 2.0)), unlit(GREEN), Transform::IDENTITY);
     let body = WaterBody::new(Area::new([-3.5, -4.0], [4.0, 4.0]), 1.0).colors(Vec3::X, Vec3::Z).clarity(1.0);
-    feature::<Water>(&mut stage).set_bodies(&[body.roughness(waves, foam)]).unwrap();
+    feature::<Water>(&mut stage).set_bodies(&[body.waves(waves).foam(foam)]).unwrap();
     stage
 }
 
@@ -77,4 +77,15 @@ fn bad_water_is_refused() {
     assert!(water.set_bodies(&[WaterBody::new(area, 0.0); Water::MAX_BODIES + 1]).is_err());
     assert!(water.set_lily_pads(&[LilyPad::new(Vec3::NAN, 1.0)]).is_err());
     assert!(water.set_insects(&[Insect::new(Vec3::ZERO, 1e30)]).is_err());
+}
+
+#[test]
+fn moving_a_lily_pad_makes_no_gpu_object() {
+    let mut stage = pond("moba", 0.0, 0.0);
+    let canvas = stage.renderer.canvas(stage.size).unwrap();
+    let created = [2.0, 2.1, 2.2, 2.3].map(|x| {
+        feature::<Water>(&mut stage).set_lily_pads(&[LilyPad::new(Vec3::new(x, 1.0, 0.0), 0.4)]).unwrap();
+        stage.renderer.render(&[stagelight::View::new(stage.camera, &canvas)]).unwrap().gpu_objects_created
+    });
+    assert_eq!(created[2..], [0; 2]);
 }
