@@ -208,6 +208,12 @@ impl Frame {
         self.settling
     }
 
+    /// Whether a feature's `begin_frame` should wait for the files that it is reading, as for a snapshot.
+    #[doc(hidden)]
+    pub fn waits_for_loads(&self) -> bool {
+        self.waits
+    }
+
     /// Where files are found.
     pub fn content(&self) -> &Content {
         &self.shaders.sources.content

@@ -124,7 +124,7 @@ pub extern "C" fn sl_sky_set(renderer: sl_renderer, zenith: sl_vec3, horizon: sl
         let colors @ [zenith, horizon, ground] = [zenith, horizon, ground].map(Vec3::from);
         let is_sound = colors.iter().all(|color| color.is_finite() && color.min_element() >= 0.0);
         require!(is_sound, "a colour of the sky is negative, a NaN or an infinity");
-        host.feature::<Environment>()?.gradient = Some(Gradient { zenith, horizon, ground });
+        host.feature::<Environment>()?.gradient = Some(Gradient::new(zenith, horizon, ground));
         Ok(())
     })
 }

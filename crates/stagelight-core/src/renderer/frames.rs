@@ -106,6 +106,7 @@ impl Renderer {
                 feature.use_others(&mut crate::OtherFeatures([before, after]), frame);
             }
         }
+        frame.waits = false;
     }
 
     pub(super) fn end_frame(&mut self) {

@@ -21,6 +21,7 @@ use panorama::Panorama;
 /// A sky that fades from one colour overhead, through another at the horizon, to a third below.
 /// Each is a radiance in linear RGB.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Gradient {
     /// Straight up.
     pub zenith: Vec3,
@@ -133,7 +134,7 @@ impl Feature for Environment {
 
     fn begin_frame(&mut self, frame: &mut Frame) {
         self.uploaded &= !self.panorama.follow(frame.settings.text(self.settings[1]), frame.content());
-        if let Some(outcome) = self.panorama.collect() {
+        if let Some(outcome) = self.panorama.collect(frame.waits_for_loads()) {
             outcome.unwrap_or_else(|problem| frame.report(problem));
             self.uploaded = false;
         }

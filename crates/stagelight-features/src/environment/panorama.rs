@@ -46,9 +46,10 @@ impl Panorama {
         true
     }
 
-    /// The outcome of the load, if it has just ended.
-    pub fn collect(&mut self) -> Option<Result<(), Diagnostic>> {
-        let reading = self.loading.as_ref()?.try_recv().ok()?;
+    /// The outcome of the load, if it has just ended. With `waits`, it does end.
+    pub fn collect(&mut self, waits: bool) -> Option<Result<(), Diagnostic>> {
+        let receiver = self.loading.as_ref()?;
+        let reading = if waits { receiver.recv().ok() } else { receiver.try_recv().ok() }?;
         Some(self.adopt(reading))
     }
 
