@@ -3,21 +3,29 @@
 use std::path::Path;
 
 use crate::{
-    AlphaMode, Content, Diagnostic, Diagnostics, ModelData, Place, Severity, read_gltf, read_horde3d_scene,
+    AlphaMode, Content, Diagnostic, Diagnostics, ModelData, Place, Severity, read_gltf_file, read_horde3d_scene,
     read_material,
 };
 
 /// Reads a `.gltf` or `.glb` file, or a Horde3D scene (`.xml`), going by its extension in any case.
 ///
-/// The file's own folder is searched after the roots of `content`. A glTF material that is named after a material
-/// file, such as `toon.material.xml`, takes that file's shader, class, flags and values.
+/// `path` is the file's own, or a content path. For what the file names, its own folder is searched after the roots of
+/// `content`. A glTF material that is named after a material file, such as `toon.material.xml`, takes that file's
+/// shader, class, flags and values.
 pub fn read_model(content: &Content, path: &Path, warnings: &mut Diagnostics) -> Result<ModelData, Diagnostics> {
-    let mut content = content.clone();
+    // A mistyped name or a folder is a likelier fault than the format, and has its own message.
+    let file = content.open(path).or_else(|problem| match (problem.id, path.to_str()) {
+        ("missing-file", Some(name)) if path.is_relative() => {
+            content.find(name).map_err(|other| if other.id == "over-limit" { other } else { problem })
+        }
+        _ => Err(problem),
+    })?;
+    let (path, mut content) = (file.path.as_deref().unwrap_or(path), content.clone());
     content.add_root(path.parent().unwrap_or(path));
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let help = match extension.as_str() {
         "gltf" | "glb" => {
-            let mut model = read_gltf(&content, path, warnings)?;
+            let mut model = read_gltf_file(&content, &file, warnings)?;
             (0..model.materials.len()).for_each(|index| apply_material_file(&content, &mut model, index, warnings));
             return Ok(model);
         }
@@ -25,8 +33,7 @@ pub fn read_model(content: &Content, path: &Path, warnings: &mut Diagnostics) ->
         "geo" => "open the .scene.xml that uses this geometry",
         _ => "models are .gltf, .glb or .scene.xml; export it as glTF",
     };
-    // A mistyped name or a folder is the likelier fault, and has its own message.
-    content.open(path)?;
+
     let name = path.display().to_string();
     let problem = Diagnostic::error("unknown-format", format!("{name} is not a kind of model that Stagelight reads"));
     Err(problem.at(Place::file(name)).help(help).into())

@@ -38,8 +38,7 @@ static world open_world(const sl_window_desc *window) {
     sl_renderer_desc desc = sl_renderer_desc_default();
     desc.window = window;
     desc.on_error = give_up;
-    sl_result result = sl_renderer_create(&desc, &w.renderer);
-    if (result != SL_OK) give_up(NULL, result, sl_last_error());
+    sl_renderer_create(&desc, &w.renderer);
     sl_renderer r = w.renderer;
 
     sl_mesh ground, box, ball;

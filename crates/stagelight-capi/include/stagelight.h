@@ -99,14 +99,15 @@ const char *sl_version(void);
 // =====================================================================================================================
 // Results and problems.
 //
-// A call that fails changes nothing, unless it says so, and writes none of its outputs. Any output may be NULL.
+// A call that fails changes nothing, unless it says so. A single handle that it would have given becomes 0, and its
+// other outputs are left alone. Any output may be NULL.
 
 // How a call went. Errors are below 0, and later releases may add more of them.
 typedef int32_t sl_result;
 enum {
     // It was done.
     SL_OK = 0,
-    // No error, but there was nothing to give, and no output was written. Only a call that says so returns it.
+    // No error, but there was nothing to give, so outputs are as after an error. Only a call that says so returns it.
     SL_NONE = 1,
     // A pointer was NULL, a number was out of range or not finite, or data contradicted itself.
     SL_ERROR_ARGUMENT = -1,
@@ -351,7 +352,7 @@ typedef struct sl_renderer_desc {
     uint32_t reserved;
     // The window to draw to, or NULL.
     const sl_window_desc *window;
-    // Told of every error, so that a game need not check each call.
+    // Told of every error, that of `sl_renderer_create` too, so that a game need not check each call.
     sl_error_fn on_error;
     // The host's own source of files, such as an archive. It is asked before the disk.
     sl_read_fn read;
@@ -445,8 +446,8 @@ sl_result sl_list(sl_renderer renderer, sl_handle owner, sl_kind kind, sl_handle
 // Files.
 //
 // Every path is looked for in memory, then with the renderer's read callback, then on the disk. A content path, which
-// is what one file calls another and what the loading calls take, is tried under each root in turn, and then among the
-// built-in files.
+// is what one file calls another, is tried under each root in turn, and then among the built-in files. A loading call
+// takes a file's own path or a content path.
 
 // Adds a folder to the roots, after those that are there.
 sl_result sl_content_add_root(sl_renderer renderer, const char *folder);

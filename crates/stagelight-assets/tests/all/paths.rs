@@ -29,6 +29,19 @@ fn every_spelling_of_a_path_finds_the_file() {
 }
 
 #[test]
+fn a_model_is_found_under_a_root() {
+    let (folder, content) = content();
+    let read = |path: &str| stagelight_assets::read_model(&content, path.as_ref(), &mut Default::default());
+    for (path, text) in [("models/c.gltf", r#"{"asset": {"version": "2.0"}}"#), ("c.scene.xml", "<Group/>")] {
+        let real = folder.path().join("root").join(path);
+        std::fs::write(&real, text).unwrap();
+        assert_eq!(read(path).unwrap().sources, [real]);
+    }
+    assert!(read("models/d.gltf").unwrap_err().has("missing-file"));
+    assert!(read("../other/b.gltf").unwrap_err().has("missing-file"));
+}
+
+#[test]
 fn a_file_reaches_its_own_folder_and_the_roots() {
     let (folder, content) = content();
     let [inside, outside] =

@@ -82,7 +82,7 @@ pub extern "C" fn sl_time_get(renderer: sl_renderer, seconds: Out<f64>) -> sl_re
 
 /// A model's first clip of this name. `sl_list` gives them all.
 #[unsafe(no_mangle)]
-pub extern "C" fn sl_clip_find(renderer: sl_renderer, model: sl_model, name: Text, clip: Out<sl_clip>) -> sl_result {
+pub extern "C" fn sl_clip_find(renderer: sl_renderer, model: sl_model, name: Text, clip: Found<sl_clip>) -> sl_result {
     with(renderer, |host| {
         let (model, name, scene) = (ModelId::from_bits(model), name.get("the name")?, host.renderer.scene());
         let names = scene.model_clips(model)?.iter().flat_map(|clip| scene.clip_name(*clip));
@@ -92,7 +92,7 @@ pub extern "C" fn sl_clip_find(renderer: sl_renderer, model: sl_model, name: Tex
 
 /// Loads a Horde3D `.anim`, which plays on any model by the names of its nodes.
 #[unsafe(no_mangle)]
-pub extern "C" fn sl_clip_load(renderer: sl_renderer, path: Text, clip: Out<sl_clip>) -> sl_result {
+pub extern "C" fn sl_clip_load(renderer: sl_renderer, path: Text, clip: Found<sl_clip>) -> sl_result {
     with(renderer, |host| clip.put(host.renderer.load_clip(path.get("the path")?)?.to_bits()))
 }
 

@@ -86,7 +86,7 @@ pub extern "C" fn sl_camera_create(
     renderer: sl_renderer,
     node: sl_node,
     desc: In<sl_camera_desc>,
-    camera: Out<sl_camera>,
+    camera: Found<sl_camera>,
 ) -> sl_result {
     with(renderer, |host| {
         let desc = desc.desc()?;

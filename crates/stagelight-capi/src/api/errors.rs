@@ -1,6 +1,7 @@
 //! Results and problems.
 //!
-//! A call that fails changes nothing, unless it says so, and writes none of its outputs. Any output may be NULL.
+//! A call that fails changes nothing, unless it says so. A single handle that it would have given becomes 0, and its
+//! other outputs are left alone. Any output may be NULL.
 
 use std::cell::RefCell;
 
@@ -13,7 +14,7 @@ use crate::boundary::{Growable, Problem, last_failure};
 pub enum sl_result {
     /// It was done.
     SL_OK = 0,
-    /// No error, but there was nothing to give, and no output was written. Only a call that says so returns it.
+    /// No error, but there was nothing to give, so outputs are as after an error. Only a call that says so returns it.
     SL_NONE = 1,
     /// A pointer was NULL, a number was out of range or not finite, or data contradicted itself.
     SL_ERROR_ARGUMENT = -1,

@@ -1,8 +1,8 @@
 //! Files.
 //!
 //! Every path is looked for in memory, then with the renderer's read callback, then on the disk. A content path, which
-//! is what one file calls another and what the loading calls take, is tried under each root in turn, and then among the
-//! built-in files.
+//! is what one file calls another, is tried under each root in turn, and then among the built-in files. A loading call
+//! takes a file's own path or a content path.
 
 use stagelight::Watcher;
 

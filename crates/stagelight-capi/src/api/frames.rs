@@ -53,7 +53,7 @@ pub extern "C" fn sl_canvas_create(
     renderer: sl_renderer,
     width: u32,
     height: u32,
-    canvas: Out<sl_canvas>,
+    canvas: Found<sl_canvas>,
 ) -> sl_result {
     with(renderer, |host| {
         host.recover()?;

@@ -67,7 +67,7 @@ pub extern "C" fn sl_name_of(
 
 /// The node that an object, light or camera is on.
 #[unsafe(no_mangle)]
-pub extern "C" fn sl_node_of(renderer: sl_renderer, handle: sl_handle, node: Out<sl_node>) -> sl_result {
+pub extern "C" fn sl_node_of(renderer: sl_renderer, handle: sl_handle, node: Found<sl_node>) -> sl_result {
     with(renderer, |host| {
         let scene = host.renderer.scene();
         let found = scene.object(ObjectId::from_bits(handle)).map(|object| object.node);

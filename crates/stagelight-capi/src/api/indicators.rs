@@ -82,7 +82,7 @@ impl sl_bar_desc {
 
 /// Adds a bar, which starts full.
 #[unsafe(no_mangle)]
-pub extern "C" fn sl_bar_create(renderer: sl_renderer, desc: In<sl_bar_desc>, bar: Out<sl_bar>) -> sl_result {
+pub extern "C" fn sl_bar_create(renderer: sl_renderer, desc: In<sl_bar_desc>, bar: Found<sl_bar>) -> sl_result {
     with(renderer, |host| {
         let mut made = HealthBar::at(Vec3::ZERO, 1.0);
         desc.desc()?.editor(host)?(&mut made);

@@ -71,7 +71,7 @@ pub extern "C" fn sl_light_create(
     renderer: sl_renderer,
     node: sl_node,
     desc: In<sl_light_desc>,
-    light: Out<sl_light>,
+    light: Found<sl_light>,
 ) -> sl_result {
     with(renderer, |host| {
         light.put(host.scene().add_light(NodeId::from_bits(node), desc.desc()?.over(Light::default())?)?.to_bits())

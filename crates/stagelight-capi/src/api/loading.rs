@@ -9,7 +9,7 @@ use super::prelude::*;
 
 /// Starts to load a model. Its instances show nothing until it is in, and that is the time to find its nodes and clips.
 #[unsafe(no_mangle)]
-pub extern "C" fn sl_model_load_async(renderer: sl_renderer, path: Text, model: Out<sl_model>) -> sl_result {
+pub extern "C" fn sl_model_load_async(renderer: sl_renderer, path: Text, model: Found<sl_model>) -> sl_result {
     with(renderer, |host| {
         host.renderer.set_placeholder(ModelData::default());
         model.put(host.renderer.load_model_in_background(path.get("the path")?)?.to_bits())
@@ -22,7 +22,7 @@ pub extern "C" fn sl_texture_load_async(
     renderer: sl_renderer,
     path: Text,
     is_color: sl_bool,
-    texture: Out<sl_texture>,
+    texture: Found<sl_texture>,
 ) -> sl_result {
     with(renderer, |host| {
         texture.put(host.renderer.load_texture_in_background(path.get("the path")?, is_color != 0)?.to_bits())

@@ -150,20 +150,24 @@ impl sl_sampler_desc {
 pub extern "C" fn sl_material_create(
     renderer: sl_renderer,
     desc: In<sl_material_desc>,
-    material: Out<sl_material>,
+    material: Found<sl_material>,
 ) -> sl_result {
     with(renderer, |host| material.put(host.scene().add_material(desc.desc()?.material()?)?.to_bits()))
 }
 
 /// Loads the material file at a content path. The same path gives the same handle again.
 #[unsafe(no_mangle)]
-pub extern "C" fn sl_material_load(renderer: sl_renderer, path: Text, material: Out<sl_material>) -> sl_result {
+pub extern "C" fn sl_material_load(renderer: sl_renderer, path: Text, material: Found<sl_material>) -> sl_result {
     with(renderer, |host| material.put(host.renderer.load_material(path.get("the path")?)?.to_bits()))
 }
 
 /// Adds a copy of a material, with no name, to change for some objects alone.
 #[unsafe(no_mangle)]
-pub extern "C" fn sl_material_clone(renderer: sl_renderer, original: sl_material, copy: Out<sl_material>) -> sl_result {
+pub extern "C" fn sl_material_clone(
+    renderer: sl_renderer,
+    original: sl_material,
+    copy: Found<sl_material>,
+) -> sl_result {
     with(renderer, |host| {
         let mut material = host.scene().material(MaterialId::from_bits(original))?.clone().named("");
         material.source = None;
@@ -173,7 +177,7 @@ pub extern "C" fn sl_material_clone(renderer: sl_renderer, original: sl_material
 
 /// A material of this name. It is a search, so keep the handle.
 #[unsafe(no_mangle)]
-pub extern "C" fn sl_material_find(renderer: sl_renderer, name: Text, material: Out<sl_material>) -> sl_result {
+pub extern "C" fn sl_material_find(renderer: sl_renderer, name: Text, material: Found<sl_material>) -> sl_result {
     with(renderer, |host| {
         let (name, scene) = (name.get("the name")?, host.renderer.scene());
         let unknown = || Failure::unknown("material", name, scene.materials().map(|(_, known)| known.name.as_str()));
@@ -241,7 +245,7 @@ pub extern "C" fn sl_material_get_texture(
     renderer: sl_renderer,
     material: sl_material,
     name: Text,
-    texture: Out<sl_texture>,
+    texture: Found<sl_texture>,
 ) -> sl_result {
     with(renderer, |host| {
         let (material, name) = (host.scene().material(MaterialId::from_bits(material))?, name.get("the name")?);

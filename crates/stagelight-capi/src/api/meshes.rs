@@ -91,19 +91,19 @@ impl sl_mesh_desc {
 
 /// Adds a mesh.
 #[unsafe(no_mangle)]
-pub extern "C" fn sl_mesh_create(renderer: sl_renderer, desc: In<sl_mesh_desc>, mesh: Out<sl_mesh>) -> sl_result {
+pub extern "C" fn sl_mesh_create(renderer: sl_renderer, desc: In<sl_mesh_desc>, mesh: Found<sl_mesh>) -> sl_result {
     with(renderer, |host| mesh.put(host.scene().add_mesh(desc.required_desc()?.mesh()?)?.to_bits()))
 }
 
 /// Adds a box with these sides, round the origin.
 #[unsafe(no_mangle)]
-pub extern "C" fn sl_mesh_create_box(renderer: sl_renderer, size: sl_vec3, mesh: Out<sl_mesh>) -> sl_result {
+pub extern "C" fn sl_mesh_create_box(renderer: sl_renderer, size: sl_vec3, mesh: Found<sl_mesh>) -> sl_result {
     with(renderer, |host| mesh.put(host.scene().add_mesh(shapes::cube(size.into()))?.to_bits()))
 }
 
 /// Adds a rectangle that faces +Y, with these lengths along X and Z.
 #[unsafe(no_mangle)]
-pub extern "C" fn sl_mesh_create_plane(renderer: sl_renderer, size: sl_vec2, mesh: Out<sl_mesh>) -> sl_result {
+pub extern "C" fn sl_mesh_create_plane(renderer: sl_renderer, size: sl_vec2, mesh: Found<sl_mesh>) -> sl_result {
     with(renderer, |host| mesh.put(host.scene().add_mesh(shapes::plane(size.into()))?.to_bits()))
 }
 
@@ -113,7 +113,7 @@ pub extern "C" fn sl_mesh_create_sphere(
     renderer: sl_renderer,
     radius: f32,
     segments: u32,
-    mesh: Out<sl_mesh>,
+    mesh: Found<sl_mesh>,
 ) -> sl_result {
     with(renderer, |host| mesh.put(host.scene().add_mesh(shapes::sphere(radius, segments))?.to_bits()))
 }
@@ -125,7 +125,7 @@ pub extern "C" fn sl_mesh_create_cylinder(
     radius: f32,
     height: f32,
     segments: u32,
-    mesh: Out<sl_mesh>,
+    mesh: Found<sl_mesh>,
 ) -> sl_result {
     with(renderer, |host| mesh.put(host.scene().add_mesh(shapes::cylinder(radius, height, segments))?.to_bits()))
 }

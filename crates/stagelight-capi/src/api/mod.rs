@@ -41,6 +41,6 @@ mod prelude {
     pub(super) use super::errors::sl_result;
     pub(super) use super::math::*;
     pub(super) use super::types::*;
-    pub(super) use crate::boundary::{Choice, Failure, In, Out, Outcome, Text, alone, growable, require, with};
+    pub(super) use crate::boundary::{Choice, Failure, Found, In, Out, Outcome, Text, alone, growable, require, with};
     pub(super) use crate::handles::optional;
 }

@@ -6,7 +6,7 @@ use super::prelude::*;
 
 /// Loads a `.gltf`, a `.glb` or a Horde3D `.scene.xml`. Each call loads it anew, so keep the handle.
 #[unsafe(no_mangle)]
-pub extern "C" fn sl_model_load(renderer: sl_renderer, path: Text, model: Out<sl_model>) -> sl_result {
+pub extern "C" fn sl_model_load(renderer: sl_renderer, path: Text, model: Found<sl_model>) -> sl_result {
     with(renderer, |host| model.put(host.renderer.load_model(path.get("the path")?)?.to_bits()))
 }
 
@@ -22,7 +22,7 @@ pub extern "C" fn sl_model_instantiate(
     renderer: sl_renderer,
     model: sl_model,
     parent: sl_node,
-    root: Out<sl_node>,
+    root: Found<sl_node>,
 ) -> sl_result {
     with(renderer, |host| {
         root.put(host.scene().instantiate(ModelId::from_bits(model), optional(parent, NodeId::from_bits))?.to_bits())

@@ -9,7 +9,12 @@ use super::prelude::*;
 
 /// Adds a node at its parent's origin, or with the parent 0 at the world's. The name may be NULL, and may repeat.
 #[unsafe(no_mangle)]
-pub extern "C" fn sl_node_create(renderer: sl_renderer, parent: sl_node, name: Text, node: Out<sl_node>) -> sl_result {
+pub extern "C" fn sl_node_create(
+    renderer: sl_renderer,
+    parent: sl_node,
+    name: Text,
+    node: Found<sl_node>,
+) -> sl_result {
     with(renderer, |host| {
         let (parent, name) = (optional(parent, NodeId::from_bits), name.or_empty("the name")?);
         node.put(host.scene().add_node(name, parent, Transform::IDENTITY)?.to_bits())
@@ -34,7 +39,7 @@ pub extern "C" fn sl_node_destroy_all(renderer: sl_renderer) -> sl_result {
 
 /// The first node of this name under `top`, or with 0 anywhere. It is a search, so keep the handle.
 #[unsafe(no_mangle)]
-pub extern "C" fn sl_node_find(renderer: sl_renderer, top: sl_node, name: Text, node: Out<sl_node>) -> sl_result {
+pub extern "C" fn sl_node_find(renderer: sl_renderer, top: sl_node, name: Text, node: Found<sl_node>) -> sl_result {
     with(renderer, |host| {
         let (top, name, scene) = (host.optional_node(top)?, name.get("the name")?, host.renderer.scene());
         let found = top.map_or_else(|| scene.find_node(name), |top| scene.find_node_under(top, name));
@@ -57,7 +62,7 @@ pub extern "C" fn sl_node_set_parent(renderer: sl_renderer, node: sl_node, paren
 
 /// A node's parent, which is 0 at the top.
 #[unsafe(no_mangle)]
-pub extern "C" fn sl_node_get_parent(renderer: sl_renderer, node: sl_node, parent: Out<sl_node>) -> sl_result {
+pub extern "C" fn sl_node_get_parent(renderer: sl_renderer, node: sl_node, parent: Found<sl_node>) -> sl_result {
     with(renderer, |host| parent.put(host.scene().parent(NodeId::from_bits(node))?.map_or(0, NodeId::to_bits)))
 }
 

@@ -54,7 +54,7 @@ pub extern "C" fn sl_object_create(
     node: sl_node,
     mesh: sl_mesh,
     material: sl_material,
-    object: Out<sl_object>,
+    object: Found<sl_object>,
 ) -> sl_result {
     with(renderer, |host| {
         let (mesh, material) = (MeshId::from_bits(mesh), MaterialId::from_bits(material));

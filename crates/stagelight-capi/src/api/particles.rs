@@ -39,7 +39,7 @@ growable!(sl_play_desc { layers: 1, rotation: Quat::IDENTITY.into(), scale: 1.0,
 
 /// Loads an `.effect.xml`. The same path gives the same handle again.
 #[unsafe(no_mangle)]
-pub extern "C" fn sl_effect_load(renderer: sl_renderer, path: Text, effect: Out<sl_effect>) -> sl_result {
+pub extern "C" fn sl_effect_load(renderer: sl_renderer, path: Text, effect: Found<sl_effect>) -> sl_result {
     with(renderer, |host| {
         effect.put(host.effects.add_once(Particles::load(&mut host.renderer, path.get("the path")?)?))
     })
@@ -60,7 +60,7 @@ pub extern "C" fn sl_effect_play(
     renderer: sl_renderer,
     effect: sl_effect,
     desc: In<sl_play_desc>,
-    play: Out<sl_play>,
+    play: Found<sl_play>,
 ) -> sl_result {
     with(renderer, |host| {
         let (effect, desc) = (*host.effects.get(effect)?, desc.desc()?);

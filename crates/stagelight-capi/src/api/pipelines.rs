@@ -7,7 +7,7 @@ use super::prelude::*;
 /// Loads a pipeline file, or a stock one: "forward", "deferred", "hdr", "moba" or "mobile". The same name gives the
 /// same handle again. A file's folder becomes a root.
 #[unsafe(no_mangle)]
-pub extern "C" fn sl_pipeline_load(renderer: sl_renderer, name: Text, pipeline: Out<sl_pipeline>) -> sl_result {
+pub extern "C" fn sl_pipeline_load(renderer: sl_renderer, name: Text, pipeline: Found<sl_pipeline>) -> sl_result {
     with(renderer, |host| pipeline.put(host.pipelines.add_once(host.renderer.load_pipeline(name.get("the name")?)?)))
 }
 
@@ -19,7 +19,7 @@ pub extern "C" fn sl_pipeline_set_default(renderer: sl_renderer, pipeline: sl_pi
 
 /// The pipeline that draws a view of this camera unless the view names one.
 #[unsafe(no_mangle)]
-pub extern "C" fn sl_pipeline_for(renderer: sl_renderer, camera: sl_camera, pipeline: Out<sl_pipeline>) -> sl_result {
+pub extern "C" fn sl_pipeline_for(renderer: sl_renderer, camera: sl_camera, pipeline: Found<sl_pipeline>) -> sl_result {
     with(renderer, |host| {
         pipeline.put(host.pipelines.add_once(host.renderer.pipeline_for(CameraId::from_bits(camera))?))
     })

@@ -4,7 +4,7 @@ use stagelight::{Backend, wgpu};
 
 use super::prelude::*;
 use super::window::sl_window_desc;
-use crate::boundary::{AnyResult, Growable, add_renderer, remove_renderer};
+use crate::boundary::{AnyResult, Callback, Growable, add_renderer, opening, remove_renderer};
 use crate::host::Host;
 
 /// A graphics API.
@@ -48,7 +48,7 @@ pub struct sl_renderer_desc {
     pub(crate) reserved: u32,
     /// The window to draw to, or NULL.
     pub(crate) window: In<sl_window_desc>,
-    /// Told of every error, so that a game need not check each call.
+    /// Told of every error, that of `sl_renderer_create` too, so that a game need not check each call.
     pub(crate) on_error: sl_error_fn,
     /// The host's own source of files, such as an archive. It is asked before the disk.
     pub(crate) read: sl_read_fn,
@@ -77,9 +77,10 @@ growable!(sl_device_info {});
 
 /// Opens a device, with an empty scene and every stock effect and pipeline. `desc` may be NULL.
 #[unsafe(no_mangle)]
-pub extern "C" fn sl_renderer_create(desc: In<sl_renderer_desc>, renderer: Out<sl_renderer>) -> sl_result {
-    alone(|| {
+pub extern "C" fn sl_renderer_create(desc: In<sl_renderer_desc>, renderer: Found<sl_renderer>) -> sl_result {
+    opening(|on_error| {
         let desc = desc.desc()?;
+        *on_error = Callback(desc.on_error, desc.user);
         require!(!renderer.is_null(), "the renderer's handle has nowhere to go");
         require!(desc.reserved == 0, "`reserved` is not 0");
         renderer.put(add_renderer(Host::new(&desc)?))

@@ -60,7 +60,7 @@ impl sl_text_desc {
 /// Loads a TrueType or OpenType font, for as long as the renderer lasts. Any text whose own font lacks a letter can
 /// then take it from this one.
 #[unsafe(no_mangle)]
-pub extern "C" fn sl_font_load(renderer: sl_renderer, path: Text, font: Out<sl_font>) -> sl_result {
+pub extern "C" fn sl_font_load(renderer: sl_renderer, path: Text, font: Found<sl_font>) -> sl_result {
     with(renderer, |host| {
         let (path, content) = (path.get("the path")?, host.renderer.content());
         let file = content.open(path.as_ref()).or_else(|problem| content.find(path).map_err(|_| problem))?;

@@ -59,7 +59,7 @@ impl sl_texture_desc {
 
 /// Loads a PNG, JPEG, WebP, TGA, BMP, GIF, Radiance HDR, DDS or KTX file. Each call loads it anew.
 #[unsafe(no_mangle)]
-pub extern "C" fn sl_texture_load(renderer: sl_renderer, path: Text, texture: Out<sl_texture>) -> sl_result {
+pub extern "C" fn sl_texture_load(renderer: sl_renderer, path: Text, texture: Found<sl_texture>) -> sl_result {
     with(renderer, |host| texture.put(host.renderer.load_texture(path.get("the path")?)?.to_bits()))
 }
 
@@ -68,7 +68,7 @@ pub extern "C" fn sl_texture_load(renderer: sl_renderer, path: Text, texture: Ou
 pub extern "C" fn sl_texture_create(
     renderer: sl_renderer,
     desc: In<sl_texture_desc>,
-    texture: Out<sl_texture>,
+    texture: Found<sl_texture>,
 ) -> sl_result {
     with(renderer, |host| texture.put(host.scene().add_texture(desc.required_desc()?.texture()?)?.to_bits()))
 }
@@ -79,7 +79,7 @@ pub extern "C" fn sl_texture_create_target(
     renderer: sl_renderer,
     width: u32,
     height: u32,
-    texture: Out<sl_texture>,
+    texture: Found<sl_texture>,
 ) -> sl_result {
     with(renderer, |host| texture.put(host.scene().add_render_texture(width, height)?.to_bits()))
 }

@@ -51,6 +51,12 @@ pub(crate) fn alone<F: FnOnce() -> Outcome>(body: F) -> sl_result {
     run(std::any::type_name::<F>(), &mut |_| body.take().map_or(Ok(()), |body| body()))
 }
 
+/// A call that makes a renderer. It sets the callback that its errors go to, once it knows that.
+pub(crate) fn opening<F: FnOnce(&mut Callback<sl_error_fn>) -> Outcome>(body: F) -> sl_result {
+    let mut body = Some(body);
+    run(std::any::type_name::<F>(), &mut |on_error| body.take().map_or(Ok(()), |body| body(on_error)))
+}
+
 fn lock(renderer: u64, on_error: &mut Callback<sl_error_fn>, body: &mut dyn FnMut(&mut Host) -> Outcome) -> Outcome {
     let shared = find(renderer)?;
     let mut host = shared.lock().unwrap_or_else(PoisonError::into_inner);

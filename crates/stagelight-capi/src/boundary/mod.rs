@@ -6,8 +6,8 @@ mod failure;
 mod growable;
 mod pointers;
 
-pub(crate) use call::{add_renderer, alone, remove_renderer, with};
+pub(crate) use call::{add_renderer, alone, opening, remove_renderer, with};
 pub(crate) use callbacks::{AnyResult, Callback, Lent};
 pub(crate) use failure::{Failure, Outcome, Problem, last_failure, require};
 pub(crate) use growable::{Growable, growable};
-pub(crate) use pointers::{Choice, In, Out, Text};
+pub(crate) use pointers::{Choice, Found, In, Out, Text};

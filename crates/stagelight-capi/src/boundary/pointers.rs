@@ -23,6 +23,11 @@ pub struct In<T>(pub(super) *const T);
 #[repr(transparent)]
 pub struct Out<T>(pub(super) *mut T);
 
+/// `T *`: where to write one handle. It becomes 0 if the call gives none, so that a host which goes on after an error
+/// never uses whatever its variable held.
+#[repr(transparent)]
+pub struct Found<T: Default>(*mut T);
+
 /// The number of an enum's value, which C is free to get wrong.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -151,6 +156,22 @@ impl<T> Out<T> {
             index += 1;
         }
         count.put(index)
+    }
+}
+
+impl<T: Default> Found<T> {
+    pub(crate) fn is_null(&self) -> bool {
+        self.0.is_null()
+    }
+
+    pub(crate) fn put(mut self, handle: T) -> Outcome {
+        Out(std::mem::take(&mut self.0)).put(handle)
+    }
+}
+
+impl<T: Default> Drop for Found<T> {
+    fn drop(&mut self) {
+        _ = Out(self.0).put(T::default());
     }
 }
 

@@ -132,7 +132,7 @@ fn declare(kind: &Type, name: &str) -> String {
     };
     let plain = match (outer.as_str(), inner) {
         ("In", Some(inner)) => return format!("const {}", declare(inner, &format!("*{name}"))),
-        ("Out", Some(inner)) => return declare(inner, &format!("*{name}")),
+        ("Out" | "Found", Some(inner)) => return declare(inner, &format!("*{name}")),
         ("Choice", Some(inner)) => return format!("{} {name}", named(inner).unwrap().0),
         ("Text", _) => return format!("const char *{name}"),
         ("AnyResult", _) => "sl_result".into(),

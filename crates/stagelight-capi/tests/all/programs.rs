@@ -20,7 +20,14 @@ macro_rules! programs {
     )*};
 }
 
-programs!(drawing, effects, errors, files, scene, structs);
+programs!(drawing, errors, files, scene, structs);
+
+#[test]
+fn effects() {
+    let mut program = built("effects", &["stagelight"]);
+    std::fs::write(program.get_current_dir().unwrap().join("mono.ttf"), dejavu::sans_mono::regular()).unwrap();
+    run(&mut program);
+}
 
 #[test]
 fn windows() {

@@ -78,6 +78,20 @@ static void textures_and_materials(stage *s) {
     OK(sl_node_destroy(s->r, node));
 }
 
+static void a_sky_lights_a_coarser_level(stage *s) {
+    sl_lod_desc coarse = sl_lod_desc_default();
+    sl_node node = tile(s, vec3(0, 0, 0), 1, flat(s, 1, 0, 0));
+    coarse.below = 0.5f;
+    OK(sl_mesh_create_box(s->r, vec3(1, 1, 1), &coarse.mesh));
+    OK(sl_material_create(s->r, NULL, &coarse.material));
+    OK(sl_object_set_lods(s->r, first(s, node, SL_KIND_OBJECT), &coarse, 1));
+    OK(sl_sky_set(s->r, vec3(0, 0, 2), vec3(0, 0, 2), vec3(0, 0, 2)));
+    draw(s);
+    SHOWS(s, 32, 32, BLUE);
+    OK(sl_sky_reset(s->r));
+    OK(sl_node_destroy(s->r, node));
+}
+
 static void a_sun_casts_a_shadow(stage *s) {
     sl_material white = 0;
     sl_node sun = 0;
@@ -166,6 +180,7 @@ int main(void) {
         CHECK(info.backend == desc.backend && info.compute == !low);
         an_interleaved_mesh_can_be_edited(&s);
         textures_and_materials(&s);
+        a_sky_lights_a_coarser_level(&s);
         a_sun_casts_a_shadow(&s);
         stages_and_statistics(&s);
         a_camera_draws_to_a_texture(&s);

@@ -46,6 +46,47 @@ static void overlay(stage *s) {
     OK(sl_overlay_clear(s->r));
 }
 
+static void a_font_quads_and_a_cover(stage *s) {
+    const sl_vec4 corners[] = {{0.5f, 0, 0, 1}, {0.5f, 0.5f, 0, 0}, {1, 0.5f, 1, 0}, {1, 0, 1, 1}};
+    sl_text_desc style = sl_text_desc_default();
+    sl_material_desc desc = sl_material_desc_default();
+    sl_material material = 0;
+    sl_vec2 size;
+    style.size = 100;
+    OK(sl_font_load(s->r, "mono.ttf", &style.font));
+    OK(sl_overlay_measure_text(s->r, "i", &style, &size));
+    CHECK(fabs(size.x - 60.2) < 1);
+
+    desc.shader = "shaders/overlay.shader";
+    OK(sl_material_create(s->r, &desc, &material));
+    OK(sl_overlay_quads(s->r, corners, 4, (sl_vec4){0, 1, 0, 1}, material));
+    draw(s);
+    SHOWS(s, 48, 16, GREEN);
+    SHOWS(s, 48, 48, BACKGROUND);
+    OK(sl_overlay_cover(s->r, 0x0000ffff, 0x0000ffff));
+    draw(s);
+    SHOWS(s, 48, 16, BLUE);
+    OK(sl_overlay_clear(s->r));
+}
+
+static void a_floating_text_and_a_flash_fade(stage *s) {
+    sl_text_desc style = sl_text_desc_default();
+    sl_floating_desc desc = sl_floating_desc_default();
+    style.size = 300;
+    style.color = 0x00ff00ff;
+    style.align = (sl_vec2){0.5f, 0.5f};
+    desc.style = &style;
+    OK(sl_floating_text(s->r, vec3(0, 0, 0), "\xe2\x96\x88", &desc));
+    OK(sl_flash(s->r, 0xff0000ff, 1));
+    OK(sl_time_advance(s->r, 0.1));
+    draw(s);
+    CHECK(count_near(s, 1, 31, 31, 2) == 4 && count_near(s, 0, 0, 0, 2) == 4);
+    OK(sl_time_advance(s->r, 1));
+    draw(s);
+    SHOWS(s, 32, 32, BACKGROUND);
+    SHOWS(s, 0, 0, BACKGROUND);
+}
+
 static void a_bar_follows_its_node(stage *s) {
     sl_bar_desc desc = sl_bar_desc_default();
     sl_bar bar = 0;
@@ -147,6 +188,8 @@ int main(void) {
     open_stage(&s, NULL);
     OK(sl_pipeline_load(s.r, "moba", &s.view.pipeline));
     overlay(&s);
+    a_font_quads_and_a_cover(&s);
+    a_floating_text_and_a_flash_fade(&s);
     a_bar_follows_its_node(&s);
     particles_live_and_end(&s);
     fog_hides_what_no_eye_sees(&s);

@@ -12,13 +12,13 @@ static void on_error(void *user, sl_result result, const char *message) {
     reported = result;
     CHECK(strcmp(message, sl_last_error()) == 0);
     // The renderer can be used from here.
-    OK(sl_time_get(s->r, NULL));
+    if (s->r) OK(sl_time_get(s->r, NULL));
 }
 
 static void arguments(const stage *s) {
     sl_node node = 99;
     GIVES(SL_ERROR_ARGUMENT, sl_node_create(s->r, 0, "caf\xe9", &node));
-    CHECK(node == 99 && reports == 1 && reported == SL_ERROR_ARGUMENT);
+    CHECK(node == 0 && reports == 1 && reported == SL_ERROR_ARGUMENT);
     CHECK(strncmp(sl_last_error(), "sl_node_create: ", 16) == 0 && strstr(sl_last_error(), "UTF-8"));
     GIVES(SL_ERROR_ARGUMENT, sl_node_set_position(s->r, s->eye, vec3(NAN, 0, 0)));
     CHECK(strcmp(sl_last_error_id(), "not-finite") == 0);
@@ -126,4 +126,10 @@ int main(void) {
     threads_take_turns_and_keep_their_own_errors(&s);
     close_stage(&s);
     GIVES(SL_ERROR_HANDLE, sl_renderer_destroy(s.r));
+
+    sl_node node = 99;
+    GIVES(SL_ERROR_HANDLE, sl_node_create(s.r, 0, NULL, &node));
+    desc.backend = SL_BACKEND_METAL;
+    GIVES(SL_ERROR_NO_DEVICE, sl_renderer_create(&desc, &s.r));
+    CHECK(node == 0 && s.r == 0 && reported == SL_ERROR_NO_DEVICE);
 }

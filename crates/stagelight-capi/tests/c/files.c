@@ -28,7 +28,7 @@ static void from_an_archive(void) {
     sl_material painted = flat(&s, 1, 1, 1);
     float share = 1;
     OK(sl_content_add_root(s.r, "pack"));
-    OK(sl_model_load_async(s.r, "pack/arm.gltf", &model));
+    OK(sl_model_load_async(s.r, "arm.gltf", &model));
     OK(sl_model_load_async(s.r, "pack/absent.glb", &absent));
     OK(sl_texture_load_async(s.r, "blue.tga", 1, &texture));
     OK(sl_load_get_progress(s.r, model, &share));

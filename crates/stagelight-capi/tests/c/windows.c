@@ -27,6 +27,23 @@ static void comes_to_show(const stage *s, Display *display, Window window, int x
     exit(1);
 }
 
+static int ignore(Display *display, XErrorEvent *error) {
+    (void)display, (void)error;
+    return 0;
+}
+
+// Vulkan's surface is lost, and cannot be made again. GL goes on drawing to nothing.
+static void a_window_that_has_gone_is_an_error(const stage *s, Display *display, Window window) {
+    sl_result result = SL_OK;
+    XErrorHandler usual = XSetErrorHandler(ignore);
+    XDestroyWindow(display, window);
+    XSync(display, False);
+    for (int tries = 0; tries < 200 && result >= 0; tries++) result = sl_render(s->r, &s->view, 1);
+    CHECK(result == SL_ERROR_WINDOW);
+    XSync(display, False);
+    XSetErrorHandler(usual);
+}
+
 static void through(Display *display, sl_window_system system, sl_backend backend, int from_the_start) {
     Window window = open_window(display);
     sl_window_desc native = sl_window_desc_default();
@@ -73,6 +90,13 @@ static void through(Display *display, sl_window_system system, sl_backend backen
     native.id = window = open_window(display);
     OK(sl_window_set(s.r, &native));
     comes_to_show(&s, display, window, 48, 48, GREEN);
+
+    if (backend == SL_BACKEND_VULKAN) {
+        a_window_that_has_gone_is_an_error(&s, display, window);
+        native.id = window = open_window(display);
+        OK(sl_window_set(s.r, &native));
+        comes_to_show(&s, display, window, 48, 48, GREEN);
+    }
 
     s.view.target = canvas;
     draw(&s);

@@ -11,8 +11,9 @@ use crate::Error;
 use crate::load::Origin;
 
 impl Renderer {
-    /// Loads a glTF file or a Horde3D scene. [`Scene::instantiate`](stagelight_scene::Scene::instantiate) then places
-    /// it, any number of times. Warnings go to [`take_diagnostics`](Self::take_diagnostics).
+    /// Loads a glTF file or a Horde3D scene, by its own path or a content path.
+    /// [`Scene::instantiate`](stagelight_scene::Scene::instantiate) then places it, any number of times. Warnings go to
+    /// [`take_diagnostics`](Self::take_diagnostics).
     pub fn load_model(&mut self, path: impl AsRef<Path>) -> Result<ModelId, Error> {
         Ok(self.world.frame.load_now(Origin::Model(path.as_ref().into())).map_err(|(problems, _)| problems)?)
     }
