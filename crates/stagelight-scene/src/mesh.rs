@@ -72,7 +72,7 @@ fn normalize_weights(mesh: &mut MeshData) {
 }
 
 pub(crate) fn check_mesh(mesh: &MeshData) -> Result {
-    mesh.validate().map_err(|error| SceneError::Invalid(error.to_string()))
+    mesh.validate().map_err(|error| SceneError::Invalid(error.message))
 }
 
 impl MeshEntry {

@@ -45,7 +45,7 @@ impl TextureRegion {
 }
 
 pub(crate) fn check_texture(texture: &TextureData) -> Result {
-    texture.validate().map_err(|error| SceneError::Invalid(error.to_string()))
+    texture.validate().map_err(|error| SceneError::Invalid(error.message))
 }
 
 impl Scene {
