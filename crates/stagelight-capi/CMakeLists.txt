@@ -3,7 +3,13 @@
 #   cmake -S crates/stagelight-capi -B target/c && cmake --build target/c && cmake --install target/c --prefix DIR
 cmake_minimum_required(VERSION 3.16)
 
-file(STRINGS "${CMAKE_CURRENT_LIST_DIR}/../../Cargo.toml" version REGEX "^version = " LIMIT_COUNT 1)
+# A package of this crate states its own version. In a checkout, the workspace does.
+set(workspace "${CMAKE_CURRENT_LIST_DIR}")
+file(STRINGS "${workspace}/Cargo.toml" version REGEX "^version = " LIMIT_COUNT 1)
+if(NOT version)
+  get_filename_component(workspace "${workspace}/../.." ABSOLUTE)
+  file(STRINGS "${workspace}/Cargo.toml" version REGEX "^version = " LIMIT_COUNT 1)
+endif()
 string(REGEX MATCH "[0-9.]+" version "${version}")
 project(stagelight VERSION "${version}" LANGUAGES C)
 include(CMakePackageConfigHelpers)
@@ -11,7 +17,7 @@ include(GNUInstallDirs)
 
 set(STAGELIGHT_PROFILE release CACHE STRING "The Cargo profile")
 set(STAGELIGHT_TARGET "" CACHE STRING "The Rust target, for a cross build")
-set(STAGELIGHT_PREBUILT "" CACHE PATH "A folder with the libraries and native-static-libs.txt, so that Cargo is not run")
+set(STAGELIGHT_PREBUILT "" CACHE PATH "A folder with the libraries and native-static-libs.txt, in place of a build")
 
 if(STAGELIGHT_PREBUILT)
   set(built "${STAGELIGHT_PREBUILT}")
@@ -20,7 +26,6 @@ else()
   if(NOT STAGELIGHT_CARGO)
     message(FATAL_ERROR "Cargo is missing. Run scripts/setup, or install Rust.")
   endif()
-  get_filename_component(workspace "${PROJECT_SOURCE_DIR}/../.." ABSOLUTE)
   set(STAGELIGHT_TARGET_DIR "${workspace}/target" CACHE PATH "Where Cargo builds")
   string(REGEX REPLACE "^dev$" debug profile_folder "${STAGELIGHT_PROFILE}")
   set(built "${STAGELIGHT_TARGET_DIR}/${STAGELIGHT_TARGET}/${profile_folder}")

@@ -58,7 +58,8 @@ int main(int count, char **arguments) {
 
     for (int running = 1; running;) {
         for (SDL_Event event; SDL_PollEvent(&event);) {
-            if (event.type == SDL_QUIT || (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE)) running = 0;
+            if (event.type == SDL_QUIT) running = 0;
+            if (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE) running = 0;
         }
         int width, height;
         SDL_GetWindowSize(window, &width, &height);

@@ -102,7 +102,8 @@ fn structure(it: &syn::ItemStruct) -> String {
         return text;
     }
     format!(
-        "{text}\n\nsl_result {name}_init({name} *value, size_t size);\nstatic inline {name} {name}_default(void) {{\n    \
+        "{text}\n\nsl_result {name}_init({name} *value, size_t size);\n\
+         static inline {name} {name}_default(void) {{\n    \
          {name} value;\n    {name}_init(&value, sizeof value);\n    return value;\n}}"
     )
 }

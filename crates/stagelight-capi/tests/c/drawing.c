@@ -85,6 +85,10 @@ static void a_sky_lights_a_coarser_level(stage *s) {
     OK(sl_mesh_create_box(s->r, vec3(1, 1, 1), &coarse.mesh));
     OK(sl_material_create(s->r, NULL, &coarse.material));
     OK(sl_object_set_lods(s->r, first(s, node, SL_KIND_OBJECT), &coarse, 1));
+    // With no light at all, the scene would get a studio's.
+    sl_light_desc dark = sl_light_desc_default();
+    dark.intensity = 0;
+    OK(sl_light_create(s->r, node, &dark, NULL));
     OK(sl_sky_set(s->r, vec3(0, 0, 2), vec3(0, 0, 2), vec3(0, 0, 2)));
     draw(s);
     SHOWS(s, 32, 32, BLUE);
