@@ -128,7 +128,13 @@ impl Scene {
             self.tree.unlink(slot);
             self.tree.link(slot, parent);
             self.spread_visibility(slot);
+            self.parent_revision += 1;
         }
+    }
+
+    /// Grows whenever a node is given another parent.
+    pub fn parent_revision(&self) -> u64 {
+        self.parent_revision
     }
 
     /// A node's placement relative to its parent, as clips and overrides leave it.

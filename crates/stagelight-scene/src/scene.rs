@@ -44,6 +44,7 @@ pub struct Scene {
     pub(crate) deform: DeformPool,
     pub(crate) attachments: FxHashMap<TypeId, Vec<AttachmentEntry>>,
     pub(crate) attachment_revision: u64,
+    pub(crate) parent_revision: u64,
     pub(crate) batches: Batches,
     pub(crate) index: SpatialIndex,
     pub(crate) changes: Changes,

@@ -80,8 +80,8 @@ pub struct CharacterShadows {
     views_drawn: CounterId,
     shadows_drawn: CounterId,
     bodies: Vec<Body>,
-    /// The scene's revisions of attachments and batches, and its count of objects, that `bodies` is for.
-    listed_at: Option<(u64, u64, usize)>,
+    /// The scene's revisions of attachments, parents and batches, and its count of objects, that `bodies` is for.
+    listed_at: Option<(u64, u64, u64, usize)>,
     /// This view's, by place, and the objects that they draw.
     shadows: Vec<Option<Shadow>>,
     casters: Vec<Visible>,
@@ -126,7 +126,8 @@ impl Feature for CharacterShadows {
 
     fn begin_frame(&mut self, frame: &mut Frame) {
         let scene = &frame.scene;
-        let now = Some((scene.attachment_revision(), scene.batch_revision(), scene.object_count()));
+        let parents = scene.attachments::<Character>().next().map_or(0, |_| scene.parent_revision());
+        let now = Some((scene.attachment_revision(), parents, scene.batch_revision(), scene.object_count()));
         let reloaded = frame.changes.meshes.iter().any(|(_, change)| *change != Change::Values);
         if std::mem::replace(&mut self.listed_at, now) == now && !reloaded {
             return;

@@ -5,19 +5,22 @@ mod mirror;
 use std::ops::Range;
 
 use stagelight_assets::Diagnostic;
-use stagelight_assets::pipeline::{ClassFilter, Command, DrawOrder};
+use stagelight_assets::pipeline::{Command, DrawOrder};
 use stagelight_core::{
     Feature, Flag, Frame, Geometry, GeometryDesc, Hook, Lowering, Pass, PassDesc, Registry, SharedId, ViewSlot,
 };
 use stagelight_graph::{Init, PassInfo, Size, TextureDesc};
 use stagelight_scene::render::{CullQuery, Visible};
 
-use crate::command_attributes::{number, text};
+use crate::command_attributes::{class, number};
 use crate::material_set::{MaterialSet, has_flag};
 use mirror::Mirror;
 
 /// The material flag of a flat surface that reflects the scene.
 pub const MIRROR: &str = "MIRROR";
+
+/// Flipped in a camera's key, it gives its mirror a memory of levels that the first eight cameras do not use.
+const MIRROR_KEY: u32 = 8;
 
 /// The command `<Reflections/>`, after which materials with the flag [`MIRROR`] reflect the scene as well as the sky.
 ///
@@ -58,7 +61,7 @@ impl Feature for Reflections {
             PassDesc::new("Reflections").color(color, clear).depth(depth, clear).sets_dynamic_state().early();
         let layers =
             [("FORWARD", DrawOrder::FrontToBack), ("TRANSLUCENT", DrawOrder::BackToFront)].map(|(context, order)| {
-                let desc = GeometryDesc::new(context).class(ClassFilter(text(command, "class").into())).order(order);
+                let desc = GeometryDesc::new(context).class(class(command)).order(order);
                 (lowering.geometry(&mut pass, desc.mirrored().flag("REFLECTED")), 0..0)
             });
         lowering.add(pass, Reflect { scale, layers, objects: Vec::new(), seen: None });
@@ -97,10 +100,9 @@ impl Pass for Reflect {
             let scissor = mirror.texels(size)?;
             let mut query = CullQuery { planes: mirror.frustum(&frame.camera), ..*frame.query() };
             // Coarser levels suit the smaller picture, and are remembered apart from the camera's.
-            query
-                .lod
-                .iter_mut()
-                .for_each(|lod| (lod.projection_scale, lod.key) = (lod.projection_scale * self.scale, lod.key ^ 8));
+            query.lod.iter_mut().for_each(|lod| {
+                (lod.projection_scale, lod.key) = (lod.projection_scale * self.scale, lod.key ^ MIRROR_KEY)
+            });
             frame.scene.cull(&query, &mut self.objects);
             self.objects.retain(|object| !feature.is_mirror(frame, *object) || !mirror.holds(frame, *object));
             // Ripples and the lack of anti-aliasing hide twice the usual error.

@@ -106,3 +106,17 @@ fn a_stand_in_casts_instead() {
     stage.scene().attach(body, Character::default().stand_in(stand_in), &[]).unwrap();
     assert_eq!(shaded(&mut stage), [false, false, false, true, false]);
 }
+
+#[test]
+fn what_a_character_picks_up_casts_with_it_until_it_is_dropped() {
+    let mut stage = street((Backend::Auto, Tier::Auto), "");
+    let holder = stage.scene().add_node("", None, Transform::IDENTITY).unwrap();
+    stage.scene().attach(holder, Character::default(), &[]).unwrap();
+    let [body, sword] = [0.0, 1.5]
+        .map(|z| stage.place(shapes::cube(Vec3::new(0.8, 0.01, 0.8)), grey(), Transform::from_xyz(-2.0, 2.0, z)));
+    stage.scene().set_parent(body, Some(holder)).unwrap();
+    for parent in [None, Some(holder), None] {
+        stage.scene().set_parent(sword, parent).unwrap();
+        assert_eq!(shaded(&mut stage), [false, false, true, parent.is_some(), false]);
+    }
+}
