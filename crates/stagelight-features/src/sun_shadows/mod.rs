@@ -115,7 +115,7 @@ impl SunShadows {
         let Some(cache) = frame.camera_id().map(|camera| self.caches.entry(camera).or_default()) else { return };
         cache.used_at = frame.number();
         let most = frame.gpu.capabilities().max_texture_side / MOST_CASCADES as u32;
-        let automatic = (frame.size()[0].max(frame.size()[1]) * 3 / 2).next_multiple_of(512).clamp(1024, 2048);
+        let automatic = (frame.size()[0].max(frame.size()[1]) * 5 / 4).next_multiple_of(128).clamp(1024, 2048);
         // A whole number of texels to a tile, and so to a window's step.
         let texels = frame.settings.number(self.size).map_or(automatic, |texels| texels as u32).min(most) / 16 * 16;
         let sun = Sun::of(frame, self.ambient).filter(|sun| sun.shadows);
