@@ -50,6 +50,7 @@ pub mod probes {
 #[path = "../../crates/stagelight-core/src/shader"]
 pub mod shader {
     mod flags;
+    mod nesting;
     mod source;
     mod state;
 

@@ -17,6 +17,12 @@ pub trait ByteSource: Send + Sync {
     fn list(&self, _folder: &Path) -> Vec<String> {
         Vec::new()
     }
+
+    /// Where a file or folder really is, in a store that has links. It keeps a link from leading out of the content
+    /// folders. `None` if nothing is there, or if a path is all that it seems.
+    fn real_path(&self, _path: &Path) -> Option<PathBuf> {
+        None
+    }
 }
 
 struct Disk;
@@ -46,6 +52,10 @@ impl ByteSource for Disk {
         let entries = std::fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
         entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
     }
+
+    fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        Path::new(".").join(path).canonicalize().ok()
+    }
 }
 
 /// Notes each path that is asked of another source.
@@ -62,6 +72,10 @@ impl ByteSource for Traced {
 
     fn list(&self, folder: &Path) -> Vec<String> {
         self.source.list(folder)
+    }
+
+    fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        self.source.real_path(path)
     }
 }
 
@@ -114,7 +128,7 @@ pub struct Content {
     built_in: Arc<Vec<(String, Cow<'static, [u8]>)>>,
     /// The largest input to accept.
     pub limits: Limits,
-    /// Whether a path inside a file may lead out of the roots and that file's own folder.
+    /// Whether a path inside a file may lead out of the roots and that file's own folder, by name or by a link.
     pub allow_outside_paths: bool,
 }
 
@@ -267,7 +281,14 @@ impl Content {
         let mut candidates: Vec<PathBuf> = folders.iter().map(|folder| join(folder, &path)).collect();
         candidates.extend(path.has_root().then(|| path.clone()));
         let (allowed, refused): (Vec<_>, Vec<_>) = candidates.iter().partition(|candidate| is_allowed(candidate));
+        let outside = |how: &str| {
+            Diagnostic::error("outside-path", format!("\"{written}\" leads out of the content folders{how}"))
+                .help("move the file inside, add its folder as a content root, or set `allow_outside_paths`")
+        };
         for candidate in &allowed {
+            if !self.allow_outside_paths && self.is_linked_out(candidate, &folders) {
+                return Err(outside(" through a symbolic link"));
+            }
             if let Some(file) = self.try_open(candidate)? {
                 return Ok(file);
             }
@@ -276,8 +297,7 @@ impl Content {
             return Ok(Located::in_memory(name.as_str(), bytes.clone()));
         }
         if !refused.is_empty() {
-            return Err(Diagnostic::error("outside-path", format!("\"{written}\" leads out of the content folders"))
-                .help("move the file inside, add its folder as a content root, or set `allow_outside_paths`"));
+            return Err(outside(""));
         }
 
         let shown =
@@ -290,6 +310,11 @@ impl Content {
         let built_in = self.built_in.iter().map(|(known, _)| known).find(|known| known.eq_ignore_ascii_case(&slashed));
         let on_disk = folders.iter().find_map(|folder| self.in_other_case(folder, &path));
         Err(suggest(problem, on_disk.or(built_in.map(PathBuf::from))))
+    }
+
+    fn is_linked_out(&self, path: &Path, folders: &[&Path]) -> bool {
+        let mut folders = folders.iter().filter_map(|folder| self.source.real_path(folder));
+        self.source.real_path(path).is_some_and(|real| !folders.any(|folder| real.starts_with(folder)))
     }
 
     /// `path` as `folder` spells it, if the two differ only in case.

@@ -25,4 +25,4 @@ pub use horde3d::{
 };
 pub use model_file::read_model;
 pub use texture::{linear_to_srgb, read_texture, srgb_to_linear};
-pub use write::{encode_png, write_file};
+pub use write::{encode_png, write_file, write_new_file};

@@ -17,15 +17,31 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
         }
         // A link goes on pointing at its file.
         let real = path.canonicalize().unwrap_or_else(|_| path.into());
-        let folder = Path::new(".").join(real.parent().unwrap_or(&real));
-        // A plain new file has the permissions that the user expects, which a temporary one lacks.
-        let create = |draft: &Path| std::fs::File::create_new(draft);
-        let mut file = tempfile::Builder::new().prefix(".stagelight-").make_in(folder, create)?;
-        file.write_all(bytes)?;
-        file.as_file().sync_all()?;
+        let file = draft(&real, bytes)?;
+        if let Ok(earlier) = real.metadata() {
+            // Some file systems have no permissions to set.
+            _ = file.as_file().set_permissions(earlier.permissions());
+        }
         file.persist(&real).map(drop).map_err(|refused| refused.error)
     };
     write().map_err(|cause| Diagnostic::error("unwritable-file", format!("cannot write {}: {cause}", path.display())))
+}
+
+/// Writes a file whole or not at all, and fails with [`std::io::ErrorKind::AlreadyExists`] rather than replace one.
+#[doc(hidden)]
+pub fn write_new_file(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    draft(path, bytes)?.persist_noclobber(path).map(drop).map_err(|refused| refused.error)
+}
+
+/// A file beside `path` that holds `bytes`, and is removed when it is dropped.
+fn draft(path: &Path, bytes: &[u8]) -> std::io::Result<tempfile::NamedTempFile> {
+    let folder = Path::new(".").join(path.parent().unwrap_or(path));
+    // A plain new file has the permissions that the user expects, which a temporary one lacks.
+    let create = |draft: &Path| std::fs::File::create_new(draft);
+    let mut file = tempfile::Builder::new().prefix(".stagelight-").make_in(folder, create)?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    Ok(file)
 }
 
 /// Rows of four bytes a pixel, as a PNG. It has alpha only if some pixel is not opaque.
@@ -59,6 +75,20 @@ mod tests {
         assert_eq!(encode_png([2, 1], &[0; 4]).unwrap_err().id, "bad-size");
     }
 
+    #[cfg(unix)]
+    #[test]
+    fn a_private_file_stays_private_and_a_reader_of_the_old_one_sees_all_of_it() {
+        use std::os::unix::fs::PermissionsExt;
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.bin");
+        write_new_file(&path, b"first").unwrap();
+        std::fs::set_permissions(&path, std::fs::Permissions::from_mode(0o600)).unwrap();
+        let reader = std::fs::File::open(&path).unwrap();
+        write_file(&path, b"2").unwrap();
+        assert_eq!(std::io::read_to_string(reader).unwrap(), "first");
+        assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    }
+
     #[test]
     fn a_file_is_replaced_whole_and_no_draft_is_left() {
         let folder = tempfile::tempdir().unwrap();
@@ -67,6 +97,7 @@ mod tests {
         for bad in [path.join("below"), folder.path().into()] {
             assert_eq!(write_file(&bad, b"3").unwrap_err().id, "unwritable-file");
         }
+        assert_eq!(write_new_file(&path, b"4").unwrap_err().kind(), std::io::ErrorKind::AlreadyExists);
         assert_eq!(std::fs::read(&path).unwrap(), b"2");
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);
     }

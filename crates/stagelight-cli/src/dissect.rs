@@ -21,7 +21,7 @@ pub fn run(DissectArgs { scene, output: page, json, frames, options }: &DissectA
     _ = report::diagnostics(&mut session.renderer).inspect_err(|error| report::say(report::describe(error)));
     let explained = Report::take(&mut session.renderer, &stats)?;
     if let Some(page) = page {
-        output::write(page, explained.to_html()?.as_bytes())?;
+        stagelight::assets::write_file(page, explained.to_html()?.as_bytes())?;
     }
     if *json { report::result(explained.to_json()) } else { Ok(()) }
 }

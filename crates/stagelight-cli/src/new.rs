@@ -1,7 +1,7 @@
 //! `new`: a copy of a stock pipeline, and beside it what it names, at the content paths that override the originals.
 
 use std::borrow::Cow;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::Path;
 
 use anyhow::Result;
@@ -108,8 +108,8 @@ fn with_schema(xml: &str, path: &str, schema: &str) -> String {
 /// False if the file was already there.
 fn create(path: &Path, bytes: &[u8]) -> std::io::Result<bool> {
     path.parent().map(std::fs::create_dir_all).transpose()?;
-    match std::fs::File::create_new(path) {
-        Ok(mut file) => file.write_all(bytes).map(|()| true).inspect_err(|_| _ = std::fs::remove_file(path)),
+    match stagelight::assets::write_new_file(path, bytes) {
+        Ok(()) => Ok(true),
         Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
         Err(error) => Err(error),
     }

@@ -1,12 +1,10 @@
 //! Files that are written whole or not at all.
 
 use std::fmt::Display;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use stagelight::{Canvas, Diagnostic, Renderer};
-use tempfile::NamedTempFile;
 
 use crate::settings;
 
@@ -24,19 +22,7 @@ pub fn check(path: &Path, extension: &str) -> Result<(), Diagnostic> {
     if path.extension().is_some_and(|own| !own.eq_ignore_ascii_case(extension)) {
         return Err(refusal(path, "that is another kind of file").help(format!("end the name with .{extension}")));
     }
-    if is_stream(path) { Ok(()) } else { draft(path).map(drop) }
-}
-
-/// Writes a file, and leaves any earlier one as it was on a failure.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    if is_stream(path) {
-        return std::fs::write(path, bytes).map_err(|cause| refusal(path, cause));
-    }
-    // A link goes on pointing at its file.
-    let real = path.canonicalize().unwrap_or_else(|_| path.into());
-    let mut file = draft(&real)?;
-    file.write_all(bytes).map_err(|cause| refusal(path, cause))?;
-    file.persist(&real).map(drop).map_err(|failure| refusal(path, failure.error))
+    if is_stream(path) { Ok(()) } else { try_folder(path) }
 }
 
 /// Writes what was drawn as a PNG, which has alpha only if the background has.
@@ -53,16 +39,14 @@ fn is_stream(path: &Path) -> bool {
     path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
-fn draft(path: &Path) -> Result<NamedTempFile, Diagnostic> {
+/// Makes a file beside `path`, and removes it again.
+fn try_folder(path: &Path) -> Result<(), Diagnostic> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     if !folder.is_dir() {
         return Err(refusal(path, format_args!("there is no folder {}", folder.display())));
     }
-    let mut builder = tempfile::Builder::new();
-    // A temporary file is private by default. The umask narrows this as it does for any new file.
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    builder.prefix(".stagelight-").tempfile_in(folder).map_err(|cause| refusal(path, cause.kind()))
+    let made = tempfile::Builder::new().prefix(".stagelight-").tempfile_in(folder);
+    made.map(drop).map_err(|cause| refusal(path, cause.kind()))
 }
 
 /// A name in the current folder that no file has: `STEM.EXTENSION`, else `STEM-2.EXTENSION`, and so on.

@@ -40,7 +40,10 @@ impl Mirror {
         for &(id, change) in changes.meshes.iter().filter(|(id, _)| !loads.has_staged(*id, scene.mesh_revision(*id))) {
             problems.extend(meshes.update(gpu, id.index(), scene.mesh(id).ok(), change != Change::Values).err());
         }
-        meshes.adopt_simplified(gpu, frame.waits);
+        if frame.waits {
+            // Only those that have just changed are left, and no cache holds their shadows.
+            meshes.adopt_simplified(gpu, true, drop);
+        }
         for &(id, change) in &changes.textures {
             let region = changes.texture_region(id).filter(|_| change == Change::Values);
             textures.update(

@@ -177,6 +177,20 @@ impl Scene {
         Some(self.meshes.get(id).ok()?.revision)
     }
 
+    /// Lists the shadows of the mesh in a slot as out of date, for a renderer that has come to draw it differently.
+    #[doc(hidden)]
+    pub fn mark_mesh_shadows_changed(&mut self, slot: usize) {
+        let Some(id) = self.meshes.id_at(slot as u32) else { return };
+        self.shadow_revision += 1;
+        for &user in &self.meshes[id].users {
+            let object = self.objects.entries.at_mut(user);
+            object.shadow_revision = self.shadow_revision;
+            if object.has_shadow {
+                self.changes.note_caster(object.bounds, object.moving);
+            }
+        }
+    }
+
     /// The box round a mesh at rest, in its own space.
     pub fn mesh_bounds(&self, id: MeshId) -> Result<Aabb> {
         Ok(self.meshes.get(id)?.bounds.into())

@@ -61,6 +61,8 @@ pub mod assets {
         MaterialData, NodeData, PBR_SHADER, PartData, Property, SkinData, linear_to_srgb, read_gltf_bytes, read_model,
         read_texture, srgb_to_linear,
     };
+    #[doc(hidden)]
+    pub use stagelight_assets::{write_file, write_new_file};
 }
 
 /// A frame taken apart: see [`View::captured`].

@@ -63,6 +63,18 @@ fn a_bad_value_is_an_error_at_its_attribute() {
 }
 
 #[test]
+fn a_damaged_effect_is_valid_or_has_an_error_with_a_place() {
+    let (mut random, mut accepted) = (fastrand::Rng::with_seed(6), 0);
+    for _ in 0..2000 {
+        match read(crate::xml::testing::mutated(WHOLE.as_bytes(), &mut random)).0 {
+            Ok(effect) => accepted += effect.validate().map(|()| 1).unwrap(),
+            Err(errors) => assert!(errors.has_errors() && errors.iter().all(|error| error.place.is_some()), "{errors}"),
+        }
+    }
+    assert!((100..1900).contains(&accepted), "{accepted}");
+}
+
+#[test]
 fn slips_are_warnings_and_excess_is_refused() {
     let (effect, warnings) = read(r#"<Effect><Emitter rat="1"><Look blend="add" /><Lok /></Emitter></Effect>"#);
     assert!(effect.is_ok());

@@ -63,6 +63,26 @@ fn leaving_the_roots_needs_permission() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_may_lead_to_another_root_but_not_out_of_them_all() {
+    let (folder, mut content) = content();
+    let links = [("root/Wall.png", "Art/Wall.png"), ("root/b.bin", "../other/b.bin"), ("root/up", ".."), ("door", "root")];
+    links.iter().for_each(|(link, target)| std::os::unix::fs::symlink(target, folder.path().join(link)).unwrap());
+    assert_eq!(*content.find("Wall.png").unwrap().bytes, *b"root/Art/Wall.png");
+    for path in ["b.bin", "up/secret"] {
+        assert_eq!(content.find(path).unwrap_err().id, "outside-path");
+    }
+    content.add_root(folder.path().join("other"));
+    assert_eq!(*content.find("b.bin").unwrap().bytes, *b"other/b.bin");
+    content.allow_outside_paths = true;
+    assert_eq!(*content.find("up/secret").unwrap().bytes, *b"secret");
+
+    let mut through_link = Content::default();
+    through_link.add_root(folder.path().join("door"));
+    assert!(through_link.find("Art/Wall.png").is_ok());
+}
+
 #[test]
 fn an_address_never_reaches_the_source() {
     struct Untouched;

@@ -163,7 +163,7 @@ impl Viewer {
     fn inspect(&mut self, stats: &Stats) -> Result<()> {
         let Some(explained) = self.session.inspector.observe(&mut self.session.renderer, stats) else { return Ok(()) };
         let path = output::unused_name("frame", "html");
-        output::write(&path, explained.to_html()?.as_bytes())?;
+        stagelight::assets::write_file(&path, explained.to_html()?.as_bytes())?;
         report::result(self.saved_report.insert(path).display())
     }
 

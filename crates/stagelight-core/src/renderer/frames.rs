@@ -94,6 +94,7 @@ impl Renderer {
         if frame.waits {
             frame.advance_loads(None);
         }
+        frame.meshes.adopt_simplified(&frame.gpu, frame.waits, |slot| frame.scene.mark_mesh_shadows_changed(slot));
         frame.scene.update();
         let previous = std::mem::replace(&mut frame.time, frame.scene.time());
         frame.delta_time = (frame.time - previous).max(0.0) as f32;

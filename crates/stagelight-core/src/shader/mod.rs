@@ -4,6 +4,7 @@ mod flags;
 mod generated;
 mod link;
 mod locate;
+mod nesting;
 mod reflect;
 mod source;
 mod sources;

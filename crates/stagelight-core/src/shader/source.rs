@@ -12,10 +12,9 @@ use wesl::syntax::{
 };
 
 use super::flags::{FlagNames, FlagSet};
+use super::nesting::too_deep;
 use super::state::{RenderState, STATE_ATTRIBUTES, choose, number};
 
-/// The parser recurses, so nesting is bounded before it runs.
-const MAX_NESTING: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stage {
@@ -172,13 +171,7 @@ impl SourceModule {
     }
 
     fn check_nesting(&self) -> Result<(), Diagnostic> {
-        let mut depth = 0_usize;
-        let too_deep = self.text.bytes().position(|byte| {
-            depth = (depth + usize::from(b"({[".contains(&byte))).saturating_sub(usize::from(b")}]".contains(&byte)));
-            depth > MAX_NESTING
-        });
-        too_deep.map_or(Ok(()), |at| {
-            let message = format!("brackets nest more than {MAX_NESTING} deep");
+        too_deep(&self.text).map_or(Ok(()), |(at, message)| {
             Err(Diagnostic::error("shader-syntax", message).at(self.place(at..at + 1)))
         })
     }

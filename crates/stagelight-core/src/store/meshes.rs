@@ -159,8 +159,8 @@ impl MeshStore {
         Ok(())
     }
 
-    /// Uploads the simplified meshes that are ready or, with `waits`, all of them.
-    pub fn adopt_simplified(&mut self, gpu: &Gpu, waits: bool) {
+    /// Uploads the simplified meshes that are ready or, with `waits`, all of them. `adopted` is given each one's slot.
+    pub fn adopt_simplified(&mut self, gpu: &Gpu, waits: bool, mut adopted: impl FnMut(usize)) {
         while let Some((slot, job, levels)) = self.simplifier.take(waits) {
             let Some(mut mesh) = self.meshes[slot].take_if(|mesh| mesh.job == Some(job)) else { continue };
             for Simplified { error, indices } in levels {
@@ -168,6 +168,9 @@ impl MeshStore {
                 self.write_indices(gpu, range.start, &indices, mesh.vertices.start);
                 mesh.simplified.push((error, range));
                 self.revision += 1;
+            }
+            if !mesh.simplified.is_empty() {
+                adopted(slot);
             }
             self.meshes[slot] = Some(mesh);
         }

@@ -20,7 +20,8 @@ fn three(vector: &mut Vec3) -> &mut [f32] {
     AsMut::<[f32; 3]>::as_mut(vector)
 }
 
-const ELEMENTS: &[(&str, &[Field])] = &[
+/// A test holds `schema/moods.xsd` to this table.
+pub(super) const ELEMENTS: &[(&str, &[Field])] = &[
     (
         "Light",
         &[("sun", |mood| three(&mut mood.sun_tint), LIGHT), ("ambient", |mood| three(&mut mood.ambient_tint), LIGHT)],

@@ -1,6 +1,8 @@
 //! Moods: fog, grade, sky, wind, dust, rain and lightning as data, blended at run time.
 
 mod file;
+#[cfg(test)]
+mod file_tests;
 mod mood;
 mod sky;
 mod weather;

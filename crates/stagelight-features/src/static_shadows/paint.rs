@@ -3,7 +3,6 @@
 //! The picture is white where the sun reaches the ground and black where something is in its way. What is kept is
 //! how a painting differs from that, so a picture that comes back untouched changes nothing.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use stagelight_assets::{Diagnostic, TextureData, TextureKind, read_texture};
@@ -132,8 +131,7 @@ impl Paint {
             }
             let png = picture.to_png()?;
             // Never over another file, which may hold hours of painting.
-            let mut file = std::fs::File::create_new(path)?;
-            Ok(file.write_all(&png).inspect_err(|_| drop(std::fs::remove_file(path)))?)
+            Ok(stagelight_assets::write_new_file(Path::new(path), &png)?)
         };
         if let Err(cause) = written() {
             let problem =

@@ -147,6 +147,8 @@ fn a_broken_pipeline_is_reported_until_the_shader_that_it_names_appears() {
 fn a_link_is_followed_to_the_file_that_is_edited() {
     let (mut stage, mut watcher) = filled();
     let (link, elsewhere) = (stage.folder.path().join("fill.wesl"), tempfile::tempdir().unwrap());
+    stage.renderer.edit_content(|content| content.add_root(elsewhere.path()));
+    stage.draw();
     let real = elsewhere.path().join("real.wesl");
     fs::write(&real, fill("", "0.0, 1.0, 0.0")).unwrap();
     fs::remove_file(&link).unwrap();

@@ -28,6 +28,7 @@ fn gpu_objects(instance: &wgpu::Instance) -> usize {
         hub.compute_pipelines,
         hub.query_sets,
     ];
+    println!("{:?}", kinds.each_ref().map(|k| k.num_allocated));
     kinds.iter().map(|kind| kind.num_allocated).sum()
 }
 
@@ -38,6 +39,7 @@ fn on_noop() {
     let frames = std::env::var("SOAK_FRAMES").map_or(100_000, |frames| frames.parse().unwrap());
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
     (descriptor.backends, descriptor.backend_options.noop.enable) = (wgpu::Backends::NOOP, true);
+    descriptor.flags = wgpu::InstanceFlags::empty();
     let instance = wgpu::Instance::new(descriptor);
     let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
     let mut stage = Stage::above_on((Backend::Noop, Tier::Auto));
@@ -50,7 +52,8 @@ fn on_noop() {
         churn.clear();
         churn.calm();
         churn.stage.renderer.reload(&[]).unwrap();
-        (0..20).for_each(|_| churn.draw());
+        // Long enough for the graph's pool to let go of textures of other sizes.
+        (0..130).for_each(|_| churn.draw());
         let (bytes, objects) = (heap::held(), gpu_objects(&instance));
         println!("frame {:6}: {:6} KiB, {objects} GPU objects", round * frames / ROUNDS, bytes >> 10);
         [bytes, objects]
