@@ -12,6 +12,13 @@ static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
     ThreadPoolBuilder::new().num_threads(threads).thread_name(|index| format!("stagelight-{index}")).build().ok()
 });
 
+/// Drops what holds so many bytes. Giving tens of megabytes back to the system takes milliseconds.
+pub(crate) fn free(value: impl Send + 'static, bytes: usize) {
+    if bytes > 1 << 20 {
+        spawn(move || drop(value));
+    }
+}
+
 /// Runs a job on a worker or, if there are none, at once. Parallel iterators within it stay on the workers.
 pub fn spawn(job: impl FnOnce() + Send + 'static) {
     match &*POOL {

@@ -177,15 +177,16 @@ impl Scene {
         Some(self.meshes.get(id).ok()?.revision)
     }
 
-    /// Lists the shadows of the mesh in a slot as out of date, for a renderer that has come to draw it differently.
+    /// Lists the shadows of a mesh's moving objects as out of date, for a renderer that now has simplified forms of the
+    /// mesh in this slot. Static objects cast theirs with the whole mesh.
     #[doc(hidden)]
     pub fn mark_mesh_shadows_changed(&mut self, slot: usize) {
         let Some(id) = self.meshes.id_at(slot as u32) else { return };
         self.shadow_revision += 1;
         for &user in &self.meshes[id].users {
             let object = self.objects.entries.at_mut(user);
-            object.shadow_revision = self.shadow_revision;
-            if object.has_shadow {
+            if object.has_shadow && object.moving {
+                object.shadow_revision = self.shadow_revision;
                 self.changes.note_caster(object.bounds, object.moving);
             }
         }

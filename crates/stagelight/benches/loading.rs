@@ -56,12 +56,12 @@ mod linux {
 
         let (model, mut longest) =
             timed(|| if way == "call" { renderer.load_model(path) } else { renderer.load_model_in_background(path) });
-        let (model, mut frames, mut idle) = (model?, 0, 0.0);
+        let (model, mut frames, mut idle) = (model?, Vec::new(), 0.0);
         while let LoadState::Loading(_) = renderer.model_state(model)? {
             let (stats, time) = timed(|| renderer.render(&view));
             match stats?.loaded_bytes {
                 0 => idle += time,
-                _ => frames += 1,
+                _ => frames.push(time),
             }
             longest = longest.max(time);
             std::thread::sleep(Duration::from_millis(16));
@@ -77,12 +77,14 @@ mod linux {
             return Err(problems.into());
         }
 
+        frames.sort_by(f64::total_cmp);
+        let (uploading, median) = (frames.len(), frames.get(frames.len() / 2).copied().unwrap_or(0.0));
         let all = milliseconds(ClockId::ProcessCPUTime) - start - idle;
         let (memory, size) = (peak_mebibytes().ok_or("no memory figure")? - memory, std::fs::metadata(path)?.len());
         println!(
             "{path} ({:.1} MiB), {way}: {all:.0} ms on all threads, {memory:.0} MiB more at the peak; on this thread, \
-             at most {longest:.1} ms at once to load ({frames} frames upload), {placing:.1} ms to instantiate, \
-             {first_frame:.1} ms for the first frame",
+             at most {longest:.1} ms at once to load ({uploading} frames upload, in a median of {median:.1} ms), \
+             {placing:.1} ms to instantiate, {first_frame:.1} ms for the first frame",
             size as f64 / f64::from(1 << 20),
         );
         Ok(())

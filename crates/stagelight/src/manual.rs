@@ -11,6 +11,7 @@ pages! {
     effects = "docs/effects.md",
     horde3d = "docs/horde3d.md",
     lights = "docs/lights.md",
+    loading = "docs/loading.md",
     moba = "docs/moba.md",
     mobile = "docs/mobile.md",
     overlay = "docs/overlay.md",

@@ -17,6 +17,16 @@ enum Part {
     Level(Simplified),
 }
 
+impl Part {
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Vertices(_, bytes) => bytes.len(),
+            Self::MorphRows(rows) => size_of_val(&rows[..]),
+            Self::Indices(indices) | Self::Level(Simplified { indices, .. }) => size_of_val(&indices[..]),
+        }
+    }
+}
+
 pub(crate) struct StagedMesh {
     name: String,
     format: MeshFormat,
@@ -50,12 +60,7 @@ impl StagedMesh {
 
     /// The size of its parts that are not yet wholly written.
     pub fn bytes(&self) -> usize {
-        let size = |part: &Part| match part {
-            Part::Vertices(_, bytes) => bytes.len(),
-            Part::MorphRows(rows) => size_of_val(&rows[..]),
-            Part::Indices(indices) | Part::Level(Simplified { indices, .. }) => size_of_val(&indices[..]),
-        };
-        self.parts.iter().map(size).sum()
+        self.parts.iter().map(Part::bytes).sum()
     }
 }
 
@@ -71,7 +76,8 @@ impl MeshStore {
             if !self.stage_part(gpu, part, placed, sent, budget) {
                 return Ok(false);
             }
-            parts.pop();
+            let bytes = part.bytes();
+            crate::workers::free(parts.pop(), bytes);
         }
         Ok(true)
     }

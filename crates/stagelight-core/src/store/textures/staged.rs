@@ -64,7 +64,7 @@ impl StagedTexture {
             }
             self.faces_sent += 1;
         }
-        self.fitted = None;
+        crate::workers::free(self.fitted.take(), self.bytes);
         true
     }
 }

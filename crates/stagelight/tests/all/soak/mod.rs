@@ -12,24 +12,13 @@ use churn::Churn;
 
 const ROUNDS: usize = 10;
 
-/// The buffers, textures, bind groups, pipelines and so on that are alive.
-fn gpu_objects(instance: &wgpu::Instance) -> usize {
+/// What is alive on the GPU: buffers, textures and their bindings, and then pipelines and their parts.
+fn gpu_objects(instance: &wgpu::Instance) -> [usize; 2] {
     let hub = instance.generate_report().unwrap().hub;
-    let kinds = [
-        hub.buffers,
-        hub.textures,
-        hub.texture_views,
-        hub.samplers,
-        hub.bind_groups,
-        hub.bind_group_layouts,
-        hub.pipeline_layouts,
-        hub.shader_modules,
-        hub.render_pipelines,
-        hub.compute_pipelines,
-        hub.query_sets,
-    ];
-    println!("{:?}", kinds.each_ref().map(|k| k.num_allocated));
-    kinds.iter().map(|kind| kind.num_allocated).sum()
+    let data = [hub.buffers, hub.textures, hub.texture_views, hub.samplers, hub.bind_groups, hub.query_sets];
+    let programs =
+        [hub.bind_group_layouts, hub.pipeline_layouts, hub.shader_modules, hub.render_pipelines, hub.compute_pipelines];
+    [&data[..], &programs].map(|kinds| kinds.iter().map(|kind| kind.num_allocated).sum())
 }
 
 /// `SOAK_FRAMES` sets its length.
@@ -54,14 +43,15 @@ fn on_noop() {
         churn.stage.renderer.reload(&[]).unwrap();
         // Long enough for the graph's pool to let go of textures of other sizes.
         (0..130).for_each(|_| churn.draw());
-        let (bytes, objects) = (heap::held(), gpu_objects(&instance));
-        println!("frame {:6}: {:6} KiB, {objects} GPU objects", round * frames / ROUNDS, bytes >> 10);
-        [bytes, objects]
+        let (frame, kibibytes, [data, programs]) = (round * frames / ROUNDS, heap::held() >> 10, gpu_objects(&instance));
+        println!("frame {frame:6}: {kibibytes:6} KiB, {data} buffers, textures and bindings, {programs} parts of pipelines");
+        [kibibytes, data, programs]
     });
     let rounds: Vec<_> = rounds.collect();
-    // Caches fill in the first half.
-    let ([bytes, objects], [last_bytes, last_objects]) = (rounds[ROUNDS / 2 - 1], rounds[ROUNDS - 1]);
-    assert!(last_bytes <= bytes + bytes / 10 && last_objects <= objects + objects / 10);
+    // Each shader variant is kept once it has been met, and a short run may still meet one of the few that there are.
+    let ([memory, data, programs], [last_memory, last_data, last_programs]) = (rounds[ROUNDS / 2 - 1], rounds[ROUNDS - 1]);
+    assert!(last_data <= data + 10 && last_programs < 250);
+    assert!(last_memory <= memory + 512 + 128 * last_programs.saturating_sub(programs));
 }
 
 #[test]
@@ -82,6 +72,9 @@ fn meshes_that_outgrow_their_buffers_end_in_the_picture_of_a_fresh_renderer() {
             (0..60).for_each(|_| churn.step());
         }
         churn.calm();
+        // What has moved casts its shadow with fewer triangles, and in a fresh scene nothing has.
+        let scene = churn.stage.scene();
+        scene.nodes().collect::<Vec<_>>().into_iter().for_each(|node| scene.settle(node).unwrap());
         let vertices: usize = churn.stage.scene().meshes().map(|(_, mesh)| mesh.positions.len()).sum();
         assert!(vertices > 2 << 14, "{vertices}");
         let mut fresh = churn.rebuilt(Stage::above_on(device));
