@@ -7,7 +7,7 @@ pub mod samples;
 
 use std::io;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use stagelight_assets::*;
 use stagelight_scene::{Playback, Scene};
@@ -33,6 +33,9 @@ impl ByteSource for Files {
 
 /// Limits are low, so that input within them is never taken for running out of memory or time.
 fn content(replaced: &'static str, bytes: &[u8]) -> Content {
+    // Handing work to another thread would take longer than the work.
+    static POOL: Once = Once::new();
+    POOL.call_once(|| _ = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global());
     let mut content = Content::with_source(Arc::new(Files { replaced, bytes: bytes.to_vec() }));
     content.add_root("root");
     content.limits.decoded_bytes = 4 << 20;
