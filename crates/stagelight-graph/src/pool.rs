@@ -95,6 +95,7 @@ impl Pool {
 
     /// Frees what has gone unused. Call it once a frame, after submitting the work of every graph.
     pub fn end_frame(&mut self) {
+        let freed = self.objects_freed;
         loop {
             let idle = || self.entries.iter().enumerate().filter(|(_, entry)| entry.last_frame < self.frame);
             let Some((index, oldest)) = idle().min_by_key(|(_, entry)| entry.last_frame) else { break };
@@ -109,6 +110,10 @@ impl Pool {
             }
             self.objects_freed += 1;
             self.epoch = unique();
+        }
+        if self.objects_freed != freed {
+            // wgpu keeps a destroyed texture's views and bind groups until a poll, and a game need never poll.
+            _ = self.device.poll(wgpu::PollType::Poll);
         }
         self.frame += 1;
     }
