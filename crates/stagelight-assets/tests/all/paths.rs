@@ -67,7 +67,8 @@ fn leaving_the_roots_needs_permission() {
 #[test]
 fn a_link_may_lead_to_another_root_but_not_out_of_them_all() {
     let (folder, mut content) = content();
-    let links = [("root/Wall.png", "Art/Wall.png"), ("root/b.bin", "../other/b.bin"), ("root/up", ".."), ("door", "root")];
+    let links =
+        [("root/Wall.png", "Art/Wall.png"), ("root/b.bin", "../other/b.bin"), ("root/up", ".."), ("door", "root")];
     links.iter().for_each(|(link, target)| std::os::unix::fs::symlink(target, folder.path().join(link)).unwrap());
     assert_eq!(*content.find("Wall.png").unwrap().bytes, *b"root/Art/Wall.png");
     for path in ["b.bin", "up/secret"] {

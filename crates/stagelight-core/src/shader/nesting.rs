@@ -92,7 +92,10 @@ mod tests {
         let (mut random, mut accepted) = (fastrand::Rng::with_seed(7), 0);
         for _ in 0..2000 {
             let (mut text, at) = (original.to_owned(), random.usize(..original.len() - 3));
-            text.replace_range(at..at + random.usize(..3), random.choice(PIECES).filter(|_| random.bool()).unwrap_or(""));
+            text.replace_range(
+                at..at + random.usize(..3),
+                random.choice(PIECES).filter(|_| random.bool()).unwrap_or(""),
+            );
             match read(text) {
                 Ok(module) => accepted += module.syntax().map(|_| 1).unwrap(),
                 Err(problem) => assert!(problem.to_string().contains("a.wesl:"), "{problem}"),

@@ -15,7 +15,6 @@ use super::flags::{FlagNames, FlagSet};
 use super::nesting::too_deep;
 use super::state::{RenderState, STATE_ATTRIBUTES, choose, number};
 
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stage {
     Vertex,
@@ -171,9 +170,8 @@ impl SourceModule {
     }
 
     fn check_nesting(&self) -> Result<(), Diagnostic> {
-        too_deep(&self.text).map_or(Ok(()), |(at, message)| {
-            Err(Diagnostic::error("shader-syntax", message).at(self.place(at..at + 1)))
-        })
+        too_deep(&self.text)
+            .map_or(Ok(()), |(at, message)| Err(Diagnostic::error("shader-syntax", message).at(self.place(at..at + 1))))
     }
 
     fn note(&mut self, declaration: &GlobalDeclaration, guard: &mut Guard) -> Result<(), Diagnostic> {

@@ -44,7 +44,7 @@ fn the_schema_matches_the_reader() {
         let own = element.get("name").filter(|_| element.name() == "xs:attribute");
         element.children().flat_map(attributes).chain(own).collect()
     }
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../schema/moods.xsd");
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../stagelight-cli/schema/moods.xsd");
     let file = Content::default().open(path.as_ref()).unwrap();
     let schema = Document::parse(&file, &Limits::default(), &mut Diagnostics::default()).unwrap();
     let elements = schema.root().children().filter(|child| child.name() == "xs:element");

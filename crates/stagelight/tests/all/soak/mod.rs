@@ -43,13 +43,17 @@ fn on_noop() {
         churn.stage.renderer.reload(&[]).unwrap();
         // Long enough for the graph's pool to let go of textures of other sizes.
         (0..130).for_each(|_| churn.draw());
-        let (frame, kibibytes, [data, programs]) = (round * frames / ROUNDS, heap::held() >> 10, gpu_objects(&instance));
-        println!("frame {frame:6}: {kibibytes:6} KiB, {data} buffers, textures and bindings, {programs} parts of pipelines");
+        let (frame, kibibytes, [data, programs]) =
+            (round * frames / ROUNDS, heap::held() >> 10, gpu_objects(&instance));
+        println!(
+            "frame {frame:6}: {kibibytes:6} KiB, {data} buffers, textures and bindings, {programs} parts of pipelines"
+        );
         [kibibytes, data, programs]
     });
     let rounds: Vec<_> = rounds.collect();
     // Each shader variant is kept once it has been met, and a short run may still meet one of the few that there are.
-    let ([memory, data, programs], [last_memory, last_data, last_programs]) = (rounds[ROUNDS / 2 - 1], rounds[ROUNDS - 1]);
+    let ([memory, data, programs], [last_memory, last_data, last_programs]) =
+        (rounds[ROUNDS / 2 - 1], rounds[ROUNDS - 1]);
     assert!(last_data <= data + 10 && last_programs < 250);
     assert!(last_memory <= memory + 512 + 128 * last_programs.saturating_sub(programs));
 }
