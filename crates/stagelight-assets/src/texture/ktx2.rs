@@ -30,6 +30,9 @@ pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnos
     };
     let texture = match header.format {
         Some(format) => read_levels(bytes, &index, format, header.supercompression_scheme, &shape, limits)?,
+        None if header.supercompression_scheme == Some(SupercompressionScheme::ZLIB) => {
+            return Err(unsupported("Basis Universal under zlib").help("encode it again with Zstandard"));
+        }
         #[cfg(feature = "basis")]
         None => super::basis::read(bytes, &index, &shape, limits)?,
         #[cfg(not(feature = "basis"))]
@@ -62,6 +65,7 @@ fn read_levels(
         let expected = stored.face_bytes(size) * texture.face_count() as usize;
         let stream: Box<dyn Read> = match scheme {
             None => Box::new(source),
+            Some(SupercompressionScheme::ZLIB) => Box::new(flate2::bufread::ZlibDecoder::new(source)),
             #[cfg(not(feature = "zstd"))]
             Some(SupercompressionScheme::Zstandard) => {
                 return Err(unsupported("Zstandard, without the `zstd` feature,"));

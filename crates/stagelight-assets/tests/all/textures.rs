@@ -56,8 +56,8 @@ fn high_range_texels_keep_their_values_and_stay_finite() {
         encode(sun, ImageFormat::Hdr),
         dds10(2, [1, 1], &floats),
         dds10(67, [1, 1], &shared_exponent),
-        ktx2(122, [1, 1], false, "", &small_floats),
-        ktx2(106, [1, 1], true, "", &floats[..12]),
+        ktx2(122, [1, 1], Plain, "", &small_floats),
+        ktx2(106, [1, 1], Zstd, "", &floats[..12]),
     ] {
         assert_eq!(read(file).texel(0, 0, 0), Vec4::new(1024.0, 512.0, 64.0, 1.0));
     }
@@ -113,9 +113,9 @@ fn one_channel_formats_fill_red() {
 #[test]
 fn bc1_has_holes_only_if_it_has_alpha() {
     let holes = [0, 0, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff];
-    assert_eq!(texels(ktx2(133, [1, 1], false, "", &holes)), [0, 0, 0, 0]);
-    assert_eq!(texels(ktx2(131, [1, 1], false, "", &holes)), [0, 0, 0, 255]);
-    assert_eq!(read(ktx2(131, [4, 4], false, "", &BC1_RAMP)).format, TexelFormat::Bc1);
+    assert_eq!(texels(ktx2(133, [1, 1], Plain, "", &holes)), [0, 0, 0, 0]);
+    assert_eq!(texels(ktx2(131, [1, 1], Plain, "", &holes)), [0, 0, 0, 255]);
+    assert_eq!(read(ktx2(131, [4, 4], Plain, "", &BC1_RAMP)).format, TexelFormat::Bc1);
 }
 
 #[test]
@@ -125,11 +125,18 @@ fn ktx_padding_orientation_and_swizzles_are_undone() {
         ktx1(rgb, [1, 2], "", &[1, 2, 3, 0, 4, 5, 6, 0]),
         ktx1(rgb, [1, 2], "", &[1, 2, 3, 4, 5, 6]),
         ktx1(rgb, [1, 2], "KTXorientation\0S=r,T=u\0", &[4, 5, 6, 0, 1, 2, 3, 0]),
-        ktx2(23, [2, 1], false, "KTXorientation\0ld\0", &[4, 5, 6, 1, 2, 3]),
-        ktx2(37, [2, 1], true, "KTXswizzle\0abg1\0", &[0, 3, 2, 1, 0, 6, 5, 4]),
+        ktx2(23, [2, 1], Plain, "KTXorientation\0ld\0", &[4, 5, 6, 1, 2, 3]),
+        ktx2(37, [2, 1], Zstd, "KTXswizzle\0abg1\0", &[0, 3, 2, 1, 0, 6, 5, 4]),
+        ktx2(23, [2, 1], Zlib, "", &[1, 2, 3, 4, 5, 6]),
     ] {
         assert_eq!(texels(file), [1, 2, 3, 255, 4, 5, 6, 255]);
     }
+}
+
+#[test]
+fn basis_under_zlib_is_refused_by_name() {
+    let problem = try_read(ktx2(0, [4, 4], Zlib, "", &uastc_block([0; 4]))).unwrap_err();
+    assert!(problem.to_string().contains("Basis Universal under zlib"), "{problem}");
 }
 
 #[test]
@@ -144,7 +151,7 @@ fn a_big_endian_ktx_gives_the_same_texels() {
 #[test]
 fn basis_becomes_bc7_where_whole_blocks_fit() {
     for (side, format) in [(4, TexelFormat::Bc7), (3, TexelFormat::Rgba8)] {
-        let texture = read(ktx2(0, [side; 2], true, "", &uastc_block([200, 100, 50, 255])));
+        let texture = read(ktx2(0, [side; 2], Zstd, "", &uastc_block([200, 100, 50, 255])));
         assert_eq!(texture.format, format);
         assert!((texture.texel(0, 1, 2) * 255.0).abs_diff_eq(Vec4::new(200.0, 100.0, 50.0, 255.0), 1.01));
     }

@@ -1,6 +1,6 @@
 //! Writers for each texture container.
 
-use std::io::Cursor;
+use std::io::{Cursor, Read};
 
 use image::{DynamicImage, ImageFormat, RgbaImage};
 
@@ -51,14 +51,27 @@ pub fn ktx1(format: [u32; 4], [width, height]: [u32; 2], entry: &str, data: &[u8
     [b"\xabKTX 11\xbb\r\n\x1a\n", &header[..], &metadata, &words(&[data.len() as u32]), data].concat()
 }
 
+/// KTX 2's supercompression schemes, by their numbers.
+#[derive(Clone, Copy)]
+pub enum Packing {
+    Plain = 0,
+    Zstd = 2,
+    Zlib = 3,
+}
+pub use Packing::*;
+
 /// Vulkan's format 0 makes it UASTC.
-pub fn ktx2(format: u32, [width, height]: [u32; 2], zstd: bool, entry: &str, data: &[u8]) -> Vec<u8> {
-    use ruzstd::encoding::{CompressionLevel, compress_to_vec};
-    let stored = if zstd { compress_to_vec(data, CompressionLevel::Fastest) } else { data.to_vec() };
+pub fn ktx2(format: u32, [width, height]: [u32; 2], packing: Packing, entry: &str, data: &[u8]) -> Vec<u8> {
+    let mut stored = Vec::new();
+    match packing {
+        Plain => stored.extend(data),
+        Zstd => ruzstd::encoding::compress(data, &mut stored, ruzstd::encoding::CompressionLevel::Fastest),
+        Zlib => _ = flate2::read::ZlibEncoder::new(data, Default::default()).read_to_end(&mut stored).unwrap(),
+    }
     let descriptor = words(&[44, 0, 40 << 16 | 2, 0x01_01a6, 0x0303, 16, 0, 127 << 16 | 3 << 24, 0, 0, u32::MAX]);
     let metadata = metadata(entry);
     let (metadata_start, metadata_length) = (104 + 44, metadata.len() as u32);
-    let header = [format, 1, width, height, 0, 0, 1, 1, if zstd { 2 } else { 0 }];
+    let header = [format, 1, width, height, 0, 0, 1, 1, packing as u32];
     let index = [104, 44, metadata_start, metadata_length, 0, 0, 0, 0];
     let level = [metadata_start + metadata_length, 0, stored.len() as u32, 0, data.len() as u32, 0];
     let header = words(&[&header[..], &index, &level].concat());
@@ -81,12 +94,13 @@ pub fn all() -> Vec<Vec<u8>> {
         dds([0x41, 0, 16, 0x7c00, 0x3e0, 0x1f, 0x8000], [3, 3], 2, false, &noise[..20]),
         dds(four_cc(b"DXT5"), [4, 4], 3, true, &noise[..288]),
         ktx1([0x1401, 1, 0x1907, 0x8051], [3, 2], "KTXorientation\0S=r,T=u\0", &noise[..24]),
-        ktx2(109, [2, 2], true, "KTXswizzle\0bgr1\0", &noise[..64]),
+        ktx2(109, [2, 2], Zstd, "KTXswizzle\0bgr1\0", &noise[..64]),
+        ktx2(43, [4, 3], Zlib, "", &noise[..48]),
     ];
     files.extend([ImageFormat::Png, ImageFormat::Bmp, ImageFormat::Gif].map(|format| encode(pattern(), format)));
     files.extend([26, 67, 71, 84, 96, 98].map(|format| dds10(format, [5, 3], &noise[..64])));
     files.extend([0x9276, 0x9278, 0x9273, 0x93b4].map(|format| ktx1([0, 1, 0, format], [7, 5], "", &noise[..64])));
     files.extend(cfg!(feature = "webp").then(|| encode(pattern(), ImageFormat::WebP)));
-    files.extend(cfg!(feature = "basis").then(|| ktx2(0, [4, 4], false, "", &uastc_block([1, 2, 3, 4]))));
+    files.extend(cfg!(feature = "basis").then(|| ktx2(0, [4, 4], Plain, "", &uastc_block([1, 2, 3, 4]))));
     files
 }
