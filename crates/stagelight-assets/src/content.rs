@@ -226,7 +226,12 @@ impl Content {
     #[doc(hidden)]
     pub fn locate(&self, path: &Path) -> Result<Located, Diagnostic> {
         self.open(path).or_else(|problem| match (problem.id, path.to_str()) {
-            ("missing-file", Some(name)) if path.is_relative() => self.find(name),
+            ("missing-file", Some(name)) if path.is_relative() => self.find(name).map_err(|other| match other.id {
+                // The rule on leaving the roots is for paths inside files, so here it would hide a plain misspelling.
+                "outside-path" => problem,
+                "missing-file" if self.roots.is_empty() || problem.help.is_some() => problem,
+                _ => other,
+            }),
             _ => Err(problem),
         })
     }

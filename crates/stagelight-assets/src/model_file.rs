@@ -14,12 +14,7 @@ use crate::{
 /// shader, class, flags and values.
 pub fn read_model(content: &Content, path: &Path, warnings: &mut Diagnostics) -> Result<ModelData, Diagnostics> {
     // A mistyped name or a folder is a likelier fault than the format, and has its own message.
-    let file = content.open(path).or_else(|problem| match (problem.id, path.to_str()) {
-        ("missing-file", Some(name)) if path.is_relative() => {
-            content.find(name).map_err(|other| if other.id == "over-limit" { other } else { problem })
-        }
-        _ => Err(problem),
-    })?;
+    let file = content.locate(path)?;
     let (path, mut content) = (file.path.as_deref().unwrap_or(path), content.clone());
     content.add_root(path.parent().unwrap_or(path));
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();

@@ -63,7 +63,7 @@ impl sl_text_desc {
 pub extern "C" fn sl_font_load(renderer: sl_renderer, path: Text, font: Found<sl_font>) -> sl_result {
     with(renderer, |host| {
         let (path, content) = (path.get("the path")?, host.renderer.content());
-        let file = content.open(path.as_ref()).or_else(|problem| content.find(path).map_err(|_| problem))?;
+        let file = content.locate(path.as_ref())?;
         let loaded = Font::from_bytes(&file.name, file.bytes)?;
         host.feature::<Overlay>()?.add_font(&loaded);
         host.feature::<Indicators>()?.add_font(&loaded);
