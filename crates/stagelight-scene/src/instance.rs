@@ -94,6 +94,10 @@ impl Scene {
             for attachment in &data.attachments {
                 self.detach_where(|entry| entry.node == made.node && Arc::ptr_eq(&entry.value, &attachment.value));
             }
+            // Only a range that came from the file goes with it.
+            for &object in made.objects.iter().filter(|_| data.distance_range.is_some()) {
+                self.set_distance_range(object, root, 0.0..f32::INFINITY).ok();
+            }
             *slot = Some(made);
         }
 
@@ -117,10 +121,10 @@ impl Scene {
         for (made, data) in made.iter_mut().zip(&template.nodes) {
             self.sync_objects(made, data, &template, variant)?;
             self.sync_fittings(made, data, &template)?;
-            let range = data.distance_range.map(|range| (nodes[range.origin], range.near..range.far));
-            let (origin, range) = range.unwrap_or((root, 0.0..f32::INFINITY));
             for &object in &made.objects {
-                self.set_distance_range(object, origin, range.clone())?;
+                if let Some(range) = data.distance_range {
+                    self.set_distance_range(object, nodes[range.origin], range.near..range.far)?;
+                }
                 let skin = data.skin.filter(|_| self.meshes[self.objects.entries[object].mesh].joint_count() > 0);
                 let skin = skin.map(|skin| *skins[skin].get_or_insert_with(|| self.copy_skin(&template, skin, &nodes)));
                 self.bind_skin(object.slot(), skin);

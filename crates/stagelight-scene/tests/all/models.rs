@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
 use stagelight_assets::{
-    AlphaMode, Attachment, CameraData, Channel, ChannelTarget, ClipData, Curve, Light, MaterialData, ModelData,
-    Projection, Property, TextureData, TextureSlot, Transform,
+    AlphaMode, Attachment, CameraData, Channel, ChannelTarget, ClipData, Curve, DistanceRange, Light, MaterialData,
+    ModelData, Projection, Property, TextureData, TextureSlot, Transform,
 };
+use stagelight_scene::render::{CullQuery, LodView};
 use stagelight_scene::{Playback, Scene, shapes};
 
+use crate::cull;
 use crate::workloads::{add_node, part};
 use crate::{assert_near, error_id};
 
@@ -102,6 +104,24 @@ fn a_reload_keeps_handles_placement_playback_and_what_the_host_attached() {
     scene.advance(0.1);
     scene.update();
     assert_eq!((scene.node_count(), resource_counts(&scene)), (2, [0; 3]));
+}
+
+#[test]
+fn a_reload_keeps_the_hosts_distance_range_and_drops_one_that_the_file_no_longer_has() {
+    let mut scene = Scene::default();
+    let id = scene.add_model(model(&["tip"], 1.0)).unwrap();
+    let root = scene.instantiate(id, None).unwrap();
+    scene.set_distance_range(root, root, 0.0..5.0).unwrap();
+    let mut seen_after_reload = |far: Option<f32>| {
+        let mut data = model(&["tip"], 1.0);
+        data.nodes[0].distance_range = far.map(|far| DistanceRange { origin: 0, near: 0.0, far });
+        scene.reload_model(id, data).unwrap();
+        scene.update();
+        [4.0, 7.0, 12.0].map(|z| {
+            cull(&scene, &CullQuery { lod: Some(LodView::new(Vec3::Z * z, 1.0, 0)), ..Default::default() }).len()
+        })
+    };
+    assert_eq!([None, Some(10.0), None].map(&mut seen_after_reload), [[1, 0, 0], [1, 1, 0], [1, 1, 1]]);
 }
 
 #[test]
