@@ -20,6 +20,7 @@ mod command_attributes;
 mod instances;
 #[cfg(any(feature = "mobile", feature = "simplify"))]
 mod material_set;
+mod named_file;
 mod shadow_settings;
 
 #[cfg(feature = "mobile")]

@@ -7,7 +7,7 @@ mod mood;
 mod sky;
 mod weather;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use glam::{DVec3, Vec3, Vec4};
 use stagelight_assets::pipeline::Command;
@@ -17,6 +17,7 @@ use stagelight_core::{
 };
 
 use crate::lights::{Sun, ambient_setting};
+use crate::named_file::NamedFile;
 use crate::particles::Particles;
 use crate::post::background_setting;
 pub use mood::Mood;
@@ -52,7 +53,7 @@ pub struct Ambience {
     draws_sky: Flag,
     /// What the settings `mood` and `moods` last said.
     followed: [String; 2],
-    file: Option<PathBuf>,
+    file: NamedFile,
     moods: Vec<(String, Mood)>,
     goal: Option<Mood>,
     blend: Option<Blend>,
@@ -91,8 +92,7 @@ impl Ambience {
         }
         let path = &self.followed[1];
         if path != "none" {
-            let file = content.locate(Path::new(path))?;
-            self.file.clone_from(&file.path);
+            let file = self.file.read(&content, path)?;
             file::read_moods(&file, &content.limits, &mut moods, &mut warnings)?;
         }
         warnings.into_iter().for_each(|warning| frame.report(warning));
@@ -117,7 +117,7 @@ impl Ambience {
             (self.followed[1] != now[1] || self.moods.is_empty()) && (now != ["none"; 2] || !self.moods.is_empty());
         self.followed = now.map(String::from);
         if reads {
-            self.file = None;
+            self.file = NamedFile::default();
             self.read(frame).unwrap_or_else(|problem| frame.report(problem));
         }
         self.aim().unwrap_or_else(|problem| frame.report(problem));
@@ -224,11 +224,11 @@ impl Feature for Ambience {
     }
 
     fn files(&self) -> Vec<PathBuf> {
-        self.file.iter().cloned().collect()
+        self.file.paths()
     }
 
     fn reload(&mut self, changed: &[PathBuf], frame: &mut Frame) -> Result<(), Diagnostics> {
-        if self.file.as_ref().is_some_and(|file| changed.contains(file)) {
+        if self.file.is_among(changed) {
             self.read(frame)?;
             self.aim()?;
         }

@@ -181,11 +181,11 @@ impl Feature for Environment {
     }
 
     fn files(&self) -> Vec<PathBuf> {
-        self.panorama.file.iter().cloned().collect()
+        self.panorama.file.paths()
     }
 
     fn reload(&mut self, changed: &[PathBuf], frame: &mut Frame) -> Result<(), Diagnostics> {
-        if self.panorama.file.as_ref().is_some_and(|file| changed.contains(file)) {
+        if self.panorama.file.is_among(changed) {
             self.panorama.reload(frame.content())?;
             self.uploaded = false;
         }

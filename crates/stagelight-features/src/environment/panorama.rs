@@ -1,23 +1,22 @@
 //! The image that the setting `environment` names: read in the background, and again when it is saved.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 
 use stagelight_assets::{Content, Diagnostic, read_texture};
 use stagelight_core::spawn_job;
 
 use super::prefilter::{Prefiltered, prefilter};
+use crate::named_file::NamedFile;
 
-/// The file that was found, even if it is broken, and what it gave.
-type Reading = (Option<PathBuf>, Result<Prefiltered, Diagnostic>);
+type Reading = (NamedFile, Result<Prefiltered, Diagnostic>);
 
 #[derive(Default)]
 pub(super) struct Panorama {
     /// What the setting last said.
     name: String,
     loading: Option<Receiver<Reading>>,
-    pub file: Option<PathBuf>,
+    pub file: NamedFile,
     pub ready: Option<Prefiltered>,
 }
 
@@ -38,7 +37,8 @@ impl Panorama {
             spawn_job(move || {
                 // A host's source of bytes may panic, which on a worker would end the process.
                 let reading = catch_unwind(AssertUnwindSafe(|| read(&content, &name))).unwrap_or_else(|_| {
-                    (None, Err(Diagnostic::error("load-failed", format!("loading {name} ended in a panic"))))
+                    let problem = Diagnostic::error("load-failed", format!("loading {name} ended in a panic"));
+                    (NamedFile::default(), Err(problem))
                 });
                 _ = sender.send(reading);
             });
@@ -59,15 +59,14 @@ impl Panorama {
     }
 
     fn adopt(&mut self, (file, image): Reading) -> Result<(), Diagnostic> {
-        (self.loading, self.file) = (None, file.or(self.file.take()));
+        (self.loading, self.file) = (None, file);
         self.ready = Some(image?);
         Ok(())
     }
 }
 
 fn read(content: &Content, name: &str) -> Reading {
-    match content.locate(Path::new(name)) {
-        Ok(file) => (file.path.clone(), read_texture(&file, &content.limits).map(prefilter)),
-        Err(problem) => (None, Err(problem)),
-    }
+    let mut file = NamedFile::default();
+    let image = file.read(content, name).and_then(|found| read_texture(&found, &content.limits));
+    (file, image.map(prefilter))
 }

@@ -175,13 +175,13 @@ impl Feature for StaticShadows {
     }
 
     fn files(&self) -> Vec<PathBuf> {
-        self.paint.file().into_iter().cloned().collect()
+        self.paint.file.paths()
     }
 
     fn reload(&mut self, changed: &[PathBuf], frame: &mut Frame) -> Result<(), Diagnostics> {
         // A caster's shader may have changed too.
         self.redraw();
-        if self.paint.file().is_some_and(|file| changed.contains(file)) {
+        if self.paint.file.is_among(changed) {
             self.paint.read(frame)?;
         }
         Ok(())

@@ -3,10 +3,12 @@
 //! The picture is white where the sun reaches the ground and black where something is in its way. What is kept is
 //! how a painting differs from that, so a picture that comes back untouched changes nothing.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use stagelight_assets::{Diagnostic, TextureData, TextureKind, read_texture};
 use stagelight_core::{Flag, Frame, Registry, Resource, Setting, SettingId, SharedId};
+
+use crate::named_file::NamedFile;
 
 pub(super) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
@@ -39,7 +41,7 @@ pub(super) struct Paint {
     source: FileSetting,
     destination: FileSetting,
     painting: Option<TextureData>,
-    file: Option<PathBuf>,
+    pub file: NamedFile,
     uploaded: bool,
     wants_export: bool,
     painting_name: SharedId,
@@ -72,14 +74,10 @@ impl Paint {
         }
     }
 
-    pub fn file(&self) -> Option<&PathBuf> {
-        self.file.as_ref()
-    }
-
     /// Catches up with the settings, for a map of `side` texels if there is one. True if it must all be drawn again.
     pub fn follow_settings(&mut self, frame: &mut Frame, side: Option<u32>) -> bool {
         if self.source.follow(frame) {
-            (self.painting, self.file, self.uploaded) = (None, None, false);
+            (self.painting, self.file, self.uploaded) = (None, NamedFile::default(), false);
             self.read(frame).unwrap_or_else(|problem| frame.report(problem));
         }
         let mut redraw = self.destination.follow(frame);
@@ -104,8 +102,7 @@ impl Paint {
     /// Reads the painting. If that fails, the last one stays.
     pub fn read(&mut self, frame: &Frame) -> Result<(), Diagnostic> {
         let (Some(path), content) = (&self.source.path, frame.content()) else { return Ok(()) };
-        let file = content.locate(Path::new(path))?;
-        self.file.clone_from(&file.path);
+        let file = self.file.read(content, path)?;
         let mut painting = read_texture(&file, &content.limits)?;
         if painting.kind != TextureKind::Flat {
             return Err(Diagnostic::error(

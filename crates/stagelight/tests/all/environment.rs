@@ -20,11 +20,10 @@ fn panorama(color: [u8; 3]) -> Vec<u8> {
 #[test]
 fn a_panorama_is_reloaded_and_a_broken_one_leaves_the_last() {
     let mut stage = under_the_sky();
-    stage.write("sky.hdr", panorama(RED));
+    let files = [stage.write("sky.hdr", panorama(RED))];
     stage.set("environment", "sky.hdr");
     assert_near(at(&stage.draw(), 0.5, 0.5), RED, 1);
-    let files: Vec<_> = stage.renderer.files().into_iter().filter(|file| file.ends_with("sky.hdr")).collect();
-    assert_eq!(files.len(), 1);
+    assert!(stage.renderer.files().contains(&files[0]));
     for (bytes, is_whole) in [(panorama(BLUE), true), (b"#?RADIANCE".to_vec(), false)] {
         stage.write("sky.hdr", bytes);
         assert_eq!(stage.renderer.reload(&files).is_ok(), is_whole);
@@ -32,6 +31,14 @@ fn a_panorama_is_reloaded_and_a_broken_one_leaves_the_last() {
     }
     stage.set("environment", "none");
     assert_eq!(at(&stage.draw(), 0.5, 0.5), BLACK);
+}
+
+#[test]
+fn a_missing_panorama_is_taken_up_when_it_appears() {
+    let mut stage = under_the_sky();
+    stage.set("environment", "late.hdr");
+    stage.appears("late.hdr", panorama(BLUE));
+    assert_near(at(&stage.draw(), 0.5, 0.5), BLUE, 1);
 }
 
 #[test]

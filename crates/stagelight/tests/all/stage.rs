@@ -85,6 +85,15 @@ impl Stage {
         path
     }
 
+    /// Draws a frame that misses a file, and then writes the file and reloads it as a watcher would.
+    pub fn appears(&mut self, name: &str, bytes: impl AsRef<[u8]>) {
+        self.renderer.snapshot(self.camera, self.size).unwrap();
+        assert!(self.renderer.take_diagnostics().into_iter().any(|problem| problem.id == "missing-file"));
+        let path = self.write(name, bytes);
+        assert!(self.renderer.files().contains(&path));
+        self.renderer.reload(&[path]).unwrap();
+    }
+
     /// Draws through a stock pipeline, or one given as XML.
     pub fn pipeline(&mut self, name_or_xml: &str) -> PipelineId {
         let file = format!("{}.pipeline.xml", fastrand::u64(..));

@@ -22,6 +22,14 @@ fn moody(device: (Backend, Tier), mood: &str) -> Stage {
 }
 
 #[test]
+fn a_missing_file_of_moods_is_taken_up_when_it_appears() {
+    let mut stage = moody(ANY, "plain");
+    stage.set("moods", "late.xml");
+    stage.appears("late.xml", MOODS);
+    assert_near(at(&stage.draw(), 0.5, 0.1), BLUE, 1);
+}
+
+#[test]
 fn fog_grade_and_sky_have_their_values_in_any_pipeline() {
     for (device, pipeline) in DEVICES.into_iter().zip(["forward", "mobile", "mobile"]) {
         let mut stage = moody(device, "foggy");

@@ -105,6 +105,17 @@ fn an_exported_map_comes_back_with_painted_light_shade_and_colour() {
 }
 
 #[test]
+fn a_missing_painting_is_taken_up_when_it_appears() {
+    let (mut stage, _) = roofed(ANY);
+    assert_ne!(on_floor(&stage.draw(), 2.0, 3.0), BLACK);
+    let mut night = std::io::Cursor::new(Vec::new());
+    image::RgbImage::new(4, 4).write_to(&mut night, image::ImageFormat::Png).unwrap();
+    stage.set("static_shadow_paint", "late.png");
+    stage.appears("late.png", night.into_inner());
+    assert_near(on_floor(&stage.draw(), 2.0, 3.0), BLACK, 1);
+}
+
+#[test]
 fn an_export_never_replaces_a_file_and_a_missing_painting_is_reported() {
     let (mut stage, _) = roofed(ANY);
     let path = stage.write("painted.png", "hours of work");
