@@ -64,9 +64,9 @@ fn the_header_is_c_and_cpp_and_has_no_padding() {
 fn the_sdl_example_draws_in_its_window_and_follows_the_mouse() {
     let work = folder("window");
     compile(&in_crate("examples/window.c"), &["stagelight", "sdl2"], &work.join("window"));
-    let display = Display::open(&work);
-    let xdotool = |line: &str| run(Command::new("xdotool").args(line.split(' ')).env("DISPLAY", &display.name));
-    xdotool("mousemove 5 100");
+    let display = Display::open(&work, [640, 360]);
+    let pixel = |x: usize, y: usize| display.pixels()[y * 640 + x];
+    display.send("mousemove 5 100");
     let mut command = program(&work.join("window"));
     let mut window = Running(command.env("DISPLAY", &display.name).env("SDL_VIDEODRIVER", "x11").spawn().unwrap());
     // Only a test that has failed waits this long.
@@ -77,9 +77,9 @@ fn the_sdl_example_draws_in_its_window_and_follows_the_mouse() {
             std::thread::sleep(Duration::from_millis(50));
         }
     };
-    until("the red box", &|| leads(display.pixel(320, 180), 0) && display.pixel(200, 28) == PANEL);
-    xdotool("mousemove 320 180");
-    until("the box turn blue", &|| leads(display.pixel(320, 180), 2));
+    until("the red box", &|| leads(pixel(320, 180), 0) && pixel(200, 28) == PANEL);
+    display.send("mousemove 320 180");
+    until("the box turn blue", &|| leads(pixel(320, 180), 2));
     // SDL turns this signal into the event that closing the window gives.
     run(Command::new("sh").args(["-c", &format!("kill -TERM {}", window.0.id())]));
     assert!(window.0.wait().unwrap().success());

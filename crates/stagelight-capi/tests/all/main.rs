@@ -2,6 +2,7 @@
 
 mod abi;
 mod declarations;
+#[path = "../../../stagelight/tests/all/display.rs"]
 mod display;
 mod examples;
 mod header;

@@ -31,6 +31,6 @@ fn effects() {
 
 #[test]
 fn windows() {
-    let display = Display::open(&folder("windows-display"));
+    let display = Display::open(&folder("windows-display"), [640, 360]);
     run(built("windows", &["stagelight", "x11-xcb"]).env("DISPLAY", &display.name));
 }

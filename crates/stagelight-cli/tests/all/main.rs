@@ -1,5 +1,8 @@
 //! The program, run as a user runs it.
 
+#[cfg(target_os = "linux")]
+#[path = "../../../stagelight/tests/all/display.rs"]
+mod display;
 mod program;
 
 mod bench;

@@ -1,68 +1,39 @@
 //! `view` and `demo` on a virtual display, driven by xdotool. `scripts/setup` installs both.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use image::RgbImage;
 
+use crate::display::{Display, Running};
 use crate::program::*;
 
 /// Only a test that has failed waits this long.
 const PATIENCE: Duration = Duration::from_secs(90);
-
-/// A process that ends with the test.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        // Asked first, so that Xvfb removes its socket.
-        if let Ok(None) = self.0.try_wait() {
-            _ = Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).status();
-            _ = self.0.wait();
-        }
-    }
-}
+const SCREEN: [u32; 2] = [640, 480];
 
 /// The program's window, at the top left of a display of its own.
 struct Window<'a> {
     program: Running,
-    _server: Running,
-    display: String,
+    display: Display,
     folder: &'a Folder,
 }
 
 impl<'a> Window<'a> {
     fn open(folder: &'a Folder, line: &str) -> Self {
-        let mut server = Command::new("Xvfb");
-        server.args("-displayfd 1 -nolisten tcp -noreset -nocursor -screen 0 640x480x24 -fbdir".split(' '));
-        let server = server.arg(folder.path("")).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
-        let (mut server, mut display) = (Running(server.expect("Xvfb is missing; run scripts/setup")), ":".to_owned());
-        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut display).unwrap();
-        let (display, log) = (display.trim().to_owned(), File::create(folder.path("log")).unwrap());
+        let (display, log) = (Display::open(&folder.path(""), SCREEN), File::create(folder.path("log")).unwrap());
         let mut program = folder.command(&format!("{line} --size 400x400"));
-        program.env("DISPLAY", &display).stdout(log.try_clone().unwrap()).stderr(log);
-        Self { program: Running(program.spawn().unwrap()), _server: server, display, folder }
+        program.env("DISPLAY", &display.name).stdout(log.try_clone().unwrap()).stderr(log);
+        Self { program: Running(program.spawn().unwrap()), display, folder }
     }
 
-    fn xdotool(&self, line: &str) {
-        let done = Command::new("xdotool").args(line.split_whitespace()).env("DISPLAY", &self.display).output();
-        let done = done.expect("xdotool is missing; run scripts/setup");
-        assert!(done.status.success(), "{line}: {}{}", String::from_utf8_lossy(&done.stderr), self.folder.read("log"));
-    }
-
-    /// With no window manager, keys go to the window that is given the focus.
+    #[track_caller]
     fn send(&self, commands: &str) {
-        self.xdotool(&format!("search --sync --name Stagelight windowfocus --sync {commands}"));
+        self.display.send(&format!("search --sync --name Stagelight windowfocus --sync {commands}"));
     }
 
-    /// Xvfb keeps its screen in a file, which ends with the pixels.
     fn screen(&self) -> RgbImage {
-        let bytes = std::fs::read(self.folder.path("Xvfb_screen0")).unwrap();
-        let pixels = bytes[bytes.len() - 640 * 480 * 4..].as_chunks().0;
-        RgbImage::from_raw(640, 480, pixels.iter().flat_map(|&[blue, green, red, _]| [red, green, blue]).collect())
-            .unwrap()
+        RgbImage::from_raw(SCREEN[0], SCREEN[1], self.display.pixels().into_flattened()).unwrap()
     }
 
     #[track_caller]
@@ -95,7 +66,7 @@ impl<'a> Window<'a> {
     fn quit(mut self) {
         // The window may be gone before the key comes up, so this command must not name it.
         self.send("");
-        self.xdotool("key Escape");
+        self.display.send("key Escape");
         self.until("the end", |window| window.program.0.try_wait().unwrap().is_some());
         assert!(self.program.0.wait().unwrap().success(), "{}", self.folder.read("log"));
     }

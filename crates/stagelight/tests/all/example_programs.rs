@@ -1,13 +1,14 @@
 //! Runs each program in `examples/`, those with a window on a virtual display, and looks at what it draws.
 #![cfg(target_os = "linux")]
 
-use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use image::{RgbImage, RgbaImage};
 use tempfile::{TempDir, tempdir};
+
+use crate::display::{Display, Running};
 
 /// Only a test that has failed waits this long.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -38,46 +39,20 @@ fn is_mostly(channel: usize, pixel: &[u8]) -> bool {
     (0..3).all(|other| other == channel || pixel[channel] > pixel[other].saturating_add(30))
 }
 
-/// A process that ends with the test.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        // Asked, and not killed, so that Xvfb removes its socket.
-        if let Ok(None) = self.0.try_wait() {
-            _ = Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).status();
-            _ = self.0.wait();
-        }
-    }
-}
-
 /// An example's window, which fills a display of its own.
 struct Window {
     program: Running,
-    _server: Running,
-    display: String,
-    folder: TempDir,
+    display: Display,
+    _folder: TempDir,
 }
 
 impl Window {
     /// The example runs in the folder of the tutorial, which alone reads files.
     fn open(name: &str) -> Self {
-        let (folder, [width, height]) = (tempdir().unwrap(), SCREEN);
-        let options = format!("-displayfd 1 -nolisten tcp -noreset -nocursor -screen 0 {width}x{height}x24 -fbdir");
-        let mut server = Command::new("Xvfb");
-        server.args(options.split(' ')).arg(folder.path()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let (mut server, mut display) = (Running(server.spawn().expect("Xvfb; run scripts/setup")), ":".to_owned());
-        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut display).unwrap();
-        let (display, files) = (display.trim().to_owned(), concat!(env!("CARGO_MANIFEST_DIR"), "/examples/tutorial"));
-        let program = Running(example(name, files).env("DISPLAY", &display).spawn().unwrap());
-        Self { program, _server: server, display, folder }
-    }
-
-    /// With no window manager, keys go to the window that is given the focus.
-    fn press(&self, title: &str, key: &str) {
-        let arguments = ["search", "--sync", "--name", title, "windowfocus", "--sync", "key", key];
-        let done = Command::new("xdotool").args(arguments).env("DISPLAY", &self.display).status();
-        assert!(done.expect("xdotool; run scripts/setup").success());
+        let (folder, files) = (tempdir().unwrap(), concat!(env!("CARGO_MANIFEST_DIR"), "/examples/tutorial"));
+        let display = Display::open(folder.path(), SCREEN);
+        let program = Running(example(name, files).env("DISPLAY", &display.name).spawn().unwrap());
+        Self { program, display, _folder: folder }
     }
 
     /// The first picture on the display of which this holds.
@@ -85,11 +60,7 @@ impl Window {
     fn shows(&mut self, holds: impl Fn(&RgbImage) -> bool) -> RgbImage {
         let (started, [width, height]) = (Instant::now(), SCREEN);
         loop {
-            // Xvfb keeps its screen in a file, which ends with the pixels.
-            let bytes = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
-            let pixels = bytes[bytes.len() - (width * height * 4) as usize..].as_chunks().0;
-            let rgb = pixels.iter().flat_map(|&[blue, green, red, _]| [red, green, blue]);
-            let screen = RgbImage::from_raw(width, height, rgb.collect()).unwrap();
+            let screen = RgbImage::from_raw(width, height, self.display.pixels().into_flattened()).unwrap();
             if holds(&screen) {
                 return screen;
             }
@@ -137,7 +108,7 @@ fn the_tutorials_ball_rolls_through_a_coin_and_takes_it() {
     let first =
         window.shows(|screen| is_mostly(0, &screen[(400, 282)].0) && has_gold(screen) && screen[(799, 599)][1] > 0);
     assert!(first[(799, 599)][1] < first[(400, 400)][1] / 2, "the vignette darkens the corners");
-    window.press("Coins", "Right");
+    window.display.send("search --sync --name Coins windowfocus --sync key Right");
     window.shows(|screen| is_grass(screen, (400, 282)) && is_grass(screen, (595, 277)) && !has_gold(screen));
 }
 

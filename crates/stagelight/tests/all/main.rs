@@ -1,6 +1,8 @@
 //! Pictures of tiny scenes, against values worked out from their geometry. With no adapter they fail.
 
 mod archive;
+#[cfg(target_os = "linux")]
+mod display;
 mod stage;
 
 mod batching;
