@@ -4,11 +4,13 @@ use basisu::{DecodeFlags, TargetFormat, Transcoder};
 
 use super::broken;
 use super::container::Shape;
+use super::ktx2::range;
 use super::stored::Stored;
 use crate::{Diagnostic, Limits, TexelFormat, TextureData};
 
 pub(super) fn read(
     bytes: &[u8],
+    mut header: ktx2::Header,
     index: &[ktx2::LevelIndex],
     shape: &Shape,
     limits: &Limits,
@@ -19,9 +21,14 @@ pub(super) fn read(
     if index.iter().any(|level| level.uncompressed_byte_length > most_bytes) {
         return Err(broken("a level claims more bytes than its size needs"));
     }
+    // It also adds to offsets unchecked, and reads past metadata whose last entry is not padded. It needs none of that.
+    range(bytes, header.index.sgd_byte_offset, header.index.sgd_byte_length)?;
+    index.iter().try_for_each(|level| range(bytes, level.byte_offset, level.byte_length).map(drop))?;
+    header.index.kvd_byte_length = 0;
+    let bytes = [&header.as_bytes(), &bytes[ktx2::Header::LENGTH..]].concat();
 
     let damaged = |cause| broken(format!("its Basis Universal data cannot be transcoded ({cause:?})"));
-    let transcoder = Transcoder::new(bytes).map_err(damaged)?;
+    let transcoder = Transcoder::new(&bytes).map_err(damaged)?;
     let whole_blocks = largest.width.is_multiple_of(4) && largest.height.is_multiple_of(4);
     let (target, format) = match (transcoder.supports(TargetFormat::Bc6h), whole_blocks) {
         (true, _) => (TargetFormat::Bc6h, TexelFormat::Bc6h),

@@ -34,7 +34,7 @@ pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnos
             return Err(unsupported("Basis Universal under zlib").help("encode it again with Zstandard"));
         }
         #[cfg(feature = "basis")]
-        None => super::basis::read(bytes, &index, &shape, limits)?,
+        None => super::basis::read(bytes, header, &index, &shape, limits)?,
         #[cfg(not(feature = "basis"))]
         None => return Err(unsupported("Basis Universal, without the `basis` feature,")),
     };
@@ -44,7 +44,7 @@ pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnos
     Ok(orient(swizzle(texture, pattern), orientation.first() == Some(&b'l'), orientation.get(1) == Some(&b'u')))
 }
 
-fn range(bytes: &[u8], offset: u64, length: u64) -> Result<&[u8], Diagnostic> {
+pub(super) fn range(bytes: &[u8], offset: u64, length: u64) -> Result<&[u8], Diagnostic> {
     let [offset, length] = [offset, length].map(|count| usize::try_from(count).unwrap_or(usize::MAX));
     bytes.get(offset..).and_then(|rest| rest.get(..length)).ok_or_else(cut_off)
 }

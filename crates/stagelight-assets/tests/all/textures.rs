@@ -157,6 +157,20 @@ fn basis_becomes_bc7_where_whole_blocks_fit() {
     }
 }
 
+#[cfg(feature = "basis")]
+#[test]
+fn basis_takes_unpadded_metadata_and_refuses_ranges_outside_the_file() {
+    let clean = ktx2(0, [4, 4], Plain, "KTXwriter\0ours\0", &uastc_block([200, 100, 50, 255]));
+    let edited = |at: usize, bytes: &[u8]| [&clean[..at], bytes, &clean[at + bytes.len()..]].concat();
+    // The metadata's length: a word and 15 bytes, without the byte that pads them.
+    assert_eq!(read(edited(60, &19_u32.to_le_bytes())).levels, read(clean.clone()).levels);
+    // The offsets of the global data and of the level.
+    for at in [64, 80] {
+        let problem = try_read(edited(at, &(u64::MAX - 3).to_le_bytes())).unwrap_err();
+        assert!(problem.message.contains("ends before"), "{problem}");
+    }
+}
+
 #[test]
 fn bad_files_are_refused_by_name() {
     for (file, id) in [
