@@ -24,6 +24,11 @@ fn cover_far(@builtin(vertex_index) index: u32) -> Quad {
     return corner(index, 0.0);
 }
 
+// The corner of a unit square that a vertex lies at, where each six vertices are a square's two triangles.
+fn tile_corner(index: u32) -> vec2u {
+    return (vec2u(0x1au, 0x34u) >> vec2u(index % 6u)) & vec2u(1u);
+}
+
 struct Backdrop {
     @builtin(position) pixel: vec4f,
     @location(0) uv: vec2f,

@@ -2,7 +2,7 @@
 // object is in neither, so no blur can spread it into a halo.
 
 import stagelight::color::finite;
-import stagelight::quad::Quad;
+import stagelight::quad::{Quad, tile_corner};
 import stagelight::view::{linear_depth, view};
 
 struct Focus {
@@ -22,6 +22,8 @@ var depth: texture_2d<f32>;
 var far_field_sampler: sampler;
 @wrap(clamp) @filtering(bilinear) var near_field: texture_2d<f32>;
 var near_field_sampler: sampler;
+// For each tile of the picture: whether the near field shows in it, and whether the far one does.
+var tiles: texture_2d<f32>;
 
 struct Fields {
     @location(0) far: vec4f,
@@ -41,7 +43,7 @@ fn weighted(uv: vec2f) -> mat2x4f {
     return mat2x4f(color * blur.x, color * blur.y);
 }
 
-@context(SPLIT)
+@context(SPLIT) @vertex_stage(stagelight::quad::cover)
 @fragment
 fn split(quad: Quad) -> Fields {
     let a = view.texel * 0.25;
@@ -64,7 +66,47 @@ fn disc(field: texture_2d<f32>, field_sampler: sampler, uv: vec2f, radius: f32) 
     return (outer + inner) / 9.0;
 }
 
-@context(BLUR_FAR)
+// Whether any texel of a field that this tile's pixels filter is not empty.
+fn shows(field: texture_2d<f32>, field_sampler: sampler, uv: vec2f) -> bool {
+    let size = vec2f(textureDimensions(field));
+    let first = floor((uv - view.texel * 0.5) * size);
+    let last = ceil((uv + view.texel * 0.5) * size) + 1.0;
+    var most = 0.0;
+    // Each tap is at the corner of four texels.
+    for (var y = first.y; y <= last.y; y += 2.0) {
+        for (var x = first.x; x <= last.x; x += 2.0) {
+            most = max(most, textureSampleLevel(field, field_sampler, vec2f(x, y) / size, 0.0).a);
+        }
+    }
+    return most > 0.0;
+}
+
+@context(CLASSIFY) @vertex_stage(stagelight::quad::cover)
+@fragment
+fn classify(quad: Quad) -> @location(0) vec4f {
+    @if(OPTIMIZE_OFF) return vec4f(1.0);
+    @else return vec4f(f32(shows(near_field, near_field_sampler, quad.uv)), f32(shows(far_field, far_field_sampler, quad.uv)), 0.0, 0.0);
+}
+
+// Six vertices to a tile. Those of a tile where the field does not show all fall on one point.
+fn field_tile(index: u32, field: u32) -> Quad {
+    let counts = textureDimensions(tiles);
+    let tile = vec2u(index / 6u % counts.x, index / 6u / counts.x);
+    let uv = vec2f(tile + tile_corner(index) * u32(textureLoad(tiles, tile, 0)[field] > 0.5)) / vec2f(counts);
+    return Quad(vec4f(uv * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), 1.0, 1.0), uv);
+}
+
+@vertex
+fn near_tiles(@builtin(vertex_index) index: u32) -> Quad {
+    return field_tile(index, 0u);
+}
+
+@vertex
+fn far_tiles(@builtin(vertex_index) index: u32) -> Quad {
+    return field_tile(index, 1u);
+}
+
+@context(BLUR_FAR) @vertex_stage(far_tiles)
 @fragment
 fn blur_far(quad: Quad) -> @location(0) vec4f {
     var result = textureLoad(far_field, vec2i(quad.pixel.xy), 0);
@@ -75,7 +117,7 @@ fn blur_far(quad: Quad) -> @location(0) vec4f {
 }
 
 // Always at the full radius, since the near field must spread over what is sharp.
-@context(BLUR_NEAR)
+@context(BLUR_NEAR) @vertex_stage(stagelight::quad::cover)
 @fragment
 fn blur_near(quad: Quad) -> @location(0) vec4f {
     return disc(near_field, near_field_sampler, quad.uv, focus.radius);
@@ -86,21 +128,18 @@ fn covering(field: vec4f, share: f32) -> vec4f {
     return select(vec4f(0.0), field * (share / field.a), field.a > 1e-3);
 }
 
-@context(BLEND) @blend(premultiplied) @write_mask(rgb)
+@context(BLEND_FAR) @vertex_stage(far_tiles) @blend(premultiplied) @write_mask(rgb)
 @fragment
-fn blend(quad: Quad) -> @location(0) vec4f {
+fn blend_far(quad: Quad) -> @location(0) vec4f {
     // Whole once the blur is wider than the texels of the smaller picture.
-    let far_share = saturate(blurs(vec2i(quad.pixel.xy)).y * focus.radius * view.size.y * 0.6);
-    var result = vec4f(0.0);
-    if far_share > 0.0 {
-        result = covering(textureSampleLevel(far_field, far_field_sampler, quad.uv, 0.0), far_share);
-    }
-    let nearest = textureLoad(near_field, vec2i(quad.uv * vec2f(textureDimensions(near_field))), 0);
-    if nearest.a > 0.0 {
-        let field = textureSampleLevel(near_field, near_field_sampler, quad.uv, 0.0);
-        // Half of a disc at an outline is covered, and there the sharp edge must be hidden.
-        let near = covering(field, smoothstep(0.02, 0.6, field.a));
-        result = near + result * (1.0 - near.a);
-    }
-    return result;
+    let share = saturate(blurs(vec2i(quad.pixel.xy)).y * focus.radius * view.size.y * 0.6);
+    return covering(textureSampleLevel(far_field, far_field_sampler, quad.uv, 0.0), share);
+}
+
+@context(BLEND_NEAR) @vertex_stage(near_tiles) @blend(premultiplied) @write_mask(rgb)
+@fragment
+fn blend_near(quad: Quad) -> @location(0) vec4f {
+    let field = textureSampleLevel(near_field, near_field_sampler, quad.uv, 0.0);
+    // Half of a disc at an outline is covered, and there the sharp edge must be hidden.
+    return covering(field, smoothstep(0.02, 0.6, field.a));
 }

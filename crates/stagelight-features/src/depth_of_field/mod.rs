@@ -12,6 +12,9 @@ use stagelight_scene::CameraId;
 
 use crate::command_attributes::number;
 
+/// The blurs are drawn only in those tiles of the view that need them, each 32 pixels across.
+const TILES: f32 = 1.0 / 32.0;
+
 /// What a camera sees sharply. Distances are metres in front of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -105,8 +108,9 @@ impl Feature for DepthOfField {
         };
         let [far, near, far_blurred] = ["far field", "near field", "blurred far field"].map(|name| layer(name, 1.0));
         let near_blurred = layer("blurred near field", 0.5);
-        let begin = |name: &str, texture| PassDesc::new(format!("DepthOfField {name}")).color(texture, Init::Overwrite);
-        let split = begin("split", far).color(near, Init::Overwrite);
+        let tiles = lowering.texture("blurred tiles", TextureDesc::new(wgpu::TextureFormat::Rg8Unorm).scale(TILES));
+        let begin = |name: &str, texture, init| PassDesc::new(format!("DepthOfField {name}")).color(texture, init);
+        let split = begin("split", far, Init::Overwrite).color(near, Init::Overwrite);
         let target = lowering.target_id().to_owned();
         let color = lowering.sample_target(&target, BufferIndex::Color(0), &split)?;
         let depth = lowering.sample_target(&target, BufferIndex::Depth, &split)?;
@@ -117,13 +121,20 @@ impl Feature for DepthOfField {
                 desc.texture(*name, *texture)
             });
             let draw = lowering.draw(&mut pass, desc);
-            lowering.add(pass, Step { draw, near_only: context == "BLUR_NEAR" });
+            let tiled = textures.iter().any(|(name, _)| *name == "tiles");
+            lowering.add(pass, Step { draw, near_only: context.ends_with("NEAR"), tiled });
         };
         add(lowering, split, "SPLIT", &[("sharp", color), ("depth", depth)]);
-        add(lowering, begin("far", far_blurred), "BLUR_FAR", &[("far_field", far)]);
-        add(lowering, begin("near", near_blurred), "BLUR_NEAR", &[("near_field", near)]);
-        let blend = lowering.on_target_colors("DepthOfField blend");
-        add(lowering, blend, "BLEND", &[("far_field", far_blurred), ("near_field", near_blurred), ("depth", depth)]);
+        add(lowering, begin("near", near_blurred, Init::Overwrite), "BLUR_NEAR", &[("near_field", near)]);
+        // The far field's blur never spreads it, so its tiles are known before that.
+        let classify = begin("tiles", tiles, Init::Overwrite);
+        add(lowering, classify, "CLASSIFY", &[("far_field", far), ("near_field", near_blurred)]);
+        let blur = begin("far", far_blurred, Init::Clear([0.0; 4]));
+        add(lowering, blur, "BLUR_FAR", &[("far_field", far), ("tiles", tiles)]);
+        let blend = lowering.on_target_colors("DepthOfField blend far");
+        add(lowering, blend, "BLEND_FAR", &[("far_field", far_blurred), ("depth", depth), ("tiles", tiles)]);
+        let blend = lowering.on_target_colors("DepthOfField blend near");
+        add(lowering, blend, "BLEND_NEAR", &[("near_field", near_blurred), ("tiles", tiles)]);
         Ok(())
     }
 
@@ -143,6 +154,7 @@ impl Feature for DepthOfField {
 struct Step {
     draw: Draw,
     near_only: bool,
+    tiled: bool,
 }
 
 impl Pass for Step {
@@ -157,6 +169,13 @@ impl Pass for Step {
     }
 
     fn render(&mut self, _: &mut DepthOfField, frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
-        self.draw.cover(pass, frame);
+        if !self.tiled {
+            return self.draw.cover(pass, frame);
+        }
+        let tiles: u32 = Size::Relative(TILES).resolve(frame.size()).iter().product();
+        self.draw.bind(pass, |pass| {
+            pass.draw(0..6 * tiles, 0..1);
+            frame.count_draws(1, 2 * u64::from(tiles));
+        });
     }
 }

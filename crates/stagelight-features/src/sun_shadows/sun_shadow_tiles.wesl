@@ -1,26 +1,26 @@
 // Resets those of a cascade's 16 by 16 tiles whose bits are set in `view.extra`.
 
+import stagelight::quad::tile_corner;
 import stagelight::view::view;
 
 var source: texture_2d<f32>;
 
 // Six vertices to a tile. Those of a tile that stays all fall on one point.
-fn tile_corner(index: u32) -> vec4f {
+fn reset_corner(index: u32) -> vec4f {
     let tile = vec2u(index / 6u % 16u, index / 96u);
     let wanted = (u32(view.extra[tile.y / 4u][tile.y % 4u]) >> tile.x) & 1u;
-    let corner = (vec2u(0x1au, 0x34u) >> vec2u(index % 6u)) & vec2u(wanted);
-    return vec4f(vec2f(tile + corner) / 8.0 - 1.0, 0.0, 1.0);
+    return vec4f(vec2f(tile + tile_corner(index) * wanted) / 8.0 - 1.0, 0.0, 1.0);
 }
 
 @context(CLEAR) @depth_test(always) @cull(none)
 @vertex
 fn clear(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-    return tile_corner(index);
+    return reset_corner(index);
 }
 
 @vertex
 fn tiles(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-    return tile_corner(index);
+    return reset_corner(index);
 }
 
 // Drawn, not copied: GL cannot copy depth.

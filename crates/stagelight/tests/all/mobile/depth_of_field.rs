@@ -56,3 +56,25 @@ fn the_near_field_spreads_over_what_is_sharp() {
     stage.set("focus", "5.3");
     assert_eq!(row(&stage.draw(), 64, 0)[63..65], [255, 0]);
 }
+
+#[test]
+fn blurring_only_some_tiles_gives_the_picture_of_blurring_all() {
+    let mut random = fastrand::Rng::with_seed(7);
+    for (device, size) in DEVICES.into_iter().zip([[256, 256], [301, 173], [47, 210]]) {
+        let mut stage = focused(device);
+        stage.size = size;
+        // Sharp strips, with a far wall seen through the gaps between them, and near specks.
+        stage.card(unlit(BLUE), 10.0, [0.0, 0.0, -10.0]);
+        stage.card(unlit(GREEN), 4.0, [-4.02, 0.0, 0.0]);
+        stage.card(unlit(GREEN), 4.0, [4.0, -3.1, 0.0]);
+        for _ in 0..5 {
+            let [x, y] = [(); 2].map(|()| random.f32() * 1.8 - 0.9);
+            stage.card(unlit(RED), 0.04, [x, y, 6.0]);
+        }
+        let tiled = stage.draw();
+        stage.set("optimize", "off");
+        assert_eq!(differing(&tiled, &stage.draw(), 0), 0.0, "{size:?}");
+        stage.set("focus", "off");
+        assert!(differing(&tiled, &stage.draw(), 0) > 0.005, "{size:?}");
+    }
+}
