@@ -1,40 +1,36 @@
 //! The plane that a view reflects in, and the camera on its other side.
 
-use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
+use glam::{Mat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 use stagelight_core::{Frame, Viewpoint};
+use stagelight_scene::Frustum;
 use stagelight_scene::render::Visible;
-use stagelight_scene::{Aabb, Frustum};
+
+use super::windows::{Window, Windows};
 
 /// Metres from the plane within which a mirror lies in it. `stagelight::reflections` has the same figure.
 const TOLERANCE: f32 = 0.05;
-/// In clip space: how far ripples may look outside the mirrors' rectangle.
+/// In clip space: how far ripples may look outside a mirror's rectangle.
 const RIPPLE_MARGIN: f32 = 0.04;
 
 #[derive(Clone, Copy)]
 pub(super) struct Mirror {
     /// Its normal points to the camera's side.
     pub plane: Vec4,
-    /// The least and greatest corners of what reflects, in the camera's clip space.
-    rectangle: [Vec2; 2],
 }
 
 impl Mirror {
-    /// The plane of the largest of `objects` on screen, with the rectangle round all that lie in it.
+    /// The plane of the largest of `objects` on screen.
     pub fn largest(frame: &Frame, objects: &[Visible]) -> Option<Self> {
-        let each = || objects.iter().filter_map(|object| Some((*object, Self::of(frame, *object)?)));
-        let area = |mirror: &Self| (mirror.rectangle[1] - mirror.rectangle[0]).max(Vec2::ZERO).element_product();
-        let (_, mut largest) = each().max_by(|(_, a), (_, b)| area(a).total_cmp(&area(b)))?;
-        let mut rectangle = largest.rectangle;
-        for (_, other) in each().filter(|(object, _)| largest.holds(frame, *object)) {
-            rectangle = [rectangle[0].min(other.rectangle[0]), rectangle[1].max(other.rectangle[1])];
-        }
-        largest.rectangle = [rectangle[0] - RIPPLE_MARGIN, rectangle[1] + RIPPLE_MARGIN];
-        Some(largest)
+        let each = objects.iter().filter_map(|object| Some((face(frame, *object)?.0, window(frame, *object).area())));
+        each.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(plane, _)| Self { plane })
     }
 
-    fn of(frame: &Frame, object: Visible) -> Option<Self> {
-        let rectangle = on_screen(&frame.scene.object_bounds(object.object), frame.camera.clip_from_world());
-        Some(Self { plane: face(frame, object)?.0, rectangle })
+    /// At most so many rectangles that cover those of `objects` which lie in this plane, in a texture of this size.
+    pub fn windows(&self, frame: &Frame, objects: &[Visible], size: [u32; 2], most: usize) -> Windows {
+        // Filtering reaches one texel further.
+        let margin = RIPPLE_MARGIN + 2.0 / UVec2::from(size).as_vec2();
+        let held = objects.iter().filter(|object| self.holds(frame, **object));
+        Windows::gather(held.map(|object| window(frame, *object).grown(margin)), most)
     }
 
     /// Whether an object's reflecting face lies in this plane.
@@ -68,22 +64,13 @@ impl Mirror {
         Viewpoint::new(world_from_view, rows.transpose(), camera.near, camera.far)
     }
 
-    /// All that can be seen through the rectangle.
-    pub fn frustum(&self, camera: &Viewpoint) -> Frustum {
-        let (matrix, [low, high]) = (camera.clip_from_world() * self.reflection(), self.rectangle);
+    /// All that can be seen through a window.
+    pub fn frustum(&self, camera: &Viewpoint, Window { low, high }: Window) -> Frustum {
+        let matrix = camera.clip_from_world() * self.reflection();
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| matrix.row(row));
         // What only touches the mirror, as the ground round a puddle does, cannot be seen in it.
         let above = self.plane - Vec4::W * 1e-3;
         Frustum::from_planes([x - w * low.x, w * high.x - x, y - w * low.y, w * high.y - y, z, above])
-    }
-
-    /// The rectangle's left, top, width and height in a texture of this size, unless it is empty.
-    pub fn texels(&self, size: [u32; 2]) -> Option<[u32; 4]> {
-        let size = Vec2::new(size[0] as f32, size[1] as f32);
-        let [a, b] =
-            self.rectangle.map(|corner| ((corner * Vec2::new(0.5, -0.5) + 0.5) * size).clamp(Vec2::ZERO, size));
-        let (low, high) = (a.min(b).floor().as_uvec2(), a.max(b).ceil().as_uvec2());
-        low.cmplt(high).all().then(|| [low.x, low.y, high.x - low.x, high.y - low.y])
     }
 }
 
@@ -102,14 +89,6 @@ fn face(frame: &Frame, object: Visible) -> Option<(Vec4, Vec3)> {
     (frame.camera.is_orthographic() || plane.dot(eye.extend(1.0)) > 1e-4).then_some((plane, centre))
 }
 
-/// The rectangle round the part of a box that is in front of the camera, in clip space.
-fn on_screen(bounds: &Aabb, clip_from_world: Mat4) -> [Vec2; 2] {
-    const NEAREST: f32 = 1e-3;
-    let corners = bounds.corners().map(|corner| clip_from_world * corner.extend(1.0));
-    let ahead = || corners.iter().filter(|corner| corner.w >= NEAREST);
-    let behind = || corners.iter().filter(|corner| corner.w < NEAREST);
-    let crossings =
-        ahead().flat_map(|a| behind().map(move |b| a.lerp(*b, (a.w - NEAREST) / (a.w - b.w)).with_w(NEAREST)));
-    let points = ahead().copied().chain(crossings).map(|point| (point.xy() / point.w).clamp(Vec2::NEG_ONE, Vec2::ONE));
-    points.fold([Vec2::ONE, Vec2::NEG_ONE], |[low, high], point| [low.min(point), high.max(point)])
+fn window(frame: &Frame, object: Visible) -> Window {
+    Window::around(&frame.scene.object_bounds(object.object), frame.camera.clip_from_world())
 }

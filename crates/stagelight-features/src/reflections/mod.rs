@@ -1,13 +1,15 @@
 //! Flat mirrors, such as puddles and polished floors: the scene drawn again, smaller, from the other side.
 
 mod mirror;
+mod windows;
 
 use std::ops::Range;
 
 use stagelight_assets::Diagnostic;
 use stagelight_assets::pipeline::{Command, DrawOrder};
 use stagelight_core::{
-    Feature, Flag, Frame, Geometry, GeometryDesc, Hook, Lowering, Pass, PassDesc, Registry, SharedId, ViewSlot,
+    Draw, DrawDesc, Feature, Flag, Frame, Geometry, GeometryDesc, Hook, Lowering, Pass, PassDesc, Registry, SettingId,
+    SharedId, ViewSlot,
 };
 use stagelight_graph::{Init, PassInfo, Size, TextureDesc};
 use stagelight_scene::render::{CullQuery, Visible};
@@ -15,6 +17,7 @@ use stagelight_scene::render::{CullQuery, Visible};
 use crate::command_attributes::{class, number};
 use crate::material_set::{MaterialSet, has_flag};
 use mirror::Mirror;
+use windows::MOST_WINDOWS;
 
 /// The material flag of a flat surface that reflects the scene.
 pub const MIRROR: &str = "MIRROR";
@@ -30,6 +33,7 @@ pub struct Reflections {
     mirrors: MaterialSet,
     in_use: Flag,
     plane: SharedId,
+    optimize: SettingId,
 }
 
 impl Reflections {
@@ -40,7 +44,8 @@ impl Reflections {
 
 impl Feature for Reflections {
     fn register(&mut self, registry: &mut Registry<'_>) {
-        shaders!(registry, "reflections");
+        shaders!(registry, "reflections", "reflection_windows");
+        self.optimize = registry.find_setting("optimize").unwrap_or_default();
         self.in_use = registry.flag("HAS_MIRRORS");
         self.plane = registry.shared("mirror_plane");
         registry.shared("reflection");
@@ -56,15 +61,17 @@ impl Feature for Reflections {
         let color = lowering.texture("reflection", TextureDesc::new(wgpu::TextureFormat::Rgba16Float).scale(scale));
         let depth =
             lowering.texture("reflection depth", TextureDesc::new(wgpu::TextureFormat::Depth32Float).scale(scale));
-        let clear = Init::Clear([0.0; 4]);
-        let mut pass =
-            PassDesc::new("Reflections").color(color, clear).depth(depth, clear).sets_dynamic_state().early();
+        // The depth starts at the near plane, where it hides everything outside the windows.
+        let [empty, shut] = [0.0, 1.0].map(|value| Init::Clear([value; 4]));
+        let mut pass = PassDesc::new("Reflections").color(color, empty).depth(depth, shut).early();
+        let open = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleList, []).context("OPEN");
+        let open = lowering.draw(&mut pass, open.shader("shaders/stagelight/reflection_windows.wesl"));
         let layers =
             [("FORWARD", DrawOrder::FrontToBack), ("TRANSLUCENT", DrawOrder::BackToFront)].map(|(context, order)| {
                 let desc = GeometryDesc::new(context).class(class(command)).order(order);
                 (lowering.geometry(&mut pass, desc.mirrored().flag("REFLECTED")), 0..0)
             });
-        lowering.add(pass, Reflect { scale, layers, objects: Vec::new(), seen: None });
+        lowering.add(pass, Reflect { scale, open, layers, objects: Vec::new(), seen: None });
         lowering.publish("reflection", color);
         lowering.set_flag("REFLECTION", true);
         Ok(())
@@ -78,11 +85,12 @@ impl Feature for Reflections {
 
 struct Reflect {
     scale: f32,
+    open: Draw,
     /// Opaque and blended objects, with this frame's batches.
     layers: [(Geometry, Range<usize>); 2],
     objects: Vec<Visible>,
-    /// The mirrored view and its scissor, if a mirror is on screen.
-    seen: Option<(ViewSlot, [u32; 4])>,
+    /// The mirrored view, if a mirror is on screen.
+    seen: Option<ViewSlot>,
 }
 
 impl Pass for Reflect {
@@ -91,36 +99,53 @@ impl Pass for Reflect {
     /// It counts as work with no mirror on screen too, so that the first sight of one compiles nothing.
     fn plan(&mut self, feature: &mut Reflections, frame: &mut Frame) -> bool {
         self.layers.iter_mut().for_each(|(geometry, _)| geometry.begin(frame));
+        self.open.plan(frame);
         self.objects.clear();
         self.objects.extend(frame.visible.iter().filter(|object| feature.is_mirror(frame, **object)));
         let mirror = Mirror::largest(frame, &self.objects);
         frame.write_uniform(feature.plane, &mirror.map(|mirror| mirror.plane).unwrap_or_default());
-        self.seen = mirror.and_then(|mirror| {
-            let (view, size) = (mirror.viewpoint(&frame.camera), Size::Relative(self.scale).resolve(frame.size()));
-            let scissor = mirror.texels(size)?;
-            let mut query = CullQuery { planes: mirror.frustum(&frame.camera), ..*frame.query() };
+        self.seen = mirror.map(|mirror| {
+            let (mut view, size) = (mirror.viewpoint(&frame.camera), Size::Relative(self.scale).resolve(frame.size()));
+            let most = if frame.settings.is_on(feature.optimize) { MOST_WINDOWS } else { 1 };
+            let windows = mirror.windows(frame, &self.objects, size, most);
+            view.extra = windows.packed();
+            let mut query = CullQuery { planes: mirror.frustum(&frame.camera, windows.whole()), ..*frame.query() };
             // Coarser levels suit the smaller picture, and are remembered apart from the camera's.
             query.lod.iter_mut().for_each(|lod| {
                 (lod.projection_scale, lod.key) = (lod.projection_scale * self.scale, lod.key ^ MIRROR_KEY)
             });
             frame.scene.cull(&query, &mut self.objects);
             self.objects.retain(|object| !feature.is_mirror(frame, *object) || !mirror.holds(frame, *object));
+            let mut each = windows.each().map(|window| mirror.frustum(&frame.camera, window));
+            let frusta = [(); MOST_WINDOWS].map(|()| each.next());
+            self.objects.retain(|object| {
+                frusta
+                    .iter()
+                    .flatten()
+                    .any(|frustum| frustum.intersects_aabb(&frame.scene.object_bounds(object.object)))
+            });
             // Ripples and the lack of anti-aliasing hide twice the usual error.
             self.layers
                 .iter_mut()
                 .for_each(|(geometry, batches)| *batches = geometry.add_seen(frame, &self.objects, &view, size[1] / 2));
-            Some((frame.push_view(&view, size), scissor))
+            let slot = frame.push_view(&view, size);
+            self.open.set_view(slot);
+            slot
         });
         true
     }
 
     fn prepare(&mut self, _: &mut Reflections, frame: &mut Frame, info: &PassInfo) {
+        self.open.prepare(frame, info);
         self.layers.iter_mut().for_each(|(geometry, _)| geometry.prepare(frame, info));
     }
 
     fn render(&mut self, _: &mut Reflections, frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
-        let Some((view, [x, y, width, height])) = self.seen else { return };
-        pass.set_scissor_rect(x, y, width, height);
+        let Some(view) = self.seen else { return };
+        self.open.bind(pass, |pass| {
+            pass.draw(0..6 * MOST_WINDOWS as u32, 0..1);
+            frame.count_draws(1, 2 * MOST_WINDOWS as u64);
+        });
         self.layers.iter().for_each(|(geometry, batches)| geometry.record_range(pass, frame, batches.clone(), view));
     }
 }

@@ -56,3 +56,27 @@ fn only_the_largest_plane_reflects_and_the_sky_shows_round_things() {
     assert_near(at(&picture, 0.05, 0.5), [srgb(0.25); 3], 3);
     assert_near(at(&picture, 0.77, 0.77), [srgb(0.25); 3], 3);
 }
+
+#[test]
+fn scattered_puddles_show_through_their_own_windows_what_they_do_through_one() {
+    for device in DEVICES {
+        let mut stage = Stage::new(device, 0.9, Transform::from_xyz(0.0, 4.0, 7.0).looking_at(Vec3::ZERO, Vec3::Y));
+        stage.size = [160, 160];
+        stage.pipeline("mobile");
+        let puddles = [[-3.0, -1.0], [3.0, -1.0], [-1.8, 3.0], [1.8, 3.0], [0.0, -5.0], [-3.0, -3.0]];
+        for [x, z] in puddles {
+            stage.place(shapes::plane(Vec2::ONE), silver(), Transform::from_xyz(x, 0.0, z));
+            // Where the ray from the eye goes after the puddle's middle.
+            stage.card(unlit(RED), 0.2, [x * 1.25, 1.0, z + (z - 7.0) / 4.0]);
+        }
+        // Its image lies between the puddles.
+        stage.card(unlit(GREEN), 0.2, [0.0, 1.0, -1.0]);
+        let (apart, drawn) = (stage.draw(), frame(&mut stage).triangles);
+        for [x, z] in puddles.into_iter().take(5) {
+            assert_near(seen(&mut stage, &apart, [x, 0.0, z]), RED, 30);
+        }
+        stage.set("optimize", "off");
+        assert_eq!(differing(&apart, &stage.draw(), 0), 0.0);
+        assert_eq!(frame(&mut stage).triangles, drawn + 2);
+    }
+}

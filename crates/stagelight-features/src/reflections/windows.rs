@@ -1,0 +1,93 @@
+//! The parts of the picture that mirrors cover, as a few rectangles in the camera's clip space.
+
+use glam::{Mat4, Vec2, Vec4, Vec4Swizzles};
+use stagelight_scene::Aabb;
+
+/// As many as a view's `extra` holds.
+pub(super) const MOST_WINDOWS: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Window {
+    pub low: Vec2,
+    pub high: Vec2,
+}
+
+impl Window {
+    const EMPTY: Self = Self { low: Vec2::ONE, high: Vec2::NEG_ONE };
+
+    /// Round the part of a box that is in front of the camera.
+    pub fn around(bounds: &Aabb, clip_from_world: Mat4) -> Self {
+        const NEAREST: f32 = 1e-3;
+        let corners = bounds.corners().map(|corner| clip_from_world * corner.extend(1.0));
+        let ahead = || corners.iter().filter(|corner| corner.w >= NEAREST);
+        let behind = || corners.iter().filter(|corner| corner.w < NEAREST);
+        let crossings =
+            ahead().flat_map(|a| behind().map(move |b| a.lerp(*b, (a.w - NEAREST) / (a.w - b.w)).with_w(NEAREST)));
+        let points = ahead().copied().chain(crossings);
+        let points = points.map(|point| (point.xy() / point.w).clamp(Vec2::NEG_ONE, Vec2::ONE));
+        points.fold(Self::EMPTY, |all, point| all.union(Self { low: point, high: point }))
+    }
+
+    pub fn area(self) -> f32 {
+        (self.high - self.low).max(Vec2::ZERO).element_product()
+    }
+
+    pub fn grown(self, margin: Vec2) -> Self {
+        Self { low: self.low - margin, high: self.high + margin }
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Windows {
+    all: [Window; MOST_WINDOWS],
+    count: usize,
+}
+
+impl Windows {
+    /// Past `most`, each joins the one that it enlarges least.
+    pub fn gather(windows: impl Iterator<Item = Window>, most: usize) -> Self {
+        let (mut all, mut count) = ([Window::EMPTY; MOST_WINDOWS], 0);
+        for window in windows {
+            let growth = |at: &usize| all[*at].union(window).area() - all[*at].area();
+            let nearest = (0..count).filter(|_| count == most).min_by(|a, b| growth(a).total_cmp(&growth(b)));
+            match nearest {
+                Some(at) => all[at] = all[at].union(window),
+                None => (all[count], count) = (window, count + 1),
+            }
+        }
+        Self { all, count }
+    }
+
+    pub fn each(&self) -> impl Iterator<Item = Window> {
+        self.all.into_iter().take(self.count)
+    }
+
+    /// The rectangle round them all.
+    pub fn whole(&self) -> Window {
+        self.each().reduce(Window::union).unwrap_or(Window::EMPTY)
+    }
+
+    /// As `stagelight::reflection_windows` reads them. Those not in use have no area.
+    pub fn packed(&self) -> [Vec4; MOST_WINDOWS] {
+        let corners = |window: Window| (window.low, window.high).into();
+        std::array::from_fn(|at| self.each().nth(at).map_or(Vec4::ZERO, corners))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_window_too_many_joins_its_nearest() {
+        let strip = |from: f32, to: f32| Window { low: Vec2::new(from, 0.0), high: Vec2::new(to, 0.5) };
+        let strips = [strip(-1.0, -0.75), strip(0.5, 0.75), strip(0.0, 0.25)];
+        let windows = Windows::gather(strips.into_iter(), 2);
+        assert_eq!(windows.each().collect::<Vec<_>>(), [strips[0], strip(0.0, 0.75)]);
+        assert_eq!((windows.whole(), windows.packed()[2]), (strip(-1.0, 0.75), Vec4::ZERO));
+    }
+}
