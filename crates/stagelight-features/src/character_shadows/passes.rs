@@ -11,6 +11,7 @@ use stagelight_scene::{Aabb, Scene};
 
 use super::places::{Candidate, Places};
 use super::{Body, CharacterShadows, Layout, MOST_LAYERS};
+use crate::dissolve::{self, DISSOLVE};
 use crate::lights::{Sun, light_from_world};
 use crate::static_shadows::window::Window;
 
@@ -34,8 +35,8 @@ struct Uniform {
 /// A character that has a place in this view.
 pub(super) struct Shadow {
     view: ViewSlot,
-    /// Its part of the feature's casters.
-    casters: Range<usize>,
+    /// Its parts of the feature's casters: the whole objects, and those that have begun to dissolve.
+    casters: [Range<usize>; 2],
 }
 
 pub(super) fn declare(layout: Layout, lowering: &mut Lowering<'_>) {
@@ -49,10 +50,13 @@ pub(super) fn declare(layout: Layout, lowering: &mut Lowering<'_>) {
             if layers > 1 { texture.layer(layer as u32) } else { texture.into() }
         };
         let mut pass = PassDesc::new("CharacterShadows draw").color(part(sharp), Init::Clear([0.0; 4])).early();
-        let geometry = lowering.geometry(&mut pass, GeometryDesc::new("SILHOUETTE"));
+        // Most characters that can dissolve are whole, and their outlines need none of its noise.
+        let outline = GeometryDesc::new("SILHOUETTE");
+        let geometries =
+            [outline.clone().without_flag(DISSOLVE), outline].map(|desc| lowering.geometry(&mut pass, desc));
         let chooser =
             (layer == 0).then(|| Chooser { places: Places::new(layout.count), candidates: Vec::new(), fresh: true });
-        lowering.add(pass, Silhouettes { layout, layer, chooser, geometry, draws: Vec::new() });
+        lowering.add(pass, Silhouettes { layout, layer, chooser, geometries, draws: Vec::new() });
     }
     lowering.set_flag("CHARACTER_SHADOW_LAYERS", layers > 1);
     for layer in 0..layers {
@@ -134,6 +138,10 @@ impl Chooser {
                     let coarsest = frame.scene.lod_levels(object.id).ok().and_then(|mut levels| levels.next_back()?.1);
                     Visible { object: object.id.index() as u32, batch: coarsest.unwrap_or(object.batch) }
                 }));
+                let is_whole = |caster: &Visible| dissolve::is_whole(&frame.scene, caster.object);
+                feature.casters[first..].sort_unstable_by_key(|caster| !is_whole(caster));
+                let middle = first + feature.casters[first..].partition_point(is_whole);
+                let casters = [first..middle, middle..feature.casters.len()];
                 let bounds = body.bounds(frame, &to_light_space);
                 let window = Window::around(to_light_space, &bounds, (layout.softness + 4.0) / layout.side as f32);
                 let ((scale, shift), channel) = (window.mapping(), place % layout.channels);
@@ -146,7 +154,7 @@ impl Chooser {
                 uniform.used.x = (place / layout.channels + 1) as f32;
                 let mut view = window.viewpoint();
                 view.extra[0] = Vec4::AXES[channel];
-                Shadow { view: frame.push_view(&view, [layout.side; 2]), casters: first..feature.casters.len() }
+                Shadow { view: frame.push_view(&view, [layout.side; 2]), casters }
             });
             feature.shadows.push(shadow);
         }
@@ -167,8 +175,9 @@ struct Silhouettes {
     layer: usize,
     /// The first layer's pass chooses for all.
     chooser: Option<Chooser>,
-    geometry: Geometry,
-    draws: Vec<(Range<usize>, ViewSlot)>,
+    /// For each part of a shadow's casters.
+    geometries: [Geometry; 2],
+    draws: Vec<([Range<usize>; 2], ViewSlot)>,
 }
 
 impl Pass for Silhouettes {
@@ -177,19 +186,19 @@ impl Pass for Silhouettes {
     /// An empty layer still counts as work, so that no number of shadows needs another plan or pipeline.
     fn plan(&mut self, feature: &mut CharacterShadows, frame: &mut Frame) -> bool {
         self.chooser.iter_mut().for_each(|chooser| chooser.choose(feature, frame, &self.layout));
-        self.geometry.begin(frame);
+        self.geometries.iter_mut().for_each(|geometry| geometry.begin(frame));
         self.draws.clear();
         for shadow in in_layer(feature, &self.layout, self.layer) {
-            self.draws.push((
-                self.geometry.add_coarse(frame, &feature.casters[shadow.casters.clone()], Vec3::ZERO, 0.0),
-                shadow.view,
-            ));
+            let batches = [0, 1].map(|part| {
+                self.geometries[part].add_coarse(frame, &feature.casters[shadow.casters[part].clone()], Vec3::ZERO, 0.0)
+            });
+            self.draws.push((batches, shadow.view));
         }
         true
     }
 
     fn prepare(&mut self, _: &mut CharacterShadows, frame: &mut Frame, info: &PassInfo) {
-        self.geometry.prepare(frame, info);
+        self.geometries.iter_mut().for_each(|geometry| geometry.prepare(frame, info));
     }
 
     fn render(
@@ -200,7 +209,9 @@ impl Pass for Silhouettes {
         _: &PassInfo,
     ) {
         for (batches, view) in &self.draws {
-            self.geometry.record_range(pass, frame, batches.clone(), *view);
+            for (geometry, batches) in self.geometries.iter().zip(batches) {
+                geometry.record_range(pass, frame, batches.clone(), *view);
+            }
         }
         [feature.views_drawn, feature.shadows_drawn]
             .into_iter()

@@ -51,6 +51,11 @@ pub struct Dissolve {
     ember: Option<EffectId>,
 }
 
+/// Whether the object at this index draws the same without the flag [`DISSOLVE`].
+pub(crate) fn is_whole(scene: &Scene, object: u32) -> bool {
+    scene.object_rows()[object as usize].custom[1].w <= 0.0
+}
+
 fn amount(scene: &Scene, id: ObjectId) -> Option<f32> {
     scene.custom(id).ok().map(|[_, second]| second.w).filter(|amount| *amount > 0.0 && *amount < 1.0)
 }
