@@ -57,6 +57,8 @@ pub mod horde3d;
 #[cfg(feature = "moba")]
 pub mod inking;
 pub mod lights;
+#[cfg(feature = "mobile")]
+pub mod lite;
 #[cfg(feature = "simplify")]
 pub mod lod;
 pub mod occlusion;

@@ -24,6 +24,10 @@
       <PrepareLights occlusion="false" />
     </Stage>
 
+    <Stage id="LiteShading">
+      <SetFlag name="LITE_SHADING" />
+    </Stage>
+
     <Stage id="Reflections">
       <Reflections scale="0.5" class="~Unreflected" />
     </Stage>

@@ -89,6 +89,8 @@ pub fn renderer(gpu: Gpu) -> Renderer {
     #[cfg(feature = "mobile")]
     renderer.add_feature(features::detail_maps::DetailMaps::default());
     #[cfg(feature = "mobile")]
+    renderer.add_feature(features::lite::LiteShading::default());
+    #[cfg(feature = "mobile")]
     renderer.add_feature(features::depth_of_field::DepthOfField::default());
     renderer.add_feature(features::post::Post::default());
     #[cfg(feature = "debug")]

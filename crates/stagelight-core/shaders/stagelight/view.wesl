@@ -35,6 +35,11 @@ fn to_eye(position: vec3f) -> vec3f {
     return normalize(view.viewer.xyz - position * view.viewer.w);
 }
 
+// The pixel of the target that is nearest to a point of clip space.
+fn nearest_pixel(clip: vec4f) -> vec2f {
+    return clamp((clip.xy / max(clip.w, 1e-6) * vec2f(0.5, -0.5) + 0.5) * view.size, vec2f(0.5), view.size - 0.5);
+}
+
 // Metres in front of the viewer.
 fn view_depth(position: vec3f) -> f32 {
     return dot(view.eye - position, view.world_from_view[2].xyz);

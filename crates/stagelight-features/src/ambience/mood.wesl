@@ -85,21 +85,57 @@ fn fog_light(toward: vec3f) -> vec3f {
     return mood.fog_color + mood.glow * (sunward(toward) * 0.6) + mood.lightning * 0.25;
 }
 
+// Fog, tint and lift together: light that has its saturation is multiplied by `scale`, and `offset` is added.
+struct Veil {
+    scale: vec3f,
+    offset: vec3f,
+}
+
+fn saturated(light: vec3f) -> vec3f {
+    return mix(vec3f(luminance(light)), light, mood.saturation);
+}
+
 // Linear in the light, so it does not matter whether a surface is blended before it or after.
-fn graded(light: vec3f, pixel: vec2f) -> vec3f {
+fn veiled(light: vec3f, veil: Veil, pixel: vec2f) -> vec3f {
     // What a mirror shows is graded with the mirror.
-    @if(REFLECTED) return light;
+    @if(REFLECTED) return light * veil.scale + veil.offset;
     @else {
         let away = pixel * view.texel * 2.0 - 1.0;
         let corner = dot(away, away) * 0.5;
-        let coloured = mix(vec3f(luminance(light)), light, mood.saturation) * mood.grade_tint + mood.grade_lift;
-        return max(coloured * (1.0 - mood.vignette * corner * (0.5 + 0.5 * corner)), vec3f(0.0));
+        return max((saturated(light) * veil.scale + veil.offset) * (1.0 - mood.vignette * corner * (0.5 + 0.5 * corner)), vec3f(0.0));
     }
 }
 
-fn atmosphere(f: Fragment, s: Surface, radiance: vec3f) -> vec3f {
+// For fog that lets this share through, and adds this light.
+fn graded_veil(clear: f32, added: vec3f) -> Veil {
+    @if(REFLECTED) return Veil(vec3f(clear), added);
+    @else return Veil(mood.grade_tint * clear, saturated(added) * mood.grade_tint + mood.grade_lift);
+}
+
+fn graded(light: vec3f, pixel: vec2f) -> vec3f {
+    return veiled(light, graded_veil(1.0, vec3f(0.0)), pixel);
+}
+
+fn veil(f: Fragment) -> Veil {
     let metres = max(distance(view.eye, f.position) - mood.fog_start, 0.0);
     // The density half-way along the ray stands for its mean.
     let density = mood.fog_density * exp(-max((f.position.y + view.eye.y) * 0.5, 0.0) * mood.fog_thinning);
-    return graded(mix(fog_light(-f.to_eye), radiance, exp(-metres * density)), f.pixel);
+    let clear = exp(-metres * density);
+    return graded_veil(clear, fog_light(-f.to_eye) * (1.0 - clear));
+}
+
+// What `veil` gave at the vertices of a lite surface.
+var<private> carried: Veil;
+var<private> is_carried: bool;
+
+fn carry(scale: vec3f, offset: vec3f) {
+    carried = Veil(scale, offset);
+    is_carried = true;
+}
+
+fn atmosphere(f: Fragment, s: Surface, radiance: vec3f) -> vec3f {
+    if !is_carried {
+        carried = veil(f);
+    }
+    return veiled(radiance, carried, f.pixel);
 }

@@ -14,7 +14,6 @@ struct Layer {
 }
 
 struct CharacterShadows {
-
     layers_used: f32,
     layers: array<Layer, 4>,
 }
@@ -29,10 +28,26 @@ fn tap(uv: vec2f, index: i32) -> vec4f {
     @else return textureSampleLevel(character_shadow_map, character_shadow_map_sampler, uv, 0.0);
 }
 
-// Samples only the channels that are in use and whose window holds the point, which for most points is none.
-fn layer_shade(at: vec3f, index: i32) -> f32 {
+// A light-space point's u in each of a layer's four windows, and its v.
+fn in_windows(at: vec3f, index: i32) -> mat2x4f {
     let u = at.x * character_shadows.layers[index].scale_u + character_shadows.layers[index].shift_u;
     let v = at.y * character_shadows.layers[index].scale_v + character_shadows.layers[index].shift_v;
+    return mat2x4f(u, v);
+}
+
+// What `in_windows` gave for the first layer at the vertices of a lite surface.
+var<private> carried: mat2x4f;
+var<private> is_carried: bool;
+
+fn carry(places: mat2x4f) {
+    carried = places;
+    is_carried = true;
+}
+
+// Samples only the channels that are in use and whose window holds the point, which for most points is none.
+fn layer_shade(at: vec3f, places: mat2x4f, index: i32) -> f32 {
+    let u = places[0];
+    let v = places[1];
     var pending = vec4f(max(abs(u - 0.5), abs(v - 0.5)) < vec4f(0.5));
     var shade = 0.0;
     if any(pending > vec4f(0.0)) {
@@ -55,10 +70,13 @@ fn layer_shade(at: vec3f, index: i32) -> f32 {
 
 fn character_sun_share(f: Fragment, s: Surface, visible: vec3f) -> vec3f {
     let at = f.position * world_from_sun();
-    var shade = layer_shade(at, 0);
+    if !is_carried {
+        carried = in_windows(at, 0);
+    }
+    var shade = layer_shade(at, carried, 0);
     @if(CHARACTER_SHADOW_LAYERS) {
         for (var index = 1; f32(index) < character_shadows.layers_used; index++) {
-            shade = max(shade, layer_shade(at, index));
+            shade = max(shade, layer_shade(at, in_windows(at, index), index));
         }
     }
     return visible * (1.0 - shade);

@@ -7,7 +7,7 @@ import stagelight::mesh::{Attributes, Placement, world_vertex};
 import stagelight::pbr::{base_color_map, base_color_map_sampler, coordinates, metallic_roughness_map, metallic_roughness_map_sampler, pbr, pbr_surface, transforms};
 import stagelight::shading::{finished, masked_surface};
 import stagelight::types::{Ambient, Fragment, Incident, Surface};
-import stagelight::view::{to_eye, view};
+import stagelight::view::{nearest_pixel, to_eye, view};
 
 // Across: the square root of one minus the cosine to the halfway vector. Down: roughness.
 @wrap(clamp) @filtering(bilinear) var highlights: texture_2d<f32>;
@@ -95,7 +95,7 @@ fn light_vertex(placed: Placement, more: Attributes) -> Lit {
     out.color = v.color;
     out.object = v.object;
     var f = lit_fragment(out);
-    f.pixel = clamp((out.pixel.xy / max(out.pixel.w, 1e-6) * vec2f(0.5, -0.5) + 0.5) * view.size, vec2f(0.5), view.size - 0.5);
+    f.pixel = nearest_pixel(out.pixel);
     let s = rough_surface(f);
     let ambient = hooks::ambient(f, s, Ambient());
     let mirrored = specular_albedo(f, s);

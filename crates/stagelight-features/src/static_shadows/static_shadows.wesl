@@ -4,11 +4,9 @@ import stagelight::sun_space::world_from_sun;
 import stagelight::types::{Fragment, Surface};
 
 struct StaticShadow {
-
     // From light space to the map's coordinates and depth.
     scale: vec3f,
     shift: vec3f,
-
 }
 
 var<uniform> static_shadow: StaticShadow;
@@ -26,19 +24,35 @@ fn lit(uv: vec2f, depth: f32) -> f32 {
     return textureSampleCompareLevel(static_shadow_map, static_shadow_map_sampler, uv, depth);
 }
 
-fn static_sun_share(f: Fragment, s: Surface, visible: vec3f) -> vec3f {
-    let side = f32(textureDimensions(static_shadow_map).x);
-    let texel = texel_size(side);
+// The coordinates and depth at which a surface looks the map up.
+fn in_map(f: Fragment) -> vec3f {
+    let texel = texel_size(f32(textureDimensions(static_shadow_map).x));
     let normal = f.normal * world_from_sun();
     // Just far enough off the surface that the outer texels of the filter clear it, however it slopes.
     let lift = normal * (dot(abs(normal.xy), texel.xy) * 1.6) + vec3f(0.0, 0.0, texel.z * 3.0 + texel.y * 0.5);
-    let at = (f.position * world_from_sun() + lift) * static_shadow.scale + static_shadow.shift;
+    return (f.position * world_from_sun() + lift) * static_shadow.scale + static_shadow.shift;
+}
+
+// What `in_map` gave at the vertices of a lite surface.
+var<private> carried: vec3f;
+var<private> is_carried: bool;
+
+fn carry(at: vec3f) {
+    carried = at;
+    is_carried = true;
+}
+
+fn static_sun_share(f: Fragment, s: Surface, visible: vec3f) -> vec3f {
+    var at = carried;
+    if !is_carried {
+        at = in_map(f);
+    }
     let depth = saturate(at.z);
     var share: vec3f;
     @if(FAR || REFLECTED) { share = vec3f(lit(at.xy, depth)); }
     @else {
         // Two comparisons on a diagonal hide the texels' squares nearly as well as four do.
-        let step = vec2f(0.45) / side;
+        let step = vec2f(0.45) / f32(textureDimensions(static_shadow_map).x);
         share = vec3f((lit(at.xy - step, depth) + lit(at.xy + step, depth)) * 0.5);
     }
     @if(STATIC_SHADOWS_PAINTED) {

@@ -4,6 +4,7 @@ mod ambience;
 mod character_shadows;
 mod characters;
 mod depth_of_field;
+mod lite;
 mod pipeline;
 mod reflections;
 mod static_shadows;
