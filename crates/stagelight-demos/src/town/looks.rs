@@ -2,6 +2,7 @@
 
 use stagelight::features::character_shadows::RECEIVER;
 use stagelight::features::dissolve::DISSOLVE;
+use stagelight::features::lite::LITE;
 use stagelight::features::{ambience, characters, reflections};
 use stagelight::glam::{Vec2, Vec3, Vec4, vec2, vec4};
 use stagelight::{
@@ -25,6 +26,8 @@ pub(super) struct Looks {
     pub plain: MaterialId,
     /// What is too small or too low to show in a puddle.
     pub litter: MaterialId,
+    /// The same, beyond the reach of the figures' shadows.
+    pub remote: MaterialId,
     pub puddle: MaterialId,
     pub spout: MaterialId,
     pub banner: MaterialId,
@@ -53,17 +56,21 @@ impl Looks {
 
         // Scenery has its shade baked into its vertices, which costs a frame nothing.
         let scenery = |material: Material| material.flag("NO_PROBES");
-        let timber = scenery(Material::with_shader("town/timber.wesl").texture("planks", planks));
-        let matte = scenery(Material::pbr().roughness(0.9));
+        let timber = scenery(Material::with_shader("town/timber.wesl").texture("planks", planks)).flag(LITE);
+        let matte = scenery(Material::pbr().roughness(0.9)).flag(LITE);
         let sand = scenery(Material::pbr().roughness(0.95).texture("base_color_map", patches)).class("Unreflected");
-        let ground = sand.clone().flag(RECEIVER).texture("detail_map", detail).texture("detail_normal_map", bumps);
+        // The plain is not lite, since its triangles are hundreds of metres across.
+        let ground = sand.clone().flag(LITE).flag(RECEIVER);
+        let ground = ground.texture("detail_map", detail).texture("detail_normal_map", bumps);
         let water = scenery(Material::with_shader("town/water.wesl")).alpha(AlphaMode::Blend);
         let cloth = characters::near(
             Material::pbr().roughness(0.75).texture("base_color_map", weave).texture("normal_map", creases),
         );
         let figure = [
-            cloth.uniform("rim", Vec3::splat(0.4)),
-            characters::near(Material::pbr().metallic(0.75).roughness(0.36)).uniform("rim", Vec3::splat(0.3)),
+            cloth.uniform("rim", Vec3::splat(0.4)).flag(LITE),
+            characters::near(Material::pbr().metallic(0.75).roughness(0.36))
+                .uniform("rim", Vec3::splat(0.3))
+                .flag(LITE),
             Material::unlit(Vec4::ONE),
         ];
         // From the boots up.
@@ -90,7 +97,7 @@ impl Looks {
             scenery: [
                 add("timber", timber)?,
                 add("matte", matte.clone())?,
-                add("metal", scenery(Material::pbr().metallic(0.6).roughness(0.42)))?,
+                add("metal", scenery(Material::pbr().metallic(0.6).roughness(0.42)).flag(LITE))?,
                 add("glass", scenery(Material::pbr().metallic(0.35).roughness(0.15)))?,
                 add("lamp", Material::unlit(Vec4::ONE))?,
                 add("halo", Material::with_shader("town/halo.wesl").alpha(AlphaMode::Blend).double_sided())?,
@@ -110,6 +117,7 @@ impl Looks {
             )?,
             plain: add("plain", sand)?,
             litter: add("litter", matte.clone().flag(RECEIVER).class("Unreflected"))?,
+            remote: add("remote", matte.class("Unreflected"))?,
             puddle: add("puddle", water.clone().flag(reflections::MIRROR).flag(RECEIVER))?,
             spout: add("spout", water.flag("FALLING").double_sided())?,
             banner: add(

@@ -82,8 +82,12 @@ fn add_land(scene: &mut Scene, looks: &Looks, street: &Street, random: &mut Rand
     scene.spawn(ground, looks.ground, Transform::IDENTITY)?;
     add_shape(scene, &street.litter(&land, random), looks.litter, None, Transform::IDENTITY)
         .and_then(|node| unbaked(scene, node))?;
-    let distant = [(land.plain(), looks.plain), (street::mesas(random), looks.scenery[Stuff::Matte as usize])];
-    for (shape, material) in distant.into_iter().chain(land.puddles().map(|puddle| (puddle, looks.puddle))) {
+    for shape in &street.desert {
+        add_shape(scene, shape, looks.remote, None, Transform::IDENTITY)?;
+    }
+    let mesas = street::mesas(random).map(|mesa| (mesa, looks.scenery[Stuff::Matte as usize]));
+    let puddles = land.puddles().map(|puddle| (puddle, looks.puddle));
+    for (shape, material) in [(land.plain(), looks.plain)].into_iter().chain(mesas).chain(puddles) {
         let node = add_shape(scene, &shape, material, None, Transform::IDENTITY)?;
         scene.set_casts_shadows(node, false)?;
     }
@@ -145,7 +149,7 @@ impl Set {
         for (x, radius) in AXLES {
             let place = Transform::from_xyz(x, radius + 0.18, 0.0).with_scale(vec3(radius, radius, 1.0));
             axles.push(scene.add_node("axle", Some(train), place)?);
-            scene.add_object(axles[axles.len() - 1], axle, matte)?;
+            scene.add_object(axles[axles.len() - 1], axle, looks.remote)?;
         }
         let tumbleweed = add_shape(scene, &land::tumbleweed(&mut carpenter.0), matte, None, Transform::IDENTITY)?;
         let bird = scene.add_mesh(land::vulture().mesh("vulture"))?;

@@ -63,13 +63,15 @@ const MESAS: [([f32; 4], f32); 11] = [
 pub(super) struct Street {
     /// In pieces that are culled apart.
     pub scenery: Vec<Parts>,
+    /// The cactuses and boulders round the town, each of which is culled and simplified alone.
+    pub desert: Vec<Shape>,
     /// Centres and radii of the soft shade that props leave on the ground.
     footprints: Vec<(Vec2, f32)>,
 }
 
 impl Street {
     pub fn new(carpenter: &mut Carpenter) -> Self {
-        let mut street = Self { scenery: Vec::new(), footprints: Vec::new() };
+        let mut street = Self { scenery: Vec::new(), desert: Vec::new(), footprints: Vec::new() };
         for (plan, [x, z, yaw]) in &BUILDINGS {
             let building = carpenter.building(plan) + porch_clutter(carpenter, plan);
             street.scenery.push(building.placed(*x, *z, *yaw));
@@ -116,7 +118,6 @@ impl Street {
         self.stand(carpenter.fence(Vec3::ZERO, vec3(1.9, 0.0, 0.5), &[0.7, 1.2]) + trophy, [2.85, 2.25, 0.0], 0.5);
 
         let random = &mut carpenter.0;
-        let mut plants = Shape::default();
         for [x, z] in [
             [-12.6, -15.5],
             [-19.0, -17.0],
@@ -126,13 +127,12 @@ impl Street {
             [-30.0, -22.0],
             [-34.0, -44.0],
         ] {
-            plants += land::saguaro(random).at(x, 0.0, z) + land::stone(random, 0.8).at(x + 1.1, 0.0, z + 0.5);
+            self.desert.push(land::saguaro(random).at(x, 0.0, z) + land::stone(random, 0.8).at(x + 1.1, 0.0, z + 0.5));
         }
         for _ in 0..26 {
             let (size, x, z) = (random.range(0.6, 2.2), random.range(-70.0, -20.0), random.range(-90.0, -8.0));
-            plants += land::stone(random, size).at(x, 0.0, if (z - RAILWAY).abs() < 4.0 { z - 9.0 } else { z });
+            self.desert.push(land::stone(random, size).at(x, 0.0, if (z - RAILWAY).abs() < 4.0 { z - 9.0 } else { z }));
         }
-        self.scenery.push(plants.of(Stuff::Matte));
     }
 
     /// How far buildings and props hem in a point of the ground, from 0 to 1.
@@ -172,11 +172,8 @@ impl Street {
     }
 }
 
-pub(super) fn mesas(random: &mut Random) -> Shape {
-    MESAS
-        .into_iter()
-        .map(|([x, z, wide, deep], height)| land::mesa(random, vec2(wide, deep), height).at(x, 0.0, z))
-        .sum()
+pub(super) fn mesas(random: &mut Random) -> [Shape; MESAS.len()] {
+    MESAS.map(|([x, z, wide, deep], height)| land::mesa(random, vec2(wide, deep), height).at(x, 0.0, z))
 }
 
 fn porch_clutter(carpenter: &mut Carpenter, plan: &Plan) -> Parts {
