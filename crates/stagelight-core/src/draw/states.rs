@@ -45,6 +45,15 @@ pub(super) fn keeps_shape(frame: &mut Frame, material: MaterialId) -> bool {
     frame.shaders.keeps_shape(shader, &flags)
 }
 
+/// Whether a material has the flag `UNSIMPLIFIED`, or one that implies it.
+pub(super) fn is_unsimplified(frame: &mut Frame, material: MaterialId) -> bool {
+    let Ok(material) = frame.scene.material(material) else { return false };
+    let (mut flags, wanted) = (FlagSet::default(), frame.shaders.flag("UNSIMPLIFIED"));
+    material_flags(material, &mut frame.shaders, &mut flags);
+    let mut implications = frame.shaders.sources.implications.iter();
+    flags.contains(wanted) || implications.any(|&(flag, implied)| implied == wanted && flags.contains(flag))
+}
+
 /// Whether a material's shader gives every pixel of a triangle the depth that its context `DEPTH` does.
 pub(super) fn is_plain_surface(frame: &mut Frame, material: MaterialId, mesh_flags: &[&str]) -> bool {
     let Ok(material @ Material { shader: Some(shader), .. }) = frame.scene.material(material) else { return false };

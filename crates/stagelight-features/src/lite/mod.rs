@@ -14,6 +14,8 @@ pub struct LiteShading;
 impl Feature for LiteShading {
     fn register(&mut self, registry: &mut Registry<'_>) {
         shaders!(registry, "lite", "lite_contexts");
+        // A flat wall would be simplified to a few large triangles, however near it is.
+        registry.imply(LITE, "UNSIMPLIFIED");
         registry.surface_contexts("shaders/stagelight/lite_contexts.wesl");
     }
 }

@@ -99,14 +99,16 @@ fn a_dense_mesh_is_drawn_with_fewer_triangles_and_looks_the_same() {
 }
 
 #[test]
-fn a_mesh_that_a_shader_bends_keeps_every_triangle() {
+fn a_mesh_that_a_shader_bends_or_lights_at_its_vertices_keeps_every_triangle() {
     let mut stage = Stage::front();
     let canvas = stage.renderer.canvas(stage.size).unwrap();
     let shader = "import stagelight::types::{Fragment, Surface, Vertex, plain_surface};
         fn surface(f: Fragment) -> Surface { return plain_surface(f); }
         fn vertex(rest: Vertex) -> Vertex { var v = rest; v.position.z += sin(v.position.x * 9.0); return v; }";
     stage.write("waves.wesl", shader);
-    stage.place(shapes::sphere(1.0, 64), Material::with_shader("waves.wesl"), Transform::IDENTITY);
+    for material in [Material::with_shader("waves.wesl"), grey().flag("UNSIMPLIFIED"), grey().flag("LITE")] {
+        stage.place(shapes::sphere(1.0, 64), material, Transform::IDENTITY);
+    }
     let counts = ["4", "0"].map(|pixels| {
         stage.set("mesh_error", pixels);
         stage.draw();

@@ -9,12 +9,21 @@ use stagelight_scene::render::BatchInfo;
 
 use super::Geometry;
 use super::slots::{Slot, Slots, Wanted};
-use crate::draw::states::{Vertices, is_plain_surface, keeps_shape};
+use crate::draw::states::{Vertices, is_plain_surface, is_unsimplified, keeps_shape};
 use crate::store::MeshFormat;
 use crate::{Frame, VertexStream};
 
 /// Mesh format, topology, and whether it is mirrored, skinned, morphed and receives shadows.
 pub(super) type Choice = (MaterialId, MeshFormat, Topology, [bool; 4]);
+
+#[derive(Clone, Copy)]
+pub(super) struct Chosen {
+    state: u32,
+    /// Whether its material leaves vertices where the mesh puts them.
+    keeps_shape: bool,
+    /// Whether a simplified mesh may stand in for the whole one.
+    simplifies: bool,
+}
 
 impl Geometry {
     /// Every batch of the scene gets its state now, seen or not, so that turning a corner compiles nothing.
@@ -28,7 +37,7 @@ impl Geometry {
                     mesh.indices = frame.meshes.edges(&frame.gpu, batch.mesh, frame.scene.mesh(batch.mesh).ok()?)?;
                     (mesh.topology, mesh.simplified) = (Topology::Lines, Vec::new());
                 }
-                let (state, keeps_shape) = self.choose(frame, &batch, mesh.format, mesh.topology)?;
+                let Chosen { state, simplifies, .. } = self.choose(frame, &batch, mesh.format, mesh.topology)?;
                 // Numbered as they are met, not by address, so that every run draws in the same order.
                 let address = Arc::as_ptr(&self.states.get(state)?.compiled);
                 let program = programs.iter().position(|known| *known == address).unwrap_or_else(|| {
@@ -43,7 +52,7 @@ impl Geometry {
                     triangles: if mesh.topology == Topology::Triangles { indices.len() as u32 / 3 } else { 0 },
                 };
                 let simplified =
-                    mesh.simplified.iter().filter(|_| keeps_shape).map(|(error, indices)| (*error, slot(indices)));
+                    mesh.simplified.iter().filter(|_| simplifies).map(|(error, indices)| (*error, slot(indices)));
                 let rest_radius =
                     frame.scene.mesh_bounds(batch.mesh).ok().filter(|_| batch.skinned).map(|bounds| bounds.radius());
                 Some(Wanted {
@@ -53,9 +62,9 @@ impl Geometry {
             })
             .collect();
         // Once true it stays so: what such a material drew may be in a cache still.
-        self.moves_vertices |= self.choices.values().flatten().any(|(_, keeps_shape)| !keeps_shape);
+        self.moves_vertices |= self.choices.values().flatten().any(|chosen| !chosen.keeps_shape);
         self.slots = Slots::new(&wanted);
-        self.states.retain(frame, self.choices.values().flatten().map(|(state, _)| *state));
+        self.states.retain(frame, self.choices.values().flatten().map(|chosen| chosen.state));
     }
 
     fn choose(
@@ -64,7 +73,7 @@ impl Geometry {
         batch: &BatchInfo,
         format: MeshFormat,
         topology: Topology,
-    ) -> Option<(u32, bool)> {
+    ) -> Option<Chosen> {
         let traits = [batch.mirrored, batch.skinned, batch.morphed, batch.receives_shadows];
         *self.choices.entry((batch.material, format, topology, traits)).or_insert_with(|| {
             frame.scene.material(batch.material).ok().filter(|material| Frame::class_selects(&self.class, material))?;
@@ -93,7 +102,7 @@ impl Geometry {
                 let plain = keeps_shape && is_plain_surface(frame, batch.material, &flags);
                 self.states.get(state).filter(|state| plain && !state.compiled.has_fragment)?;
             }
-            Some((state, keeps_shape))
+            Some(Chosen { state, keeps_shape, simplifies: keeps_shape && !is_unsimplified(frame, batch.material) })
         })
     }
 }

@@ -19,7 +19,7 @@ use stagelight_scene::render::Visible;
 pub use batcher::Batch;
 use batcher::Batcher;
 pub use desc::GeometryDesc;
-use mapping::Choice;
+use mapping::{Choice, Chosen};
 use slots::{Slot, Slots};
 
 use super::states::{Cursor, States};
@@ -42,8 +42,7 @@ pub struct Geometry {
     lit: bool,
     /// Whether an object that the frame's occluder hides would change nothing here.
     skips_hidden: bool,
-    /// Each state, and whether its material leaves vertices where the mesh puts them.
-    choices: FxHashMap<Choice, Option<(u32, bool)>>,
+    choices: FxHashMap<Choice, Option<Chosen>>,
     /// The revisions of the scene's batches and of the meshes that `slots` is for.
     mapped_at: (u64, u64),
     edges: bool,

@@ -41,7 +41,7 @@ fn with_every_technique_a_fine_mesh_looks_the_same_lite_and_in_full() {
         }
         stage.sun(WEST);
         // It has every attribute, and so needs every location that the lite form can take.
-        let mut dome = shapes::sphere(1.0, 96);
+        let mut dome = shapes::sphere(1.0, 32);
         dome.generate_tangents(0);
         (dome.uvs[1], dome.colors) = (vec![Vec2::ZERO; dome.positions.len()], vec![Vec4::ONE; dome.positions.len()]);
         let material = grey().roughness(0.6).flag(LITE).flag(RECEIVER).flag(DISSOLVE).uniform("dissolve_embers", 0.0);
