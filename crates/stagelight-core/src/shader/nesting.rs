@@ -1,7 +1,9 @@
-//! Whatever walks a shader's syntax tree recurses, so its depth is bounded before it is parsed.
+//! The parser and whatever walks a shader's syntax tree recurse, so their depth and work are bounded beforehand.
 
 const MOST_BRACKETS: usize = 100;
 const MOST_OPERATORS: usize = 400;
+/// Bytes that the parser may read: so many times the file, and so many more.
+const MOST_READING: [u64; 2] = [8, 1 << 18];
 
 /// The offset at which a shader is too deep, and how.
 pub(super) fn too_deep(text: &str) -> Option<(usize, String)> {
@@ -32,6 +34,45 @@ pub(super) fn too_deep(text: &str) -> Option<(usize, String)> {
         }
         if operators + templates > MOST_OPERATORS {
             return Some((at, format!("an expression has more than {MOST_OPERATORS} operators; split it with `let`")));
+        }
+    }
+    None
+}
+
+/// The offset at which a shader would take too long to parse, and why.
+///
+/// At each `<` the parser tries to read a template list, and in that trial does the same again. So every `<` that may
+/// still start one doubles the times that the text after it is read.
+pub(super) fn too_ambiguous(text: &str) -> Option<(usize, String)> {
+    let (bytes, most) = (text.as_bytes(), MOST_READING[0] * text.len() as u64 + MOST_READING[1]);
+    // The bracket depth of each such `<`.
+    let (mut open, mut depth, mut read, mut last) = (Vec::<usize>::new(), 0_usize, 0_u64, 0);
+    let is_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+    for (at, byte) in outside_comments(bytes).filter(|(_, byte)| !byte.is_ascii_whitespace()) {
+        read += ((at - last) as u64) << open.len();
+        if read > most {
+            let message = "too many `<` could each start a template list; put each comparison in brackets";
+            return Some((at, message.into()));
+        }
+        let before = bytes[std::mem::replace(&mut last, at)];
+        match (byte, &bytes[at + 1..]) {
+            (b'<', [b'<' | b'=', ..]) => {}
+            (b'<', _) if before != b'<' => open.push(depth),
+            (b'>', _) => _ = open.pop_if(|opened| *opened == depth),
+            (b'(' | b'[', _) => depth += 1,
+            (b')' | b']', _) => {
+                open.retain(|opened| *opened < depth);
+                depth = depth.saturating_sub(1);
+            }
+            // A trial skips these two operators, and so ends only if that leaves two values side by side.
+            (b'&', [b'&', rest @ ..]) | (b'|', [b'|', rest @ ..]) => {
+                let starts_value = rest.trim_ascii_start().first().is_some_and(|next| is_word(*next) || *next == b'!');
+                if starts_value && (is_word(before) || b")]".contains(&before)) {
+                    open.retain(|opened| *opened < depth);
+                }
+            }
+            (b';' | b'{' | b'}', _) => open.clear(),
+            _ => {}
         }
     }
     None
@@ -81,6 +122,20 @@ mod tests {
         let noise = "(-".repeat(2000);
         read(format!("// {noise}\n/* /* {noise} */ {noise} */ const a = array({});", "-1.0, ".repeat(2000))).unwrap();
         read(format!("fn a() {{ var b = 1; {} }}", "if b < 1 { b += -1; } ".repeat(2000))).unwrap();
+    }
+
+    #[test]
+    fn comparisons_that_would_take_ages_to_parse_are_refused_and_ordinary_ones_are_not() {
+        let chain = |link: &str, count| read(format!("const a = f({}b);", link.repeat(count)));
+        for link in ["b < ", "b < c, ", "b < (", "array<", "b < c && -", "b < -&&", "b\u{1}<\u{fffd}"] {
+            let problem = chain(link, 60).unwrap_err();
+            assert!(problem.message.contains("put each comparison in brackets"), "{link}: {problem}");
+        }
+        for link in ["(b < c), ", "b < c && ", "b.x < c[0] || !", "b << 1u, ", "b <= c, ", "vec2<f32>(), "] {
+            chain(link, 60).unwrap_or_else(|problem| panic!("{link}: {problem}"));
+        }
+        chain("b < c, ", 12).unwrap();
+        read(format!("alias a = {}f32{};", "array<".repeat(8), ", 2>".repeat(8))).unwrap();
     }
 
     #[test]

@@ -12,7 +12,7 @@ use wesl::syntax::{
 };
 
 use super::flags::{FlagNames, FlagSet};
-use super::nesting::too_deep;
+use super::nesting::{too_ambiguous, too_deep};
 use super::state::{RenderState, STATE_ATTRIBUTES, choose, number};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -171,6 +171,7 @@ impl SourceModule {
 
     fn check_nesting(&self) -> Result<(), Diagnostic> {
         too_deep(&self.text)
+            .or_else(|| too_ambiguous(&self.text))
             .map_or(Ok(()), |(at, message)| Err(Diagnostic::error("shader-syntax", message).at(self.place(at..at + 1))))
     }
 
