@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use smallvec::SmallVec;
-use stagelight_assets::{NodeData, PartData, Transform};
+use stagelight_assets::{PartData, Transform};
 
 use crate::attachment::AttachmentEntry;
 use crate::error::{Result, SceneError};
 use crate::handle::{Handle, NONE, SkinId};
 use crate::model::Template;
+use crate::template_node::TemplateNode;
 use crate::tree::to_parts;
 use crate::{Camera, CameraId, LightId, ModelId, NodeId, ObjectId, Scene};
 
@@ -91,11 +92,11 @@ impl Scene {
         let mut earlier: Vec<_> = std::mem::take(&mut instance.made).into_iter().map(Some).collect();
         for (slot, data) in earlier.iter_mut().zip(&old.nodes) {
             let Some(made) = slot.take().filter(|made| self.contains_node(made.node)) else { continue };
-            for attachment in &data.attachments {
+            for attachment in &data.extras().attachments {
                 self.detach_where(|entry| entry.node == made.node && Arc::ptr_eq(&entry.value, &attachment.value));
             }
             // Only a range that came from the file goes with it.
-            for &object in made.objects.iter().filter(|_| data.distance_range.is_some()) {
+            for &object in made.objects.iter().filter(|_| data.extras().distance_range.is_some()) {
                 self.set_distance_range(object, root, 0.0..f32::INFINITY).ok();
             }
             *slot = Some(made);
@@ -103,7 +104,8 @@ impl Scene {
 
         let mut made: Vec<Made> = Vec::with_capacity(template.nodes.len());
         for (index, data) in template.nodes.iter().enumerate() {
-            let (parent, parts) = (data.parent.map_or(root, |parent| made[parent].node), to_parts(&data.transform)?);
+            let (parent, parts) =
+                (data.parent.map_or(root, |parent| made[parent as usize].node), to_parts(&data.transform)?);
             let kept = matches.get(index).copied().flatten().and_then(|index| earlier[index].take());
             if let Some(kept) = &kept {
                 // This is refused only if the host has since put the parent under this node; its choice then stands.
@@ -122,10 +124,11 @@ impl Scene {
             self.sync_objects(made, data, &template, variant)?;
             self.sync_fittings(made, data, &template)?;
             for &object in &made.objects {
-                if let Some(range) = data.distance_range {
+                if let Some(range) = data.extras().distance_range {
                     self.set_distance_range(object, nodes[range.origin], range.near..range.far)?;
                 }
-                let skin = data.skin.filter(|_| self.meshes[self.objects.entries[object].mesh].joint_count() > 0);
+                let skin =
+                    data.extras().skin.filter(|_| self.meshes[self.objects.entries[object].mesh].joint_count() > 0);
                 let skin = skin.map(|skin| *skins[skin].get_or_insert_with(|| self.copy_skin(&template, skin, &nodes)));
                 self.bind_skin(object.slot(), skin);
             }
@@ -153,7 +156,7 @@ impl Scene {
     fn sync_objects(
         &mut self,
         made: &mut Made,
-        data: &NodeData,
+        data: &TemplateNode,
         template: &Template,
         variant: Option<usize>,
     ) -> Result {
@@ -170,27 +173,28 @@ impl Scene {
         for object in earlier {
             self.remove_object(object).ok();
         }
-        let count = data.morph_weights.len().min(self.weights_at(made.node.slot()).len());
-        self.set_morph_weights(made.node, &data.morph_weights[..count])
+        let count = data.extras().morph_weights.len().min(self.weights_at(made.node.slot()).len());
+        self.set_morph_weights(made.node, &data.extras().morph_weights[..count])
     }
 
     /// The light, camera and attachments.
-    fn sync_fittings(&mut self, made: &mut Made, data: &NodeData, template: &Template) -> Result {
-        made.light = match (made.light.filter(|&id| self.lights.contains(id)), data.light.clone()) {
+    fn sync_fittings(&mut self, made: &mut Made, data: &TemplateNode, template: &Template) -> Result {
+        made.light = match (made.light.filter(|&id| self.lights.contains(id)), data.extras().light.clone()) {
             (Some(id), Some(light)) => self.set_light(id, light).map(|()| Some(id))?,
             (Some(id), None) => self.remove_light(id).map(|()| None)?,
             (None, light) => light.map(|light| self.add_light(made.node, light)).transpose()?,
         };
         if let Some(light) = made.light {
-            self.set_light_material(light, data.light_material.map(|material| template.materials[material]))?;
+            self.set_light_material(light, data.extras().light_material.map(|material| template.materials[material]))?;
         }
-        let camera = data.camera.as_ref().map(|c| Camera { pipeline: c.pipeline.clone(), ..Camera::new(c.projection) });
+        let camera =
+            data.extras().camera.as_ref().map(|c| Camera { pipeline: c.pipeline.clone(), ..Camera::new(c.projection) });
         made.camera = match (made.camera.filter(|&id| self.cameras.contains(id)), camera) {
             (Some(id), Some(new)) => self.edit_camera(id, |old| *old = new.layers(old.layers)).map(|()| Some(id))?,
             (Some(id), None) => self.remove_camera(id).map(|()| None)?,
             (None, camera) => camera.map(|camera| self.add_camera(made.node, camera)).transpose()?,
         };
-        for attachment in &data.attachments {
+        for attachment in &data.extras().attachments {
             let materials = attachment.materials.iter().map(|&material| template.materials[material]).collect();
             self.attach_entry(AttachmentEntry { node: made.node, value: attachment.value.clone(), materials });
         }

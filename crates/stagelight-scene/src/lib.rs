@@ -47,6 +47,7 @@ pub mod render;
 mod scene;
 pub mod shapes;
 mod skin;
+mod template_node;
 mod texture;
 mod tree;
 mod update;

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 use rustc_hash::{FxHashMap, FxHashSet};
-use stagelight_assets::{MaterialData, ModelData, NodeData, SkinData, TextureSlot};
+use stagelight_assets::{MaterialData, ModelData, SkinData, TextureSlot};
 
 use crate::checked_model::CheckedModel;
 use crate::error::{Result, SceneError};
+use crate::template_node::TemplateNode;
 use crate::{ClipId, Material, MaterialId, MeshId, ModelId, NodeId, Scene, TextureId};
 
 pub(crate) struct SkinTemplate {
@@ -22,7 +23,7 @@ pub(crate) struct SkinTemplate {
 pub(crate) struct Template {
     pub name: String,
     sources: Vec<PathBuf>,
-    pub nodes: Vec<NodeData>,
+    pub nodes: Box<[TemplateNode]>,
     pub skins: Vec<SkinTemplate>,
     pub meshes: Vec<MeshId>,
     pub materials: Vec<MaterialId>,
@@ -111,6 +112,7 @@ impl Scene {
         let (reloading, nothing) = (old.is_some(), Template::default());
         let old = old.unwrap_or(&nothing);
         let ModelData { name, sources, nodes, materials, textures, skins, variants, .. } = data;
+        let nodes = nodes.into_iter().map(TemplateNode::new).collect();
         let mut new = Template { name, sources, nodes, variants, ..Template::default() };
 
         let matches =
@@ -193,7 +195,7 @@ impl Scene {
 
     fn load_skins(&self, skins: Vec<SkinData>, new: &mut Template) {
         let mut needed: Vec<_> = skins.iter().map(|skin| skin.joints.len()).collect();
-        for (node, skin) in new.nodes.iter().filter_map(|node| Some((node, node.skin?))) {
+        for (node, skin) in new.nodes.iter().filter_map(|node| Some((node, node.extras().skin?))) {
             let counts = node.parts.iter().map(|part| self.meshes[new.meshes[part.mesh]].joint_count());
             needed[skin] = counts.fold(needed[skin], usize::max);
         }
