@@ -48,10 +48,10 @@ pub(super) fn keeps_shape(frame: &mut Frame, material: MaterialId) -> bool {
 /// Whether a material has the flag `UNSIMPLIFIED`, or one that implies it.
 pub(super) fn is_unsimplified(frame: &mut Frame, material: MaterialId) -> bool {
     let Ok(material) = frame.scene.material(material) else { return false };
-    let (mut flags, wanted) = (FlagSet::default(), frame.shaders.flag("UNSIMPLIFIED"));
+    let mut flags = FlagSet::default();
     material_flags(material, &mut frame.shaders, &mut flags);
-    let mut implications = frame.shaders.sources.implications.iter();
-    flags.contains(wanted) || implications.any(|&(flag, implied)| implied == wanted && flags.contains(flag))
+    frame.shaders.sources.add_implied(&mut flags);
+    flags.contains(frame.shaders.flag("UNSIMPLIFIED"))
 }
 
 /// Whether a material's shader gives every pixel of a triangle the depth that its context `DEPTH` does.

@@ -240,10 +240,8 @@ impl Shaders {
         let modules = self.context_modules(&request.shader)?;
         modules.iter().for_each(|(_, module)| mentions.add_all(&module.mentions));
         let mut flags = flags.clone();
-        for &(flag, implied) in &self.sources.implications {
-            mentions.set(flag, true);
-            flags.set(implied, flags.contains(flag) || flags.contains(implied));
-        }
+        self.sources.add_implied(&mut flags);
+        self.sources.implications.iter().for_each(|&(flag, _)| mentions.set(flag, true));
         flags.set(self.flag(&format!("CONTEXT_{}", request.context)), true);
         flags.set(self.flag("MOVES_VERTICES"), self.moves_vertices(&modules[0].1, &flags, mentions)?);
         let own_shading = ["light", "ambient", "finish"].into_iter().any(|name| {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stagelight_assets::{Content, Diagnostic, Place};
 
-use super::flags::{Flag, FlagNames};
+use super::flags::{Flag, FlagNames, FlagSet};
 use super::generated::HookStep;
 use super::source::SourceModule;
 
@@ -31,6 +31,12 @@ pub(crate) struct Sources {
 }
 
 impl Sources {
+    pub fn add_implied(&self, flags: &mut FlagSet) {
+        for &(flag, implied) in &self.implications {
+            flags.set(implied, flags.contains(flag) || flags.contains(implied));
+        }
+    }
+
     pub fn file(&mut self, path: &str) -> Result<Arc<SourceModule>, Diagnostic> {
         if !self.asked.contains(path) {
             self.asked.insert(path.into());
