@@ -5,6 +5,7 @@ mod windows;
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
 use stagelight_assets::Diagnostic;
 use stagelight_assets::pipeline::{Command, DrawOrder};
 use stagelight_core::{
@@ -116,13 +117,11 @@ impl Pass for Reflect {
             });
             frame.scene.cull(&query, &mut self.objects);
             self.objects.retain(|object| !feature.is_mirror(frame, *object) || !mirror.holds(frame, *object));
-            let mut each = windows.each().map(|window| mirror.frustum(&frame.camera, window));
-            let frusta = [(); MOST_WINDOWS].map(|()| each.next());
+            let frusta: SmallVec<[_; MOST_WINDOWS]> =
+                windows.each().map(|window| mirror.frustum(&frame.camera, window)).collect();
             self.objects.retain(|object| {
-                frusta
-                    .iter()
-                    .flatten()
-                    .any(|frustum| frustum.intersects_aabb(&frame.scene.object_bounds(object.object)))
+                let bounds = frame.scene.object_bounds(object.object);
+                frusta.iter().any(|frustum| frustum.intersects_aabb(&bounds))
             });
             // Ripples and the lack of anti-aliasing hide twice the usual error.
             self.layers

@@ -1,6 +1,7 @@
 //! The parts of the picture that mirrors cover, as a few rectangles in the camera's clip space.
 
 use glam::{Mat4, Vec2, Vec4, Vec4Swizzles};
+use smallvec::SmallVec;
 use stagelight_scene::Aabb;
 
 /// As many as a view's `extra` holds.
@@ -41,29 +42,23 @@ impl Window {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Windows {
-    all: [Window; MOST_WINDOWS],
-    count: usize,
-}
+pub(super) struct Windows(SmallVec<[Window; MOST_WINDOWS]>);
 
 impl Windows {
     /// Past `most`, each joins the one that it enlarges least.
-    pub fn gather(windows: impl Iterator<Item = Window>, most: usize) -> Self {
-        let (mut all, mut count) = ([Window::EMPTY; MOST_WINDOWS], 0);
+    pub fn gather(mut windows: impl Iterator<Item = Window>, most: usize) -> Self {
+        let mut all: SmallVec<[Window; MOST_WINDOWS]> = windows.by_ref().take(most).collect();
         for window in windows {
-            let growth = |at: &usize| all[*at].union(window).area() - all[*at].area();
-            let nearest = (0..count).filter(|_| count == most).min_by(|a, b| growth(a).total_cmp(&growth(b)));
-            match nearest {
-                Some(at) => all[at] = all[at].union(window),
-                None => (all[count], count) = (window, count + 1),
+            let growth = |kept: &Window| kept.union(window).area() - kept.area();
+            if let Some(nearest) = all.iter_mut().min_by(|a, b| growth(a).total_cmp(&growth(b))) {
+                *nearest = nearest.union(window);
             }
         }
-        Self { all, count }
+        Self(all)
     }
 
     pub fn each(&self) -> impl Iterator<Item = Window> {
-        self.all.into_iter().take(self.count)
+        self.0.iter().copied()
     }
 
     /// The rectangle round them all.
