@@ -63,7 +63,7 @@ const MESAS: [([f32; 4], f32); 11] = [
 pub(super) struct Street {
     /// In pieces that are culled apart.
     pub scenery: Vec<Parts>,
-    /// The cactuses and boulders round the town, each of which is culled and simplified alone.
+    /// The cactuses and boulders round the town, which are culled apart.
     pub desert: Vec<Shape>,
     /// Centres and radii of the soft shade that props leave on the ground.
     footprints: Vec<(Vec2, f32)>,
