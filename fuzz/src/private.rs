@@ -2,10 +2,10 @@
 //! them and spares instrumenting a whole graphics stack.
 #![allow(dead_code, unused_imports, reason = "only the reading half of each module is used")]
 
-#[path = "../../crates/stagelight-features/src/color.rs"]
+#[path = "../../crates/stagelight-features/src/common/color.rs"]
 pub(crate) mod color;
 
-#[path = "../../crates/stagelight-features/src/ambience"]
+#[path = "../../crates/stagelight-features/src/atmosphere/moods"]
 pub mod ambience {
     mod file;
     mod mood;
@@ -22,7 +22,7 @@ pub mod ambience {
     }
 }
 
-#[path = "../../crates/stagelight-features/src/probes"]
+#[path = "../../crates/stagelight-features/src/lighting/probes"]
 pub mod probes {
     mod baker;
     mod digest;

@@ -27,7 +27,7 @@ struct Look { @initial(1, 0.5) tint: vec4f }
 @cull(none) @write_mask(rg) @stencil(equal, 1, replace, keep, 15) @depth_bias(1, 0.5)
 fn main() -> @location(0) vec4f { return vec4f(1.0); }";
 
-const MOODS: &str = include_str!("../../crates/stagelight-features/src/ambience/moods.xml");
+const MOODS: &str = include_str!("../../crates/stagelight-features/src/atmosphere/moods/moods.xml");
 
 fn write(target: &str, accepts: fn(&[u8]) -> bool, seeds: impl IntoIterator<Item = Vec<u8>>) {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus").join(target);

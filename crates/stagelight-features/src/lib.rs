@@ -1,5 +1,7 @@
 //! Stagelight's effects. Each is a [`Feature`](stagelight_core::Feature) in a folder of its own, with its shaders,
-//! and uses only what the core makes public.
+//! and uses only what `stagelight` gives a user. A subject depends only on those before it, in this order: [`common`],
+//! [`shading`], [`visibility`], [`shadows`], [`lighting`], [`atmosphere`], [`world`], [`post`], [`game`], `overlay`,
+//! `debug`, `horde3d`.
 //!
 //! This crate is a part of `stagelight`. Only what that crate re-exports is stable.
 
@@ -13,74 +15,18 @@ macro_rules! shaders {
     };
 }
 
-#[cfg(any(feature = "overlay", feature = "particles"))]
-mod atlas;
-mod color;
-mod command_attributes;
-mod instances;
-#[cfg(any(feature = "mobile", feature = "simplify"))]
-mod material_set;
-mod named_file;
-mod shadow_settings;
-
-#[cfg(feature = "mobile")]
-pub mod ambience;
-#[cfg(feature = "mobile")]
-pub mod character_shadows;
-#[cfg(any(feature = "mobile", feature = "simplify"))]
-pub mod characters;
+pub mod atmosphere;
+pub mod common;
 #[cfg(feature = "debug")]
 pub mod debug;
-#[cfg(feature = "moba")]
-pub mod decals;
-pub mod deferred;
-#[cfg(feature = "mobile")]
-pub mod depth_of_field;
-#[cfg(feature = "mobile")]
-pub mod detail_maps;
-#[cfg(feature = "mobile")]
-pub mod dissolve;
-pub mod environment;
-#[cfg(feature = "moba")]
-pub mod fog_of_war;
-#[cfg(feature = "moba")]
-pub mod gamma;
-#[cfg(feature = "moba")]
-pub mod grass;
-#[cfg(feature = "moba")]
-pub mod ground;
-#[cfg(feature = "moba")]
-pub mod ground_shadows;
-pub mod hdr;
+pub mod game;
 #[cfg(feature = "horde3d")]
 pub mod horde3d;
-#[cfg(feature = "moba")]
-pub mod inking;
-pub mod lights;
-#[cfg(feature = "mobile")]
-pub mod lite;
-#[cfg(feature = "simplify")]
-pub mod lod;
-pub mod occlusion;
-#[cfg(feature = "moba")]
-pub mod outlines;
+pub mod lighting;
 #[cfg(feature = "overlay")]
 pub mod overlay;
-#[cfg(feature = "particles")]
-pub mod particles;
-#[cfg(feature = "moba")]
-pub mod picking;
 pub mod post;
-#[cfg(feature = "probes")]
-pub mod probes;
-#[cfg(feature = "mobile")]
-pub mod reflections;
-#[cfg(feature = "moba")]
-pub mod skinned_meshes;
-#[cfg(feature = "moba")]
-pub mod static_geometry;
-#[cfg(feature = "mobile")]
-pub mod static_shadows;
-pub mod sun_shadows;
-#[cfg(feature = "moba")]
-pub mod water;
+pub mod shading;
+pub mod shadows;
+pub mod visibility;
+pub mod world;

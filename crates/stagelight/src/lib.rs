@@ -20,6 +20,7 @@
 
 #[cfg(feature = "dissect")]
 mod dissect;
+pub mod features;
 #[cfg(feature = "inspector")]
 mod inspector;
 #[cfg(all(doctest, feature = "default"))]
@@ -39,6 +40,8 @@ pub use stagelight_core::{
     Backend, Canvas, Capabilities, Error, Gpu, Image, LoadState, PipelineId, Renderer, Setting, Settings, Stats,
     Surface, SurfaceFrame, SurfaceOptions, Target, Tier, View, WarmUp,
 };
+#[doc(inline)]
+pub use stagelight_graph as graph;
 pub use stagelight_scene::render::ObjectInfo;
 pub use stagelight_scene::{
     ALL_LAYERS, Aabb, AnimationState, Attached, Camera, CameraId, CameraView, ClipId, DEFAULT_LAYERS, Frustum,
@@ -51,8 +54,6 @@ pub use watcher::Watcher;
 #[cfg(feature = "inspector")]
 pub use {egui, inspector::Inspector};
 pub use {glam, wgpu};
-#[doc(inline)]
-pub use {stagelight_features as features, stagelight_graph as graph};
 
 /// Files as plain data, for a host that reads on its own threads or builds a [`ModelData`] or a [`ClipData`] in code.
 pub mod assets {

@@ -5,7 +5,7 @@ use stagelight_graph::PassInfo;
 
 use super::DebugDraw;
 use super::shapes::Segment;
-use crate::instances::Instances;
+use crate::common::instances::Instances;
 
 pub(super) struct LinePass {
     draw: Draw,

@@ -10,7 +10,7 @@ use stagelight_scene::{MaterialId, SceneError};
 
 use super::Overlay;
 use super::painter::MOST_ITEMS;
-use crate::instances::Instances;
+use crate::common::instances::Instances;
 
 /// `Instance` in `stagelight::horde3d_overlay`.
 #[repr(C)]

@@ -7,7 +7,7 @@ use stagelight_core::Frame;
 use stagelight_scene::render::Change;
 use stagelight_scene::{Material, MaterialId, TextureId};
 
-use crate::atlas::{Atlas, Cell};
+use crate::common::atlas::{Atlas, Cell};
 
 /// The longest side that goes in the atlas.
 const LARGEST_PACKED: u32 = 512;

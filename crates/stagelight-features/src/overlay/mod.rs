@@ -25,7 +25,7 @@ use stagelight_core::{Feature, Frame, Lowering, Registry};
 pub use style::{Anchor, Color, Picture, Rect, Scale, Style, TextStyle};
 pub use text::Font;
 
-use crate::command_attributes;
+use crate::common::attributes;
 
 /// The context of `DrawOverlays` that draws what is painted, and the one that it has unless it names another.
 const CONTEXT: &str = "OVERLAY";

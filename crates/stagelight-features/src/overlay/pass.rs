@@ -9,7 +9,7 @@ use stagelight_graph::{PassInfo, Size};
 
 use super::quads::{Batch, Quad};
 use super::sheet::Sheet;
-use crate::instances::Instances;
+use crate::common::instances::Instances;
 
 pub(super) const SHADER: &str = "shaders/stagelight/overlay.wesl";
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use stagelight_core::Frame;
 
 use super::{Fonts, Shaped};
-use crate::atlas::{Atlas, Cell};
+use crate::common::atlas::{Atlas, Cell};
 use crate::overlay::{Color, Rect, TextStyle};
 
 /// Pixels to the em. Larger text is magnified from this, and its edges are sharpened.

@@ -1,0 +1,4 @@
+//! The sky and the air.
+
+#[cfg(feature = "mobile")]
+pub mod moods;

@@ -1,0 +1,199 @@
+//! Tells units from scenery, at a cost that follows what changed.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+use stagelight_assets::pipeline::ClassFilter;
+use stagelight_core::{Frame, Geometry, Pass};
+use stagelight_graph::PassInfo;
+use stagelight_scene::render::{Change, CullQuery, ObjectInfo, Visible};
+use stagelight_scene::{ObjectId, Scene};
+
+use crate::game::units::UNIT_CLASS;
+
+/// A new object must keep still for this many frames to count as scenery, so that a missile causes no bake.
+const FRAMES_TO_SETTLE: u64 = 30;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// It stays where it is, and so can be baked.
+    Scenery,
+    /// It moves or has only just come, but is no unit.
+    #[default]
+    Loose,
+    /// It is skinned, hangs on a joint, or has a material of the units' class.
+    Unit,
+}
+
+/// The role of every object.
+#[derive(Default)]
+pub(crate) struct Roles {
+    /// By object index.
+    known: Vec<Option<(ObjectId, Role)>>,
+    units: Vec<ObjectId>,
+    /// Objects that wait to become scenery, with the frame that they came in.
+    arrivals: Vec<(ObjectId, u64)>,
+    /// The revision of the scene's batches, and which of them are skinned or of the units' class.
+    unit_batches: (Option<u64>, Vec<bool>),
+    /// The frame of the last refresh.
+    refreshed: Option<u64>,
+    /// Whether that refresh may have found the scenery changed.
+    scenery_touched: bool,
+}
+
+impl Roles {
+    pub fn refresh(&mut self, frame: &Frame) {
+        let (scene, now) = (&frame.scene, frame.number());
+        let previous = self.refreshed.replace(now);
+        if previous == Some(now) {
+            return;
+        }
+        let reclassed = frame.changes.materials.iter().any(|(_, change)| *change == Change::Replaced);
+        if self.unit_batches.0.replace(scene.batch_revision()) != Some(scene.batch_revision()) || reclassed {
+            self.sort_batches(scene);
+        }
+        // Changes are listed for one frame only, so a gap means looking at everything.
+        self.scenery_touched = reclassed || previous.is_none_or(|previous| previous + 1 != now);
+        if self.scenery_touched {
+            scene.object_indices().for_each(|index| self.note(scene.object_info(index), scene, None));
+        } else {
+            for index in frame.changes.object_rows.iter().filter(|index| scene.object_at(**index).is_some()) {
+                self.note(scene.object_info(*index), scene, Some(now));
+            }
+        }
+        let due = self.arrivals.partition_point(|(_, came)| frame.is_settling() || now - came >= FRAMES_TO_SETTLE);
+        let mut arrivals = std::mem::take(&mut self.arrivals);
+        arrivals.drain(..due).filter_map(|(id, _)| scene.object(id).ok()).for_each(|info| self.note(info, scene, None));
+        self.arrivals = arrivals;
+        let known = &self.known;
+        self.units.retain(|id| {
+            scene.object_at(id.index() as u32) == Some(*id) && known[id.index()] == Some((*id, Role::Unit))
+        });
+    }
+
+    pub fn of(&self, object: u32) -> Role {
+        self.known.get(object as usize).copied().flatten().map(|(_, role)| role).unwrap_or_default()
+    }
+
+    /// Every unit, hidden ones too.
+    pub fn units(&self) -> &[ObjectId] {
+        &self.units
+    }
+
+    fn sort_batches(&mut self, scene: &Scene) {
+        let class = ClassFilter(UNIT_CLASS.into());
+        let is_unit = |material| scene.material(material).is_ok_and(|material| class.matches(&[&material.class]));
+        let batches = scene.batches().iter().map(|batch| batch.is_some_and(|b| b.skinned || is_unit(b.material)));
+        self.unit_batches.1.clear();
+        self.unit_batches.1.extend(batches);
+    }
+
+    /// With `arrives`, a new object that keeps still waits from that frame on.
+    fn note(&mut self, info: ObjectInfo, scene: &Scene, arrives: Option<u64>) {
+        let index = info.id.index();
+        self.known.resize(self.known.len().max(index + 1), None);
+        let before = self.known[index].filter(|(id, _)| *id == info.id).map(|(_, role)| role);
+        let mut ancestry = std::iter::successors(Some(info.node), |node| scene.parent(*node).ok()?);
+        let role = if self.unit_batches.1.get(info.batch as usize) == Some(&true)
+            || ancestry.any(|node| scene.is_joint(node))
+        {
+            Role::Unit
+        } else if info.moving || (arrives.is_some() && before != Some(Role::Scenery)) {
+            Role::Loose
+        } else {
+            Role::Scenery
+        };
+        if role == Role::Loose && before.is_none() && !info.moving {
+            self.arrivals.extend(arrives.map(|frame| (info.id, frame)));
+        }
+        if role == Role::Unit && before != Some(Role::Unit) {
+            self.units.push(info.id);
+        }
+        self.scenery_touched |= role == Role::Scenery || before == Some(Role::Scenery);
+        self.known[index] = Some((info.id, role));
+    }
+}
+
+/// Says when something baked from the scenery is out of date.
+#[derive(Default)]
+pub(crate) struct SceneryWatch {
+    pub roles: Roles,
+    /// Every piece of scenery that is shown.
+    pub objects: Vec<Visible>,
+    object_count: usize,
+    signature: Option<u64>,
+}
+
+impl SceneryWatch {
+    /// True if the scenery differs from what the last call found.
+    pub fn changed(&mut self, frame: &Frame) -> bool {
+        if self.roles.refreshed == Some(frame.number()) {
+            return false;
+        }
+        self.roles.refresh(frame);
+        let (scene, changes) = (&frame.scene, &frame.changes);
+        let recounted = std::mem::replace(&mut self.object_count, scene.object_count()) != scene.object_count();
+        let stirred = changes.caster_regions.iter().any(|(_, moving)| !moving);
+        if !(self.roles.scenery_touched || recounted || stirred) {
+            return false;
+        }
+        scene.cull(&CullQuery::default(), &mut self.objects);
+        self.objects.retain(|visible| self.roles.of(visible.object) == Role::Scenery);
+        let (mut signature, mut reshaped) = (0_u64, false);
+        for visible in &self.objects {
+            let info = scene.object_info(visible.object);
+            let placement: &[u32] = bytemuck::cast_slice(&scene.object_rows()[visible.object as usize].world_from_mesh);
+            let hash = FxBuildHasher.hash_one((info.id, info.mesh, info.material, info.casts_shadows, placement));
+            signature = signature.wrapping_add(hash);
+            reshaped |= changes.meshes.iter().any(|(mesh, _)| *mesh == info.mesh);
+        }
+        self.signature.replace(signature) != Some(signature) || reshaped
+    }
+}
+
+/// The units that the camera sees, or all else that it sees. It is also a pass that draws them.
+pub(crate) struct Cast {
+    pub geometry: Geometry,
+    units: bool,
+    roles: Roles,
+    objects: Vec<Visible>,
+}
+
+impl Cast {
+    pub fn units(geometry: Geometry) -> Self {
+        Self { geometry, units: true, roles: Roles::default(), objects: Vec::new() }
+    }
+
+    pub fn others(geometry: Geometry) -> Self {
+        Self { units: false, ..Self::units(geometry) }
+    }
+
+    /// Batches them. False if there is nothing to draw.
+    pub fn gather(&mut self, frame: &mut Frame) -> bool {
+        self.roles.refresh(frame);
+        self.objects.clear();
+        if self.units && self.roles.units().is_empty() {
+            return false;
+        }
+        let wanted = |visible: &&Visible| (self.roles.of(visible.object) == Role::Unit) == self.units;
+        self.objects.extend(frame.visible.iter().filter(wanted));
+        self.geometry.begin(frame);
+        !self.geometry.add(frame, &self.objects).is_empty()
+    }
+}
+
+impl Pass for Cast {
+    type Feature = ();
+
+    fn plan(&mut self, _: &mut (), frame: &mut Frame) -> bool {
+        self.gather(frame)
+    }
+
+    fn prepare(&mut self, _: &mut (), frame: &mut Frame, info: &PassInfo) {
+        self.geometry.prepare(frame, info);
+    }
+
+    fn render(&mut self, _: &mut (), frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
+        self.geometry.record(pass, frame);
+    }
+}

@@ -1,0 +1,207 @@
+//! Light from all round, and the sky behind everything.
+
+mod panorama;
+mod prefilter;
+
+use std::path::PathBuf;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec3, Vec4};
+use stagelight_assets::pipeline::Command;
+use stagelight_assets::{Diagnostic, Diagnostics, TextureKind};
+use stagelight_core::{
+    DrawDesc, Feature, Flag, Frame, Hook, Lowering, Registry, Resource, Setting, SettingId, SharedId,
+};
+
+use crate::common::color::parse_color;
+use crate::lighting::lights::{Sun, ambient_setting};
+use crate::post::tone_mapping::{background_setting, exposure_setting};
+use panorama::Panorama;
+
+/// A sky that fades from one colour overhead, through another at the horizon, to a third below.
+/// Each is a radiance in linear RGB.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Gradient {
+    /// Straight up.
+    pub zenith: Vec3,
+    /// At the horizon.
+    pub horizon: Vec3,
+    /// Below it.
+    pub ground: Vec3,
+}
+
+impl Gradient {
+    /// From its radiances straight up, at the horizon and below it.
+    pub fn new(zenith: impl Into<Vec3>, horizon: impl Into<Vec3>, ground: impl Into<Vec3>) -> Self {
+        Self { zenith: zenith.into(), horizon: horizon.into(), ground: ground.into() }
+    }
+
+    /// A clear day under a sun of this many lux.
+    pub fn daylight(lux: f32) -> Self {
+        let [zenith, horizon, ground] =
+            [[0.030, 0.058, 0.125], [0.115, 0.14, 0.17], [0.04, 0.038, 0.034]].map(|color| Vec3::from(color) * lux);
+        Self { zenith, horizon, ground }
+    }
+
+    /// The same radiance from every direction.
+    pub fn uniform(radiance: Vec3) -> Self {
+        Self { zenith: radiance, horizon: radiance, ground: radiance }
+    }
+
+    fn is_finite(&self) -> bool {
+        [self.zenith, self.horizon, self.ground].iter().all(|radiance| radiance.is_finite())
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+struct Uniform {
+    /// Zenith, horizon and ground.
+    gradient: [Vec4; 3],
+    /// sRGB and alpha.
+    background: Vec4,
+    /// x: the last mip of the prefiltered cube. y: 1 / exposure.
+    scalars: Vec4,
+    irradiance: [Vec4; 9],
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Dark,
+    Uniform,
+    Gradient,
+    Studio,
+    Map,
+}
+
+const KIND_FLAGS: [(Kind, &str); 4] = [
+    (Kind::Uniform, "SKY_UNIFORM"),
+    (Kind::Gradient, "SKY_GRADIENT"),
+    (Kind::Studio, "SKY_STUDIO"),
+    (Kind::Map, "SKY_MAP"),
+];
+
+/// Image-based light, and the command `<DrawSky/>`.
+///
+/// The light is the first of these that applies: the file in the `environment` setting, the uniform sky of the
+/// `ambient` setting, the host's [`gradient`](Self::gradient), a studio for a scene with no lights, and a soft sky
+/// scaled to the sun.
+#[derive(Default)]
+pub struct Environment {
+    /// The host's own sky. One that holds a NaN or an infinity is ignored.
+    pub gradient: Option<Gradient>,
+    /// `ambient`, `environment`, `background` and `exposure`.
+    settings: [SettingId; 4],
+    uniform: SharedId,
+    /// The prefiltered cube, and the file's own image as a cube or as a panorama.
+    textures: [SharedId; 3],
+    kinds: [Flag; 4],
+    plain_background: Flag,
+    cube_sky: Flag,
+    panorama: Panorama,
+    uploaded: bool,
+}
+
+impl Feature for Environment {
+    fn register(&mut self, registry: &mut Registry<'_>) {
+        shaders!(registry, "environment", "sky");
+        let about = "A panorama or cube map that lights the scene and is its sky.";
+        let environment =
+            Setting::words("environment", &["none"], about).or_text("an image file", |path| !path.is_empty());
+        self.settings = [ambient_setting(), environment, background_setting(), exposure_setting()]
+            .map(|setting| registry.setting(setting));
+        self.uniform = registry.shared("environment");
+        self.textures = ["environment_map", "sky_cube", "sky_panorama"].map(|name| registry.shared(name));
+        self.kinds = KIND_FLAGS.map(|(_, name)| registry.flag(name));
+        (self.plain_background, self.cube_sky) = (registry.flag("PLAIN_BACKGROUND"), registry.flag("SKY_CUBE"));
+        registry.hook(
+            Hook::Ambient,
+            0,
+            "SKY_UNIFORM || SKY_GRADIENT || SKY_STUDIO || SKY_MAP",
+            "stagelight::environment::sky_light",
+        );
+        registry.command("DrawSky", &[]);
+    }
+
+    fn lower(&mut self, _: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
+        // A feature that was added earlier may have drawn a sky of its own.
+        if !lowering.has_flag("SKY_DRAWN") {
+            lowering.quad(DrawDesc::quad().shader("shaders/stagelight/sky.wesl"));
+        }
+        Ok(())
+    }
+
+    fn begin_frame(&mut self, frame: &mut Frame) {
+        self.uploaded &= !self.panorama.follow(frame.settings.text(self.settings[1]), frame.content());
+        if let Some(outcome) = self.panorama.collect(frame.waits_for_loads()) {
+            outcome.unwrap_or_else(|problem| frame.report(problem));
+            self.uploaded = false;
+        }
+        if !std::mem::replace(&mut self.uploaded, true) {
+            self.upload(frame);
+        }
+    }
+
+    fn begin_view(&mut self, frame: &mut Frame) {
+        let [ambient, _, background, exposure] = self.settings;
+        let (mut uniform, own) = (Uniform::default(), self.gradient.filter(Gradient::is_finite));
+        let (kind, gradient) = match (&self.panorama.ready, frame.settings.number(ambient), own) {
+            (Some(ready), ..) => {
+                uniform.irradiance = ready.irradiance;
+                uniform.scalars.x = ready.specular.levels.len() as f32 - 1.0;
+                (Kind::Map, Gradient::uniform(Vec3::ZERO))
+            }
+            (_, Some(radiance), _) => {
+                (if radiance > 0.0 { Kind::Uniform } else { Kind::Dark }, Gradient::uniform(Vec3::splat(radiance)))
+            }
+            (_, _, Some(gradient)) => (Kind::Gradient, gradient),
+            _ => match Sun::of(frame, ambient) {
+                Some(Sun { light: None, .. }) => (Kind::Studio, Gradient::uniform(Vec3::ZERO)),
+                Some(sun) => (Kind::Gradient, Gradient::daylight(sun.illuminance.max_element())),
+                None => (Kind::Uniform, Gradient::uniform(Vec3::splat(0.02))),
+            },
+        };
+        let background =
+            if frame.is_overlaid() { Some(Vec4::ZERO) } else { parse_color(frame.settings.text(background)) };
+        uniform.gradient = [gradient.zenith, gradient.horizon, gradient.ground].map(|radiance| radiance.extend(0.0));
+        uniform.background = background.unwrap_or_default();
+        uniform.scalars.y = frame.settings.number(exposure).unwrap_or(1.0).max(1e-6).recip();
+        frame.write_uniform(self.uniform, &uniform);
+        frame.set_flag(self.plain_background, background.is_some());
+        KIND_FLAGS.iter().zip(self.kinds).for_each(|((known, _), flag)| frame.set_flag(flag, *known == kind));
+    }
+
+    fn forget_gpu(&mut self) {
+        self.uploaded = false;
+    }
+
+    fn progress(&self) -> Option<f32> {
+        self.panorama.is_loading().then_some(0.0)
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        self.panorama.file.paths()
+    }
+
+    fn reload(&mut self, changed: &[PathBuf], frame: &mut Frame) -> Result<(), Diagnostics> {
+        if self.panorama.file.is_among(changed) {
+            self.panorama.reload(frame.content())?;
+            self.uploaded = false;
+        }
+        Ok(())
+    }
+}
+
+impl Environment {
+    fn upload(&self, frame: &mut Frame) {
+        let ready = self.panorama.ready.as_ref();
+        let sky = |kind| ready.map(|ready| &ready.sky).filter(|sky| sky.kind == kind);
+        let textures = [ready.map(|ready| &ready.specular), sky(TextureKind::Cube), sky(TextureKind::Flat)];
+        for (id, texture) in self.textures.into_iter().zip(textures) {
+            let view = texture.and_then(|texture| frame.upload_texture(texture, true));
+            frame.share(id, view.map(Resource::Texture));
+        }
+        frame.set_flag(self.cube_sky, textures[1].is_some());
+    }
+}

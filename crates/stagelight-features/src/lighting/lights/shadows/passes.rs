@@ -1,0 +1,140 @@
+//! The two passes that redraw faces: one for each atlas.
+
+use std::ops::Range;
+
+use glam::{Vec2, Vec4};
+use stagelight_core::{
+    Draw, DrawDesc, Frame, Geometry, GeometryDesc, Lowering, Pass, PassDesc, VertexStream, ViewSlot,
+};
+use stagelight_graph::{BufferRef, Init, PassInfo, TextureDesc};
+use stagelight_scene::render::Visible;
+
+use super::cache::Layer;
+use super::{ATLAS_NAMES, FORMAT, Method, Redraw, SLOTS_PER_ENTRY};
+use crate::lighting::lights::Lights;
+use crate::lighting::lights::work::Job;
+
+const FACES_SHADER: &str = "shaders/stagelight/light_faces.wesl";
+
+/// `work` is the buffer of jobs, if the GPU edits it.
+pub(in crate::lighting::lights) fn lower(lowering: &mut Lowering<'_>, work: Option<BufferRef>) {
+    let [kept, live] = ATLAS_NAMES.map(|name| {
+        let id = lowering.shared(name);
+        lowering.import(name, id, TextureDesc::new(FORMAT))
+    });
+    let plans = [
+        ("static light shadows", kept, &[Method::Keep][..]),
+        ("light shadows", live, &[Method::Whole, Method::Restore]),
+    ];
+    for (name, atlas, methods) in plans {
+        let mut pass = PassDesc::new(name).depth(atlas, Init::Keep).sets_dynamic_state().plans_last();
+        if let Some(work) = work {
+            pass = pass.reads_buffer(work, wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::INDIRECT);
+        }
+        let reset = |method: &Method| {
+            let jobs =
+                VertexStream::of::<Job>(wgpu::VertexStepMode::Instance, &wgpu::vertex_attr_array![0 => Float32x4]);
+            let draw = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleStrip, [jobs]).shader(FACES_SHADER);
+            let draw = match method {
+                Method::Restore => draw.context("RESTORE").texture(ATLAS_NAMES[Layer::Kept as usize], kept),
+                _ => draw.context("CLEAR"),
+            };
+            (*method, lowering.draw(&mut pass, draw), 0..0)
+        };
+        let resets = methods.iter().map(reset).collect();
+        let casters = lowering.geometry(&mut pass, GeometryDesc::new("SHADOWMAP"));
+        lowering.add(pass, Faces { resets, casters, objects: Vec::new(), views: Vec::new(), first_draw: 0 });
+    }
+    lowering.publish(ATLAS_NAMES[Layer::Live as usize], live);
+    lowering.set_flag("LIGHT_SHADOWS", true);
+}
+
+struct Faces {
+    /// Each method with what starts its faces, and its part of the view's jobs.
+    resets: Vec<(Method, Draw, Range<usize>)>,
+    casters: Geometry,
+    objects: Vec<Visible>,
+    /// Each face that has casters: its square, its view and its batches.
+    views: Vec<([u32; 3], ViewSlot, Range<usize>)>,
+    /// Where its batches start among the view's indirect draws.
+    first_draw: usize,
+}
+
+impl Pass for Faces {
+    type Feature = Lights;
+
+    fn plan(&mut self, Lights { shadows, work, .. }: &mut Lights, frame: &mut Frame) -> bool {
+        if self.resets.iter().all(|(method, ..)| shadows.redraws[*method as usize].is_empty()) {
+            return false;
+        }
+        self.casters.begin(frame);
+        self.views.clear();
+        self.first_draw = work.draws.len();
+        let clip_per_texel = Vec2::new(2.0, -2.0) / Vec2::from(shadows.atlas.size().map(|side| side as f32));
+        let clip = |x: u32, y: u32| Vec2::new(x as f32, y as f32) * clip_per_texel + Vec2::new(-1.0, 1.0);
+        for (method, reset, jobs) in &mut self.resets {
+            let (first_job, layer) = (work.jobs.len(), method.layer() as usize);
+            reset.plan(frame);
+            for &Redraw { light, shadow, face } in &shadows.redraws[*method as usize] {
+                let entry = &shadows.entries[shadow.entry];
+                let shown =
+                    entry.casters[method.casters()].iter().flatten().filter(|(_, faces)| faces >> face & 1 == 1);
+                self.objects.clear();
+                self.objects.extend(shown.map(|(caster, _)| caster));
+                // Whole, or a face would depend on when the simplified meshes arrived.
+                let batches = self.casters.add_coarse(frame, &self.objects, shadow.lens.origin, 0.0);
+                let square @ [x, y, side] = shadow.lens.square(shadow.block, face);
+                work.jobs.push(Job {
+                    rectangle: Vec4::from((clip(x, y), clip(x + side, y + side))),
+                    light,
+                    face: face as u32,
+                    slot: (shadow.entry * SLOTS_PER_ENTRY + face * 2 + layer) as u32,
+                    version: entry.faces[face].wanted[layer],
+                    first_draw: (self.first_draw + batches.start) as u32,
+                    draws: batches.len() as u32,
+                    ..Job::default()
+                });
+                if !batches.is_empty() {
+                    let view = frame.push_view(&shadow.lens.viewpoint(shadow.block, face), [side; 2]);
+                    self.views.push((square, view, batches));
+                }
+            }
+            *jobs = first_job..work.jobs.len();
+        }
+        work.add_draws(self.casters.batches());
+        true
+    }
+
+    fn prepare(&mut self, _: &mut Lights, frame: &mut Frame, info: &PassInfo) {
+        self.resets.iter_mut().for_each(|(_, reset, _)| reset.prepare(frame, info));
+        self.casters.prepare(frame, info);
+    }
+
+    fn render(
+        &mut self,
+        Lights { work, .. }: &mut Lights,
+        frame: &mut Frame,
+        pass: &mut wgpu::RenderPass<'_>,
+        _: &PassInfo,
+    ) {
+        let Some(buffer) = &work.buffer else { return };
+        for (_, reset, jobs) in self.resets.iter().filter(|(.., jobs)| !jobs.is_empty()) {
+            reset.bind(pass, |pass| {
+                pass.set_vertex_buffer(0, buffer.slice(work.job_offset(jobs.start)..work.job_offset(jobs.end)));
+                pass.draw(0..4, 0..jobs.len() as u32);
+            });
+            frame.count_draws(1, 2 * jobs.len() as u64);
+        }
+        for ([x, y, side], view, batches) in &self.views {
+            pass.set_viewport(*x as f32, *y as f32, *side as f32, *side as f32, 0.0, 1.0);
+            if work.gated {
+                self.casters.record_with(pass, frame, batches.clone(), *view, |pass, run| {
+                    let offset = work.draw_offset(self.first_draw + run.start);
+                    pass.multi_draw_indexed_indirect(buffer, offset, run.len() as u32);
+                });
+            } else {
+                self.casters.record_range(pass, frame, batches.clone(), *view);
+            }
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! How a surface is shaded.
+
+#[cfg(any(feature = "mobile", feature = "simplify"))]
+pub mod characters;
+pub mod deferred;
+#[cfg(feature = "mobile")]
+pub mod detail_maps;
+#[cfg(feature = "mobile")]
+pub mod dissolve;
+#[cfg(feature = "mobile")]
+pub mod lite;

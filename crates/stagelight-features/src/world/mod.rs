@@ -1,0 +1,10 @@
+//! What a level holds besides meshes.
+
+#[cfg(feature = "moba")]
+pub mod decals;
+#[cfg(feature = "moba")]
+pub mod grass;
+#[cfg(feature = "particles")]
+pub mod particles;
+#[cfg(feature = "moba")]
+pub mod water;

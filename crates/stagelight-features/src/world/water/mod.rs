@@ -1,0 +1,301 @@
+//! Rivers and ponds, with what lives on them.
+
+mod shores;
+mod waves;
+
+use glam::{Vec2, Vec3, Vec4};
+use stagelight_assets::Diagnostic;
+use stagelight_assets::pipeline::Command;
+use stagelight_core::{Draw, DrawDesc, Feature, Frame, Lowering, Pass, Registry, Resource, SharedId, VertexStream};
+use stagelight_graph::PassInfo;
+use stagelight_scene::SceneError;
+
+use crate::common::ground::{self, Area, SceneryWatch, byte_texture, check_count, check_numbers, require};
+use crate::common::instances::Instances;
+
+/// A level sheet of water. It shows wherever the ground in its area lies below it, so the ground gives it its shape.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WaterBody {
+    /// What it may cover.
+    pub area: Area,
+    /// The height of its surface.
+    pub level: f32,
+    /// Linear RGB at the shore.
+    pub shallow_color: Vec3,
+    /// Linear RGB where the bed is out of sight.
+    pub deep_color: Vec3,
+    /// The depth in metres at which it has gone 63% of the way from the one to the other.
+    pub clarity: f32,
+    /// The current along x and z, in metres a second.
+    pub flow: Vec2,
+    /// The strength of its waves and of the light that plays in them; 0 is a still pond.
+    pub waves: f32,
+    /// The strength of the foam and ripples at its shores; 0 for none.
+    pub foam: f32,
+}
+
+impl WaterBody {
+    /// Clear blue-green water with a slow current.
+    pub fn new(area: Area, level: f32) -> Self {
+        let (shallow_color, deep_color) = (Vec3::new(0.07, 0.50, 0.44), Vec3::new(0.008, 0.13, 0.28));
+        Self { area, level, shallow_color, deep_color, clarity: 0.5, flow: Vec2::new(0.05, 0.2), waves: 1.0, foam: 1.0 }
+    }
+
+    /// Sets the shallow and deep colours.
+    #[must_use]
+    pub fn colors(self, shallow: impl Into<Vec3>, deep: impl Into<Vec3>) -> Self {
+        Self { shallow_color: shallow.into(), deep_color: deep.into(), ..self }
+    }
+
+    /// Sets the clarity.
+    #[must_use]
+    pub fn clarity(self, clarity: f32) -> Self {
+        Self { clarity, ..self }
+    }
+
+    /// Sets the current.
+    #[must_use]
+    pub fn flow(self, flow: impl Into<Vec2>) -> Self {
+        Self { flow: flow.into(), ..self }
+    }
+
+    /// Sets the strength of the waves.
+    #[must_use]
+    pub fn waves(self, waves: f32) -> Self {
+        Self { waves, ..self }
+    }
+
+    /// Sets the strength of the foam.
+    #[must_use]
+    pub fn foam(self, foam: f32) -> Self {
+        Self { foam, ..self }
+    }
+
+    fn rows(&self) -> Rows {
+        let Area { min, max } = self.area;
+        [
+            Vec4::new(min.x, min.y, max.x, max.y),
+            self.shallow_color.extend(self.level),
+            self.deep_color.extend(self.clarity),
+            Vec4::new(self.flow.x, self.flow.y, self.waves, self.foam),
+        ]
+    }
+}
+
+/// A floating leaf, which drifts, turns and sends out rings.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LilyPad {
+    /// Its centre, at the water's level.
+    pub position: Vec3,
+    /// In metres.
+    pub radius: f32,
+    /// Linear RGB.
+    pub color: Vec3,
+    /// The colour of its flower, if it has one.
+    pub flower: Option<Vec3>,
+}
+
+impl LilyPad {
+    /// A green leaf with no flower.
+    pub fn new(position: Vec3, radius: f32) -> Self {
+        Self { position, radius, color: Vec3::new(0.13, 0.38, 0.07), flower: None }
+    }
+
+    /// Sets the leaf's colour.
+    #[must_use]
+    pub fn color(self, color: impl Into<Vec3>) -> Self {
+        Self { color: color.into(), ..self }
+    }
+
+    /// Gives it a flower.
+    #[must_use]
+    pub fn flower(self, color: impl Into<Vec3>) -> Self {
+        Self { flower: Some(color.into()), ..self }
+    }
+
+    fn rows(&self) -> Rows {
+        let flower = self.flower.map_or(Vec4::ZERO, |color| color.extend(1.0));
+        [self.position.extend(self.radius), self.color.extend(0.0), flower, Vec4::ZERO]
+    }
+}
+
+/// A dragonfly, which darts and hovers about its home.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Insect {
+    /// The middle of its flight, in the air.
+    pub home: Vec3,
+    /// How far it strays along x and z, in metres.
+    pub range: f32,
+    /// Its wingspan in metres.
+    pub size: f32,
+    /// Linear RGB, which glows whatever the light.
+    pub color: Vec3,
+}
+
+impl Insect {
+    /// A turquoise dragonfly, large enough to be seen from a strategy game's camera.
+    pub fn new(home: Vec3, range: f32) -> Self {
+        Self { home, range, size: 0.45, color: Vec3::new(0.1, 0.9, 1.0) }
+    }
+
+    /// Sets the wingspan and the colour.
+    #[must_use]
+    pub fn look(self, size: f32, color: impl Into<Vec3>) -> Self {
+        Self { size, color: color.into(), ..self }
+    }
+
+    fn rows(&self) -> Rows {
+        [self.home.extend(self.size / 2.0), self.color.extend(1.0), Vec4::ZERO, Vec4::X * self.range]
+    }
+}
+
+/// An instance, as the shaders take it.
+type Rows = [Vec4; 4];
+
+/// The command `<DrawWater/>`: two draws for all water, and one for all that lives on it.
+///
+/// The shores are found by cutting the scene's static geometry at each body's level, so ripples ring every rock with no
+/// more said. Foam also gathers round whatever wades in.
+#[derive(Default)]
+pub struct Water {
+    bodies: Vec<WaterBody>,
+    pads: Vec<Rows>,
+    insects: Vec<Rows>,
+    scenery: SceneryWatch,
+    shores_found: bool,
+    /// The bodies, and the pads and then the insects.
+    instances: [Instances; 2],
+    uploaded: bool,
+    /// The waves' texture, and the shores' texture and area.
+    names: [SharedId; 3],
+}
+
+impl Water {
+    /// The most bodies.
+    pub const MAX_BODIES: usize = 256;
+    /// The most lily pads, and the most insects.
+    pub const MAX_LIFE: usize = 65_536;
+
+    /// Replaces the bodies of water. Where two overlap in the picture, list the lower first.
+    pub fn set_bodies(&mut self, bodies: &[WaterBody]) -> Result<(), SceneError> {
+        check_count("bodies of water", bodies.len(), Self::MAX_BODIES)?;
+        bodies.iter().try_for_each(|body| body.area.check())?;
+        checked("body of water", bodies.iter().map(WaterBody::rows))?;
+        require(bodies.iter().all(|body| body.clarity > 0.0), || "water's clarity must be above 0".into())?;
+        let shape = |body: &WaterBody| (body.area, body.level);
+        self.shores_found &= self.bodies.iter().map(shape).eq(bodies.iter().map(shape));
+        bodies.clone_into(&mut self.bodies);
+        self.uploaded = false;
+        Ok(())
+    }
+
+    /// Replaces the lily pads.
+    pub fn set_lily_pads(&mut self, pads: &[LilyPad]) -> Result<(), SceneError> {
+        check_count("lily pads", pads.len(), Self::MAX_LIFE)?;
+        (self.pads, self.uploaded) = (checked("lily pad", pads.iter().map(LilyPad::rows))?, false);
+        Ok(())
+    }
+
+    /// Replaces the insects.
+    pub fn set_insects(&mut self, insects: &[Insect]) -> Result<(), SceneError> {
+        check_count("insects", insects.len(), Self::MAX_LIFE)?;
+        (self.insects, self.uploaded) = (checked("insect", insects.iter().map(Insect::rows))?, false);
+        Ok(())
+    }
+
+    fn counts(&self) -> [u32; 2] {
+        [self.bodies.len() as u32, (self.pads.len() + self.insects.len()) as u32]
+    }
+
+    fn upload(&mut self, frame: &mut Frame) {
+        let [waves, shores, shore_area] = self.names;
+        if !std::mem::replace(&mut self.uploaded, true) {
+            let bodies: Vec<Rows> = self.bodies.iter().map(WaterBody::rows).collect();
+            self.instances[0].upload(&frame.gpu, "water", &bodies);
+            self.instances[1].upload(&frame.gpu, "water life", &[&self.pads[..], &self.insects].concat());
+        }
+        if self.bodies.is_empty() {
+            return;
+        }
+        if frame.shared(waves).is_none() {
+            let texture = frame.upload_texture(&waves::texture(), false);
+            frame.share(waves, texture.map(Resource::Texture));
+        }
+        if self.scenery.changed(frame) | !std::mem::replace(&mut self.shores_found, true) {
+            let found = shores::find(&frame.scene, &self.scenery.objects, &self.bodies);
+            frame.share(shores, Some(Resource::Texture(byte_texture(&frame.gpu, "shores", found.size, &found.texels))));
+            frame.write_uniform(shore_area, &found.area.mapping());
+        }
+    }
+}
+
+fn checked(what: &'static str, rows: impl Iterator<Item = Rows>) -> Result<Vec<Rows>, SceneError> {
+    let rows: Vec<Rows> = rows.collect();
+    check_numbers(what, rows.as_flattened().iter().flat_map(|row| row.to_array()))?;
+    Ok(rows)
+}
+
+impl Feature for Water {
+    fn register(&mut self, registry: &mut Registry<'_>) {
+        ground::register_shaders(registry);
+        shaders!(registry, "water", "water_life");
+        self.names = ["water_waves", "water_shores", "water_shores_area"].map(|name| registry.shared(name));
+        registry.command("DrawWater", &[]);
+    }
+
+    fn lower(&mut self, _: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
+        ground::scene_target(lowering, "DrawWater")?;
+        let attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4];
+        let streams = [VertexStream::of::<Rows>(wgpu::VertexStepMode::Instance, &attributes)];
+        let desc = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleStrip, streams).flag("RECEIVES_SHADOWS");
+        let mut pass = lowering.on_target("DrawWater").first_color_only();
+        let bed = ground::ground_depth(lowering, &pass)?;
+        let sheet = desc.clone().shader("shaders/stagelight/water.wesl").texture("bed_depth", bed);
+        let draws = [
+            sheet.clone().context("ABSORB"),
+            sheet.context("SURFACE"),
+            desc.shader("shaders/stagelight/water_life.wesl"),
+        ]
+        .map(|desc| lowering.draw(&mut pass, desc));
+        lowering.add(pass, Sheets(draws));
+        Ok(())
+    }
+
+    fn forget_gpu(&mut self) {
+        (self.instances, self.uploaded, self.shores_found) = Default::default();
+    }
+}
+
+/// The water's tint on its bed, its surface, and its life.
+struct Sheets([Draw; 3]);
+
+impl Pass for Sheets {
+    type Feature = Water;
+
+    fn plan(&mut self, water: &mut Water, frame: &mut Frame) -> bool {
+        if water.counts() == [0; 2] {
+            return false;
+        }
+        water.upload(frame);
+        self.0.iter_mut().fold(false, |any, draw| draw.plan(frame) | any)
+    }
+
+    fn prepare(&mut self, _: &mut Water, frame: &mut Frame, info: &PassInfo) {
+        self.0.iter_mut().for_each(|draw| draw.prepare(frame, info));
+    }
+
+    fn render(&mut self, water: &mut Water, frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
+        let (instances, counts) = (&water.instances, water.counts());
+        let lists = [0, 0, 1].map(|list| (&instances[list], counts[list]));
+        for (draw, (instances, count)) in self.0.iter().zip(lists).filter(|(_, (_, count))| *count > 0) {
+            draw.bind(pass, |pass| {
+                instances.bind(pass);
+                pass.draw(0..4, 0..count);
+                frame.count_draws(1, 2 * u64::from(count));
+            });
+        }
+    }
+}
