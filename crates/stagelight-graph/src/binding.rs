@@ -43,7 +43,8 @@ impl Extents<'_> {
             let Desc::Texture(desc) = &self.registry.get(resource).desc else { continue };
             let [width, height] = self.texture(resource);
             let fail = |message: String| Err(input.error(ErrorKind::InvalidResource, first_pass, resource, message));
-            if width.max(height).ilog2() + 1 < desc.mips {
+            let depth = if desc.shape == Shape::Volume { desc.layers } else { 1 };
+            if width.max(height).max(depth).ilog2() + 1 < desc.mips {
                 return fail(format!("at {width}x{height} it cannot have {} mips; ask for fewer", desc.mips));
             } else if desc.shape == Shape::Cube && width != height {
                 return fail(format!("a cube cannot be {width}x{height}; give it a fixed, square size"));
@@ -223,8 +224,9 @@ fn check_import(input: Input, lifetime: &Lifetime, import: &Import) -> Result<()
             } else if texture.sample_count() != desc.samples
                 || texture.mip_level_count() < desc.mips
                 || texture.depth_or_array_layers() < desc.layers
+                || texture.dimension() != desc.dimension().compatible_texture_dimension()
             {
-                fail("its texture's samples, mips or layers are not as declared; correct the description".into())
+                fail("its texture's samples, mips, layers or shape are not as declared; correct the description".into())
             } else {
                 Ok(())
             }
@@ -251,8 +253,12 @@ fn check_limits(input: Input, schedule: &Schedule, device: &wgpu::Device, at: Ex
             _ if input.registry.get(resource).is_import() => {}
             Desc::Texture(desc) => {
                 let [width, height] = at.texture(resource);
-                check("texels on a side", width.max(height).into(), limits.max_texture_dimension_2d.into())?;
-                check("layers", desc.allocated_layers().into(), limits.max_texture_array_layers.into())?;
+                let (sides, layers) = match desc.shape {
+                    Shape::Volume => (limits.max_texture_dimension_3d, limits.max_texture_dimension_3d),
+                    _ => (limits.max_texture_dimension_2d, limits.max_texture_array_layers),
+                };
+                check("texels on a side", width.max(height).into(), sides.into())?;
+                check("layers", desc.allocated_layers().into(), layers.into())?;
                 let missing = desc.format.required_features() - device.features();
                 if !missing.is_empty() {
                     let message = format!("{:?} needs {missing:?}; enable that, or change the format", desc.format);

@@ -124,7 +124,7 @@ fn begin_render<'e>(
         } else {
             colors[color_count] = Some(wgpu::RenderPassColorAttachment {
                 view: view(part),
-                depth_slice: None,
+                depth_slice: frame.input.registry.get(part.resource).is_volume().then_some(part.layer.into()),
                 resolve_target: target.attachment.resolve.map(view),
                 ops: operations(frame, target, |value| {
                     let [r, g, b, a] = value.map(f64::from);

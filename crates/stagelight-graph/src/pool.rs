@@ -179,7 +179,7 @@ pub(crate) fn create_texture(
         size: wgpu::Extent3d { width, height, depth_or_array_layers: desc.allocated_layers() },
         mip_level_count: desc.mips,
         sample_count: desc.samples,
-        dimension: wgpu::TextureDimension::D2,
+        dimension: desc.dimension().compatible_texture_dimension(),
         format: desc.format,
         usage,
         view_formats: &[],

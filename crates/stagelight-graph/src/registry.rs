@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use crate::declaration::{ALL, Part};
 use crate::resource::Handle;
-use crate::{BufferDesc, ErrorKind, GraphError, TextureDesc};
+use crate::{BufferDesc, ErrorKind, GraphError, Shape, TextureDesc};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Desc {
@@ -37,6 +37,10 @@ pub(crate) struct Resource {
 impl Resource {
     pub fn is_import(&self) -> bool {
         self.origin != Origin::Transient
+    }
+
+    pub fn is_volume(&self) -> bool {
+        matches!(self.desc, Desc::Texture(TextureDesc { shape: Shape::Volume, .. }))
     }
 
     pub fn cell_count(&self) -> u32 {
@@ -122,8 +126,10 @@ impl Registry {
             (_, ALL) => (mip * layers, layers, 1),
             _ => (mip * layers + layer, 1, 1),
         };
-        let start = resource.first_cell as usize + start;
-        (0..count).map(move |n| start + n * stride)
+        let (first, is_volume) = (resource.first_cell as usize, resource.is_volume());
+        // A volume's smaller mips have fewer slices, and the cells of the rest stand for nothing.
+        let exists = move |cell: &usize| !is_volume || cell % layers < (layers >> (cell / layers)).max(1);
+        (0..count).map(move |n| start + n * stride).filter(exists).map(move |cell| first + cell)
     }
 
     #[cold]

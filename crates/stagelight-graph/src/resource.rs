@@ -21,7 +21,7 @@ impl TextureRef {
         TexturePart::from(self).mip(mip)
     }
 
-    /// One layer of this texture, or one face of a cube.
+    /// One layer of this texture, one face of a cube, or one slice of a volume.
     pub fn layer(self, layer: u32) -> TexturePart {
         TexturePart::from(self).layer(layer)
     }
@@ -134,6 +134,8 @@ pub enum Shape {
     Array,
     /// A cube if it has six layers, else a cube array.
     Cube,
+    /// A 3D texture, whose layers are its slices. A shader sees all of a mip's slices, and a pass draws to one.
+    Volume,
 }
 
 /// What a texture holds. Its usage flags are inferred from the passes that use it.
@@ -146,7 +148,7 @@ pub struct TextureDesc {
     pub size: Size,
     /// Mip levels, from 1 to 16.
     pub mips: u32,
-    /// Array layers, from 1 to 2048.
+    /// Array layers, or the slices of a volume's first mip, from 1 to 2048.
     pub layers: u32,
     /// Samples per texel.
     pub samples: u32,
@@ -195,13 +197,47 @@ impl TextureDesc {
         Self { layers: 6, shape: Shape::Cube, ..self }
     }
 
+    /// Makes it a 3D texture of `depth` slices. Each mip halves the depth, as it does the width and height.
+    pub fn volume(self, depth: u32) -> Self {
+        Self { layers: depth, shape: Shape::Volume, ..self }
+    }
+
     /// Sets the number of samples per texel.
     pub fn samples(self, samples: u32) -> Self {
         Self { samples, ..self }
     }
 
+    /// Makes a zeroed texture of your own, such as a history to import, for a view of the given size. The result shows
+    /// all of it, in its [`shape`](Self#structfield.shape). wgpu reports a description that the device cannot make.
+    pub fn create(
+        &self,
+        device: &wgpu::Device,
+        view: [u32; 2],
+        usage: wgpu::TextureUsages,
+        label: &str,
+    ) -> wgpu::TextureView {
+        let [width, height] = self.size.resolve(view);
+        let texture = crate::pool::create_texture(device, &self.fixed(width, height), usage, label);
+        texture.create_view(&wgpu::TextureViewDescriptor {
+            label: Some(label),
+            dimension: Some(self.dimension()),
+            array_layer_count: Some(self.array_layers()),
+            ..Default::default()
+        })
+    }
+
+    /// To wgpu, a volume is one layer.
+    pub(crate) fn array_layers(&self) -> u32 {
+        if self.shape == Shape::Volume { 1 } else { self.layers }
+    }
+
+    pub(crate) fn layers_at(&self, mip: u32) -> u32 {
+        if self.shape == Shape::Volume { mip_size([self.layers; 2], mip)[0] } else { self.layers }
+    }
+
     pub(crate) fn dimension(&self) -> wgpu::TextureViewDimension {
         match (self.shape, self.layers) {
+            (Shape::Volume, _) => wgpu::TextureViewDimension::D3,
             (Shape::Flat, 1) => wgpu::TextureViewDimension::D2,
             (Shape::Flat | Shape::Array, _) => wgpu::TextureViewDimension::D2Array,
             (Shape::Cube, 6) => wgpu::TextureViewDimension::Cube,
@@ -224,9 +260,11 @@ impl TextureDesc {
         let (block_width, block_height) = self.format.block_dimensions();
         let blocks = (0..self.mips).map(|mip| {
             let [width, height] = mip_size(size, mip);
-            u64::from(width.div_ceil(block_width)) * u64::from(height.div_ceil(block_height))
+            let layers = if self.shape == Shape::Volume { self.layers_at(mip) } else { self.allocated_layers() };
+            let face = u64::from(width.div_ceil(block_width)) * u64::from(height.div_ceil(block_height));
+            face.saturating_mul(layers.into())
         });
-        let copies = u64::from(self.allocated_layers()) * u64::from(self.samples) * u64::from(block_bytes);
+        let copies = u64::from(self.samples) * u64::from(block_bytes);
         blocks.fold(0, u64::saturating_add).saturating_mul(copies)
     }
 
@@ -245,6 +283,8 @@ impl TextureDesc {
             Some("a multisampled texture must have one mip and one layer")
         } else if self.shape == Shape::Cube && !self.layers.is_multiple_of(6) {
             Some("a cube must have a multiple of six layers")
+        } else if self.shape == Shape::Volume && (self.samples > 1 || self.format.is_depth_stencil_format()) {
+            Some("a volume must have one sample and a colour format")
         } else {
             None
         }

@@ -2,8 +2,8 @@
 
 use wgpu::{TextureUsages, TextureViewDimension};
 
-use crate::TextureDesc;
 use crate::declaration::{ALL, Part, Use};
+use crate::{Shape, TextureDesc};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -35,6 +35,8 @@ impl ViewKey {
 
     fn dimension(self, desc: &TextureDesc) -> TextureViewDimension {
         match desc.dimension() {
+            // An attachment names its slice apart from its view.
+            TextureViewDimension::D3 => TextureViewDimension::D3,
             _ if self.part.layer != ALL => TextureViewDimension::D2,
             TextureViewDimension::Cube | TextureViewDimension::CubeArray if self.role == Role::Storage => {
                 TextureViewDimension::D2Array
@@ -57,7 +59,8 @@ impl ViewKey {
     pub fn create(self, texture: &wgpu::Texture, desc: &TextureDesc, label: &str) -> wgpu::TextureView {
         let range = |index: u16, count: u32| if index == ALL { (0, count) } else { (u32::from(index), 1) };
         let (base_mip_level, mips) = range(self.part.mip, desc.mips);
-        let (base_array_layer, layers) = range(self.part.layer, desc.layers);
+        let layer = if desc.shape == Shape::Volume { ALL } else { self.part.layer };
+        let (base_array_layer, layers) = range(layer, desc.array_layers());
         let depth_only = self.is_depth_only(desc);
         texture.create_view(&wgpu::TextureViewDescriptor {
             label: Some(label),

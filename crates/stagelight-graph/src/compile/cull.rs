@@ -111,8 +111,10 @@ impl Walk<'_> {
                 }
             }
             let cell = registry.cell(attachment.part);
-            // An import outlives the frame, so it is stored even when it is no root.
-            *needed = self.wants(cell) || registry.get(attachment.part.resource).is_import();
+            // An import outlives the frame, so it is stored even when it is no root. So is a slice of a volume, since
+            // wgpu takes a discard of one slice for a discard of them all.
+            let resource = registry.get(attachment.part.resource);
+            *needed = self.wants(cell) || resource.is_import() || resource.is_volume();
             self.demands[cell] = match attachment.init {
                 Init::Keep => Demand::Load { pass: step.pass, target: index as u32 },
                 _ => Demand::Nothing,

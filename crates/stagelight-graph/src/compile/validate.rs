@@ -5,7 +5,7 @@ use wgpu::TextureUsages;
 use super::Input;
 use crate::declaration::{ALL, Access, Activity, Attachment, Part};
 use crate::registry::Desc;
-use crate::{ErrorKind, GraphError, Init, MAX_COLOR_TARGETS, PassKind};
+use crate::{ErrorKind, GraphError, Init, MAX_COLOR_TARGETS, PassKind, Shape};
 
 pub(super) fn validate(input: Input) -> Result<(), GraphError> {
     let mut written = vec![false; input.registry.cell_count as usize];
@@ -32,6 +32,13 @@ fn check_part(input: Input, pass: u32, part: Part) -> Result<(), GraphError> {
         fail(format!("it has no mip {}; its last is {}", part.mip, resource.mips - 1))
     } else if part.layer != ALL && part.layer >= resource.layers {
         fail(format!("it has no layer {}; its last is {}", part.layer, resource.layers - 1))
+    } else if let Desc::Texture(desc) = &resource.desc
+        && part.mip != ALL
+        && part.layer != ALL
+        && u32::from(part.layer) >= desc.layers_at(part.mip.into())
+    {
+        let last = desc.layers_at(part.mip.into()) - 1;
+        fail(format!("its mip {} has no slice {}; its last is {last}", part.mip, part.layer))
     } else {
         Ok(())
     }
@@ -74,6 +81,8 @@ fn check_attachments(input: Input, pass: u32) -> Result<(), GraphError> {
                 return fail(&format!(
                     "it cannot be resolved into {name:?}; resolve many samples into one, in the same colour format"
                 ));
+            } else if input.registry.get(into.resource).is_volume() {
+                return fail(&format!("it cannot be resolved into the volume {name:?}; resolve into a flat texture"));
             } else if earlier.iter().any(|other| touches(other, into)) {
                 return fail(&format!("another attachment is also resolved into {name:?}; give each its own target"));
             }
@@ -100,6 +109,9 @@ fn check_uses(input: Input, pass: u32) -> Result<(), GraphError> {
         if used.usage & COPIES != 0 && desc.format.has_depth_aspect() && !input.options.depth_copies {
             let message = "not every backend can copy depth; draw it across, or set Options::depth_copies";
             return fail(ErrorKind::Unsupported, message);
+        }
+        if desc.shape == Shape::Volume && used.part.layer != ALL && used.usage & COPIES == 0 {
+            return fail(ErrorKind::InvalidResource, "a shader cannot bind one slice of a volume; bind all of them");
         }
         let sampled = TextureUsages::TEXTURE_BINDING.bits();
         if used.access != Access::Read

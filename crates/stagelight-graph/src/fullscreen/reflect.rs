@@ -119,6 +119,7 @@ fn texture_type(dim: ImageDimension, arrayed: bool, class: ImageClass, filterabl
     let view_dimension = match (dim, arrayed) {
         (ImageDimension::D2, false) => TextureViewDimension::D2,
         (ImageDimension::D2, true) => TextureViewDimension::D2Array,
+        (ImageDimension::D3, false) => TextureViewDimension::D3,
         (ImageDimension::Cube, false) => TextureViewDimension::Cube,
         (ImageDimension::Cube, true) => TextureViewDimension::CubeArray,
         _ => return None,

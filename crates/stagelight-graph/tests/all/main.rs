@@ -7,3 +7,4 @@ mod pixels;
 mod plans;
 mod random;
 mod support;
+mod volumes;
