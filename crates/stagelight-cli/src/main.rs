@@ -21,11 +21,24 @@ use clap::CommandFactory;
 
 fn main() -> ExitCode {
     let started = Instant::now();
+    quieten_wayland();
     match run(Cli::read().command, started) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             report::say(report::describe(&error));
             ExitCode::FAILURE
+        }
+    }
+}
+
+/// Mesa's Vulkan layer looks for a Wayland display even with no window, and libwayland prints an error if there is no
+/// runtime folder to look in. A path that can hold no socket gives the same answer in silence.
+fn quieten_wayland() {
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none_or(|folder| folder.is_empty()) {
+        // SAFETY: no other thread has started, so none is reading the environment.
+        #[expect(unsafe_code)]
+        unsafe {
+            std::env::set_var("XDG_RUNTIME_DIR", "/dev/null");
         }
     }
 }

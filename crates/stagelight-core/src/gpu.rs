@@ -1,84 +1,22 @@
 //! The device, what it can do, and the one place where GPU objects are made and counted.
 
+mod adapter;
+mod capabilities;
+
+use std::collections::VecDeque;
 use std::pin::pin;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::task::{Context, Poll, Waker};
 
+pub use adapter::Backend;
+pub(crate) use adapter::best_adapter;
+pub use capabilities::{Capabilities, DeviceClass, Tier};
+
 use crate::Error;
 
-/// A graphics API.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Backend {
-    /// The best one that this machine has.
-    #[default]
-    Auto,
-    /// Vulkan.
-    Vulkan,
-    /// Metal.
-    Metal,
-    /// Direct3D 12.
-    Dx12,
-    /// OpenGL, OpenGL ES or WebGL2.
-    Gl,
-    /// Validates everything and draws nothing. It needs no GPU, and measures CPU cost alone.
-    Noop,
-}
-
-impl Backend {
-    /// The wgpu backends to search, in turn.
-    pub(crate) fn choices(self) -> &'static [wgpu::Backends] {
-        match self {
-            // Starting GL loads a second driver, which costs time and memory, so it waits until it is the only choice.
-            Self::Auto => &[wgpu::Backends::PRIMARY, wgpu::Backends::GL],
-            Self::Vulkan => &[wgpu::Backends::VULKAN],
-            Self::Metal => &[wgpu::Backends::METAL],
-            Self::Dx12 => &[wgpu::Backends::DX12],
-            Self::Gl => &[wgpu::Backends::GL],
-            Self::Noop => &[wgpu::Backends::NOOP],
-        }
-    }
-}
-
-/// The fastest adapter, of those that can draw to `surface` if there is one.
-pub(crate) fn best_adapter(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Option<wgpu::Adapter> {
-    let options = wgpu::RequestAdapterOptions {
-        power_preference: wgpu::PowerPreference::HighPerformance,
-        compatible_surface: surface,
-        ..Default::default()
-    };
-    pollster::block_on(instance.request_adapter(&options)).ok()
-}
-
-/// How much of the device to use.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Tier {
-    /// All that it offers.
-    #[default]
-    Auto,
-    /// What WebGL2 can do, texture size aside.
-    Low,
-}
-
-/// What the renderer may use on its device.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Capabilities {
-    /// Compute shaders, storage buffers in every stage, and indirect draws. Shaders see the flag `STORAGE`.
-    pub compute: bool,
-    /// Different blending and write masks on each colour buffer.
-    pub independent_blend: bool,
-    /// Reading single samples of a multisampled texture. GL gives zeros.
-    pub multisampled_loads: bool,
-    /// Whether a CPU does the rasterising.
-    pub software: bool,
-    /// Whether anything is drawn. On `noop`, readbacks are zeros.
-    pub draws: bool,
-    /// Texels along a texture's side.
-    pub max_texture_side: u32,
-}
+/// How far the CPU may run ahead. A swap chain holds it closer than this; with none, unfinished frames would pile up.
+const FRAMES_IN_FLIGHT: usize = 3;
 
 /// A wgpu device and its queue.
 #[derive(Clone, Debug)]
@@ -95,18 +33,21 @@ struct Shared {
     lost: Mutex<Option<String>>,
     /// The first error outside any scope, until a frame returns it.
     stray: Mutex<Option<Error>>,
+    in_flight: Mutex<InFlight>,
+}
+
+/// The last submission of the present frame, and of each recent one from the oldest.
+#[derive(Debug, Default)]
+struct InFlight {
+    present: Option<wgpu::SubmissionIndex>,
+    recent: VecDeque<wgpu::SubmissionIndex>,
 }
 
 impl Gpu {
     /// Opens a device with no window.
     pub fn open(backend: Backend, tier: Tier) -> Result<Self, Error> {
-        let adapter = backend.choices().iter().find_map(|&backends| {
-            let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
-            (descriptor.backends, descriptor.flags) = (backends, wgpu::InstanceFlags::empty().with_env());
-            descriptor.backend_options.noop.enable = backend == Backend::Noop;
-            best_adapter(&wgpu::Instance::new(descriptor), None)
-        });
-        Self::on_adapter(&adapter.ok_or(Error::NoAdapter(backend))?, tier)
+        let found = backend.open(|backends| Some((adapter::headless_adapter(backends)?, ())));
+        Self::on_adapter(&found.ok_or(Error::NoAdapter(backend))?.0, tier)
     }
 
     /// Opens a device on an adapter that the host chose.
@@ -135,7 +76,8 @@ impl Gpu {
     pub fn device_descriptor(adapter: &wgpu::Adapter, tier: Tier) -> wgpu::DeviceDescriptor<'static> {
         use wgpu::Features as F;
         let compressed = F::TEXTURE_COMPRESSION_BC | F::TEXTURE_COMPRESSION_ETC2 | F::TEXTURE_COMPRESSION_ASTC;
-        let precise = F::FLOAT32_FILTERABLE | F::FLOAT32_BLENDABLE | F::RG11B10UFLOAT_RENDERABLE;
+        let precise =
+            F::FLOAT32_FILTERABLE | F::FLOAT32_BLENDABLE | F::RG11B10UFLOAT_RENDERABLE | F::TEXTURE_FORMAT_16BIT_NORM;
         let tools = F::INDIRECT_FIRST_INSTANCE
             | F::TIMESTAMP_QUERY
             | F::PIPELINE_STATISTICS_QUERY
@@ -162,18 +104,7 @@ impl Gpu {
     /// Shares the host's device. The host keeps its own device-lost callback, and calls
     /// [`Renderer::replace_gpu`](crate::Renderer::replace_gpu) after a loss.
     pub fn from_device(adapter: &wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue, tier: Tier) -> Self {
-        use wgpu::DownlevelFlags as D;
-        let (info, limits) = (adapter.get_info(), device.limits());
-        let has = |flags| tier == Tier::Auto && adapter.get_downlevel_capabilities().flags.contains(flags);
-        let capabilities = Capabilities {
-            compute: has(D::COMPUTE_SHADERS | D::VERTEX_STORAGE | D::FRAGMENT_WRITABLE_STORAGE | D::INDIRECT_EXECUTION)
-                && limits.max_storage_buffers_per_shader_stage >= 8,
-            independent_blend: has(D::INDEPENDENT_BLEND),
-            multisampled_loads: tier == Tier::Auto && info.backend != wgpu::Backend::Gl,
-            software: info.device_type == wgpu::DeviceType::Cpu,
-            draws: info.backend != wgpu::Backend::Noop,
-            max_texture_side: limits.max_texture_dimension_2d,
-        };
+        let capabilities = Capabilities::of(adapter, &device.limits(), tier);
         Self { device, queue, capabilities, shared: Arc::default() }
     }
 
@@ -219,7 +150,8 @@ impl Gpu {
         })
     }
 
-    /// Makes a zeroed 2D texture of one layer and one mip level, that shaders can sample.
+    /// Makes a zeroed 2D texture of one layer and one mip level, that shaders can sample. One to draw to gets the
+    /// [`drawable`](Capabilities::drawable) form of `format`.
     pub fn texture(
         &self,
         label: &str,
@@ -227,13 +159,14 @@ impl Gpu {
         format: wgpu::TextureFormat,
         usage: wgpu::TextureUsages,
     ) -> wgpu::TextureView {
+        let is_drawn = usage.contains(wgpu::TextureUsages::RENDER_ATTACHMENT);
         let descriptor = wgpu::TextureDescriptor {
             label: Some(label),
             size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
-            format,
+            format: if is_drawn { self.capabilities.drawable(format) } else { format },
             usage: usage | wgpu::TextureUsages::TEXTURE_BINDING,
             view_formats: &[],
         };
@@ -244,6 +177,28 @@ impl Gpu {
     pub fn create<T>(&self, make: impl FnOnce(&wgpu::Device) -> T) -> T {
         self.shared.objects_created.fetch_add(1, Ordering::Relaxed);
         make(&self.device)
+    }
+
+    /// Submits a part of the present frame.
+    pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) {
+        let index = self.queue.submit([encoder.finish()]);
+        self.shared.in_flight.lock().unwrap_or_else(PoisonError::into_inner).present = Some(index);
+    }
+
+    /// Waits until no more than [`FRAMES_IN_FLIGHT`] frames are unfinished.
+    pub(crate) fn end_frame(&self) {
+        let mut in_flight = self.shared.in_flight.lock().unwrap_or_else(PoisonError::into_inner);
+        // A frame with no view still has uploads, which the queue holds until a submission.
+        let last = in_flight.present.take().unwrap_or_else(|| self.queue.submit([]));
+        in_flight.recent.push_back(last);
+        let oldest = if in_flight.recent.len() > FRAMES_IN_FLIGHT { in_flight.recent.pop_front() } else { None };
+        // Waiting runs the host's callbacks, which may draw.
+        drop(in_flight);
+        // A browser paces its page, which may not wait.
+        if oldest.is_some() && cfg!(not(target_family = "wasm")) {
+            // A lost device says so through its callback.
+            _ = self.device.poll(wgpu::PollType::Wait { submission_index: oldest, timeout: None });
+        }
     }
 
     /// Whether the two are clones of one.

@@ -28,7 +28,7 @@ pub use draw::{Batch, Draw, DrawDesc, Geometry, GeometryDesc, VertexStream};
 pub use error::Error;
 pub use feature::{Feature, OtherFeatures, Registry};
 pub use frame::Frame;
-pub use gpu::{Backend, Capabilities, Gpu, Tier};
+pub use gpu::{Backend, Capabilities, DeviceClass, Gpu, Tier};
 pub use image::Image;
 pub use load::LoadState;
 pub use lower::{DrawPass, GeometryPass, Lowering, Pass, PassDesc};

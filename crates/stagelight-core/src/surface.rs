@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use stagelight_assets::Diagnostic;
 use stagelight_scene::CameraId;
@@ -67,6 +68,8 @@ pub struct Surface {
     surface: Option<wgpu::Surface<'static>>,
     /// Whether the surface has `config`.
     configured: bool,
+    /// Whether the last frame has not been presented.
+    unpresented: Arc<AtomicBool>,
     config: wgpu::SurfaceConfiguration,
     gpu: Gpu,
     instance: wgpu::Instance,
@@ -88,19 +91,29 @@ impl Surface {
         }
         let window = SharedWindow(Arc::new(window));
         window.window_handle().and(window.display_handle()).map_err(unusable)?;
-        let found = options.backend.choices().iter().find_map(|&backends| {
+        let found = options.backend.open(|backends| {
             let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
                 backends,
                 flags: wgpu::InstanceFlags::empty().with_env(),
                 ..wgpu::InstanceDescriptor::new_with_display_handle(Box::new(window.clone()))
             });
             let surface = instance.create_surface(window.clone()).ok()?;
-            Some((best_adapter(&instance, Some(&surface))?, surface, instance))
+            Some((best_adapter(&instance, Some(&surface))?, (surface, instance)))
         });
-        let (adapter, surface, instance) = found.ok_or(Error::NoAdapter(options.backend))?;
+        let (adapter, (surface, instance)) = found.ok_or(Error::NoAdapter(options.backend))?;
         let config = configuration(&surface, &adapter, options)?;
         let gpu = Gpu::on_adapter(&adapter, options.tier)?;
-        Ok(Self { surface: Some(surface), configured: false, config, gpu, instance, window, options, failures: 0 })
+        Ok(Self {
+            surface: Some(surface),
+            configured: false,
+            unpresented: Arc::default(),
+            config,
+            gpu,
+            instance,
+            window,
+            options,
+            failures: 0,
+        })
     }
 
     /// The device, to make a renderer on.
@@ -159,7 +172,8 @@ impl Surface {
         Ok(texture.map(|texture| {
             self.failures = 0;
             let view = texture.texture.create_view(&Default::default());
-            SurfaceFrame { view, texture, gpu: self.gpu.clone() }
+            self.unpresented.store(true, Relaxed);
+            SurfaceFrame { view, texture, unpresented: self.unpresented.clone(), gpu: self.gpu.clone() }
         }))
     }
 
@@ -196,7 +210,8 @@ impl Surface {
 
     /// `None` if the surface has failed, and `Some(None)` if it merely has no texture for now.
     fn next_texture(&mut self, surface: &wgpu::Surface<'_>, size: [u32; 2]) -> Option<Option<wgpu::SurfaceTexture>> {
-        if !self.configured || size != self.size() {
+        // Vulkan takes an image back only by showing it, so a frame that was dropped costs a new swap chain.
+        if self.unpresented.swap(false, Relaxed) || !self.configured || size != self.size() {
             [self.config.width, self.config.height] = size;
             self.config.present_mode =
                 if self.options.vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
@@ -234,6 +249,7 @@ impl Surface {
 pub struct SurfaceFrame {
     view: wgpu::TextureView,
     texture: wgpu::SurfaceTexture,
+    unpresented: Arc<AtomicBool>,
     gpu: Gpu,
 }
 
@@ -251,6 +267,7 @@ impl SurfaceFrame {
     /// Shows it in the window.
     pub fn present(self) {
         if !self.gpu.is_lost() {
+            self.unpresented.store(false, Relaxed);
             // A surface that fails here says so again when it is asked for the next frame.
             _ = self.gpu.catch(|| self.gpu.queue().present(self.texture));
         }

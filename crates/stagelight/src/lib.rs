@@ -37,8 +37,8 @@ pub use stagelight_assets::{
     Topology, Transform, Wrap,
 };
 pub use stagelight_core::{
-    Backend, Canvas, Capabilities, Error, Gpu, Image, LoadState, PipelineId, Renderer, Setting, Settings, Stats,
-    Surface, SurfaceFrame, SurfaceOptions, Target, Tier, View, WarmUp,
+    Backend, Canvas, Capabilities, DeviceClass, Error, Gpu, Image, LoadState, PipelineId, Renderer, Setting, Settings,
+    Stats, Surface, SurfaceFrame, SurfaceOptions, Target, Tier, View, WarmUp,
 };
 #[doc(inline)]
 pub use stagelight_graph as graph;

@@ -167,7 +167,12 @@ impl<'a> Lowering<'a> {
 
     /// A texture that lasts no longer than the view.
     pub fn texture(&mut self, name: &str, desc: TextureDesc) -> TextureRef {
-        self.graph.texture(name, desc)
+        self.graph.texture(name, self.drawable(desc))
+    }
+
+    fn drawable(&self, mut desc: TextureDesc) -> TextureDesc {
+        desc.format = self.frame.gpu.capabilities().drawable(desc.format);
+        desc
     }
 
     /// A buffer that lasts no longer than the view.
@@ -178,6 +183,7 @@ impl<'a> Lowering<'a> {
     /// A flat texture that each camera keeps from frame to frame. It starts as zeros, and again after a resize.
     /// Passes that write it always run.
     pub fn history(&mut self, name: &str, desc: TextureDesc) -> TextureRef {
+        let desc = self.drawable(desc);
         let texture = self.graph.import_texture(name, desc);
         self.history.push((name.into(), texture, desc));
         texture
@@ -187,7 +193,7 @@ impl<'a> Lowering<'a> {
     /// Passes that write it always run if they have work.
     pub fn import(&mut self, name: &str, id: SharedId, desc: TextureDesc) -> TextureRef {
         self.imports.iter().find(|(known, _)| *known == id).map(|(_, texture)| *texture).unwrap_or_else(|| {
-            let texture = self.graph.import_texture(name, desc);
+            let texture = self.graph.import_texture(name, self.drawable(desc));
             self.imports.push((id, texture));
             texture
         })

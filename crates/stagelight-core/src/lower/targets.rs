@@ -47,7 +47,7 @@ fn color_format(gpu: &Gpu, format: TargetFormat) -> F {
     let full_floats = Has::FLOAT32_FILTERABLE | Has::FLOAT32_BLENDABLE;
     // GL does not let wgpu draw to 32-bit floats.
     let full_floats = if gpu.capabilities().multisampled_loads { full_floats } else { Has::all() };
-    match format {
+    gpu.capabilities().drawable(match format {
         TargetFormat::Srgba8 => F::Rgba8UnormSrgb,
         TargetFormat::Rgba16F => F::Rgba16Float,
         TargetFormat::Rgba32F => or_half(full_floats, F::Rgba32Float, F::Rgba16Float),
@@ -59,7 +59,7 @@ fn color_format(gpu: &Gpu, format: TargetFormat) -> F {
         TargetFormat::Rgb10A2 => F::Rgb10a2Unorm,
         TargetFormat::Rg11B10F => or_half(Has::RG11B10UFLOAT_RENDERABLE, F::Rg11b10Ufloat, F::Rgba16Float),
         _ => F::Rgba8Unorm,
-    }
+    })
 }
 
 fn size(target: &Target) -> Size {

@@ -31,7 +31,8 @@ pub(super) struct ViewState {
 }
 
 impl Renderer {
-    /// Draws one frame: each view in order, each submitted to the queue. It does not wait for the GPU.
+    /// Draws one frame: each view in order, each submitted to the queue. It waits for the GPU only if that is more
+    /// than three frames behind.
     ///
     /// Call [`Scene::advance`](stagelight_scene::Scene::advance) first to move time on.
     ///
@@ -127,6 +128,7 @@ impl Renderer {
         frame.pipelines.untidy |= views != self.views.len();
         frame.pipelines.sweep();
         frame.number += 1;
+        frame.gpu.end_frame();
         self.pool.end_frame();
     }
 
@@ -346,7 +348,7 @@ impl Renderer {
         };
         std::mem::swap(&mut world.passes, &mut lowered.passes);
         let (report, recorder) = report?;
-        gpu.queue().submit([encoder.finish()]);
+        gpu.submit(encoder);
 
         let World { frame, features, .. } = world;
         if !shows_again {
