@@ -23,6 +23,7 @@ const FRAMES_IN_FLIGHT: usize = 3;
 pub struct Gpu {
     device: wgpu::Device,
     queue: wgpu::Queue,
+    backend: wgpu::Backend,
     capabilities: Capabilities,
     shared: Arc<Shared>,
 }
@@ -85,10 +86,15 @@ impl Gpu {
             | F::POLYGON_MODE_LINE;
         // noop claims limits so large that wgpu overflows on them.
         let noop = adapter.get_info().backend == wgpu::Backend::Noop;
-        let offered = if noop { wgpu::Limits::default() } else { adapter.limits() };
+        let offered =
+            if noop { wgpu::Limits { max_buffer_size: 1 << 30, ..Default::default() } } else { adapter.limits() };
         let (wanted, required_limits) = match tier {
             Tier::Auto => (compressed | precise | tools, offered),
-            Tier::Low => (compressed, wgpu::Limits::downlevel_webgl2_defaults().using_resolution(offered)),
+            Tier::Low => {
+                let max_buffer_size = offered.max_buffer_size;
+                let webgl2 = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(offered);
+                (compressed | F::TEXTURE_FORMAT_16BIT_NORM, wgpu::Limits { max_buffer_size, ..webgl2 })
+            }
         };
         let required_features = adapter.features() & wanted;
         let memory_hints = wgpu::MemoryHints::MemoryUsage;
@@ -105,7 +111,7 @@ impl Gpu {
     /// [`Renderer::replace_gpu`](crate::Renderer::replace_gpu) after a loss.
     pub fn from_device(adapter: &wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue, tier: Tier) -> Self {
         let capabilities = Capabilities::of(adapter, &device.limits(), tier);
-        Self { device, queue, capabilities, shared: Arc::default() }
+        Self { device, queue, backend: adapter.get_info().backend, capabilities, shared: Arc::default() }
     }
 
     /// The device.
@@ -177,6 +183,10 @@ impl Gpu {
     pub fn create<T>(&self, make: impl FnOnce(&wgpu::Device) -> T) -> T {
         self.shared.objects_created.fetch_add(1, Ordering::Relaxed);
         make(&self.device)
+    }
+
+    pub(crate) fn backend(&self) -> wgpu::Backend {
+        self.backend
     }
 
     /// Submits a part of the present frame.

@@ -114,7 +114,7 @@ impl Scene {
         let TextureData { name, width, height, .. } = &*texture;
         let texel = match texture.format {
             TexelFormat::Rgba8 => 4,
-            TexelFormat::Rgba16Float => 8,
+            TexelFormat::Rgba16 | TexelFormat::Rgba16Float => 8,
             _ => 0,
         };
         require!(

@@ -1,6 +1,7 @@
 //! Texels, and how they are sampled.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// How texels are stored. Whether 8-bit colour is sRGB is up to the slot that uses the texture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -11,6 +12,8 @@ pub enum TexelFormat {
     Rgba8,
     /// Four half floats, linear.
     Rgba16Float,
+    /// Four little-endian 16-bit integers, from 0 to 1. Like bytes, they are sRGB if their slot says so.
+    Rgba16,
     /// DXT1.
     Bc1,
     /// DXT3.
@@ -53,6 +56,11 @@ pub enum TextureKind {
     Flat,
     /// Six square faces, in the order +X -X +Y -Y +Z -Z.
     Cube,
+    /// Images of one size, for a shader's `texture_2d_array`. A `texture_2d` sees the first.
+    Array {
+        /// How many, from 1 to 2048.
+        layers: u32,
+    },
 }
 
 /// An image with its mip levels. Rows run from the top down.
@@ -67,20 +75,35 @@ pub struct TextureData {
     pub width: u32,
     /// In texels.
     pub height: u32,
-    /// One image or six.
+    /// One image, a cube or an array.
     pub kind: TextureKind,
     /// How `levels` is encoded.
     pub format: TexelFormat,
-    /// Mip levels, largest first, each holding all of its faces with no padding.
+    /// Mip levels, largest first, each holding all of its faces or layers with no padding.
     pub levels: Vec<Vec<u8>>,
     /// Whether the renderer makes mip levels when only one is given.
     pub generate_mips: bool,
+    pub(crate) basis: Option<Arc<BasisSource>>,
+}
+
+/// The Basis Universal file that a texture was read from, which can give other block formats.
+#[derive(Debug, PartialEq)]
+#[cfg_attr(not(feature = "basis"), expect(dead_code))]
+pub(crate) struct BasisSource {
+    pub file: Vec<u8>,
+    /// Of the texture as it was read. The file no longer stands for one that has been changed.
+    pub digest: u64,
 }
 
 impl TextureData {
     /// A flat image from rows of RGBA bytes.
     pub fn rgba8(width: u32, height: u32, texels: Vec<u8>) -> Self {
         Self { width, height, levels: vec![texels], generate_mips: true, ..Self::default() }
+    }
+
+    /// An array from rows of RGBA bytes, one whole layer after another.
+    pub fn rgba8_array(width: u32, height: u32, layers: u32, texels: Vec<u8>) -> Self {
+        Self { kind: TextureKind::Array { layers }, ..Self::rgba8(width, height, texels) }
     }
 }
 

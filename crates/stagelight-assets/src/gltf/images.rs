@@ -72,7 +72,7 @@ fn decode(file: &Gltf, index: Int, image: &json::Image) -> Result<TextureData> {
         (None, None) => return Err(broken("it has neither a URI nor a buffer view")),
     };
     if texture.kind != TextureKind::Flat {
-        let message = format!("{} is a cube map, which a glTF material cannot use", texture.name);
+        let message = format!("{} is a cube map or an array, which a glTF material cannot use", texture.name);
         return Err(Diagnostic::error("unsupported-texture", message).help("use a flat image"));
     }
     file.job.spend(texture.levels.iter().map(Vec::len).sum(), 1)?;

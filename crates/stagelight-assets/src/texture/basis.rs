@@ -1,4 +1,7 @@
-//! Basis Universal inside KTX 2. It becomes BC7 or BC6H, which a renderer decodes further where it must.
+//! Basis Universal inside KTX 2. It is read as BC7 or BC6H, and keeps its file for a device that has only ASTC or ETC2.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
 
@@ -6,7 +9,8 @@ use super::broken;
 use super::container::Shape;
 use super::ktx2::range;
 use super::stored::Stored;
-use crate::{Diagnostic, Limits, TexelFormat, TextureData};
+use crate::data::BasisSource;
+use crate::{Diagnostic, Limits, TexelFormat, TextureData, TextureKind};
 
 pub(super) fn read(
     bytes: &[u8],
@@ -36,10 +40,44 @@ pub(super) fn read(
         (false, false) => (TargetFormat::Rgba32, TexelFormat::Rgba8),
     };
     let mut texture = shape.texture(Stored::Native(format), limits)?;
-    for (level, texels) in (0..).zip(&mut texture.levels) {
-        for face in 0..largest.face_count() {
-            texels.append(&mut transcoder.transcode_image(level, 0, face, target, DecodeFlags::NONE).map_err(damaged)?);
-        }
+    texture.levels = transcode(&transcoder, &texture, target).map_err(damaged)?;
+    if format != TexelFormat::Bc6h {
+        texture.basis = Some(Arc::new(BasisSource { digest: digest(&texture), file: bytes.clone() }));
     }
     Ok(texture)
+}
+
+pub(super) fn transcoded(texture: &TextureData, astc: bool) -> Option<TextureData> {
+    // One with no mips in its file may be given them, which blocks cannot be.
+    let source = texture.basis.as_ref().filter(|_| !texture.generate_mips || texture.levels.len() > 1)?;
+    if source.digest != digest(texture) {
+        return None;
+    }
+    // As in reading, a fault in the library must not end the host's process.
+    let transcode = || {
+        let transcoder = Transcoder::new(&source.file).ok()?;
+        let (target, format) = match (astc, transcoder.has_alpha()) {
+            (true, _) => (TargetFormat::Astc4x4Rgba, TexelFormat::astc(0)),
+            (false, true) => (TargetFormat::Etc2Rgba, TexelFormat::Etc2Rgba),
+            (false, false) => (TargetFormat::Etc1Rgb, TexelFormat::Etc2Rgb),
+        };
+        Some(texture.with_levels(format, transcode(&transcoder, texture, target).ok()?))
+    };
+    std::panic::catch_unwind(transcode).ok()?.filter(|texture| texture.validate().is_ok())
+}
+
+/// The levels of a texture with the shape of `like`.
+fn transcode(transcoder: &Transcoder, like: &TextureData, target: TargetFormat) -> Result<Vec<Vec<u8>>, basisu::Error> {
+    let mut levels = vec![Vec::new(); like.levels.len()];
+    for (level, texels) in (0..).zip(&mut levels) {
+        for image in 0..like.face_count() {
+            let (layer, face) = if like.kind == TextureKind::Cube { (0, image) } else { (image, 0) };
+            texels.append(&mut transcoder.transcode_image(level, layer, face, target, DecodeFlags::NONE)?);
+        }
+    }
+    Ok(levels)
+}
+
+fn digest(texture: &TextureData) -> u64 {
+    rustc_hash::FxBuildHasher.hash_one((texture.width, texture.height, texture.kind, texture.format, &texture.levels))
 }

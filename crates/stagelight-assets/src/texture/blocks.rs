@@ -11,9 +11,13 @@ use crate::{TexelFormat, TextureData};
 pub(super) const MAX_BLOCK_BYTES: usize = 12 * 12 * 4;
 
 impl TextureData {
-    /// The same levels as `Rgba8`, or as `Rgba16Float` from BC6H. Channels that a format lacks read 0, and alpha 1.
+    /// The same levels as `Rgba8`, or as `Rgba16Float` from floats. Channels that a format lacks read 0, and alpha 1.
     pub fn decompressed(&self) -> TextureData {
-        if !self.format.is_compressed() {
+        if self.format == TexelFormat::Rgba16 {
+            let narrow = |word: &[u8; 2]| ((u32::from(u16::from_le_bytes(*word)) + 128) / 257) as u8;
+            let levels = self.levels.iter().map(|level| level.as_chunks().0.iter().map(narrow).collect());
+            return self.with_levels(TexelFormat::Rgba8, levels.collect());
+        } else if !self.format.is_compressed() {
             return self.clone();
         }
         let decode = |block: &[u8], texels: &mut [u8]| decode_block(self.format, block, texels);
@@ -55,7 +59,7 @@ pub(super) fn decode_faces(
 /// Writes one block's rows to the start of `texels`.
 pub(super) fn decode_block(format: TexelFormat, block: &[u8], texels: &mut [u8]) {
     match format {
-        TexelFormat::Rgba8 | TexelFormat::Rgba16Float => {
+        TexelFormat::Rgba8 | TexelFormat::Rgba16 | TexelFormat::Rgba16Float => {
             let length = format.block_bytes() as usize;
             texels[..length].copy_from_slice(&block[..length]);
         }

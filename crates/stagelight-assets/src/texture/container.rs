@@ -1,6 +1,7 @@
 //! What DDS and KTX have in common: a header's shape, and texels stored the other way up or with channels swapped.
 
 use super::stored::{Stored, half_bytes};
+use super::texels::MOST_LAYERS;
 use super::{broken, check_size, unsupported};
 use crate::{Diagnostic, Limits, TexelFormat, TextureData, TextureKind};
 
@@ -19,7 +20,11 @@ impl Shape {
     pub fn texture(&self, stored: Stored, limits: &Limits) -> Result<TextureData, Diagnostic> {
         let kind = match (self.depth, self.layers, self.faces) {
             (2.., _, _) => return Err(unsupported("a volume texture")),
-            (_, 2.., _) => return Err(unsupported("a texture array")),
+            (_, 2.., 2..) => return Err(unsupported("an array of cubes")),
+            (_, layers @ 2..=MOST_LAYERS, _) => TextureKind::Array { layers },
+            (_, layers @ 2.., _) => {
+                return Err(unsupported(format_args!("an array of {layers} layers, over {MOST_LAYERS},")));
+            }
             (_, _, 0 | 1) => TextureKind::Flat,
             (_, _, 6) => TextureKind::Cube,
             (_, _, faces) => return Err(broken(format!("it has {faces} faces, not 1 or 6"))),
@@ -28,7 +33,8 @@ impl Shape {
         let generate_mips = !format.is_compressed();
         let mut texture = TextureData { width, height, kind, format, generate_mips, ..TextureData::default() };
         // A device may need it decompressed, so that is the size that counts.
-        check_size(width, height, (format.decompressed().block_bytes() * texture.face_count()).into(), limits)?;
+        let plain = if format.is_compressed() { format.decompressed() } else { format };
+        check_size(width, height, (plain.block_bytes() * texture.face_count()).into(), limits)?;
         texture.levels = vec![Vec::new(); (self.levels as usize).clamp(1, texture.full_level_count())];
         Ok(texture)
     }
@@ -47,19 +53,24 @@ pub(super) fn ktx_value<'a>(mut metadata: &'a [u8], key: &str, word: impl Fn([u8
     &[]
 }
 
-/// Mirrors a flat texture whose rows run leftwards or upwards. Cubes have only one layout.
+fn unblocked(texture: TextureData) -> TextureData {
+    if texture.format.is_compressed() { texture.decompressed() } else { texture }
+}
+
+/// Mirrors a flat texture or an array whose rows run leftwards or upwards. Cubes have only one layout.
 pub(super) fn orient(mut texture: TextureData, leftwards: bool, upwards: bool) -> TextureData {
     if texture.kind == TextureKind::Cube || !(leftwards || upwards) {
         return texture;
     }
-    texture = texture.decompressed();
+    texture = unblocked(texture);
     for level in 0..texture.levels.len() {
         let row_bytes = texture.format.face_bytes([texture.level_size(level)[0], 1]);
+        let face_bytes = texture.format.face_bytes(texture.level_size(level));
         let texels = &mut texture.levels[level];
         // Reversing a whole and then each of its parts reverses the order of the parts.
         let mut reverse_each = |bytes: usize| texels.chunks_mut(bytes).for_each(<[u8]>::reverse);
         if upwards {
-            reverse_each(usize::MAX);
+            reverse_each(face_bytes);
             reverse_each(row_bytes);
         }
         if leftwards {
@@ -83,9 +94,9 @@ pub(super) fn swizzle(texture: TextureData, pattern: &[u8]) -> TextureData {
     if sources.len() != 4 || pattern.starts_with(b"rgba") || pattern.starts_with(unchanged) {
         return texture;
     }
-    let mut texture = texture.decompressed();
+    let mut texture = unblocked(texture);
     let bytes = texture.format.block_bytes() as usize / 4;
-    let one = if bytes == 1 { [255; 8] } else { half_bytes([1.0; 4]) };
+    let one = if texture.format == TexelFormat::Rgba16Float { half_bytes([1.0; 4]) } else { [255; 8] };
     let mut choices = [0; 12];
     choices[5 * bytes..6 * bytes].copy_from_slice(&one[..bytes]);
     for texel in texture.levels.iter_mut().flat_map(|level| level.chunks_mut(4 * bytes)) {

@@ -43,6 +43,15 @@ pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnos
 
     // Each face comes with all of its levels.
     let mut texture = shape.texture(stored, limits)?;
+    // Tools that drop a file's mips may leave their count. A file that ends exactly where a level does was not cut off.
+    let mut bytes = 0;
+    for level in 0..texture.levels.len() {
+        bytes += stored.face_bytes(texture.level_size(level)) * texture.face_count() as usize;
+        if bytes == data.len() {
+            texture.levels.truncate(level + 1);
+            break;
+        }
+    }
     for _ in 0..texture.face_count() {
         for level in 0..texture.levels.len() {
             let size = texture.level_size(level);

@@ -4,7 +4,7 @@ use super::container::{Shape, ktx_value, opaque_bc1, orient, swizzle};
 use super::stored::Stored::{self, Floats, Halves, Native, Signed};
 use super::{broken, cut_off, unsupported, words};
 use crate::TexelFormat::{self, Bc1, Bc2, Bc3, Bc4, Bc5, Bc6h, Bc7, EacR, EacRg, Etc2Rgb, Etc2RgbA1, Etc2Rgba};
-use crate::{Diagnostic, Limits, TextureData};
+use crate::{Diagnostic, Limits, TextureData, TextureKind};
 
 pub(super) const MAGIC: &[u8] = b"\xabKTX 11\xbb\r\n\x1a\n";
 
@@ -27,7 +27,9 @@ pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnos
         let declared = native(words::<1>(data.split_off(..4).ok_or_else(cut_off)?)?[0]) as usize;
         let (tight, row_bytes) = (stored.face_bytes(size), stored.face_bytes([size[0], 1]));
         // Rows should be padded to four bytes, but some writers pack them.
+        // A cube declares the size of one face, and an array that of all its layers.
         let is_packed = declared == tight || declared == tight * texture.face_count() as usize;
+        let alignment = if matches!(texture.kind, TextureKind::Array { .. }) { 1 } else { 4 };
         let pitch = if is_packed { row_bytes } else { row_bytes.next_multiple_of(4) };
         let face_bytes = tight / row_bytes * pitch;
         if declared < face_bytes {
@@ -37,8 +39,10 @@ pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnos
         for _ in 0..texture.face_count() {
             let face = data.get(..face_bytes).ok_or_else(cut_off)?;
             face.chunks(pitch).for_each(|row| texels.extend_from_slice(&row[..row_bytes]));
-            data = data.get(face_bytes.next_multiple_of(4)..).unwrap_or_default();
+            data = data.get(face_bytes.next_multiple_of(alignment)..).unwrap_or_default();
         }
+        let unpadded = face_bytes.next_multiple_of(alignment) * texture.face_count() as usize;
+        data = data.get(unpadded.next_multiple_of(4) - unpadded..).unwrap_or_default();
         if big_endian && kind != 0 && kind_bytes > 1 {
             texels.chunks_mut(kind_bytes as usize).for_each(<[u8]>::reverse);
         }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use glam::Vec4;
 use rayon::prelude::*;
 
-use super::stored::{half_bytes, half_texel};
+use super::stored::{half_bytes, half_texel, word_texel};
 use crate::{TexelFormat, TextureData};
 
 /// Fine enough that every byte survives the round trip.
@@ -29,32 +29,52 @@ pub fn linear_to_srgb(value: f32) -> f32 {
     if value <= 0.0031308 { value * 12.92 } else { 1.055 * value.powf(1.0 / 2.4) - 0.055 }
 }
 
+/// A texel as linear colour and alpha. Only sums of these mean anything to [`encode`], with the same `srgb`.
+#[inline]
+pub(super) fn decode(texel: &[u8; 4], srgb: bool) -> Vec4 {
+    if srgb {
+        let (linear, [r, g, b, a]) = (&*LINEAR_FROM_SRGB, *texel);
+        Vec4::new(linear[r as usize], linear[g as usize], linear[b as usize], f32::from(a))
+    } else {
+        Vec4::from_array(texel.map(f32::from))
+    }
+}
+
+#[inline]
+pub(super) fn encode(texel: Vec4, srgb: bool) -> [u8; 4] {
+    if srgb {
+        let encoded = &**SRGB_FROM_LINEAR;
+        let encode = |value: f32| encoded[((value * LINEAR_STEPS as f32 + 0.5) as u16 as usize).min(LINEAR_STEPS)];
+        [encode(texel.x), encode(texel.y), encode(texel.z), (texel.w + 0.5) as u8]
+    } else {
+        (texel + 0.5).to_array().map(|value| value as u8)
+    }
+}
+
 impl TextureData {
     /// The largest level with a new chain below it, down to 1x1. A compressed texture is decompressed first.
     ///
-    /// With `srgb`, 8-bit colour is averaged in linear light.
+    /// With `srgb`, colour that is stored as integers is averaged in linear light.
     pub fn with_mips(&self, srgb: bool) -> TextureData {
         if self.format.is_compressed() {
             return self.decompressed().with_mips(srgb);
         }
-        let (linear, encoded) = (&*LINEAR_FROM_SRGB, &**SRGB_FROM_LINEAR);
-        let from_srgb = |&[r, g, b, a]: &[u8; 4]| {
-            Vec4::new(linear[r as usize], linear[g as usize], linear[b as usize], f32::from(a))
+        let recolor =
+            |texel: Vec4, curve: fn(f32) -> f32| if srgb { texel.truncate().map(curve).extend(texel.w) } else { texel };
+        let from_words = |texel: &[u8; 8]| recolor(word_texel(texel) / 65535.0, srgb_to_linear);
+        let to_words = |texel: Vec4| {
+            let words = (recolor(texel, linear_to_srgb) * 65535.0 + 0.5).to_array();
+            bytemuck::cast(words.map(|value| (value as u16).to_le_bytes()))
         };
-        let to_srgb = |texel: Vec4| {
-            let encode = |value: f32| encoded[((value * LINEAR_STEPS as f32 + 0.5) as u16 as usize).min(LINEAR_STEPS)];
-            [encode(texel.x), encode(texel.y), encode(texel.z), (texel.w + 0.5) as u8]
-        };
-        let from_bytes = |texel: &[u8; 4]| Vec4::from_array(texel.map(f32::from));
-        let to_bytes = |texel: Vec4| (texel + 0.5).to_array().map(|value| value as u8);
 
         let mut levels = vec![self.levels[0].clone()];
         for level in 1..self.full_level_count() {
             let (larger, sizes) = (&levels[level - 1], [self.level_size(level - 1), self.level_size(level)]);
             levels.push(match self.format {
                 TexelFormat::Rgba16Float => halve(larger, sizes, |texel| half_texel(texel), |v| half_bytes(v.into())),
-                _ if srgb => halve(larger, sizes, from_srgb, to_srgb),
-                _ => halve(larger, sizes, from_bytes, to_bytes),
+                TexelFormat::Rgba16 => halve(larger, sizes, from_words, to_words),
+                _ if srgb => halve(larger, sizes, |texel| decode(texel, true), |texel| encode(texel, true)),
+                _ => halve(larger, sizes, |texel| decode(texel, false), |texel| encode(texel, false)),
             });
         }
         self.with_levels(self.format, levels)
@@ -70,7 +90,7 @@ fn shares(at: usize, larger: usize, smaller: usize) -> ([f32; 3], usize) {
     }
 }
 
-fn halve<const BYTES: usize>(
+pub(super) fn halve<const BYTES: usize>(
     larger: &[u8],
     sizes: [[u32; 2]; 2],
     decode: impl Fn(&[u8; BYTES]) -> Vec4 + Sync,

@@ -1,18 +1,22 @@
 //! Image files to [`TextureData`], and what a renderer must do to one on the CPU.
 
+mod alpha;
 mod astc;
 #[cfg(feature = "basis")]
 mod basis;
 mod blocks;
 mod container;
+mod coverage;
 mod dds;
 mod ktx1;
 mod ktx2;
 mod mips;
 mod picture;
+mod radiance;
 mod stored;
 mod texels;
 
+pub use alpha::AlphaUse;
 pub use mips::{linear_to_srgb, srgb_to_linear};
 
 use crate::{Diagnostic, Limits, Located, Place, TextureData};
@@ -54,7 +58,7 @@ fn cut_off() -> Diagnostic {
 
 fn unsupported(what: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::error("unsupported-texture", format!("{what} is not supported"))
-        .help("save it as a flat or cube texture in RGBA8, RGBA16F, BC1 to BC7, ETC2 or ASTC, or as a PNG")
+        .help("save it as a flat, cube or array texture in RGBA8, RGBA16F, BC1 to BC7, ETC2 or ASTC, or as a PNG")
 }
 
 /// Refuses a size before anything is allocated for it. `texel_bytes` covers all faces.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::io::Cursor;
 
+use image::metadata::Orientation;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use super::stored::half_bytes;
@@ -11,23 +12,37 @@ use crate::{Diagnostic, Limits, TexelFormat, TextureData};
 
 pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnostic> {
     let format = format_of(bytes)?;
-    let bytes = if format == ImageFormat::Tga { with_implied_alpha_bits(bytes) } else { bytes.into() };
+    let (bytes, orientation) = match format {
+        ImageFormat::Tga => (with_implied_alpha_bits(bytes), Orientation::NoTransforms),
+        ImageFormat::Hdr => super::radiance::standardized(bytes),
+        _ => (bytes.into(), Orientation::NoTransforms),
+    };
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     let mut allowed = image::Limits::no_limits();
     allowed.max_alloc = Some(limits.decoded_bytes.max(1 << 20));
     reader.limits(allowed);
     let decoder = reader.into_decoder().map_err(broken)?;
     let (width, height) = decoder.dimensions();
+    let stored_bytes = u64::from(decoder.color_type().bytes_per_pixel());
     let is_float = matches!(decoder.color_type(), ColorType::Rgb32F | ColorType::Rgba32F);
-    check_size(
-        width,
-        height,
-        if is_float { 20 } else { decoder.color_type().bytes_per_pixel().max(4).into() },
-        limits,
-    )?;
+    let is_deep = stored_bytes == 2 * u64::from(decoder.color_type().channel_count());
+    // Deep texels are held twice over while they are converted.
+    let texel_bytes = if is_float {
+        24
+    } else if is_deep {
+        16
+    } else {
+        4
+    };
+    check_size(width, height, texel_bytes, limits)?;
 
-    let picture = DynamicImage::from_decoder(decoder).map_err(broken)?;
-    if !is_float {
+    let mut picture = DynamicImage::from_decoder(decoder).map_err(broken)?;
+    picture.apply_orientation(orientation);
+    let (width, height) = (picture.width(), picture.height());
+    if is_deep {
+        let words = picture.into_rgba16().into_raw().into_iter().flat_map(u16::to_le_bytes).collect();
+        return Ok(TextureData { format: TexelFormat::Rgba16, ..TextureData::rgba8(width, height, words) });
+    } else if !is_float {
         return Ok(TextureData::rgba8(width, height, picture.into_rgba8().into_raw()));
     }
     let floats = picture.into_rgb32f();
@@ -40,7 +55,7 @@ fn format_of(bytes: &[u8]) -> Result<ImageFormat, Diagnostic> {
     let could_be_tga = matches!(bytes, [_, 0 | 1, 1..=3 | 9..=11, ..]);
     match image::guess_format(bytes) {
         _ if could_be_tga => Ok(ImageFormat::Tga),
-        _ if bytes.starts_with(b"#?RGBE") => Ok(ImageFormat::Hdr),
+        _ if bytes.starts_with(b"#?") => Ok(ImageFormat::Hdr),
         Ok(ImageFormat::WebP) if cfg!(not(feature = "webp")) => Err(unsupported("WebP, without the `webp` feature,")),
         Ok(ImageFormat::Gif) if cfg!(not(feature = "gif")) => Err(unsupported("GIF, without the `gif` feature,")),
         Ok(format) if format.reading_enabled() => Ok(format),

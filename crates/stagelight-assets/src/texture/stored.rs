@@ -48,6 +48,7 @@ impl Stored {
         match self {
             Self::Signed(TexelFormat::Bc6h) => TexelFormat::Rgba16Float,
             Self::Native(format) | Self::Signed(format) => format,
+            Self::Masked(_, masks) if masks.iter().any(|mask| mask.count_ones() > 8) => TexelFormat::Rgba16,
             Self::Masked(..) => TexelFormat::Rgba8,
             _ => TexelFormat::Rgba16Float,
         }
@@ -86,7 +87,13 @@ impl Stored {
                 bytes.chunks_mut(8).flat_map(|channel| &mut channel[..endpoints]).for_each(|value| *value ^= 0x80);
                 bytes
             }
-            Self::Masked(_, masks) => texels.flat_map(|texel| unmask(word(texel), masks)).collect(),
+            Self::Masked(_, masks) if self.format() == TexelFormat::Rgba16 => {
+                let words = |texel| unmask(word(texel), masks, 65535).map(|value| (value as u16).to_le_bytes());
+                texels.flat_map(words).flatten().collect()
+            }
+            Self::Masked(_, masks) => {
+                texels.flat_map(|texel| unmask(word(texel), masks, 255).map(|value| value as u8)).collect()
+            }
             Self::Halves(_) => texels.flat_map(|texel| floats(texel, 2, &half)).collect(),
             Self::Floats(_) => texels.flat_map(|texel| floats(texel, 4, &|bits| f32::from_bits(bits as u32))).collect(),
             Self::Rg11b10 => {
@@ -102,12 +109,13 @@ impl Stored {
     }
 }
 
-fn unmask(word: u64, masks: [u64; 4]) -> [u8; 4] {
+/// Each channel from 0 to `full`.
+fn unmask(word: u64, masks: [u64; 4], full: u64) -> [u64; 4] {
     std::array::from_fn(|channel| match masks[channel] {
-        0 => [0, 0, 0, 255][channel],
+        0 => [0, 0, 0, full][channel],
         mask => {
             let (value, largest) = ((word & mask) >> mask.trailing_zeros(), mask >> mask.trailing_zeros());
-            if largest == 255 { value as u8 } else { ((value * 255 + largest / 2) / largest) as u8 }
+            if largest == full { value } else { (value * full + largest / 2) / largest }
         }
     })
 }
@@ -121,4 +129,9 @@ pub(super) fn half_bytes(values: [f32; 4]) -> [u8; 8] {
 
 pub(super) fn half_texel(bytes: &[u8]) -> Vec4 {
     Vec4::from_array(std::array::from_fn(|at| f16::from_le_bytes([bytes[2 * at], bytes[2 * at + 1]]).to_f32()))
+}
+
+/// An `Rgba16` texel, from 0 to 65535.
+pub(super) fn word_texel(bytes: &[u8]) -> Vec4 {
+    Vec4::from_array(std::array::from_fn(|at| u16::from_le_bytes([bytes[2 * at], bytes[2 * at + 1]]).into()))
 }

@@ -3,8 +3,12 @@
 use glam::Vec4;
 
 use super::blocks::{MAX_BLOCK_BYTES, decode_block};
-use super::stored::half_texel;
+use super::srgb_to_linear;
+use super::stored::{half_bytes, half_texel, word_texel};
 use crate::{Diagnostic, TexelFormat, TextureData, TextureKind};
+
+/// What Vulkan, Metal and Direct3D offer on a desktop.
+pub(super) const MOST_LAYERS: u32 = 2048;
 
 /// ASTC's footprints, in the order that OpenGL and Vulkan number them.
 pub(super) const ASTC_BLOCKS: [[u8; 2]; 14] = [
@@ -28,7 +32,7 @@ impl TexelFormat {
     /// Texels across and down one block; `[1, 1]` if the format is not compressed.
     pub fn block_size(self) -> [u32; 2] {
         match self {
-            Self::Rgba8 | Self::Rgba16Float => [1, 1],
+            Self::Rgba8 | Self::Rgba16 | Self::Rgba16Float => [1, 1],
             Self::Astc { block_width, block_height } => [block_width.into(), block_height.into()],
             _ => [4, 4],
         }
@@ -38,14 +42,16 @@ impl TexelFormat {
     pub fn block_bytes(self) -> u32 {
         match self {
             Self::Rgba8 => 4,
-            Self::Rgba16Float | Self::Bc1 | Self::Bc4 | Self::Etc2Rgb | Self::Etc2RgbA1 | Self::EacR => 8,
+            Self::Rgba16 | Self::Rgba16Float | Self::Bc1 | Self::Bc4 | Self::Etc2Rgb | Self::Etc2RgbA1 | Self::EacR => {
+                8
+            }
             _ => 16,
         }
     }
 
     /// Whether texels are stored in blocks.
     pub fn is_compressed(self) -> bool {
-        !matches!(self, Self::Rgba8 | Self::Rgba16Float)
+        self.block_size() != [1, 1]
     }
 
     /// The format that [`TextureData::decompressed`] gives.
@@ -76,9 +82,46 @@ impl TextureData {
         Self { name: "placeholder".into(), ..Self::rgba8(SIDE, SIDE, (0..SIDE * SIDE).flat_map(texel).collect()) }
     }
 
-    /// One, or six for a cube.
+    /// One, six for a cube, or an array's layers.
     pub fn face_count(&self) -> u32 {
-        if self.kind == TextureKind::Cube { 6 } else { 1 }
+        match self.kind {
+            TextureKind::Flat => 1,
+            TextureKind::Cube => 6,
+            TextureKind::Array { layers } => layers,
+        }
+    }
+
+    /// The first layer, as a flat texture.
+    #[doc(hidden)]
+    pub fn first_layer(&self) -> Self {
+        let first = |level: &Vec<u8>| level[..level.len() / self.face_count() as usize].to_vec();
+        Self { kind: TextureKind::Flat, ..self.with_levels(self.format, self.levels.iter().map(first).collect()) }
+    }
+
+    /// Half floats in place of 16-bit integers, and linear ones in place of `srgb`.
+    #[doc(hidden)]
+    pub fn rgba16_as_halves(&self, srgb: bool) -> Self {
+        let decode = |word: u16| f32::from(word) / 65535.0;
+        let light: Vec<f32> =
+            (0..=u16::MAX).map(|word| if srgb { srgb_to_linear(decode(word)) } else { decode(word) }).collect();
+        let convert = |texel: &[u8; 8]| {
+            let [r, g, b, a] = bytemuck::cast::<_, [u16; 4]>(*texel).map(u16::from_le);
+            half_bytes([light[usize::from(r)], light[usize::from(g)], light[usize::from(b)], decode(a)])
+        };
+        let levels = self.levels.iter().map(|level| level.as_chunks().0.iter().flat_map(convert).collect());
+        self.with_levels(TexelFormat::Rgba16Float, levels.collect())
+    }
+
+    /// A texture that was read from Basis Universal, again as 4x4 ASTC, or as ETC2 without `astc`.
+    #[doc(hidden)]
+    pub fn transcoded(&self, astc: bool) -> Option<Self> {
+        #[cfg(feature = "basis")]
+        return super::basis::transcoded(self, astc);
+        #[cfg(not(feature = "basis"))]
+        {
+            _ = astc;
+            None
+        }
     }
 
     /// The width and height of a mip level, in texels.
@@ -105,6 +148,9 @@ impl TextureData {
         if self.kind == TextureKind::Cube && width != height {
             return fail("a cube's faces must be square".into());
         }
+        if !(1..=MOST_LAYERS).contains(&self.face_count()) {
+            return fail(format!("it has {} layers, not 1 to {MOST_LAYERS}", self.face_count()));
+        }
         if let TexelFormat::Astc { block_width, block_height } = *format
             && !ASTC_BLOCKS.contains(&[block_width, block_height])
         {
@@ -122,7 +168,7 @@ impl TextureData {
         Ok(())
     }
 
-    /// A texel of the largest level as stored, so not decoded from sRGB. 8-bit values come as 0 to 1.
+    /// A texel of the largest level as stored, so not decoded from sRGB. Integers come as 0 to 1.
     ///
     /// Coordinates past the edge read the edge. To read many compressed texels, call [`Self::decompressed`] first.
     pub fn texel(&self, face: u32, x: u32, y: u32) -> Vec4 {
@@ -136,7 +182,9 @@ impl TextureData {
             TexelFormat::Rgba16Float => half_texel(bytes),
             _ => Vec4::from_array(std::array::from_fn(|channel| f32::from(bytes[channel]))) / 255.0,
         };
-        if !self.format.is_compressed() {
+        if self.format == TexelFormat::Rgba16 {
+            return word_texel(stored) / 65535.0;
+        } else if !self.format.is_compressed() {
             return value(stored);
         }
         let mut decoded = [0; MAX_BLOCK_BYTES];
@@ -146,6 +194,6 @@ impl TextureData {
 
     /// The same description with other texels.
     pub(super) fn with_levels(&self, format: TexelFormat, levels: Vec<Vec<u8>>) -> Self {
-        Self { name: self.name.clone(), source: self.source.clone(), format, levels, ..*self }
+        Self { name: self.name.clone(), source: self.source.clone(), format, levels, basis: None, ..*self }
     }
 }

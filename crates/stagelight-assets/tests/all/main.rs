@@ -1,5 +1,6 @@
 //! The readers, tested on files that the tests generate.
 
+mod cutouts;
 mod damaged_media;
 mod geometry;
 mod gltf;

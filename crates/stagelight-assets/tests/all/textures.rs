@@ -95,6 +95,94 @@ fn a_dds_cube_is_regrouped_by_level() {
 }
 
 #[test]
+fn arrays_are_read_from_every_container() {
+    let layers = [[1, 2, 3, 255], [4, 5, 6, 255], [7, 8, 9, 255]];
+    let with_word = |mut file: Vec<u8>, at: usize| {
+        file[at..at + 4].copy_from_slice(&3_u32.to_le_bytes());
+        file
+    };
+    for file in [
+        with_word(dds10(28, [1, 1], layers.as_flattened()), 140),
+        with_word(ktx1([0x1401, 1, 0x1908, 0x8058], [1, 1], "", layers.as_flattened()), 48),
+        with_word(ktx1([0x1401, 1, 0x1907, 0x8051], [1, 1], "", &[1, 2, 3, 4, 5, 6, 7, 8, 9]), 48),
+        with_word(ktx2(37, [1, 1], Zstd, "KTXorientation\0ru\0", layers.as_flattened()), 32),
+    ] {
+        let array = read(file);
+        assert_eq!((array.kind, &array.levels[0][..]), (TextureKind::Array { layers: 3 }, layers.as_flattened()));
+    }
+    if cfg!(feature = "basis") {
+        let array = read(with_word(ktx2(0, [4, 4], Plain, "", layers.map(uastc_block).as_flattened()), 32));
+        assert!((array.texel(2, 0, 0).x * 255.0 - 7.0).abs() < 1.01);
+    }
+    assert_eq!(TextureData::rgba8_array(1, 1, 0, Vec::new()).validate().unwrap_err().id, "invalid-texture");
+}
+
+#[test]
+fn a_dds_with_fewer_mips_than_it_claims_gives_those_it_has() {
+    let grey = [0x2_0000, 0, 8, 0xff, 0, 0, 0];
+    assert_eq!(read(dds(grey, [4, 4], 3, false, &[9; 16])).levels.len(), 1);
+    assert_eq!(read(dds(grey, [4, 4], 3, false, &[9; 20])).levels.len(), 2);
+    let faces: Vec<u8> = (0..6).flat_map(|face| [face; 4]).collect();
+    assert_eq!(read(dds(grey, [2, 2], 2, true, &faces)).texel(5, 0, 0).x, 5.0 / 255.0);
+    assert_eq!(try_read(dds(grey, [4, 4], 3, false, &[9; 18])).unwrap_err().id, "broken-texture");
+}
+
+#[test]
+fn sixteen_bits_survive_reading_and_mips() {
+    let steps = [1000_u16, 1002];
+    let bytes: Vec<u8> = steps.iter().flat_map(|step| step.to_le_bytes()).collect();
+    let picture = image::ImageBuffer::<image::Luma<u16>, _>::from_raw(2, 1, steps.to_vec()).unwrap();
+    for file in [
+        encode(picture, ImageFormat::Png),
+        dds10(56, [2, 1], &bytes),
+        ktx1([0x1403, 2, 0x1909, 0x8042], [2, 1], "", &bytes),
+        ktx2(70, [2, 1], Plain, "KTXorientation\0ru\0", &bytes),
+    ] {
+        let texture = read(file);
+        assert_eq!([0, 1].map(|x| (texture.texel(0, x, 0) * 65535.0).round().x), [1000.0, 1002.0]);
+        assert_eq!(texture.texel(0, 0, 0).w, 1.0);
+        assert_eq!(texture.with_mips(false).levels[1][..2], 1001_u16.to_le_bytes());
+    }
+}
+
+#[test]
+fn radiance_files_may_have_any_signature_and_orientation() {
+    // A picture three wide and two high, numbered from its top left, in the order that each header stores it.
+    for (size, order) in [
+        ("-Y 2 +X 3", [1, 2, 3, 4, 5, 6]),
+        ("-Y 2 -X 3", [3, 2, 1, 6, 5, 4]),
+        ("+Y 2 +X 3", [4, 5, 6, 1, 2, 3]),
+        ("+Y 2 -X 3", [6, 5, 4, 3, 2, 1]),
+        ("+X 3 -Y 2", [1, 4, 2, 5, 3, 6]),
+        ("-X 3 -Y 2", [3, 6, 2, 5, 1, 4]),
+        ("+X 3 +Y 2", [4, 1, 5, 2, 6, 3]),
+        ("-X 3 +Y 2", [6, 3, 5, 2, 4, 1]),
+    ] {
+        for signature in ["RADIANCE", "RGBE"] {
+            let header = format!("#?{signature}\nFORMAT=32-bit_rle_rgbe\n\n{size}\n");
+            let texture = read(header.bytes().chain(order.into_iter().flat_map(|n| [n, 0, 0, 136])).collect());
+            let reds: Vec<f32> = (0..6).map(|at| texture.texel(0, at % 3, at / 3).x).collect();
+            assert_eq!(reds, [1.0, 2.0, 3.0, 4.0, 5.0, 6.0], "{size}");
+        }
+    }
+}
+
+#[cfg(feature = "basis")]
+#[test]
+fn basis_can_become_astc_or_etc2_until_it_is_edited() {
+    let mut texture = read(ktx2(0, [4, 4], Plain, "", &uastc_block([200, 100, 50, 128])));
+    for (astc, format) in
+        [(true, TexelFormat::Astc { block_width: 4, block_height: 4 }), (false, TexelFormat::Etc2Rgba)]
+    {
+        let other = texture.transcoded(astc).unwrap();
+        assert_eq!(other.format, format);
+        assert!((other.texel(0, 1, 2) * 255.0).abs_diff_eq(Vec4::new(200.0, 100.0, 50.0, 128.0), 5.0));
+    }
+    texture.levels[0][5] ^= 1;
+    assert_eq!(texture.transcoded(true), None);
+}
+
+#[test]
 fn masks_scale_to_the_full_range() {
     let red_and_half_green = (31_u16 << 11 | 32 << 5).to_le_bytes();
     let file = dds([0x40, 0, 16, 0xf800, 0x7e0, 0x1f, 0], [1, 1], 0, false, &red_and_half_green);

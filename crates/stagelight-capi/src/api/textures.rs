@@ -14,6 +14,8 @@ pub enum sl_format {
     SL_FORMAT_RGBA8 = 0,
     /// Four half floats.
     SL_FORMAT_RGBA16F = 1,
+    /// Four 16-bit integers.
+    SL_FORMAT_RGBA16 = 2,
 }
 
 /// An image, which is copied. Every default is 0.
@@ -37,6 +39,8 @@ pub struct sl_texture_desc {
     texels: In<c_void>,
     /// The bytes of `texels`.
     size: usize,
+    /// If not 0, it is an array of so many images, one after another, for a shader's `texture_2d_array`.
+    layers: usize,
 }
 
 growable!(sl_texture_desc {});
@@ -49,8 +53,14 @@ impl sl_texture_desc {
         texture.format = match self.format.get()? {
             sl_format::SL_FORMAT_RGBA8 => TexelFormat::Rgba8,
             sl_format::SL_FORMAT_RGBA16F => TexelFormat::Rgba16Float,
+            sl_format::SL_FORMAT_RGBA16 => TexelFormat::Rgba16,
         };
-        texture.kind = if self.cube == 0 { TextureKind::Flat } else { TextureKind::Cube };
+        require!(self.cube == 0 || self.layers == 0, "a texture cannot be both a cube and an array");
+        texture.kind = match (self.cube, self.layers) {
+            (0, 0) => TextureKind::Flat,
+            (0, layers) => TextureKind::Array { layers: layers.try_into().unwrap_or(u32::MAX) },
+            _ => TextureKind::Cube,
+        };
         texture.generate_mips = self.no_mips == 0;
         texture.levels = vec![self.texels.bytes(self.size, "the texels")?.to_vec()];
         Ok(texture)

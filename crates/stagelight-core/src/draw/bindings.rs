@@ -6,14 +6,14 @@
 use glam::Vec4;
 use naga::ScalarKind;
 use smallvec::SmallVec;
-use stagelight_assets::{AlphaMode, Diagnostic, Sampler, TextureKind, TextureSlot, Wrap};
+use stagelight_assets::{AlphaMode, AlphaUse, Diagnostic, Sampler, TextureKind, TextureSlot, Wrap};
 use stagelight_graph::PassInfo;
 use stagelight_scene::{Material, MaterialId, Scene, TextureId};
 
 use super::{Bound, Scope};
 use crate::Frame;
 use crate::shader::{Binding, Member};
-use crate::store::Resource;
+use crate::store::{Resource, Sampling, TextureUse};
 
 /// Links are followed no further, which also ends a cycle made through the API.
 const MAX_LINKS: usize = 16;
@@ -135,8 +135,15 @@ impl Lookup<'_> {
             } else {
                 wgpu::TextureViewDimension::D2
             };
-            let view = if shape == view_dimension {
-                frame.textures.view(&frame.gpu, slot.texture, data, srgb)
+            let layered = view_dimension == wgpu::TextureViewDimension::D2Array
+                && data.kind != TextureKind::Cube
+                && !data.levels.is_empty();
+            let waste = Sampling::of(&frame.gpu).waste(data);
+            let view = if shape == view_dimension || layered {
+                let alpha = self.own.and_then(|id| frame.scene.material(id).ok()).map_or(AlphaUse::Data, |own| {
+                    AlphaUse::of(&binding.name, own.alpha, own.uniform_value("base_color").map_or(1.0, |color| color.w))
+                });
+                frame.textures.view(&frame.gpu, slot.texture, data, TextureUse { srgb, layered, alpha })
             } else {
                 let message = format!(
                     "the texture \"{}\" is {shape:?}, but \"{}\" needs {view_dimension:?}",
@@ -144,6 +151,9 @@ impl Lookup<'_> {
                 );
                 Err(Diagnostic::warning("texture-shape", message))
             };
+            if let Some(waste) = waste {
+                frame.report(waste);
+            }
             match view {
                 Ok(view) => return Ok(Resource::Texture(view)),
                 Err(problem) => frame.report(problem),

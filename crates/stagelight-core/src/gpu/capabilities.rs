@@ -9,7 +9,7 @@ pub enum Tier {
     /// All that it offers.
     #[default]
     Auto,
-    /// What WebGL2 can do, texture size aside.
+    /// What WebGL2 can do, the sizes of textures and buffers aside.
     Low,
 }
 

@@ -6,10 +6,10 @@ use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
-use stagelight_assets::{Diagnostic, Diagnostics, MaterialData, TextureData};
+use stagelight_assets::{AlphaUse, Diagnostic, Diagnostics, MaterialData, TextureData};
 
 use super::request::{Asset, Contents, Origin, Reading};
-use crate::store::{Budget, MeshStore, Sampling, StagedMesh, StagedTexture};
+use crate::store::{Budget, MeshStore, Sampling, StagedMesh, StagedTexture, TextureUse};
 use crate::{Frame, Gpu};
 
 /// A job's progress once its files are read, and once they are packed.
@@ -163,20 +163,21 @@ impl Packer {
             (Contents::Model(model), _) => {
                 (model.meshes().collect(), model.materials().iter().flat_map(uses).collect())
             }
-            (_, Origin::Texture { encodings: [linear, srgb], .. }) => {
-                (Vec::new(), [linear.then_some((0, false)), srgb.then_some((0, true))].into_iter().flatten().collect())
-            }
+            (_, Origin::Texture { encodings: [linear, srgb], .. }) => (
+                Vec::new(),
+                [linear.then_some((0, false.into())), srgb.then_some((0, true.into()))].into_iter().flatten().collect(),
+            ),
             _ => Default::default(),
         };
-        uses.iter_mut().for_each(|(_, srgb)| *srgb &= !self.gamma_space);
+        uses.iter_mut().for_each(|(_, usage)| usage.srgb &= !self.gamma_space);
         uses.sort_unstable();
         uses.dedup();
         self.signals.to_pack.store(meshes.len() + uses.len(), Relaxed);
 
         let mesh = |(index, mesh)| Some((index, self.step(|| StagedMesh::new(mesh))??));
         let meshes: Vec<_> = meshes.into_par_iter().enumerate().filter_map(mesh).collect();
-        let texture = |(index, srgb): (usize, bool)| {
-            Some((index, self.step(|| StagedTexture::new(self.sampling, &textures_of(&contents)[index], srgb))?))
+        let texture = |(index, usage): (usize, TextureUse)| {
+            Some((index, self.step(|| StagedTexture::new(self.sampling, &textures_of(&contents)[index], usage))?))
         };
         let textures: Vec<_> = uses.into_par_iter().filter_map(texture).collect();
         let bytes = meshes.iter().map(|(_, mesh)| mesh.bytes()).chain(textures.iter().map(|(_, it)| it.bytes)).sum();
@@ -191,12 +192,14 @@ impl Packer {
     }
 }
 
-/// Each texture that a material uses, and whether as sRGB. Where the slot leaves that to the shader, its name is the
+/// Each texture that a material uses, and how. Where the slot leaves its encoding to the shader, its name is the
 /// only clue; a wrong guess costs an upload when the material is first drawn.
-fn uses(material: &MaterialData) -> impl Iterator<Item = (usize, bool)> {
-    material.textures.iter().map(|(name, slot)| {
+fn uses(material: &MaterialData) -> impl Iterator<Item = (usize, TextureUse)> {
+    let factor = material.uniforms.iter().rfind(|(name, _)| name == "base_color").map_or(1.0, |(_, color)| color.w);
+    material.textures.iter().map(move |(name, slot)| {
+        let alpha = AlphaUse::of(name, material.alpha, factor);
         let name = name.to_ascii_lowercase();
         let is_color = || ["color", "albedo", "diffuse", "emissive"].iter().any(|word| name.contains(word));
-        (slot.texture, slot.srgb.unwrap_or_else(is_color))
+        (slot.texture, TextureUse { alpha, ..slot.srgb.unwrap_or_else(is_color).into() })
     })
 }

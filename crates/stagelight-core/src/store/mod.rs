@@ -17,6 +17,6 @@ pub use shared::{Resource, SharedId};
 pub(crate) use table::TABLE_WIDTH;
 pub use table::Table;
 pub(crate) use textures::{
-    Sampling, StagedTexture, TextureStore, is_placeholder, placeholder_texture, upload as upload_texture,
+    Sampling, StagedTexture, TextureStore, TextureUse, is_placeholder, placeholder_texture, upload as upload_texture,
 };
 pub(crate) use vertices::{INSTANCE_LOCATION, MeshFormat};

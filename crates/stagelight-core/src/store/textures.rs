@@ -1,36 +1,36 @@
 //! The scene's textures on the GPU, samplers, and the stand-ins for what is not bound.
 
+mod fitting;
+mod partial_blocks;
 mod staged;
-
-use std::borrow::Cow;
 
 use glam::Vec4;
 use rustc_hash::FxHashMap;
-use stagelight_assets::{Diagnostic, Filter, Sampler, TexelFormat, TextureData, TextureKind, Wrap};
+use stagelight_assets::{AlphaUse, Diagnostic, Filter, Sampler, TextureData, TextureKind, Wrap};
 use stagelight_scene::TextureId;
 use wgpu::{TextureFormat as F, TextureSampleType, TextureUsages, TextureViewDimension};
 
+pub(crate) use fitting::{Sampling, TextureUse};
+use fitting::{fitted, gpu_format};
 pub(crate) use staged::{StagedTexture, is_placeholder, placeholder_texture};
 
 use crate::Gpu;
 
-/// Which textures a device can sample.
-#[derive(Clone, Copy)]
-pub(crate) struct Sampling {
-    features: wgpu::Features,
-    longest_side: u32,
-}
+/// Past this many cutoffs for one texture, as when a material animates its own, the rest share the mips for blending.
+const MOST_CUTOFFS: usize = 3;
 
-impl Sampling {
-    pub fn of(gpu: &Gpu) -> Self {
-        Self { features: gpu.device().features(), longest_side: gpu.capabilities().max_texture_side }
-    }
+/// One form of a texture on the GPU.
+struct Upload {
+    asked: TextureUse,
+    /// What that came to. Uploads that agree on it have one view.
+    made: TextureUse,
+    view: wgpu::TextureView,
 }
 
 #[derive(Default)]
 pub(crate) struct TextureStore {
-    /// By slot, then by whether it is read as sRGB: GL cannot view one texture both ways.
-    views: Vec<[Option<wgpu::TextureView>; 2]>,
+    /// By slot.
+    uploads: Vec<Vec<Upload>>,
     samplers: FxHashMap<(Sampler, u16, bool), wgpu::Sampler>,
     stand_ins: FxHashMap<([u8; 4], TextureViewDimension, F), wgpu::TextureView>,
     /// Changes when a texture that was in use comes to be another GPU object.
@@ -44,31 +44,50 @@ impl TextureStore {
         gpu: &Gpu,
         id: TextureId,
         data: &TextureData,
-        srgb: bool,
+        asked: impl Into<TextureUse>,
     ) -> Result<wgpu::TextureView, Diagnostic> {
-        self.views.resize(self.views.len().max(id.index() + 1), Default::default());
-        let held = &mut self.views[id.index()];
+        let (held, asked) = (self.uploads_of(id), asked.into());
         // A camera's texture exists once, in the encoding that its first user asked for.
-        if let Some(view) =
-            held.iter().flatten().next().filter(|_| data.levels.is_empty()).or(held[usize::from(srgb)].as_ref())
-        {
-            return Ok(view.clone());
+        if let Some(known) = held.iter().find(|known| known.asked == asked || data.levels.is_empty()) {
+            return Ok(known.view.clone());
         }
-        Ok(held[usize::from(srgb)].insert(upload(gpu, data, srgb)?).clone())
+        let mut made = asked.on(data);
+        let is_cutout = |usage: TextureUse| matches!(usage.alpha, AlphaUse::Mask(_));
+        if is_cutout(made) && held.iter().filter(|known| is_cutout(known.made)).count() >= MOST_CUTOFFS {
+            made = TextureUse { alpha: AlphaUse::Blend, ..made }.on(data);
+        }
+        let view = match held.iter().find(|known| known.made == made) {
+            Some(known) => known.view.clone(),
+            None => upload(gpu, data, made)?,
+        };
+        held.push(Upload { asked, made, view: view.clone() });
+        Ok(view)
+    }
+
+    fn uploads_of(&mut self, id: TextureId) -> &mut Vec<Upload> {
+        self.uploads.resize_with(self.uploads.len().max(id.index() + 1), Vec::new);
+        &mut self.uploads[id.index()]
     }
 
     /// Brings a changed texture up to date; `None` removes it. `region` is x, y, width and height.
     pub fn update(&mut self, gpu: &Gpu, slot: usize, data: Option<&TextureData>, region: Option<[u32; 4]>) {
-        for (srgb, held) in [false, true].into_iter().zip(self.views.get_mut(slot).into_iter().flatten()) {
-            match (held.as_ref(), data, region) {
-                (None, ..) => {}
-                (Some(view), Some(data), Some(region)) if view.texture().size() == extent(data) => {
-                    write(gpu, view.texture(), &fitted(Sampling::of(gpu), data, srgb), Some(region));
-                }
-                _ => {
-                    *held = None;
-                    self.revision += 1;
-                }
+        let Some(held) = self.uploads.get_mut(slot) else { return };
+        let count = held.len();
+        let edit = data.zip(region);
+        held.retain(|Upload { asked, made, view }| {
+            let is_plain = |usage: TextureUse| usage.alpha == AlphaUse::Data;
+            edit.is_some_and(|(data, _)| {
+                [view.texture().width(), view.texture().height()] == [data.width, data.height]
+                    && is_plain(asked.on(data)) == is_plain(*made)
+            })
+        });
+        self.revision += u64::from(held.len() != count);
+        let Some((data, region)) = edit else { return };
+        for (index, Upload { made, view, .. }) in held.iter().enumerate() {
+            if held[..index].iter().all(|earlier| earlier.made != *made) {
+                // Clear texels take their colour from anywhere.
+                let region = (made.alpha == AlphaUse::Data).then_some(region);
+                write(gpu, view.texture(), &fitted(Sampling::of(gpu), data, *made), region);
             }
         }
     }
@@ -139,31 +158,31 @@ impl TextureStore {
     }
 }
 
-pub(crate) fn upload(gpu: &Gpu, data: &TextureData, srgb: bool) -> Result<wgpu::TextureView, Diagnostic> {
-    let (data, most) = (fitted(Sampling::of(gpu), data, srgb), gpu.capabilities().max_texture_side);
-    if data.width.max(data.height) > most {
-        let message = format!(
-            "the texture \"{}\" is {}x{}; this device allows {most} a side",
-            data.name, data.width, data.height
-        );
-        return Err(Diagnostic::warning("texture-too-large", message));
-    }
-    let view = allocate(gpu, &data, srgb);
+pub(crate) fn upload(
+    gpu: &Gpu,
+    data: &TextureData,
+    usage: impl Into<TextureUse>,
+) -> Result<wgpu::TextureView, Diagnostic> {
+    let (usage, sampling) = (usage.into(), Sampling::of(gpu));
+    let data = fitted(sampling, data, usage);
+    sampling.check(&data)?;
+    let view = allocate(gpu, &data, usage.srgb);
     write(gpu, view.texture(), &data, None);
     Ok(view)
 }
 
+/// `data` has been [`fitted`].
 fn allocate(gpu: &Gpu, data: &TextureData, srgb: bool) -> wgpu::TextureView {
     let format = gpu_format(data.format).unwrap_or(F::Rgba8Unorm);
     let format = if srgb { format.add_srgb_suffix() } else { format };
-    let dimension = if data.kind == TextureKind::Cube { TextureViewDimension::Cube } else { TextureViewDimension::D2 };
+    let dimension = match data.kind {
+        TextureKind::Cube => TextureViewDimension::Cube,
+        TextureKind::Array { .. } => TextureViewDimension::D2Array,
+        _ => TextureViewDimension::D2,
+    };
     let usage = if data.levels.is_empty() { TextureUsages::RENDER_ATTACHMENT } else { TextureUsages::COPY_DST };
-    create(gpu, &data.name, extent(data), data.levels.len().max(1) as u32, format, dimension, usage)
-}
-
-fn extent(data: &TextureData) -> wgpu::Extent3d {
-    let depth_or_array_layers = if data.kind == TextureKind::Cube { 6 } else { 1 };
-    wgpu::Extent3d { width: data.width, height: data.height, depth_or_array_layers }
+    let size = wgpu::Extent3d { width: data.width, height: data.height, depth_or_array_layers: data.face_count() };
+    create(gpu, &data.name, size, data.levels.len().max(1) as u32, format, dimension, usage)
 }
 
 fn create(
@@ -185,34 +204,10 @@ fn create(
         usage: usage | TextureUsages::TEXTURE_BINDING,
         view_formats: &[],
     };
-    let texture = gpu.create(|device| device.create_texture(&descriptor));
+    let texture = gpu.create(|device| {
+        partial_blocks::create(device, &descriptor).unwrap_or_else(|| device.create_texture(&descriptor))
+    });
     texture.create_view(&wgpu::TextureViewDescriptor { dimension: Some(shape), ..Default::default() })
-}
-
-/// The texture in a form that this device can sample: decoded if need be, with mips, and no larger than its limit.
-fn fitted(sampling: Sampling, data: &TextureData, srgb: bool) -> Cow<'_, TextureData> {
-    let mut data = Cow::Borrowed(data);
-    let [block_width, block_height] = data.format.block_size();
-    let most = sampling.longest_side;
-    let oversized = data.width.max(data.height) > most;
-    let supported =
-        gpu_format(data.format).is_some_and(|format| sampling.features.contains(format.required_features()));
-    if block_width > 1 && (!supported || oversized || data.width % block_width != 0 || data.height % block_height != 0)
-    {
-        data = Cow::Owned(data.decompressed());
-    }
-    // A chain of its own may end before it is small enough.
-    let is_short =
-        (data.width.max(data.height) >> data.levels.len().saturating_sub(1)) > most && !data.levels.is_empty();
-    if (is_short || data.generate_mips && data.levels.len() == 1) && data.format.block_size() == [1, 1] {
-        data = Cow::Owned(data.with_mips(srgb));
-    }
-    while data.width.max(data.height) > most && data.levels.len() > 1 {
-        let smaller = data.to_mut();
-        smaller.levels.remove(0);
-        (smaller.width, smaller.height) = ((smaller.width / 2).max(1), (smaller.height / 2).max(1));
-    }
-    data
 }
 
 /// `region` narrows the write to the largest level; smaller levels are written whole.
@@ -235,30 +230,4 @@ fn write(gpu: &Gpu, texture: &wgpu::Texture, data: &TextureData, region: Option<
             wgpu::Extent3d { width, height, ..whole },
         );
     }
-}
-
-fn gpu_format(format: TexelFormat) -> Option<F> {
-    use wgpu::AstcBlock::*;
-    Some(match format {
-        TexelFormat::Rgba8 => F::Rgba8Unorm,
-        TexelFormat::Rgba16Float => F::Rgba16Float,
-        TexelFormat::Bc1 => F::Bc1RgbaUnorm,
-        TexelFormat::Bc2 => F::Bc2RgbaUnorm,
-        TexelFormat::Bc3 => F::Bc3RgbaUnorm,
-        TexelFormat::Bc4 => F::Bc4RUnorm,
-        TexelFormat::Bc5 => F::Bc5RgUnorm,
-        TexelFormat::Bc6h => F::Bc6hRgbUfloat,
-        TexelFormat::Bc7 => F::Bc7RgbaUnorm,
-        TexelFormat::Etc2Rgb => F::Etc2Rgb8Unorm,
-        TexelFormat::Etc2RgbA1 => F::Etc2Rgb8A1Unorm,
-        TexelFormat::Etc2Rgba => F::Etc2Rgba8Unorm,
-        TexelFormat::EacR => F::EacR11Unorm,
-        TexelFormat::EacRg => F::EacRg11Unorm,
-        TexelFormat::Astc { block_width, block_height } => {
-            let blocks = [B4x4, B5x4, B5x5, B6x5, B6x6, B8x5, B8x6, B8x8, B10x5, B10x6, B10x8, B10x10, B12x10, B12x12];
-            let mut formats = blocks.into_iter().map(|block| F::Astc { block, channel: wgpu::AstcChannel::Unorm });
-            formats.find(|format| format.block_dimensions() == (block_width.into(), block_height.into()))?
-        }
-        _ => return None,
-    })
 }

@@ -103,7 +103,7 @@ impl<K: Hash + Eq> Atlas<K> {
 
     /// Adds the largest level of a flat image with straight alpha.
     pub fn insert_image(&mut self, frame: &Frame, key: K, image: &TextureData) -> Option<Cell> {
-        let plain = image.format.is_compressed().then(|| image.decompressed());
+        let plain = (image.format != image.format.decompressed()).then(|| image.decompressed());
         let image = plain.as_ref().unwrap_or(image);
         let is_encoded = image.format == TexelFormat::Rgba8;
         let light: [f32; 256] = std::array::from_fn(|byte| self.decode(byte as f32 / 255.0));

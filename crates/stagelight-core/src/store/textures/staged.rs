@@ -1,9 +1,9 @@
 //! A texture that a worker has decoded, on its way to the GPU over several frames.
 
-use stagelight_assets::TextureData;
+use stagelight_assets::{TextureData, TextureKind};
 use stagelight_scene::TextureId;
 
-use super::{Sampling, TextureStore, allocate, fitted};
+use super::{Sampling, TextureStore, TextureUse, Upload, allocate, fitted};
 use crate::Gpu;
 use crate::store::Budget;
 
@@ -22,7 +22,10 @@ pub(crate) fn is_placeholder(data: &TextureData) -> bool {
 }
 
 pub(crate) struct StagedTexture {
-    srgb: bool,
+    asked: TextureUse,
+    made: TextureUse,
+    /// One that the device cannot hold is left for its first use to report.
+    fits: bool,
     /// `None` if the device takes the texture as it is.
     fitted: Option<TextureData>,
     view: Option<wgpu::TextureView>,
@@ -33,17 +36,24 @@ pub(crate) struct StagedTexture {
 }
 
 impl StagedTexture {
-    pub fn new(sampling: Sampling, data: &TextureData, srgb: bool) -> Self {
-        let fitted = fitted(sampling, data, srgb);
+    pub fn new(sampling: Sampling, data: &TextureData, usage: TextureUse) -> Self {
+        // Only the shader knows, but an array is likely to be read as one.
+        let asked = TextureUse { layered: matches!(data.kind, TextureKind::Array { .. }), ..usage };
+        let made = asked.on(data);
+        let fitted = fitted(sampling, data, made);
+        let fits = sampling.check(&fitted).is_ok();
         let bytes = fitted.levels.iter().map(Vec::len).sum();
         let fitted = if let std::borrow::Cow::Owned(own) = fitted { Some(own) } else { None };
-        Self { srgb, fitted, view: None, faces_sent: 0, rows_sent: 0, bytes }
+        Self { asked, made, fits, fitted, view: None, faces_sent: 0, rows_sent: 0, bytes }
     }
 
     /// Writes as much as the budget allows of the texture that this was made from. True once all of it is written.
     pub fn stage(&mut self, gpu: &Gpu, original: &TextureData, budget: &mut Budget) -> bool {
+        if !self.fits {
+            return true;
+        }
         let data = self.fitted.as_ref().unwrap_or(original);
-        let texture = self.view.get_or_insert_with(|| allocate(gpu, data, self.srgb)).texture();
+        let texture = self.view.get_or_insert_with(|| allocate(gpu, data, self.made.srgb)).texture();
         let ([block_width, block_height], faces) = (data.format.block_size(), texture.depth_or_array_layers());
         while self.faces_sent < faces * data.levels.len() as u32 {
             let (mip_level, z) = (self.faces_sent / faces, self.faces_sent % faces);
@@ -72,13 +82,16 @@ impl StagedTexture {
 impl TextureStore {
     /// Makes a wholly written texture the one behind a handle.
     pub fn adopt(&mut self, id: TextureId, texture: StagedTexture) {
-        self.views.resize(self.views.len().max(id.index() + 1), Default::default());
-        self.views[id.index()][usize::from(texture.srgb)] = texture.view;
+        let (StagedTexture { asked, made, view, .. }, held) = (texture, self.uploads_of(id));
+        held.retain(|known| known.asked != asked);
+        let view = held.iter().find(|known| known.made == made).map(|known| known.view.clone()).or(view);
+        held.extend(view.map(|view| Upload { asked, made, view }));
         self.revision += 1;
     }
 
     /// Whether a texture is on the GPU as linear values, and as sRGB.
     pub fn encodings(&self, id: TextureId) -> [bool; 2] {
-        self.views.get(id.index()).map_or([false; 2], |held| held.each_ref().map(Option::is_some))
+        [false, true]
+            .map(|srgb| self.uploads.get(id.index()).into_iter().flatten().any(|known| known.made.srgb == srgb))
     }
 }
