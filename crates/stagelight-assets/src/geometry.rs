@@ -129,6 +129,19 @@ impl MeshData {
         self.morph_targets.iter_mut().for_each(|target| target.tangents.clear());
     }
 
+    /// Keeps only the vertices that the indices use, in the order of their first use. The mesh must be valid.
+    #[doc(hidden)]
+    pub fn drop_unused_vertices(&mut self) {
+        let (mut kept, mut places) = (Vec::new(), vec![None; self.positions.len()]);
+        for index in &mut self.indices {
+            *index = *places[*index as usize].get_or_insert_with(|| {
+                kept.push(*index);
+                kept.len() as u32 - 1
+            });
+        }
+        self.select_vertices(&kept);
+    }
+
     fn is_valid_surface(&self) -> bool {
         self.topology == Topology::Triangles && !self.indices.is_empty() && self.validate().is_ok()
     }

@@ -37,6 +37,8 @@ pub use renderer::{Canvas, PipelineId, Renderer, Target, View, WarmUp};
 pub use settings::{Setting, SettingId, Settings};
 pub use shader::{Flag, Hook};
 pub use stats::{CounterId, Stats};
+#[cfg(feature = "simplify")]
+pub use store::simplified_mesh;
 pub use store::{Resource, SharedId, Table};
 pub use surface::{Surface, SurfaceFrame, SurfaceOptions};
 pub use view::{ViewSlot, Viewpoint};

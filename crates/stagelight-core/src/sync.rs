@@ -73,6 +73,9 @@ impl Mirror {
         self.deforms.1.upload_changed(gpu, scene.deform_rows(), ranges);
 
         frame.adopt_staged();
+        if frame.meshes.has_levels {
+            frame.meshes.layers.update(&frame.scene, &frame.changes, frame.waits);
+        }
         frame.share(self.objects.0, self.objects.1.resource());
         frame.share(self.deforms.0, self.deforms.1.resource());
         frame.share(self.morphs, frame.meshes.morph_table.resource());

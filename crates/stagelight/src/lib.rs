@@ -77,6 +77,8 @@ pub mod capture {
 /// What it takes to write an effect of your own: see [`Feature`](extend::Feature).
 pub mod extend {
     pub use bytemuck;
+    #[cfg(feature = "simplify")]
+    pub use stagelight_core::simplified_mesh;
     pub use stagelight_core::{
         Batch, CounterId, Draw, DrawDesc, DrawPass, Feature, Flag, Frame, Geometry, GeometryDesc, GeometryPass, Hook,
         LitSurfaces, Lowering, Occluder, OtherFeatures, Pass, PassDesc, Registry, Resource, SettingId, SharedId, Table,

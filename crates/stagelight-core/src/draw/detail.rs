@@ -33,10 +33,10 @@ impl Tolerance {
         self.plane
     }
 
-    /// The error that an object's mesh may have, in its own units. A skin's scale is in its joints, so it is found
+    /// The error that an object's mesh may have, in its own units, and no more than `most` metres. A skin's scale is in its joints, so it is found
     /// from `rest_radius`, the radius of the mesh before they move it.
     #[inline]
-    pub fn of_object(&self, scene: &Scene, object: u32, rest_radius: Option<f32>) -> f32 {
+    pub fn of_object(&self, scene: &Scene, object: u32, rest_radius: Option<f32>, most: f32) -> f32 {
         let bounds = scene.object_bounds(object);
         let nearest = Vec3::select(self.plane.truncate().cmpge(Vec3::ZERO), bounds.min, bounds.max);
         let scale = rest_radius.map_or_else(
@@ -46,6 +46,6 @@ impl Tolerance {
             },
             |rest| bounds.radius() / rest,
         );
-        self.plane.dot(nearest.extend(1.0)) / scale
+        self.plane.dot(nearest.extend(1.0)).min(most) / scale
     }
 }

@@ -12,7 +12,7 @@ use stagelight_scene::MeshId;
 pub(crate) use staged::StagedMesh;
 
 use super::Table;
-use super::simplify::{Simplified, Simplifier};
+use super::simplify::{Layers, Simplified, Simplifier};
 use super::vertices::{MeshFormat, morph_entries};
 use crate::Gpu;
 
@@ -93,6 +93,9 @@ pub(crate) struct MeshStore {
     morph_ranges: RangeAllocator<u32>,
     pub morph_table: Table,
     pub simplifier: Simplifier,
+    pub layers: Layers,
+    /// Whether any mesh has had simplified forms.
+    pub has_levels: bool,
     scratch: Vec<u8>,
     /// Changes when a mesh moves or changes its format.
     pub revision: u64,
@@ -108,6 +111,8 @@ impl Default for MeshStore {
             morph_ranges: RangeAllocator::new(0..u32::MAX),
             morph_table: Table::new("morph offsets"),
             simplifier: Simplifier::default(),
+            layers: Layers::default(),
+            has_levels: false,
             scratch: Vec::new(),
             revision: 0,
         }
@@ -170,6 +175,7 @@ impl MeshStore {
                 self.revision += 1;
             }
             if !mesh.simplified.is_empty() {
+                self.has_levels = true;
                 adopted(slot);
             }
             self.meshes[slot] = Some(mesh);

@@ -14,6 +14,8 @@ pub(crate) use budget::Budget;
 pub(crate) use meshes::{MeshStore, StagedMesh};
 pub(crate) use shared::SharedResources;
 pub use shared::{Resource, SharedId};
+#[cfg(feature = "simplify")]
+pub use simplify::simplified_mesh;
 pub(crate) use table::TABLE_WIDTH;
 pub use table::Table;
 pub(crate) use textures::{

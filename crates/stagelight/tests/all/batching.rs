@@ -98,6 +98,47 @@ fn a_dense_mesh_is_drawn_with_fewer_triangles_and_looks_the_same() {
     assert!(differing(&simple, &whole, 12) < 0.01, "{}", differing(&simple, &whole, 12));
 }
 
+/// A green coat 2 mm over a red body, seen from where a quarter of a pixel is 10 mm.
+#[test]
+fn simplifying_leaves_close_layers_in_their_order() {
+    let layer = |radius: f32, segments: u32, color: [u8; 3]| {
+        let mut mesh = shapes::sphere(radius, segments);
+        mesh.colors = vec![Vec3::from(color.map(|part| f32::from(part) / 255.0)).extend(1.0); mesh.positions.len()];
+        mesh
+    };
+    let (body, coat) = (layer(0.5, 128, RED), layer(0.502, 120, GREEN));
+    let mut both = body.clone();
+    both.indices.extend(coat.indices.iter().map(|index| index + body.positions.len() as u32));
+    both.positions.extend(&coat.positions);
+    both.colors.extend(&coat.colors);
+    (both.normals, both.tangents, both.uvs) = Default::default();
+    // A patch of the coat, too small to be simplified itself, on a body that it does not surround.
+    let mut poster = layer(0.502, 120, GREEN);
+    let is_in_front = |corners: &&[u32]| corners.iter().all(|at| poster.positions[*at as usize].z > 0.488);
+    poster.indices = poster.indices.chunks(3).filter(is_in_front).flatten().copied().collect();
+    poster.drop_unused_vertices();
+    assert!(poster.indices.len() < 256 * 3);
+    let wall = layer(0.504, 128, GREEN);
+    poster.colors.fill(body.colors[0]);
+
+    for meshes in [vec![body, coat], vec![both], vec![poster, wall]] {
+        let mut stage = Stage::front();
+        stage.size = [96; 2];
+        for mesh in meshes {
+            stage.place(mesh, unlit([255; 3]), Transform::IDENTITY);
+        }
+        let far = stage.place(shapes::sphere(0.5, 128), unlit(GREEN), Transform::from_translation(Vec3::X * 1.2));
+        let picture = stage.draw();
+        assert_near(at(&picture, 0.5, 0.5), GREEN, 0);
+        assert!(picture.rgba.chunks(4).all(|pixel| pixel[0] == 0));
+        // Its neighbour is as coarse as ever.
+        let canvas = stage.renderer.canvas(stage.size).unwrap();
+        let with = frame(&mut stage, &canvas).triangles;
+        stage.scene().set_visible(far, false).unwrap();
+        assert!(with - frame(&mut stage, &canvas).triangles < 2000);
+    }
+}
+
 #[test]
 fn a_mesh_that_a_shader_bends_or_lights_at_its_vertices_keeps_every_triangle() {
     let mut stage = Stage::front();

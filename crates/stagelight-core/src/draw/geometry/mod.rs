@@ -213,7 +213,7 @@ impl Geometry {
 
     fn add_within(&mut self, frame: &mut Frame, objects: &[Visible], eye: Vec3, tolerance: Tolerance) -> Range<usize> {
         let first = self.batcher.batches.len();
-        self.slots.choose(&frame.scene, objects, tolerance, &mut self.batcher.chosen);
+        self.slots.choose(frame, objects, tolerance, &mut self.batcher.chosen);
         let (batcher, slots) = (&mut self.batcher, &self.slots.slots);
         match self.order {
             DrawOrder::FrontToBack | DrawOrder::BackToFront => {

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use stagelight_scene::Scene;
 use stagelight_scene::render::Visible;
 
+use crate::Frame;
 use crate::draw::Tolerance;
 
 pub(super) const NO_SLOT: u32 = u32::MAX;
@@ -64,7 +64,7 @@ impl Slots {
     }
 
     /// Replaces `chosen` with each object's slot, or `NO_SLOT`.
-    pub fn choose(&self, scene: &Scene, objects: &[Visible], tolerance: Tolerance, chosen: &mut Vec<u32>) {
+    pub fn choose(&self, frame: &Frame, objects: &[Visible], tolerance: Tolerance, chosen: &mut Vec<u32>) {
         chosen.clear();
         chosen.extend(objects.iter().map(|object| self.whole[object.batch as usize]));
         if self.simplified.is_empty() || tolerance.is_zero() {
@@ -73,7 +73,8 @@ impl Slots {
         for (object, slot) in objects.iter().zip(chosen) {
             let (levels, rest_radius) = &self.choices[object.batch as usize];
             if !levels.is_empty() {
-                let allowed = tolerance.of_object(scene, object.object, *rest_radius);
+                let most = frame.meshes.layers.most_error(object.object);
+                let allowed = tolerance.of_object(&frame.scene, object.object, *rest_radius, most);
                 let fitting = self.simplified[levels.start as usize..levels.end as usize]
                     .iter()
                     .rfind(|(error, _)| *error < allowed);

@@ -124,6 +124,7 @@ impl MeshStore {
         self.meshes.resize(self.meshes.len().max(slot + 1), None);
         self.drop_derived(slot);
         self.free(slot);
+        self.has_levels |= mesh.placed.as_ref().is_some_and(|placed| !placed.simplified.is_empty());
         self.meshes[slot] = mesh.placed;
         self.revision += 1;
     }

@@ -1,11 +1,12 @@
-//! Simplifies one mesh, level by level.
+//! Simplifies one mesh, level by level or to a given share.
 
 use glam::Vec3;
 use meshopt::{SimplifyOptions, VertexDataAdapter};
-use stagelight_assets::MeshData;
+use stagelight_assets::{MeshData, Topology};
 use stagelight_scene::Aabb;
 
-use super::{FEWEST_TRIANGLES, Simplified};
+use super::surface::{SurfaceIndex, corners, normal, points};
+use super::{FEWEST_TRIANGLES, GAP_PER_ERROR, Simplified, WIDEST_GAP};
 
 /// A level must have at most this share of the triangles of the one before.
 const LEAST_GAIN: f32 = 0.7;
@@ -17,44 +18,106 @@ const COLOR_WEIGHT: f32 = 0.2;
 const UV_WEIGHT: f32 = 0.25;
 const JOINT_WEIGHT: f32 = 0.03;
 
+/// A mesh, made ready for meshoptimizer.
+struct Source<'a> {
+    positions: VertexDataAdapter<'a>,
+    size: f32,
+    attributes: Vec<f32>,
+    weights: Vec<f32>,
+    /// By vertex: the gap to a layer of the same mesh above or below it, as a share of the size.
+    gaps: Vec<f32>,
+}
+
+impl<'a> Source<'a> {
+    fn new(mesh: &'a MeshData) -> Option<Self> {
+        let positions = VertexDataAdapter::new(bytemuck::cast_slice(&mesh.positions), size_of::<Vec3>(), 0).ok()?;
+        let size = Aabb::from_points(mesh.positions.iter().copied()).half_extents().max_element() * 2.0;
+        let (attributes, weights) = attributes(mesh);
+        Some(Self { positions, size, attributes, weights, gaps: gaps(mesh, size) })
+    }
+
+    /// Down to `count` indices, or as few as stay within the error `allowed`, of which `drift` has been spent already.
+    /// Also returns the whole error. Errors are shares of the size, and those of successive levels are independent.
+    fn reduce(
+        &self,
+        indices: &[u32],
+        count: usize,
+        [allowed, drift]: [f32; 2],
+        options: SimplifyOptions,
+    ) -> (Vec<u32>, f32) {
+        // Triangles whose corners are all locked stay as they are, and so stay in order.
+        let locks: Vec<bool> = self.gaps.iter().map(|gap| *gap < allowed * GAP_PER_ERROR).collect();
+        let mut error = 0.0;
+        let mut indices = meshopt::simplify_with_attributes_and_locks(
+            indices,
+            &self.positions,
+            &self.attributes,
+            &self.weights,
+            size_of_val(&self.weights[..]),
+            &locks,
+            count,
+            (allowed * allowed - drift * drift).sqrt(),
+            options,
+            Some(&mut error),
+        );
+        meshopt::optimize_vertex_cache_in_place(&mut indices, locks.len());
+        (indices, error.hypot(drift))
+    }
+}
+
 pub(super) fn levels(mesh: &MeshData) -> Vec<Simplified> {
-    let Ok(positions) = VertexDataAdapter::new(bytemuck::cast_slice(&mesh.positions), size_of::<Vec3>(), 0) else {
-        return Vec::new();
-    };
-    let size = Aabb::from_points(mesh.positions.iter().copied()).half_extents().max_element() * 2.0;
-    let (attributes, weights) = attributes(mesh);
-    let locks = vec![false; mesh.positions.len()];
+    let Some(source) = Source::new(mesh) else { return Vec::new() };
     let mut levels = Vec::<Simplified>::new();
     for allowed in
         std::iter::successors(Some(ERRORS[0]), |error| Some(error * 2.0)).take_while(|error| *error <= ERRORS[1])
     {
-        let (before, drift) = levels
-            .last()
-            .map_or((&mesh.indices[..mesh.indices.len() / 3 * 3], 0.0), |last| (&last.indices, last.error / size));
+        let whole = (&mesh.indices[..mesh.indices.len() / 3 * 3], 0.0);
+        let (before, drift) = levels.last().map_or(whole, |last| (&last.indices, last.error / source.size));
         if before.len() < FEWEST_TRIANGLES * 3 {
             break;
         }
-        // Borders stay, or gaps would open between the parts of a model. Errors of successive levels are independent.
-        let (options, step) = (SimplifyOptions::LockBorder, (allowed * allowed - drift * drift).sqrt());
-        let (stride, mut error) = (size_of_val(&weights[..]), 0.0);
-        let mut indices = meshopt::simplify_with_attributes_and_locks(
-            before,
-            &positions,
-            &attributes,
-            &weights,
-            stride,
-            &locks,
-            0,
-            step,
-            options,
-            Some(&mut error),
-        );
+        // Borders stay, or gaps would open between the parts of a model.
+        let (indices, error) = source.reduce(before, 0, [allowed, drift], SimplifyOptions::LockBorder);
         if !indices.is_empty() && indices.len() as f32 <= before.len() as f32 * LEAST_GAIN {
-            meshopt::optimize_vertex_cache_in_place(&mut indices, mesh.positions.len());
-            levels.push(Simplified { error: error.hypot(drift) * size, indices });
+            levels.push(Simplified { error: error * source.size, indices });
         }
     }
     levels
+}
+
+/// A mesh with about `share` of the triangles, or more if that would move its surface by over `error` of its size, or
+/// take one of its layers through another. Every vertex is one of the original's, so skins and morphs still fit.
+///
+/// Points, lines and invalid meshes are returned as they are.
+pub fn simplified_mesh(mesh: &MeshData, share: f32, error: f32) -> MeshData {
+    let is_surface = mesh.topology == Topology::Triangles && !mesh.indices.is_empty() && mesh.validate().is_ok();
+    let mut small = mesh.clone();
+    let Some(source) = (is_surface && error >= 0.0).then(|| Source::new(mesh)).flatten() else { return small };
+    let count = (((mesh.indices.len() / 3) as f32 * share.clamp(0.0, 1.0)) as usize * 3).max(3);
+    // Even triangles bend better round a joint.
+    let even = if mesh.joints[0].is_empty() { SimplifyOptions::None } else { SimplifyOptions::Regularize };
+    let (indices, _) = source.reduce(&mesh.indices, count, [error, 0.0], SimplifyOptions::Permissive | even);
+    if !indices.is_empty() {
+        small.indices = indices;
+        small.drop_unused_vertices();
+    }
+    small
+}
+
+fn gaps(mesh: &MeshData, size: f32) -> Vec<f32> {
+    let (index, mut gaps) = (SurfaceIndex::new(mesh), vec![f32::INFINITY; mesh.positions.len()]);
+    for triangle in 0..mesh.indices.len() as u32 / 3 {
+        let own = points(mesh, triangle);
+        let sample = (own.iter().sum::<Vec3>() / 3.0, normal(own));
+        if sample.1 != Vec3::ZERO
+            && let Some((other, gap)) = index.layer_at(mesh, sample, size * WIDEST_GAP, |other| other != triangle)
+        {
+            for vertex in [triangle, other].into_iter().flat_map(|triangle| corners(mesh, triangle)) {
+                gaps[vertex as usize] = gaps[vertex as usize].min(gap / size);
+            }
+        }
+    }
+    gaps
 }
 
 /// Each vertex's numbers besides its position, and the weight of each.

@@ -1,17 +1,29 @@
 //! Coarser index lists for a mesh, made in the background. They use the mesh's own vertices.
 
+mod gaps;
+mod layers;
 #[cfg(feature = "simplify")]
 mod levels;
+mod surface;
 
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 use stagelight_assets::{MeshData, Topology};
 
+pub(crate) use layers::Layers;
 #[cfg(feature = "simplify")]
 use levels::levels;
+#[cfg(feature = "simplify")]
+pub use levels::simplified_mesh;
 
 /// Fewer triangles than this cost less than the extra draw that a level brings.
 const FEWEST_TRIANGLES: usize = 256;
+
+/// Surfaces are layers if they are closer than this share of their size. Any further apart, and they are a few pixels
+/// in all before an error can span the gap.
+const WIDEST_GAP: f32 = 1.0 / 32.0;
+/// Each of two layers may stray by twice its estimated error, towards the other.
+const GAP_PER_ERROR: f32 = 4.0;
 
 /// One coarser form of a mesh.
 pub(super) struct Simplified {

@@ -1,15 +1,12 @@
 //! Levels of detail that are made for the user, and the setting `shader_lod`.
 
-mod simplify;
-
 use rustc_hash::FxHashMap;
 use stagelight_assets::Diagnostic;
-use stagelight_core::{Feature, Frame, Registry, Setting, SettingId};
+use stagelight_core::{Feature, Frame, Registry, Setting, SettingId, simplified_mesh};
 use stagelight_scene::render::Change;
 use stagelight_scene::{LodLevel, MaterialId, MeshId, NodeId, ObjectId, Scene, SceneError};
 
 use crate::shading::characters;
-use simplify::simplified;
 
 /// What `simplify=on` gives each object. A skinned one also gets the far shader.
 const AUTOMATIC: [Level; 2] = [Level::new(0.25, 0.4), Level::new(0.08, 0.12)];
@@ -133,7 +130,7 @@ impl Lod {
 
 fn coarse_mesh(scene: &Scene, (source, recipe): (MeshId, [u32; 2])) -> Result<stagelight_assets::MeshData, SceneError> {
     let [share, error] = recipe.map(f32::from_bits);
-    Ok(simplified(scene.mesh(source)?, share, error))
+    Ok(simplified_mesh(scene.mesh(source)?, share, error))
 }
 
 fn far_form(scene: &Scene, near: MaterialId) -> Result<stagelight_scene::Material, SceneError> {
