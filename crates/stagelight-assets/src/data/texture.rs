@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use glam::Vec3;
+
 /// How texels are stored. Whether 8-bit colour is sRGB is up to the slot that uses the texture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -83,6 +85,9 @@ pub struct TextureData {
     pub levels: Vec<Vec<u8>>,
     /// Whether the renderer makes mip levels when only one is given.
     pub generate_mips: bool,
+    /// The true colours of the largest level's texels that are too bright for half floats, such as a panorama's sun,
+    /// by their index in rising order. In `levels` they are clamped.
+    pub overflow: Vec<(usize, Vec3)>,
     pub(crate) basis: Option<Arc<BasisSource>>,
 }
 

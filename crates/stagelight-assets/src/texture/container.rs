@@ -63,6 +63,13 @@ pub(super) fn orient(mut texture: TextureData, leftwards: bool, upwards: bool) -
         return texture;
     }
     texture = unblocked(texture);
+    let (width, height) = (texture.width as usize, texture.height as usize);
+    for (index, _) in &mut texture.overflow {
+        let (x, y, face) = (*index % width, *index / width % height, *index / (width * height));
+        let (x, y) = (if leftwards { width - 1 - x } else { x }, if upwards { height - 1 - y } else { y });
+        *index = (face * height + y) * width + x;
+    }
+    texture.overflow.sort_unstable_by_key(|(index, _)| *index);
     for level in 0..texture.levels.len() {
         let row_bytes = texture.format.face_bytes([texture.level_size(level)[0], 1]);
         let face_bytes = texture.format.face_bytes(texture.level_size(level));
@@ -96,6 +103,10 @@ pub(super) fn swizzle(texture: TextureData, pattern: &[u8]) -> TextureData {
     }
     let mut texture = unblocked(texture);
     let bytes = texture.format.block_bytes() as usize / 4;
+    for (_, color) in &mut texture.overflow {
+        let choices = [color.x, color.y, color.z, 1.0, 0.0, 1.0];
+        *color = [0, 1, 2].map(|channel| choices[sources[channel]]).into();
+    }
     let one = if texture.format == TexelFormat::Rgba16Float { half_bytes([1.0; 4]) } else { [255; 8] };
     let mut choices = [0; 12];
     choices[5 * bytes..6 * bytes].copy_from_slice(&one[..bytes]);

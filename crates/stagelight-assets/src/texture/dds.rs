@@ -56,6 +56,9 @@ pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnos
         for level in 0..texture.levels.len() {
             let size = texture.level_size(level);
             let face = data.split_off(..stored.face_bytes(size)).ok_or_else(cut_off)?;
+            if level == 0 {
+                texture.overflow.extend(stored.overflow(face, texture.levels[0].len() / 8));
+            }
             texture.levels[level].append(&mut stored.convert(face.to_vec(), size));
         }
     }

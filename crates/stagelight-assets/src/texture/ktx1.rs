@@ -46,6 +46,9 @@ pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnos
         if big_endian && kind != 0 && kind_bytes > 1 {
             texels.chunks_mut(kind_bytes as usize).for_each(<[u8]>::reverse);
         }
+        if level == 0 {
+            texture.overflow = stored.overflow(&texels, 0);
+        }
         texture.levels[level] = stored.convert(texels, size);
     }
 

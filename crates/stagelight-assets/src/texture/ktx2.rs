@@ -81,6 +81,9 @@ fn read_levels(
         if texels.len() < expected {
             return Err(broken(format!("level {level} has {} bytes, not {expected}", texels.len())));
         }
+        if level == 0 {
+            texture.overflow = stored.overflow(&texels, 0);
+        }
         texture.levels[level] = stored.convert(texels, size);
     }
     Ok(if OPAQUE_BC1.contains(&format.value()) { opaque_bc1(texture) } else { texture })

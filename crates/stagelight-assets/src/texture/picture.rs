@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::io::Cursor;
 
+use glam::Vec3;
 use image::metadata::Orientation;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
-use super::stored::half_bytes;
+use super::stored::{half_bytes, overflow};
 use super::{broken, check_size, unsupported};
 use crate::{Diagnostic, Limits, TexelFormat, TextureData};
 
@@ -47,7 +48,8 @@ pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnos
     }
     let floats = picture.into_rgb32f();
     let halves = floats.as_chunks().0.iter().flat_map(|&[r, g, b]| half_bytes([r, g, b, 1.0])).collect();
-    Ok(TextureData { format: TexelFormat::Rgba16Float, ..TextureData::rgba8(width, height, halves) })
+    let overflow = overflow(floats.as_chunks().0.iter().map(|color| Vec3::from(*color)));
+    Ok(TextureData { overflow, format: TexelFormat::Rgba16Float, ..TextureData::rgba8(width, height, halves) })
 }
 
 fn format_of(bytes: &[u8]) -> Result<ImageFormat, Diagnostic> {

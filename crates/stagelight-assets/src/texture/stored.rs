@@ -1,6 +1,6 @@
 //! The texel layouts that DDS and KTX files store, and their conversion to a [`TexelFormat`].
 
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 use half::f16;
 
 use super::blocks::{decode_bc6h, decode_faces};
@@ -64,6 +64,16 @@ impl Stored {
             Self::Rg11b10 | Self::Rgb9e5 => 4,
         };
         (size[0] as usize).saturating_mul(size[1] as usize).saturating_mul(texel_bytes)
+    }
+
+    /// The [`overflow`] of texels that come after `before` others in their level.
+    pub fn overflow(self, bytes: &[u8], before: usize) -> Vec<(usize, Vec3)> {
+        let Self::Floats(channels) = self else { return Vec::new() };
+        let color = |texel: &[[u8; 4]]| {
+            Vec3::from(std::array::from_fn(|at| texel.get(at).copied().map_or(0.0, f32::from_le_bytes)))
+        };
+        let found = overflow(bytes.as_chunks().0.chunks_exact(channels).map(color));
+        found.into_iter().map(|(index, color)| (before + index, color)).collect()
     }
 
     /// Whole faces of this size, in [`Self::format`].
@@ -134,4 +144,12 @@ pub(super) fn half_texel(bytes: &[u8]) -> Vec4 {
 /// An `Rgba16` texel, from 0 to 65535.
 pub(super) fn word_texel(bytes: &[u8]) -> Vec4 {
     Vec4::from_array(std::array::from_fn(|at| u16::from_le_bytes([bytes[2 * at], bytes[2 * at + 1]]).into()))
+}
+
+/// The colours that [`half_bytes`] would clamp, each with its index.
+pub(super) fn overflow(colors: impl Iterator<Item = Vec3>) -> Vec<(usize, Vec3)> {
+    // A sun is a few thousand texels. A picture with more than this is too bright all over.
+    const MOST: usize = 1 << 20;
+    let is_clamped = |color: &Vec3| color.is_finite() && color.max_element() > f16::MAX.to_f32();
+    colors.enumerate().filter(|(_, color)| is_clamped(color)).take(MOST).collect()
 }

@@ -194,6 +194,14 @@ impl TextureData {
 
     /// The same description with other texels.
     pub(super) fn with_levels(&self, format: TexelFormat, levels: Vec<Vec<u8>>) -> Self {
-        Self { name: self.name.clone(), source: self.source.clone(), format, levels, basis: None, ..*self }
+        Self {
+            name: self.name.clone(),
+            source: self.source.clone(),
+            format,
+            levels,
+            overflow: Vec::new(),
+            basis: None,
+            ..*self
+        }
     }
 }

@@ -146,6 +146,21 @@ fn sixteen_bits_survive_reading_and_mips() {
 }
 
 #[test]
+fn light_past_half_floats_is_listed() {
+    let floats = [1.0, 1.0, 1.0, 262_144.0, 131_072.0, 65_536.0_f32];
+    let bytes: Vec<u8> = floats.iter().flat_map(|value| value.to_le_bytes()).collect();
+    for file in [
+        encode(image::Rgb32FImage::from_raw(1, 2, floats.to_vec()).unwrap(), ImageFormat::Hdr),
+        dds10(6, [1, 2], &bytes),
+        ktx2(106, [1, 2], Plain, "KTXorientation\0ru\0", &[&bytes[12..], &bytes[..12]].concat()),
+    ] {
+        let texture = read(file);
+        assert_eq!(texture.overflow, [(1, glam::Vec3::from_slice(&floats[3..]))]);
+        assert_eq!(texture.texel(0, 0, 1).x, 65504.0);
+    }
+}
+
+#[test]
 fn radiance_files_may_have_any_signature_and_orientation() {
     // A picture three wide and two high, numbered from its top left, in the order that each header stores it.
     for (size, order) in [

@@ -47,7 +47,7 @@ fn surface(f: Fragment) -> Surface {
     let dried = turf.rgb * mix(vec3f(1.0), vec3f(1.5, 1.1, 0.9), smoothstep(0.0, 0.6, regions.r));
     color = mix(color, dried, smoothstep(-0.03, 0.03, turf.a - bare));
 
-    let steep = smoothstep(0.75, 0.55, f.normal.y) * step(0.0, f.position.y);
+    let steep = (1.0 - smoothstep(0.55, 0.75, f.normal.y)) * step(0.0, f.position.y);
     color = mix(color * textureSample(tint_map, tint_map_sampler, f.uv).rgb * 1.7, vec3f(0.045, 0.05, 0.065), steep);
     return Surface(color, 1.0, f.normal, 0.0, 1.0, 1.0, vec3f(0.0));
 }
