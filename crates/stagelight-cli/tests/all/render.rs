@@ -29,6 +29,17 @@ fn a_model_with_no_camera_fills_the_picture_whatever_its_size_and_place() {
 }
 
 #[test]
+fn a_good_run_on_a_server_prints_no_error() {
+    let folder = Folder::new();
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_stagelight"));
+    command.arg("render").arg(folder.path("card.gltf")).args(["--size", "8x8", "-o"]).arg(folder.path("out.png"));
+    let output =
+        command.env_remove("XDG_RUNTIME_DIR").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && !said.contains("error"), "{said}");
+}
+
+#[test]
 fn the_files_first_camera_is_used() {
     let (folder, mut model) = (Folder::new(), card());
     model["cameras"] =

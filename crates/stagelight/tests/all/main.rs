@@ -9,6 +9,8 @@ mod batching;
 mod cameras;
 mod debug;
 mod dissect;
+#[cfg(target_os = "linux")]
+mod drivers;
 mod environment;
 mod example_programs;
 mod examples;
@@ -34,4 +36,5 @@ mod problems;
 mod soak;
 mod stock_pipelines;
 mod sun_shadows;
+mod textures;
 mod warm_up;

@@ -13,6 +13,9 @@ use stagelight::{
 pub const DEVICES: [(Backend, Tier); 3] =
     [(Backend::Vulkan, Tier::Auto), (Backend::Gl, Tier::Auto), (Backend::Gl, Tier::Low)];
 
+/// Names the backend, `vulkan` or `gl`, that every stage uses in place of the one that it asks for.
+pub const BACKEND_VARIABLE: &str = "STAGELIGHT_TEST_BACKEND";
+
 pub const BLACK: [u8; 3] = [0; 3];
 pub const RED: [u8; 3] = [255, 0, 0];
 pub const GREEN: [u8; 3] = [0, 255, 0];
@@ -57,6 +60,11 @@ impl Stage {
     pub fn new((backend, tier): (Backend, Tier), fov_y: f32, eye: Transform) -> Self {
         static GL: Mutex<()> = Mutex::new(());
         let gl = (backend == Backend::Gl).then(|| GL.lock().unwrap_or_else(PoisonError::into_inner));
+        let backend = match std::env::var(BACKEND_VARIABLE).as_deref() {
+            Ok("vulkan") if backend != Backend::Noop => Backend::Vulkan,
+            Ok("gl") if backend != Backend::Noop => Backend::Gl,
+            _ => backend,
+        };
         let mut renderer = stagelight::renderer(Gpu::open(backend, tier).unwrap());
         let folder = tempfile::tempdir().unwrap();
         renderer.edit_content(|content| content.add_root(folder.path()));
