@@ -36,6 +36,7 @@ mod instance;
 mod light;
 mod lod;
 mod material;
+mod material_layers;
 mod mesh;
 mod model;
 mod morph;

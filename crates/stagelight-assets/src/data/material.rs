@@ -10,7 +10,8 @@ use crate::{Place, Sampler};
 ///
 /// Its uniforms are `base_color`, `emissive`, `metallic`, `roughness`, `normal_scale` and `occlusion_strength`, with
 /// glTF's defaults. Its textures are `base_color_map`, `metallic_roughness_map`, `normal_map`, `occlusion_map` and
-/// `emissive_map`. The flag `UNLIT` shows the base colour as it is.
+/// `emissive_map`. The flag `UNLIT` shows the base colour as it is. [`MATERIAL_LAYERS`](crate::MATERIAL_LAYERS) lists
+/// the inputs of glTF's extensions.
 pub const PBR_SHADER: &str = "shaders/pbr.wesl";
 
 /// What a surface's alpha means.

@@ -2,12 +2,14 @@
 
 mod animation;
 mod builders;
+mod layers;
 mod material;
 mod mesh;
 mod model;
 mod texture;
 
 pub use animation::*;
+pub use layers::*;
 pub use material::*;
 pub use mesh::*;
 pub use model::*;

@@ -5,9 +5,9 @@ use serde::de::IgnoredAny;
 
 use super::json::{self, Document};
 use super::{Job, Result, broken};
-use crate::{Diagnostic, Place};
+use crate::{Diagnostic, MATERIAL_LAYERS, Place};
 
-/// Each extension that is understood, and whether this build has it.
+/// Each extension that is understood, besides the materials' layers, and whether this build has it.
 const EXTENSIONS: [(&str, bool); 14] = [
     ("EXT_mesh_gpu_instancing", true),
     ("EXT_meshopt_compression", cfg!(feature = "meshopt")),
@@ -145,7 +145,9 @@ fn check_version(doc: &Document) -> Result<()> {
 }
 
 fn check_extensions(job: &Job, doc: &Document) -> Result<()> {
-    let is_missing = |name: &&str| !EXTENSIONS.contains(&(name, true));
+    let is_missing = |name: &&str| {
+        !EXTENSIONS.contains(&(name, true)) && MATERIAL_LAYERS.iter().all(|layer| layer.extension != *name)
+    };
     let required: Vec<&str> = doc.extensions_required.iter().map(String::as_str).filter(is_missing).collect();
     if let Some(first) = required.first() {
         let message = format!("the file requires {}, which is not supported", required.join(" and "));

@@ -215,6 +215,8 @@ objects! {
         emissive: EmissiveStrength,
         #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
         specular_glossiness: Option<SpecularGlossiness>,
+        #[serde(flatten)]
+        others: serde_json::Map<String, serde_json::Value>,
     }
     EmissiveStrength { emissive_strength: Option<f32>, }
     SpecularGlossiness {

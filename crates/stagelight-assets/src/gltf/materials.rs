@@ -4,9 +4,10 @@ use glam::{Affine2, Vec2, Vec3, Vec4};
 
 use super::images::{self, Images};
 use super::json::{self, TextureUse};
+use super::layers::{self, Layers};
 use super::specular_glossiness::Converter;
 use super::{Gltf, Result, broken, keyword, within};
-use crate::{AlphaMode, MaterialData, ModelData, PBR_SHADER, TextureSlot};
+use crate::{AlphaMode, InputKind, MaterialData, ModelData, PBR_SHADER, TextureSlot};
 
 /// The `TEXCOORD_n` attributes that fill a mesh's two sets of coordinates.
 pub(super) type UvSets = [u32; 2];
@@ -32,12 +33,16 @@ impl Reflectance {
 
 /// Fills in the model's materials and textures, and gives the coordinates that each material needs.
 pub(super) fn read(file: &Gltf, model: &mut ModelData) -> Result<Vec<UvSets>> {
-    let uses = file.doc.materials.iter().flat_map(texture_uses).flatten();
+    let materials = file.doc.materials.iter().enumerate();
+    let layers = materials.clone().map(|(index, material)| layers::read(material).map_err(within("material", index)));
+    let layers = layers.collect::<Result<Vec<_>>>()?;
+    let layer_uses = layers.iter().flat_map(|layers| &layers.textures).map(|(_, used)| used);
+    let uses = file.doc.materials.iter().flat_map(texture_uses).flatten().chain(layer_uses);
     let mut images = Images::read(file, uses.map(|texture| texture.index))?;
     let mut converter = Converter::default();
     let mut uv_sets = Vec::new();
-    for (index, material) in file.doc.materials.iter().enumerate() {
-        let material = read_material(file, material, &mut images, &mut converter);
+    for ((index, material), layers) in materials.zip(layers) {
+        let material = read_material(file, material, layers, &mut images, &mut converter);
         let mut material = material.map_err(within("material", index))?;
         uv_sets.push(assign_uv_sets(file, index, &mut material));
         model.materials.push(material);
@@ -61,6 +66,16 @@ pub(super) fn default_material() -> MaterialData {
     assemble(&material, Reflectance::DEFAULT, AlphaMode::Opaque, [None, None, None])
 }
 
+/// The set of coordinates that a mesh's tangents follow, if the material needs tangents.
+pub(super) fn tangent_set(material: &MaterialData) -> Option<u32> {
+    let set_of = |map| material.textures.iter().find(|(name, _)| name == map).map(|(_, slot)| slot.uv_set);
+    let is_anisotropic = material.uniforms.iter().any(|(name, _)| name == "anisotropy");
+    ["normal_map", "clearcoat_normal_map", "anisotropy_map"]
+        .into_iter()
+        .find_map(set_of)
+        .or(is_anisotropic.then_some(0))
+}
+
 /// The colour, reflectance, normal, occlusion and emissive textures.
 fn texture_uses(material: &json::Material) -> [Option<&TextureUse>; 5] {
     let [color, reflectance] = match (&material.extensions.specular_glossiness, &material.pbr_metallic_roughness) {
@@ -75,6 +90,7 @@ fn texture_uses(material: &json::Material) -> [Option<&TextureUse>; 5] {
 fn read_material(
     file: &Gltf,
     material: &json::Material,
+    layers: Layers,
     images: &mut Images,
     converter: &mut Converter,
 ) -> Result<MaterialData> {
@@ -97,7 +113,12 @@ fn read_material(
     let modes = [("OPAQUE", AlphaMode::Opaque), ("MASK", mask), ("BLEND", AlphaMode::Blend)];
     let alpha = keyword(material.alpha_mode.as_deref().unwrap_or("OPAQUE"), "alpha mode", &modes)?;
 
-    let material = assemble(material, reflectance, alpha, others);
+    let mut material = assemble(material, reflectance, alpha, others);
+    material.uniforms.extend(layers.uniforms);
+    for (input, used) in layers.textures {
+        let slot = read_slot(file, images, &used, input.kind == InputKind::ColorMap)?;
+        material.textures.extend(slot.map(|slot| (input.name.into(), slot)));
+    }
     match material.uniforms.iter().find(|(_, value)| !value.is_finite()) {
         Some((name, _)) => Err(broken(format!("its {name} is too large for a float"))),
         None => Ok(material),

@@ -41,20 +41,14 @@ pub(super) fn read(
             model.materials.push(materials::default_material());
         }
         let mut used = [part.material].into_iter().chain(part.variants.iter().map(|&(_, material)| material));
-        let normal_map = used.find_map(|material| {
-            model.materials[material]
-                .textures
-                .iter()
-                .find(|(name, _)| name == "normal_map")
-                .map(|(_, slot)| slot.uv_set)
-        });
+        let tangent_set = used.find_map(|material| materials::tangent_set(&model.materials[material]));
         let sets = uv_sets.get(part.material).copied().unwrap_or([0, 1]);
-        let geometry = Geometry::new(primitive, sets, normal_map.unwrap_or(0));
+        let geometry = Geometry::new(primitive, sets, tangent_set.unwrap_or(0));
         part.mesh = *known.entry(geometry.clone()).or_insert_with(|| {
             surfaces.push(Surface { geometry, mesh, needs_tangents: false });
             surfaces.len() - 1
         });
-        surfaces[part.mesh].needs_tangents |= normal_map.is_some();
+        surfaces[part.mesh].needs_tangents |= tangent_set.is_some();
         parts[mesh].push(part);
     }
 

@@ -8,6 +8,7 @@ mod document;
 mod draco;
 mod images;
 mod json;
+mod layers;
 mod materials;
 mod meshes;
 #[cfg(feature = "meshopt")]

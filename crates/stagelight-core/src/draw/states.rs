@@ -20,6 +20,7 @@ use crate::{Frame, ViewSlot};
 pub(crate) fn material_flags(material: &Material, shaders: &mut Shaders, flags: &mut FlagSet) {
     let mut set = |name: &str| flags.set(shaders.flag(name), true);
     material.flags.iter().for_each(|flag| set(flag));
+    material.layer_flags().for_each(&mut set);
     for (name, slot) in &material.textures {
         set(&format!("HAS_{}", name.to_uppercase()));
         if slot.uv_set != 0 || slot.transform != Affine2::IDENTITY {

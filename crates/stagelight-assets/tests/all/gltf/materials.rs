@@ -50,6 +50,44 @@ fn values_samplers_and_transforms_arrive_by_name() {
 }
 
 #[test]
+fn an_extensions_values_and_textures_arrive_by_name_unless_they_change_nothing() {
+    let mut file = Gltf::quad();
+    let texture = file.texture(&greys(&[7]));
+    let moved = json!({"KHR_texture_transform": {"offset": [0.5, 0]}});
+    file.doc["extensionsRequired"] = json!(["KHR_materials_clearcoat"]);
+    file.material(json!({"extensions": {
+        "KHR_materials_clearcoat": {
+            "clearcoatFactor": 0.5, "clearcoatNormalTexture": {"index": texture, "scale": 2, "extensions": moved},
+        },
+        "KHR_materials_sheen": {"sheenColorFactor": [1, 0.5, 0], "sheenColorTexture": {"index": texture}},
+        "KHR_materials_ior": {"ior": 1.5},
+        "KHR_materials_transmission": {"transmissionFactor": 0},
+    }}));
+    let model = read(&file);
+    let material = &model.materials[0];
+    assert_eq!(["clearcoat", "clearcoat_normal_scale"].map(|name| uniform(material, name).x), [0.5, 2.0]);
+    assert_eq!(uniform(material, "sheen_color"), Vec4::new(1.0, 0.5, 0.0, 0.0));
+    assert!(material.uniforms.iter().all(|(name, _)| name != "ior" && name != "transmission"));
+    let (normal, sheen) = (slot(material, "clearcoat_normal_map"), slot(material, "sheen_color_map"));
+    assert_eq!((normal.srgb, normal.transform.translation.x, sheen.srgb), (Some(false), 0.5, Some(true)));
+    assert_eq!(model.meshes[0].tangents.len(), model.meshes[0].positions.len());
+}
+
+#[test]
+fn an_extensions_value_of_the_wrong_type_or_size_is_refused() {
+    for (sheen, named) in [
+        (json!({"sheenColorFactor": 1}), "sheenColorFactor"),
+        (json!({"sheenColorTexture": {"index": 9}}), "texture 9"),
+        (json!({"sheenRoughnessFactor": 1e300}), "sheen_roughness"),
+    ] {
+        let mut file = Gltf::quad();
+        file.material(json!({"extensions": {"KHR_materials_sheen": sheen}}));
+        let problems = try_read(&file.glb()).unwrap_err();
+        assert!(problems.has("broken-gltf") && problems.to_string().contains(named), "{problems}");
+    }
+}
+
+#[test]
 fn a_later_set_of_coordinates_takes_a_free_place() {
     let mut file = Gltf::quad();
     file.attribute("TEXCOORD_3", F32, &[[0.25_f32, 0.75]; 4]);
