@@ -99,7 +99,7 @@ impl Feature for Overlay {
     }
 
     fn lower(&mut self, command: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
-        let context = Some(command_attributes::text(command, "context")).filter(|named| !named.is_empty());
+        let context = Some(attributes::text(command, "context")).filter(|named| !named.is_empty());
         let context = context.unwrap_or(CONTEXT);
         self.shown.lower(context, lowering);
         if context == CONTEXT {
