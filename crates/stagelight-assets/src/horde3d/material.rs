@@ -1,6 +1,6 @@
 //! Material files.
 
-use glam::Vec4;
+use glam::{Affine2, Vec4};
 use rustc_hash::FxHashSet;
 
 use super::loader::Loader;
@@ -15,7 +15,24 @@ pub(crate) const ELEMENTS: &[(&str, &[&str])] = &[
     ("Material", &["class", "link", "alpha", "alphaCutoff", "doubleSided"]),
     ("Shader", &["source"]),
     ("ShaderFlag", &["name"]),
-    ("Sampler", &["name", "map", "allowCompression", "mipmaps", "sRGB", "wrap", "filter", "uvSet"]),
+    (
+        "Sampler",
+        &[
+            "name",
+            "map",
+            "allowCompression",
+            "mipmaps",
+            "sRGB",
+            "wrap",
+            "filter",
+            "uvSet",
+            "offsetU",
+            "offsetV",
+            "rotation",
+            "scaleU",
+            "scaleV",
+        ],
+    ),
     ("Uniform", &["name", "a", "b", "c", "d"]),
     ("DataBuffer", &["name", "source"]),
 ];
@@ -199,5 +216,10 @@ fn read_slot(attributes: &mut Attributes, mipmaps: bool) -> TextureSlot<usize> {
         Sampler { wrap: [wrap.unwrap_or_default(); 2], magnify: texels, minify: texels, mips: mipmaps.then_some(mips) }
     });
     let srgb = attributes.element().get("sRGB").map(|_| attributes.flag("sRGB", false));
-    TextureSlot { sampler, srgb, uv_set: attributes.count("uvSet", 0, 1), ..TextureSlot::new(0) }
+    let (scale, offset) =
+        (attributes.numbers(["scaleU", "scaleV"], 1.0), attributes.numbers(["offsetU", "offsetV"], 0.0));
+    // As in glTF, the angle is anticlockwise in the image, where v runs down.
+    let angle = -attributes.number("rotation", 0.0).to_radians();
+    let transform = Affine2::from_scale_angle_translation(scale.into(), angle, offset.into());
+    TextureSlot { sampler, srgb, transform, uv_set: attributes.count("uvSet", 0, 1), ..TextureSlot::new(0) }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::{Document, Element};
 use crate::horde3d::{material, particle, scene};
 use crate::pipeline::vocabulary;
-use crate::{Content, Diagnostics};
+use crate::{Content, Diagnostics, MATERIAL_LAYERS};
 
 type Declarations<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
 
@@ -58,6 +58,10 @@ fn the_material_schema_matches_the_reader() {
     assert_eq!(declared(&schema, "xs:element"), table(material::ELEMENTS));
     let types = declared(&schema, "xs:simpleType");
     assert_eq!((&types["wrap"], &types["filter"]), (&words(material::WRAPS), &words(material::FILTERS)));
+    for input in MATERIAL_LAYERS.iter().flat_map(|layer| layer.inputs) {
+        let kind = if input.kind.default_value().is_some() { "uniformName" } else { "textureName" };
+        assert!(types[kind].contains(input.name), "{}", input.name);
+    }
 }
 
 #[test]
