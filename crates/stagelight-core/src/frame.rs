@@ -1,5 +1,6 @@
 //! What features and passes work with while a frame is drawn.
 
+use std::any::Any;
 use std::path::PathBuf;
 
 use glam::Mat4;
@@ -91,6 +92,7 @@ pub struct Frame {
     /// The files that material files which failed to load were looked for in.
     pub(crate) wanted: FxHashSet<PathBuf>,
     pub(crate) scratch: Vec<u8>,
+    blackboard: Vec<Box<dyn Any + Send>>,
     /// While a view is captured: what its geometry passes do, and whether draws are to show only their edges.
     pub(crate) geometry_log: Option<crate::capture::GeometryLog>,
     pub(crate) draws_edges: bool,
@@ -138,6 +140,7 @@ impl Frame {
             loads: Loads::default(),
             wanted: FxHashSet::default(),
             scratch: Vec::new(),
+            blackboard: Vec::new(),
             geometry_log: None,
             draws_edges: false,
         }
@@ -320,8 +323,28 @@ impl Frame {
         }
     }
 
+    /// The one value of this type that features share, if any has made it.
+    pub fn blackboard<T: Any>(&self) -> Option<&T> {
+        self.blackboard.iter().find_map(|value| value.downcast_ref())
+    }
+
+    /// The one value of this type that features share. It starts as its default, and lasts as long as the renderer.
+    pub fn blackboard_mut<T: Any + Send + Default>(&mut self) -> &mut T {
+        if self.blackboard::<T>().is_none() {
+            self.blackboard.push(Box::new(T::default()));
+        }
+        self.blackboard.iter_mut().find_map(|value| value.downcast_mut()).expect("it was added above")
+    }
+
     /// Changes whenever a bind group might.
     pub(crate) fn bindings_revision(&self) -> u64 {
         self.shared.revision + self.textures.revision + self.revisions.programs
+    }
+}
+
+impl crate::Registry<'_> {
+    /// As [`Frame::blackboard_mut`].
+    pub fn blackboard_mut<T: Any + Send + Default>(&mut self) -> &mut T {
+        self.frame.blackboard_mut()
     }
 }

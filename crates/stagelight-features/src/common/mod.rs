@@ -10,3 +10,4 @@ pub(crate) mod instances;
 #[cfg(any(feature = "mobile", feature = "simplify"))]
 pub(crate) mod material_set;
 pub(crate) mod named_file;
+pub mod sun;

@@ -17,7 +17,7 @@ use stagelight_core::{
 };
 
 use crate::common::named_file::NamedFile;
-use crate::lighting::lights::{Sun, ambient_setting};
+use crate::common::sun::{Sun, ambient_setting};
 use crate::post::tone_mapping::background_setting;
 use crate::world::particles::Particles;
 pub use mood::Mood;
@@ -133,13 +133,13 @@ impl Ambience {
     }
 
     /// `Mood` in `stagelight::mood`.
-    fn uniform(&mut self, frame: &Frame, mood: &Mood) -> [Vec4; 14] {
+    fn uniform(&mut self, frame: &mut Frame, mood: &Mood) -> [Vec4; 14] {
         let (moved, at) = &mut self.drift;
         *moved += mood.wind.as_dvec3() * (frame.time() - std::mem::replace(at, frame.time()));
         let clouds = (*moved * CLOUD_SPEED / CLOUD_TILE).fract_gl().as_vec3();
         let (flash, strike) = sky::lightning(frame.time(), mood.strikes);
         self.flash = flash;
-        let to_sun = Sun::of(frame, self.settings[3]).map_or(Vec3::ZERO, |sun| sun.to_light);
+        let to_sun = Sun::of(frame).map_or(Vec3::ZERO, |sun| sun.to_light);
         [
             mood.sun_tint.extend(mood.wetness),
             mood.ambient_tint.extend(mood.cloud_cover),
@@ -162,6 +162,7 @@ impl Ambience {
 impl Feature for Ambience {
     fn register(&mut self, registry: &mut Registry<'_>) {
         shaders!(registry, "mood", "mood_sky");
+        Sun::register(registry);
         let named = |key, about, kind| Setting::words(key, &["none"], about).or_text(kind, |text| !text.is_empty());
         self.settings = [
             named("mood", "The weather and the light: day, evil, storm, or one from the moods file.", "a mood's name"),

@@ -14,7 +14,7 @@ use stagelight_core::{
 };
 
 use crate::common::color::parse_color;
-use crate::lighting::lights::{Sun, ambient_setting};
+use crate::common::sun::{Sun, ambient_setting};
 use crate::post::tone_mapping::{background_setting, exposure_setting};
 use panorama::Panorama;
 
@@ -106,6 +106,7 @@ pub struct Environment {
 impl Feature for Environment {
     fn register(&mut self, registry: &mut Registry<'_>) {
         shaders!(registry, "environment", "sky");
+        Sun::register(registry);
         let about = "A panorama or cube map that lights the scene and is its sky.";
         let environment =
             Setting::words("environment", &["none"], about).or_text("an image file", |path| !path.is_empty());
@@ -156,7 +157,7 @@ impl Feature for Environment {
                 (if radiance > 0.0 { Kind::Uniform } else { Kind::Dark }, Gradient::uniform(Vec3::splat(radiance)))
             }
             (_, _, Some(gradient)) => (Kind::Gradient, gradient),
-            _ => match Sun::of(frame, ambient) {
+            _ => match Sun::of(frame) {
                 Some(Sun { light: None, .. }) => (Kind::Studio, Gradient::uniform(Vec3::ZERO)),
                 Some(sun) => (Kind::Gradient, Gradient::daylight(sun.illuminance.max_element())),
                 None => (Kind::Uniform, Gradient::uniform(Vec3::splat(0.02))),

@@ -5,15 +5,12 @@ mod passes;
 mod selection;
 mod shadows;
 mod sources;
-mod sun;
 mod volumes;
 mod work;
 
 use stagelight_assets::Diagnostic;
 use stagelight_assets::pipeline::{Command, CommandKind};
-use stagelight_core::{
-    CounterId, Feature, Flag, Frame, Geometry, Hook, LitSurfaces, Lowering, Registry, Setting, SettingId, SharedId,
-};
+use stagelight_core::{CounterId, Feature, Flag, Frame, Geometry, Hook, LitSurfaces, Lowering, Registry, SettingId};
 use stagelight_scene::LightId;
 
 use self::clusters::Clusters;
@@ -21,23 +18,18 @@ use self::passes::{Abilities, LightDepth};
 use self::selection::Selection;
 use self::shadows::Shadows;
 use self::sources::Sources;
-pub(crate) use self::sun::{Sun, ambient_setting, light_from_world};
 use self::work::Work;
 use crate::common::attributes::{class, flag, text};
+use crate::common::sun::Sun;
+use crate::visibility::occlusion::light_culling_setting;
 
 /// Each tile has a bit for each light, so memory bounds how many one view can shade.
 const MOST_LIGHTS: usize = 8192;
 
-pub(crate) fn light_culling_setting() -> Setting {
-    Setting::words("light_culling", &["on", "off"], "Off shades and shadows every light in the frustum, hidden or not.")
-}
-
 /// Lights every surface with the scene's lights. `<PrepareLights>` culls them and gives them shadows.
 #[derive(Default)]
 pub struct Lights {
-    ambient: SettingId,
     culling: SettingId,
-    sun_uniform: SharedId,
     /// `SUN`, `LOCAL_LIGHTS` and `AIMED_LIGHTS`.
     flags: [Flag; 3],
     /// The lights in all, in the frustum and shaded.
@@ -110,12 +102,10 @@ impl Feature for Lights {
             "light_culling",
             "light_umbras",
             "light_volumes",
-            "sun",
-            "sun_space"
+            "sun"
         );
-        self.ambient = registry.setting(ambient_setting());
+        Sun::register(registry);
         self.culling = registry.setting(light_culling_setting());
-        self.sun_uniform = registry.shared("sun");
         self.flags = ["SUN", "LOCAL_LIGHTS", "AIMED_LIGHTS"].map(|name| registry.flag(name));
         self.counters = ["lights.total", "lights.in_frustum", "lights.shaded"].map(|name| registry.counter(name));
         self.faces_drawn = registry.counter("shadow_views_drawn");
@@ -156,10 +146,7 @@ impl Feature for Lights {
     }
 
     fn begin_view(&mut self, frame: &mut Frame) {
-        let sun = Sun::of(frame, self.ambient);
-        if let Some(sun) = sun {
-            frame.write_uniform(self.sun_uniform, &[sun.to_light.extend(0.0), sun.illuminance.extend(0.0)]);
-        }
+        let sun = Sun::of(frame);
         (self.sun, self.prepared) = (sun.and_then(|sun| sun.light), false);
         let (census, suns) = (self.sources.census, usize::from(self.sun.is_some()));
         self.has_local = census.all > suns;

@@ -198,7 +198,7 @@ mod tests {
     use glam::Quat;
 
     use super::*;
-    use crate::lighting::lights::light_from_world;
+    use crate::common::sun::light_from_world;
 
     fn camera(eye: Vec3, yaw: f32, pitch: f32) -> Viewpoint {
         let (near, focal) = (0.1, 1.7);

@@ -16,7 +16,8 @@ use stagelight_graph::{Init, TextureDesc};
 use stagelight_scene::CameraId;
 use stagelight_scene::render::Motion;
 
-use crate::lighting::lights::{Sun, ambient_setting, light_from_world, mesh_error_along};
+use crate::common::sun::{Sun, light_from_world};
+use crate::lighting::lights::mesh_error_along;
 use crate::shadows::settings::{shadow_cache_setting, shadows_setting};
 use cache::{Cache, FORMAT};
 use fit::MOST_CASCADES;
@@ -40,7 +41,6 @@ struct Uniform {
 /// The command `<SunShadows/>`, after which surfaces are shadowed from the brightest directional light.
 #[derive(Default)]
 pub struct SunShadows {
-    ambient: SettingId,
     enabled: SettingId,
     cached: SettingId,
     size: SettingId,
@@ -55,7 +55,7 @@ pub struct SunShadows {
 impl Feature for SunShadows {
     fn register(&mut self, registry: &mut Registry<'_>) {
         shaders!(registry, "sun_shadows", "sun_shadow_tiles");
-        self.ambient = registry.setting(ambient_setting());
+        Sun::register(registry);
         self.enabled = registry.setting(shadows_setting());
         self.cached = registry.setting(shadow_cache_setting());
         let about = "Texels along the side of each of the sun's cascades; auto follows the picture, from 1024 to 2048.";
@@ -118,7 +118,7 @@ impl SunShadows {
         let automatic = (frame.size()[0].max(frame.size()[1]) * 5 / 4).next_multiple_of(128).clamp(1024, 2048);
         // A whole number of texels to a tile, and so to a window's step.
         let texels = frame.settings.number(self.size).map_or(automatic, |texels| texels as u32).min(most) / 16 * 16;
-        let sun = Sun::of(frame, self.ambient).filter(|sun| sun.shadows);
+        let sun = Sun::of(frame).filter(|sun| sun.shadows);
         let light_from_world = sun.map_or(cache.light_from_world, |sun| light_from_world(sun.to_light));
         let scene = sun.map_or(stagelight_scene::Aabb::EMPTY, |_| frame.scene.bounds());
         fit::fit(

@@ -11,7 +11,7 @@ use stagelight_scene::render::{Change, Visible};
 use stagelight_scene::{NodeId, ObjectId, Scene};
 
 use crate::common::attributes::{count, number};
-use crate::lighting::lights::ambient_setting;
+use crate::common::sun::Sun;
 use crate::shadows::settings::shadows_setting;
 use passes::Shadow;
 
@@ -71,7 +71,6 @@ struct Layout {
 #[derive(Default)]
 pub struct CharacterShadows {
     enabled: SettingId,
-    ambient: SettingId,
     uniform: SharedId,
     /// The host has named characters.
     named: Flag,
@@ -91,7 +90,7 @@ impl Feature for CharacterShadows {
     fn register(&mut self, registry: &mut Registry<'_>) {
         shaders!(registry, "character_shadows", "character_shadow_blur", "silhouette");
         self.enabled = registry.setting(shadows_setting());
-        self.ambient = registry.setting(ambient_setting());
+        Sun::register(registry);
         self.uniform = registry.shared("character_shadows");
         registry.shared("character_shadow_map");
         (self.named, self.guessed) = (registry.flag("CHARACTERS_NAMED"), registry.flag("CHARACTERS_GUESSED"));

@@ -11,7 +11,7 @@ use stagelight_scene::{Aabb, Scene};
 
 use super::places::{Candidate, Places};
 use super::{Body, CharacterShadows, Layout, MOST_LAYERS};
-use crate::lighting::lights::{Sun, light_from_world};
+use crate::common::sun::{Sun, light_from_world};
 use crate::shading::dissolve::{self, DISSOLVE};
 use crate::shadows::static_map::window::Window;
 
@@ -125,7 +125,7 @@ impl Chooser {
 
     /// Gives out the places, and fits a view to each holder.
     fn choose(&mut self, feature: &mut CharacterShadows, frame: &mut Frame, layout: &Layout) {
-        let to_light = Sun::of(frame, feature.ambient).filter(|sun| sun.shadows).map(|sun| sun.to_light);
+        let to_light = Sun::of(frame).filter(|sun| sun.shadows).map(|sun| sun.to_light);
         self.rank(&feature.bodies, frame, layout, to_light);
         let to_light_space = light_from_world(to_light.unwrap_or(Vec3::Y));
         let mut uniform = Uniform::default();

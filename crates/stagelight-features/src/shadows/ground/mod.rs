@@ -10,7 +10,7 @@ use stagelight_core::{Feature, Flag, Frame, Hook, Lowering, Registry, Resource, 
 use stagelight_scene::{Aabb, SceneError, TextureId};
 
 use crate::common::ground::{self, Area, SceneryWatch, write_look};
-use crate::lighting::lights::{Sun, ambient_setting};
+use crate::common::sun::Sun;
 use crate::shadows::settings::shadows_setting;
 
 /// The command `<DrawGroundShadows/>`, after which the sun's shadows lie on every surface that receives them.
@@ -30,8 +30,7 @@ pub struct GroundShadows {
     scenery: SceneryWatch,
     baked: bake::Baked,
     moving: moving::Moving,
-    /// `ambient` and `shadows`.
-    settings: [SettingId; 2],
+    enabled: SettingId,
     look: SharedId,
     painted_map: (SharedId, Flag),
 }
@@ -47,7 +46,7 @@ impl Default for GroundShadows {
             scenery: SceneryWatch::default(),
             baked: bake::Baked::default(),
             moving: moving::Moving::default(),
-            settings: Default::default(),
+            enabled: Default::default(),
             look: SharedId::default(),
             painted_map: Default::default(),
         }
@@ -71,8 +70,8 @@ impl GroundShadows {
     }
 
     /// The direction to a sun that casts shadows.
-    fn to_light(&self, frame: &Frame) -> Option<Vec3> {
-        Sun::of(frame, self.settings[0]).filter(|sun| sun.shadows).map(|sun| sun.to_light)
+    fn to_light(&self, frame: &mut Frame) -> Option<Vec3> {
+        Sun::of(frame).filter(|sun| sun.shadows).map(|sun| sun.to_light)
     }
 
     /// A NaN or a negative number counts as 0.
@@ -98,7 +97,8 @@ impl Feature for GroundShadows {
         ground::register_shaders(registry);
         shaders!(registry, "ground_shadows", "ground_shadow_contexts", "ground_shadow_blur");
         registry.surface_contexts("shaders/stagelight/ground_shadow_contexts.wesl");
-        self.settings = [ambient_setting(), shadows_setting()].map(|setting| registry.setting(setting));
+        Sun::register(registry);
+        self.enabled = registry.setting(shadows_setting());
         self.look = registry.shared("ground_shadows");
         self.painted_map = (registry.shared("painted_shadows"), registry.flag("PAINTED_SHADOWS"));
         registry.shared("moving_shadows");
@@ -110,7 +110,7 @@ impl Feature for GroundShadows {
     }
 
     fn lower(&mut self, _: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
-        if lowering.setting(self.settings[1]) != "off" {
+        if lowering.setting(self.enabled) != "off" {
             self.baked.lower(lowering);
             moving::lower(lowering);
             lowering.set_flag("GROUND_SHADOWS", true);

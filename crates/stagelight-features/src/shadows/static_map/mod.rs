@@ -15,7 +15,7 @@ use stagelight_core::{
 use stagelight_scene::Aabb;
 use stagelight_scene::render::{CullQuery, Motion, Visible};
 
-use crate::lighting::lights::{Sun, ambient_setting, light_from_world};
+use crate::common::sun::{Sun, light_from_world};
 use crate::shadows::settings::shadows_setting;
 use paint::Paint;
 use window::Window;
@@ -32,7 +32,6 @@ pub struct StaticShadows {
     mode: SettingId,
     shadows: SettingId,
     size: SettingId,
-    ambient: SettingId,
     uniform: SharedId,
     map: SharedId,
     in_use: Flag,
@@ -124,7 +123,7 @@ impl Feature for StaticShadows {
         self.shadows = registry.setting(shadows_setting());
         let about = "Texels along the side of the static shadow map.";
         self.size = registry.setting(Setting::number("static_shadow_size", "2048", 128.0..=8192.0, about));
-        self.ambient = registry.setting(ambient_setting());
+        Sun::register(registry);
         (self.uniform, self.map) = (registry.shared("static_shadow"), registry.shared("static_shadow_map"));
         self.in_use = registry.flag("STATIC_SHADOWS_BAKED");
         self.views_drawn = registry.counter("shadow_views_drawn");
@@ -148,7 +147,7 @@ impl Feature for StaticShadows {
             "auto" => self.region.is_some(),
             mode => mode == "on",
         };
-        let sun = (wanted && frame.settings.is_on(self.shadows)).then(|| Sun::of(frame, self.ambient)).flatten();
+        let sun = (wanted && frame.settings.is_on(self.shadows)).then(|| Sun::of(frame)).flatten();
         match sun.filter(|sun| sun.shadows) {
             Some(sun) => self.follow_scene(frame, sun.to_light),
             None => {

@@ -18,7 +18,6 @@ use stagelight_scene::render::{Change, Visible};
 use self::grid::{DepthGrid, Sides};
 use self::polygons::{Polygon, large_faces};
 use crate::common::attributes::class;
-use crate::lighting::lights::light_culling_setting;
 
 /// An occluder's radius spans at least this share of half the picture's height.
 const LEAST_SIZE: f32 = 0.15;
@@ -26,6 +25,10 @@ const LEAST_SIZE: f32 = 0.15;
 const MOST_POLYGONS: usize = 768;
 /// In a view with more objects than this, so many are tried first, to see whether testing them all would pay.
 const SAMPLES: usize = 32;
+
+pub(crate) fn light_culling_setting() -> Setting {
+    Setting::words("light_culling", &["on", "off"], "Off shades and shadows every light in the frustum, hidden or not.")
+}
 
 /// `<CullHidden>`, which leaves objects that walls hide out of the draws that follow it.
 #[derive(Default)]

@@ -1,11 +1,12 @@
-//! Which light is the sun: the one that gets cascaded shadows, and that the default sky is scaled to.
+//! Which light is the sun: the one that gets the sharpest shadows, and that the default sky is scaled to.
 
 use glam::{Affine3A, Mat3, Vec3};
 use stagelight_assets::LightKind;
-use stagelight_core::{Frame, Setting, SettingId};
+use stagelight_core::{Frame, Registry, Setting, SettingId, SharedId};
 use stagelight_scene::LightId;
 
-pub(crate) fn ambient_setting() -> Setting {
+/// The setting `ambient`: `auto`, or the radiance of a uniform sky.
+pub fn ambient_setting() -> Setting {
     let about =
         "The radiance of a uniform sky. With auto, a scene with no lights gets a studio, and any other a soft sky.";
     Setting::words("ambient", &["auto"], about).or_number(0.0..=1e9)
@@ -19,19 +20,54 @@ pub(crate) fn light_from_world(to_light: Vec3) -> Affine3A {
     Affine3A::from_mat3(Mat3::from_cols(x, to_light.cross(x), to_light).transpose())
 }
 
+/// The brightest directional light or, in a scene that nothing else lights, the studio's key light.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Sun {
-    /// `None` for the studio's key light.
+#[non_exhaustive]
+pub struct Sun {
+    /// `None` if it is not one of the scene's lights.
     pub light: Option<LightId>,
+    /// Unit length.
     pub to_light: Vec3,
     /// Lux.
     pub illuminance: Vec3,
+    /// Whether it casts shadows.
     pub shadows: bool,
 }
 
+/// The sun's entry in the frame's blackboard.
+#[derive(Default)]
+struct Found {
+    ambient: SettingId,
+    uniform: SharedId,
+    /// The number of the frame that `sun` is of.
+    frame: Option<u64>,
+    sun: Option<Sun>,
+}
+
 impl Sun {
-    /// The brightest directional light or, in a scene that nothing else lights, the studio's key light.
-    pub fn of(frame: &Frame, ambient: SettingId) -> Option<Self> {
+    /// Every feature that calls [`of`](Self::of) calls this as it registers.
+    pub fn register(registry: &mut Registry<'_>) {
+        shaders!(registry, "sun_space");
+        let (ambient, uniform) = (registry.setting(ambient_setting()), registry.shared("sun"));
+        *registry.blackboard_mut() = Found { ambient, uniform, ..Found::default() };
+    }
+
+    /// This frame's sun. The first call in a frame finds it, and gives it to shaders as `stagelight::sun_space::sun`.
+    pub fn of(frame: &mut Frame) -> Option<Self> {
+        let now = Some(frame.number());
+        let &mut Found { ambient, uniform, frame: found_in, sun } = frame.blackboard_mut();
+        if found_in == now {
+            return sun;
+        }
+        let sun = Self::find(frame, ambient);
+        if let Some(sun) = sun {
+            frame.write_uniform(uniform, &[sun.to_light.extend(0.0), sun.illuminance.extend(0.0)]);
+        }
+        *frame.blackboard_mut() = Found { ambient, uniform, frame: now, sun };
+        sun
+    }
+
+    fn find(frame: &Frame, ambient: SettingId) -> Option<Self> {
         if frame.scene.light_count() == 0 {
             let panorama =
                 frame.settings.iter().any(|(setting, value)| setting.key() == "environment" && value != "none");
