@@ -47,6 +47,8 @@ pub struct CameraView {
     pub world_from_view: Mat4,
     /// Its inverse.
     pub view_from_world: Mat4,
+    /// What rounding took from the camera's position, which is `eye() + eye_low`. Zero near the origin.
+    pub eye_low: Vec3,
     /// The projection.
     pub clip_from_view: Mat4,
     /// Metres.
@@ -96,7 +98,7 @@ impl CameraView {
         );
         let placement = rigid(&placement);
         let (world_from_view, view_from_world) = (placement.into(), placement.inverse().into());
-        Ok(Self { world_from_view, view_from_world, clip_from_view, near, far, orthographic })
+        Ok(Self { world_from_view, view_from_world, eye_low: Vec3::ZERO, clip_from_view, near, far, orthographic })
     }
 
     /// From the world to clip space.
@@ -117,13 +119,14 @@ impl CameraView {
     /// This view as a chooser of levels of detail, under a key of its own such as the camera's index.
     #[doc(hidden)]
     pub fn lod_view(&self, key: u32) -> LodView {
-        LodView { orthographic: self.orthographic, ..LodView::new(self.eye(), self.clip_from_view.y_axis.y, key) }
+        let Self { orthographic, eye_low, .. } = *self;
+        LodView { orthographic, eye_low, ..LodView::new(self.eye(), self.clip_from_view.y_axis.y, key) }
     }
 
     /// Where a point falls on a picture of `size` pixels, from the top left. It may be outside the picture;
     /// it is `None` behind the camera.
     pub fn world_to_screen(&self, point: Vec3, size: Vec2) -> Option<Vec2> {
-        let in_view = self.view_from_world * point.extend(1.0);
+        let in_view = self.view_from_world.transform_vector3((point - self.eye()) - self.eye_low).extend(1.0);
         let clip = self.clip_from_view * in_view;
         let in_front = -in_view.z > self.near.min(0.0);
         in_front.then(|| (clip.xy() / clip.w * Vec2::new(0.5, -0.5) + 0.5) * size)
@@ -137,7 +140,8 @@ impl CameraView {
             true => (across.extend(-self.near), Vec3::NEG_Z),
             false => (across.extend(-1.0) * self.near, across.extend(-1.0)),
         };
-        Ray::new(self.world_from_view.transform_point3(origin), self.world_from_view.transform_vector3(direction))
+        let origin = self.eye() + (self.world_from_view.transform_vector3(origin) + self.eye_low);
+        Ray::new(origin, self.world_from_view.transform_vector3(direction))
     }
 }
 
@@ -203,7 +207,8 @@ impl Scene {
     /// A camera's matrices, for a picture whose width over height is `aspect`.
     pub fn camera_view(&self, id: CameraId, aspect: f32) -> Result<CameraView> {
         let (node, camera) = self.cameras.get(id)?;
-        CameraView::new(self.world_transform(*node)?, &camera.projection, aspect)
+        let placed = self.tree.current_placement(self.tree.slot(*node)?);
+        Ok(CameraView { eye_low: placed.low.into(), ..CameraView::new(placed.matrix, &camera.projection, aspect)? })
     }
 
     /// Where a point falls on a picture of `size` pixels, from the top left; `None` behind the camera.

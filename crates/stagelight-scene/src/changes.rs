@@ -198,7 +198,7 @@ impl Scene {
     pub fn mark_shadows_changed(&mut self) {
         self.shadow_revision += 1;
         self.all_shadows_revision = self.shadow_revision;
-        let bounds = self.index.bounds();
+        let bounds = if self.index.has_unbounded() { Extent::EVERYWHERE } else { self.index.bounds() };
         if !bounds.is_empty() {
             self.changes.note_caster(bounds, false);
             self.changes.note_caster(bounds, true);

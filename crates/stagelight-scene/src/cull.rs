@@ -127,10 +127,29 @@ impl<'a, F: FnMut(&Aabb) -> bool, const FILTERED: bool> Walk<'a, F, FILTERED> {
         let tests = ((1 << query.planes.planes().len()) - 1) | if query.sphere.is_some() { SPHERE } else { 0 };
         let needed = if query.casters_only { SHOWN | CASTS } else { SHOWN };
         let mut walk = Self { scene, query, planes, needed, keep, out };
-        let still = scene.index.still().iter().filter(|_| query.motion != Motion::MovingOnly);
-        for store in still.chain(scene.index.moving().iter().filter(|_| query.motion != Motion::StaticOnly)) {
-            let top = store.levels.len() - 1;
-            (0..store.levels[top].len()).for_each(|block| walk.visit(store, top, block, tests));
+        for (moving, stores) in [(false, scene.index.still()), (true, scene.index.moving())] {
+            if query.motion == if moving { Motion::StaticOnly } else { Motion::MovingOnly } {
+                continue;
+            }
+            for store in stores {
+                let top = store.levels.len() - 1;
+                (0..store.levels[top].len()).for_each(|block| walk.visit(store, top, block, tests));
+            }
+            let unbounded = scene.index.unbounded(moving);
+            for (&key, &visible) in unbounded.levels[0].iter().flat_map(|block| &block.any).zip(&unbounded.visibles) {
+                if walk.wants(key) {
+                    walk.take(key, visible);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn take(&mut self, key: u64, visible: Visible) {
+        if key & ONE_LEVEL != 0 {
+            self.out.push(visible);
+        } else if let Some(batch) = self.scene.lod_batch(visible.object, self.query.lod.as_ref()) {
+            self.out.push(Visible { batch, ..visible });
         }
     }
 
@@ -174,12 +193,7 @@ impl<'a, F: FnMut(&Aabb) -> bool, const FILTERED: bool> Walk<'a, F, FILTERED> {
             if !self.wants(key) || (FILTERED && !(self.keep)(&block.bounds(lane).into())) {
                 continue;
             }
-            let visible = store.visibles[position * 4 + lane];
-            if key & ONE_LEVEL != 0 {
-                self.out.push(visible);
-            } else if let Some(batch) = self.scene.lod_batch(visible.object, self.query.lod.as_ref()) {
-                self.out.push(Visible { batch, ..visible });
-            }
+            self.take(key, store.visibles[position * 4 + lane]);
         }
     }
 
@@ -220,7 +234,8 @@ impl Scene {
     }
 
     /// As [`cull`](Self::cull), with a test of the caller's own, such as for occlusion. `keep` sees the boxes of
-    /// groups as well as of objects, and refusing a group refuses all that is in it.
+    /// groups as well as of objects, and refusing a group refuses all that is in it. It is not asked about
+    /// an object that a shader may draw anywhere.
     pub fn cull_with(&self, query: &CullQuery, mut keep: impl FnMut(&Aabb) -> bool, out: &mut Vec<Visible>) {
         Walk::<&mut dyn FnMut(&Aabb) -> bool, true>::run(self, query, &mut keep, out);
     }

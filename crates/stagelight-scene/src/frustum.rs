@@ -3,6 +3,7 @@
 use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
 
 use crate::Aabb;
+use crate::placement::FAR;
 
 /// A volume bounded by planes. The default has none, and holds everything.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -17,12 +18,21 @@ impl Frustum {
     pub const MAX_PLANES: usize = 16;
 
     /// What a matrix with reversed depth shows: near is 1 and far is 0. Far may be infinite.
+    /// Far from the origin the planes move outwards by all that rounding may have moved them.
     pub fn from_clip(clip_from_world: Mat4) -> Self {
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_world.row(row));
         let mut frustum = Self::from_planes([w + x, w - x, w + y, w - y, z]);
         let near = frustum.count;
         frustum.push(w - z);
         frustum.near = (frustum.count > near).then_some(near);
+        // The far plane says nothing of where the viewer is.
+        let offsets = [w + x, w - x, w + y, w - y, w - z].map(|plane| (plane.w / plane.xyz().length()).abs());
+        let distance = offsets.into_iter().filter(|offset| offset.is_finite()).fold(0.0, f32::max);
+        if distance > FAR {
+            for plane in &mut frustum.planes[..frustum.count] {
+                plane.w += distance * (8.0 * f32::EPSILON);
+            }
+        }
         frustum
     }
 

@@ -99,6 +99,13 @@ pub(crate) struct Extent {
 
 impl Extent {
     pub const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
+    /// Larger than any world, yet small enough to be projected and squared.
+    pub const EVERYWHERE: Self = Self { min: Vec3A::splat(-1e12), max: Vec3A::splat(1e12) };
+
+    #[inline]
+    pub fn expanded(self, margin: f32) -> Self {
+        if margin == 0.0 { self } else { Self { min: self.min - margin, max: self.max + margin }.finite_or_empty() }
+    }
 
     #[inline]
     pub fn is_empty(self) -> bool {

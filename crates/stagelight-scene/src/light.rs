@@ -1,6 +1,6 @@
 //! Lights on nodes.
 
-use glam::Affine3A;
+use glam::{Affine3A, DVec3};
 use stagelight_assets::{Light, LightKind, Transform};
 
 use crate::changes::Change;
@@ -52,6 +52,11 @@ impl Scene {
     /// The node that a light is on.
     pub fn light_node(&self, id: LightId) -> Result<NodeId> {
         Ok(self.lights.get(id)?.node)
+    }
+
+    /// Where a light is in the world, as exactly as [`world_position_f64`](Self::world_position_f64) gives it.
+    pub fn light_position_f64(&self, id: LightId) -> Result<DVec3> {
+        self.world_position_f64(self.light_node(id)?)
     }
 
     /// The lights on one node.

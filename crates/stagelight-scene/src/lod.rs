@@ -7,6 +7,7 @@ use glam::{Vec3, Vec3A};
 use crate::error::{Result, require};
 use crate::handle::{Handle, NONE};
 use crate::object::EDITED;
+use crate::placement::is_far;
 use crate::{MaterialId, MeshId, NodeId, ObjectId, Objects, Scene};
 
 /// How far past a threshold, as a fraction of it, the size must go before the level changes back.
@@ -39,6 +40,8 @@ impl LodLevel {
 pub struct LodView {
     /// In the world.
     pub eye: Vec3,
+    /// What rounding took from `eye`.
+    pub eye_low: Vec3,
     /// Element (1, 1) of the projection: `1 / tan(fov_y / 2)`, or `2 / height` for an orthographic one.
     pub projection_scale: f32,
     /// Whether size on screen is independent of distance.
@@ -50,7 +53,7 @@ pub struct LodView {
 impl LodView {
     /// A perspective viewer.
     pub fn new(eye: Vec3, projection_scale: f32, key: u32) -> Self {
-        Self { eye, projection_scale, orthographic: false, key }
+        Self { eye, eye_low: Vec3::ZERO, projection_scale, orthographic: false, key }
     }
 }
 
@@ -128,15 +131,21 @@ impl Scene {
         let object = self.objects.entries.at(slot);
         let Some(lod) = &object.lod else { return Some(object.batch) };
         if let Some((origin, near, far)) = lod.range {
-            let origin = self.tree.world[self.tree.slot(origin).unwrap_or(object.node) as usize].translation;
-            if !(near..far).contains(&view.map_or(0.0, |view| origin.distance(view.eye.into()))) {
+            let origin = self.tree.placement(self.tree.slot(origin).unwrap_or(object.node));
+            let distance = |view: &LodView| origin.relative_to(view.eye.into()).translation.distance(view.eye_low.into());
+            if !(near..far).contains(&view.map_or(0.0, distance)) {
                 return None;
             }
         }
         let Some(view) = view.filter(|_| !lod.levels.is_empty()) else { return Some(object.batch) };
-        let (center, radius) =
-            ((object.bounds.min + object.bounds.max) * 0.5, object.bounds.max.distance(object.bounds.min) * 0.5);
-        let distance = if view.orthographic { 1.0 } else { center.distance(Vec3A::from(view.eye)) };
+        let (mut bounds, mut eye) = (object.bounds, Vec3A::from(view.eye));
+        if is_far(eye) {
+            // World bounds are rounded there, and would change size as the object moves.
+            let from_eye = self.object_placement(object).relative_to(eye);
+            (bounds, eye) = (object.posed.transformed(&from_eye).expanded(object.margin), view.eye_low.into());
+        }
+        let (center, radius) = ((bounds.min + bounds.max) * 0.5, bounds.max.distance(bounds.min) * 0.5);
+        let distance = if view.orthographic { 1.0 } else { center.distance(eye) };
         let size = radius * view.projection_scale.abs() / distance;
         let level_at =
             |factor: f32| lod.levels.iter().take_while(|(level, _)| size < level.below * factor).count() as u8;

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use stagelight_assets::{AlphaMode, PBR_SHADER, Place, TextureSlot};
 
 use crate::changes::Change;
+use crate::displacement::check_displacement;
 use crate::error::{Result, SceneError, finite};
 use crate::{MaterialId, Scene, TextureId};
 
@@ -200,6 +201,7 @@ pub(crate) fn check_values<T>(
     textures: &[(String, TextureSlot<T>)],
 ) -> Result {
     finite(uniforms.iter().all(|(_, value)| value.is_finite()), "uniform")?;
+    uniforms.iter().try_for_each(|(name, value)| check_displacement(name, value.x))?;
     finite(!matches!(alpha, AlphaMode::Mask(cutoff) if !cutoff.is_finite()), "alpha cutoff")?;
     finite(textures.iter().all(|(_, slot)| slot.transform.is_finite()), "texture transform")
 }
@@ -214,6 +216,10 @@ pub(crate) struct MaterialEntry {
     linked_by: u32,
     /// Whether [`Scene::edited_materials`] lists it.
     pub edited: bool,
+    /// What the renderer has found of its shader.
+    pub moves_vertices: bool,
+    /// The metres that it, or a material that it links to, states.
+    pub displacement: Option<f32>,
 }
 
 impl Scene {
@@ -225,8 +231,9 @@ impl Scene {
 
     pub(crate) fn insert_material(&mut self, data: Material) -> MaterialId {
         self.count_references(&data, 1);
-        let entry = MaterialEntry { data, users: FxHashSet::default(), holds: 0, linked_by: 0, edited: false };
+        let entry = MaterialEntry { data, users: FxHashSet::default(), holds: 0, linked_by: 0, edited: false, moves_vertices: false, displacement: None };
         let id = self.materials.insert(entry);
+ self.read_displacement(id);
         self.changes.materials.note(id, Change::Added);
         id
     }
@@ -298,6 +305,7 @@ impl Scene {
     pub fn set_uniform(&mut self, id: MaterialId, name: &str, value: impl UniformValue) -> Result {
         let (material, value) = (&mut self.materials.get_mut(id)?.data, value.into_vec4());
         finite(value.is_finite(), "uniform")?;
+        check_displacement(name, value.x)?;
         let before = material.uniform_value(name);
         if before != Some(value) {
             set_named(&mut material.uniforms, name, value);
@@ -315,6 +323,7 @@ impl Scene {
             let follows = |material: &_| self.material_chain(*material).any(|linked| linked == id);
             if let Some(material) = self.materials.id_at(slot).filter(follows) {
                 self.changes.materials.note(material, change);
+ self.read_displacement(material);
                 if change != Change::Values || self.materials[material].data.values_shape_shadows() {
                     self.note_material_shadows(material);
                 }

@@ -187,7 +187,7 @@ impl Scene {
             let object = self.objects.entries.at_mut(user);
             if object.has_shadow && object.moving {
                 object.shadow_revision = self.shadow_revision;
-                self.changes.note_caster(object.bounds, object.moving);
+                self.changes.note_caster(object.cull_bounds(), object.moving);
             }
         }
     }

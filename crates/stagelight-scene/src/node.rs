@@ -1,6 +1,6 @@
 //! Nodes: placement, hierarchy and visibility.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, DVec3, Quat, Vec3};
 use stagelight_assets::Transform;
 
 use crate::changes::Change;
@@ -178,6 +178,12 @@ impl Scene {
     /// From a node's space to the world's. It reflects every edit so far, with no need of an update.
     pub fn world_transform(&self, node: NodeId) -> Result<Affine3A> {
         Ok(self.tree.current_world(self.tree.slot(node)?))
+    }
+
+    /// Where a node is in the world. Thousands of kilometres out, this keeps the millimetres that
+    /// [`world_transform`](Self::world_transform) rounds away.
+    pub fn world_position_f64(&self, node: NodeId) -> Result<DVec3> {
+        Ok(self.tree.current_placement(self.tree.slot(node)?).position())
     }
 
     /// The box round the objects on a node and its descendants, hidden ones too, in their present pose.

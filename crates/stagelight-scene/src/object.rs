@@ -34,6 +34,8 @@ pub(crate) struct Object {
     pub posed: Extent,
     /// In the world, as of the last update.
     pub bounds: Extent,
+    /// Metres by which `bounds` were grown for its shader.
+    pub margin: f32,
     pub node: u32,
     pub mesh: MeshId,
     pub material: MaterialId,
@@ -52,6 +54,8 @@ pub(crate) struct Object {
     pub morphed: bool,
     pub mirrored: bool,
     pub moving: bool,
+    /// Whether its shader may draw it anywhere, so that nothing can cull it.
+    pub unbounded: bool,
 }
 
 impl Object {
@@ -121,6 +125,7 @@ impl Scene {
         let id = self.objects.entries.insert(Object {
             posed: Extent::EMPTY,
             bounds: Extent::EMPTY,
+            margin: 0.0,
             node,
             mesh,
             material,
@@ -136,6 +141,7 @@ impl Scene {
             morphed: false,
             mirrored: false,
             moving: false,
+            unbounded: false,
         });
         let row = ObjectRow {
             world_from_mesh: rows(&Affine3A::IDENTITY),
@@ -169,7 +175,7 @@ impl Scene {
         self.batches.leave(object.batch);
         object.lod.iter().flat_map(|lod| &lod.levels).for_each(|&(_, batch)| self.batches.leave(batch));
         if object.has_shadow {
-            self.changes.note_caster(object.bounds, object.moving);
+            self.changes.note_caster(object.cull_bounds(), object.moving);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use glam::{Affine3A, Vec4};
+use glam::{Affine3A, Vec3A, Vec4};
 
 use crate::Scene;
 use crate::geometry::{Extent, rows};
@@ -28,6 +28,7 @@ struct Job {
     first_extent: usize,
     changed: bool,
     mirrored: bool,
+    anchor: Vec3A,
 }
 
 /// Scratch, kept so that a frame allocates nothing.
@@ -55,6 +56,7 @@ impl Scene {
                 first_extent: 0,
                 changed: false,
                 mirrored: false,
+anchor: Vec3A::ZERO,
             });
         }
         jobs.sort_unstable_by_key(|job| job.first_row);
@@ -88,7 +90,7 @@ impl Scene {
         PALETTE.with_borrow_mut(|palette| {
             for job in jobs {
                 let skin = self.skins.entries.at(job.skin);
-                skin.palette(|node| self.tree.world[node as usize], palette);
+                job.anchor = skin.palette(|node| self.tree.placement(node), palette);
                 for (stored, matrix) in
                     stored[job.first_row - first.first_row..].as_chunks_mut::<3>().0.iter_mut().zip(&*palette)
                 {
@@ -107,7 +109,7 @@ impl Scene {
 
     fn finish_job(&mut self, job: Job, extents: &[Extent]) {
         let skin: &mut SkinEntry = self.skins.entries.at_mut(job.skin);
-        skin.mirrored = job.mirrored;
+        (skin.mirrored, skin.anchor) = (job.mirrored, job.anchor);
         if job.changed {
             self.changes.note_deform(skin.rows());
         }
@@ -121,7 +123,7 @@ impl Scene {
                 // Its weights are among the rows that the threads were writing, so it is measured again here.
                 let weights = self.deform.weights(self.tree.nodes.at(object.node).morph.as_deref());
                 PALETTE.with_borrow_mut(|palette| {
-                    skin.palette(|node| self.tree.world[node as usize], palette);
+                    skin.palette(|node| self.tree.placement(node), palette);
                     object.posed = object.measure(&self.meshes, weights, Some(palette));
                 });
             }

@@ -74,7 +74,7 @@ impl Scene {
                 let pull = |(joint, weight): (usize, f32)| palette[joint].transform_point3(*position) * weight;
                 *position = influences(mesh, vertex).map(pull).sum();
             }
-            *position = placement.transform_point3(*position);
+            *position = placement.matrix.transform_point3(*position);
         }
         Ok(positions)
     }

@@ -19,7 +19,8 @@ use crate::{MaterialId, MeshId, NodeId, ObjectId, Scene};
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 pub struct ObjectRow {
-    /// The rows of a 3x4 matrix, applied after skinning. The identity where a skin places vertices in the world.
+    /// The rows of a 3x4 matrix, applied after skinning. Where a skin places vertices in the world it only adds
+    /// the anchor that the joint matrices are relative to, which is zero near the origin.
     pub world_from_mesh: [Vec4; 3],
     /// Linear RGBA.
     pub tint: Vec4,
@@ -33,8 +34,9 @@ pub struct ObjectRow {
     pub flags: u32,
     /// The object's index.
     pub id: u32,
-    /// Zero.
-    pub _pad: [u32; 4],
+    /// In xyz, what rounding took from the translation: along axis `i` it is `world_from_mesh[i].w + low[i]`.
+    /// Zero near the origin.
+    pub low: Vec4,
 }
 
 impl ObjectRow {

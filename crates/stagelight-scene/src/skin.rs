@@ -3,12 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat4};
+use glam::{Affine3A, Mat4, Vec3A};
 
 use crate::error::{Result, finite, require};
 use crate::geometry::Extent;
 use crate::handle::{Handle, NONE, Pool, SkinId};
 use crate::object::Object;
+use crate::placement::{Placement, is_far};
 use crate::posing::Posing;
 use crate::tree::{CARRIES, ROOT, Tree};
 use crate::{NodeId, ObjectId, Scene};
@@ -57,6 +58,8 @@ pub(crate) struct SkinEntry {
     pub objects: Vec<u32>,
     /// Whether the first joint's matrix has a negative determinant.
     pub mirrored: bool,
+    /// The point of the world that the matrices are relative to, unless they are to a node.
+    pub anchor: Vec3A,
     pub listed: bool,
 }
 
@@ -65,19 +68,32 @@ impl SkinEntry {
         self.offset..self.offset + 3 * self.joints.len() as u32
     }
 
-    /// Fills `palette` with each joint's matrix, given the world matrix of each node.
+    /// Fills `palette` with each joint's matrix, given the placement of each node, and returns the anchor. Far from
+    /// the origin that is a point of the skeleton, so that the matrices stay small.
     #[inline]
-    pub fn palette(&self, world: impl Fn(u32) -> Affine3A, palette: &mut Vec<Affine3A>) {
+    pub fn palette(&self, placement: impl Fn(u32) -> Placement, palette: &mut Vec<Affine3A>) -> Vec3A {
+        // The first joint may be a root that stays at the origin while the body walks away.
+        let reference = self.joints.iter().chain([&self.relative_to]).rfind(|&&node| node != NONE);
+        let position = reference.map(|&node| placement(node).matrix.translation);
+        let anchor = position.filter(|&position| is_far(position)).unwrap_or(Vec3A::ZERO);
+        let unplaced = if self.relative_to == NONE { Placement::at(-anchor).matrix } else { Affine3A::IDENTITY };
         let joints = self.joints.iter().zip(self.inverse_binds.iter());
         palette.clear();
-        palette
-            .extend(joints.map(|(&joint, bind)| if joint == NONE { Affine3A::IDENTITY } else { world(joint) * *bind }));
+        if anchor == Vec3A::ZERO {
+            let matrix = |joint, bind| if joint == NONE { unplaced } else { placement(joint).matrix * bind };
+            palette.extend(joints.map(|(&joint, &bind)| matrix(joint, bind)));
+        } else {
+            let matrix = |joint, bind| if joint == NONE { unplaced } else { placement(joint).relative_to(anchor) * bind };
+            palette.extend(joints.map(|(&joint, &bind)| matrix(joint, bind)));
+        }
         if self.relative_to != NONE {
             // A node scaled to nothing has no inverse.
-            let inverse = Some(world(self.relative_to).inverse()).filter(Affine3A::is_finite).unwrap_or(Affine3A::ZERO);
+            let inverse = placement(self.relative_to).relative_to(anchor).inverse();
+            let inverse = if inverse.is_finite() { inverse } else { Affine3A::ZERO };
             let placed = palette.iter_mut().zip(&self.joints).filter(|(_, joint)| **joint != NONE);
             placed.for_each(|(matrix, _)| *matrix = inverse * *matrix);
         }
+        anchor
     }
 }
 
@@ -148,7 +164,8 @@ impl Scene {
     pub(crate) fn insert_skin(&mut self, joints: Vec<u32>, inverse_binds: Arc<[Affine3A]>, relative_to: u32) -> SkinId {
         let offset = self.deform.reserve(3 * joints.len() as u32);
         let objects = Vec::new();
-        let entry = SkinEntry { joints, inverse_binds, relative_to, offset, objects, mirrored: false, listed: false };
+        let (mirrored, anchor, listed) = (false, Vec3A::ZERO, false);
+ let entry = SkinEntry { joints, inverse_binds, relative_to, offset, objects, mirrored, anchor, listed };
         self.changes.note_deform(entry.rows());
         let id = self.skins.entries.insert(entry);
         for &slot in self.skins.entries[id].joints.iter().chain([&relative_to]).filter(|&&slot| slot != NONE) {
@@ -196,15 +213,24 @@ impl Scene {
         }
     }
 
+    /// What applies to an object after skinning, as of the last update.
+    #[inline]
+    pub(crate) fn object_placement(&self, object: &Object) -> Placement {
+        match object.skin.filter(|_| object.skinned).map(|skin| &self.skins.entries[skin]) {
+            Some(skin) if skin.relative_to == NONE => Placement::at(skin.anchor),
+            _ => self.tree.placement(object.node),
+        }
+    }
+
     /// The matrices that place an object's vertices, reflecting edits that no update has seen.
-    pub(crate) fn current_matrices(&self, object: &Object) -> (Affine3A, Option<Vec<Affine3A>>) {
+    pub(crate) fn current_matrices(&self, object: &Object) -> (Placement, Option<Vec<Affine3A>>) {
         let Some(skin) = object.skin.filter(|_| object.skinned).map(|skin| &self.skins.entries[skin]) else {
-            return (self.tree.current_world(object.node), None);
+            return (self.tree.current_placement(object.node), None);
         };
         let mut palette = Vec::new();
-        skin.palette(|node| self.tree.current_world(node), &mut palette);
+        let anchor = skin.palette(|node| self.tree.current_placement(node), &mut palette);
         let placement =
-            if skin.relative_to == NONE { Affine3A::IDENTITY } else { self.tree.current_world(object.node) };
+            if skin.relative_to == NONE { Placement::at(anchor) } else { self.tree.current_placement(object.node) };
         (placement, Some(palette))
     }
 
@@ -214,7 +240,8 @@ impl Scene {
             return object.bounds;
         }
         let (placement, palette) = self.current_matrices(object);
-        object.measure(&self.meshes, self.weights_at(object.node), palette.as_deref()).transformed(&placement)
+        let posed = object.measure(&self.meshes, self.weights_at(object.node), palette.as_deref());
+        placement.bounds(posed, object.displacement(&self.materials))
     }
 
     /// Whether a node is a joint of some skin.

@@ -8,6 +8,7 @@ use crate::error::{Result, SceneError, finite, require};
 use crate::handle::{AnimatorId, Handle, NONE, Pool, SkinId, put};
 use crate::instance::Instance;
 use crate::morph::Morph;
+use crate::placement::{Placement, is_far};
 use crate::{CameraId, LightId, NodeId};
 
 pub(crate) const ROOT: u32 = 0;
@@ -65,6 +66,18 @@ pub(crate) fn place(parent: &Affine3A, &[translation, q, scale]: &Parts) -> Affi
     let z = mix(sums.yyyy(), differences.xxxx(), diagonal.zzzz()) * scale.z;
     let offset = mix(translation.xxxx(), translation.yyyy(), translation.zzzz());
     Affine3A::from_cols(x, y, z, parent.translation + offset)
+}
+
+/// Whether [`place`] may have lost part of a child's translation to rounding.
+#[inline(always)]
+fn is_rounded(parent: &Affine3A, child: &Affine3A) -> bool {
+    is_far(parent.translation.abs().max(child.translation.abs()))
+}
+
+#[inline(always)]
+fn placement(world: &[Affine3A], low: &[Vec3A], slot: u32) -> Placement {
+    let matrix = world[slot as usize];
+    Placement { matrix, low: if is_far(matrix.translation) { low[slot as usize] } else { Vec3A::ZERO } }
 }
 
 /// What posing and propagation read for every node that they pass.
@@ -143,6 +156,8 @@ pub(crate) struct Tree {
     pub links: Vec<Links>,
     pub local: Vec<Parts>,
     pub world: Vec<Affine3A>,
+    /// The low parts of the world translations. Only those of nodes that are far out are kept up to date.
+    low: Vec<Vec3A>,
     /// Every node that is `DIRTY` and whose parent is not, among others.
     pub dirty: Vec<u32>,
 }
@@ -152,7 +167,8 @@ impl Default for Tree {
         let mut nodes = Pool::default();
         nodes.insert(Node { previous: NONE, last_child: NONE, ..Node::default() });
         let links = vec![Links { parent: NONE, first_child: NONE, next: NONE, flags: 0, skin: NONE, stamp: 0 }];
-        Self { nodes, links, local: vec![Parts::default()], world: vec![Affine3A::IDENTITY], dirty: Vec::new() }
+        let (local, world, low) = (vec![Parts::default()], vec![Affine3A::IDENTITY], vec![Vec3A::ZERO]);
+        Self { nodes, links, local, world, low, dirty: Vec::new() }
     }
 }
 
@@ -185,6 +201,7 @@ impl Tree {
         put(&mut self.links, id.slot(), links);
         put(&mut self.local, id.slot(), parts);
         put(&mut self.world, id.slot(), Affine3A::IDENTITY);
+        put(&mut self.low, id.slot(), Vec3A::ZERO);
         self.link(id.slot(), parent);
         id
     }
@@ -250,7 +267,12 @@ impl Tree {
         loop {
             let node = &mut links[slot as usize];
             node.flags &= !DIRTY;
-            let placed = place(&world[node.parent as usize], &local[slot as usize]);
+            let (parent, parts) = (&world[node.parent as usize], &local[slot as usize]);
+            let mut placed = place(parent, parts);
+            if is_rounded(parent, &placed) {
+                (placed.translation, self.low[slot as usize]) =
+                    placement(world, &self.low, node.parent).split_point(Vec3A::from_vec4(parts[0]));
+            }
             if node.flags & CARRIES != 0 || (node.skin != skin && node.skin != NONE) {
                 return Some((slot, std::mem::replace(&mut world[slot as usize], placed)));
             }
@@ -287,13 +309,33 @@ impl Tree {
         std::iter::successors(first, move |&slot| some(self.links[slot as usize].next))
     }
 
+    /// Where the last update left a node.
+    #[inline]
+    pub fn placement(&self, slot: u32) -> Placement {
+        placement(&self.world, &self.low, slot)
+    }
+
+    /// Where the next update will leave it, to the bit.
+    pub fn current_placement(&self, slot: u32) -> Placement {
+        let is_dirty = |node: &u32| self.links[*node as usize].flags & DIRTY != 0;
+        if self.dirty.is_empty() || !self.ancestry(slot).any(|node| is_dirty(&node)) {
+            return self.placement(slot);
+        }
+        let path: SmallVec<[u32; 64]> = self.ancestry(slot).collect();
+        let mut placed = self.placement(ROOT);
+        for &node in path.iter().rev() {
+            let (parent, parts) = (placed, &self.local[node as usize]);
+            placed = Placement { matrix: place(&parent.matrix, parts), low: Vec3A::ZERO };
+            if is_rounded(&parent.matrix, &placed.matrix) {
+                (placed.matrix.translation, placed.low) = parent.split_point(Vec3A::from_vec4(parts[0]));
+            }
+        }
+        placed
+    }
+
     /// A node's world matrix, whether or not edits have been propagated.
     pub fn current_world(&self, slot: u32) -> Affine3A {
-        if self.dirty.is_empty() || self.ancestry(slot).all(|node| self.links[node as usize].flags & DIRTY == 0) {
-            return self.world[slot as usize];
-        }
-        let local = |node: u32| place(&Affine3A::IDENTITY, &self.local[node as usize]);
-        self.ancestry(slot).fold(Affine3A::IDENTITY, |below, node| local(node) * below)
+        self.current_placement(slot).matrix
     }
 
     pub fn is_visible(&self, slot: u32) -> bool {

@@ -9,6 +9,7 @@ use crate::handle::{Handle, NONE, Pool};
 use crate::index::{Entry, key};
 use crate::mesh::MeshEntry;
 use crate::object::{ANIMATED, DEFORMED, EDITED, Object, RECOLORED, SETTLED};
+use crate::placement::is_far;
 use crate::render::{ObjectRow, Visible};
 use crate::tree::{CARRIES, DIRTY};
 use crate::{MeshId, Scene};
@@ -42,7 +43,7 @@ impl Scene {
                 let object = self.objects.entries.at_mut(slot);
                 object.shadow_revision = self.shadow_revision;
                 if object.has_shadow {
-                    self.changes.note_caster(object.bounds, object.moving);
+                    self.changes.note_caster(object.cull_bounds(), object.moving);
                 }
             }
         }
@@ -90,7 +91,8 @@ impl Scene {
                 touched_skin = links.skin;
                 self.skins.touch(touched_skin);
             }
-            if links.flags & CARRIES != 0 && self.tree.world[slot as usize] != before {
+            // Far out, a move may show only in the low part.
+            if links.flags & CARRIES != 0 && (self.tree.world[slot as usize] != before || is_far(before.translation)) {
                 let node = self.tree.nodes.at(slot);
                 node.objects.iter().for_each(|&object| self.objects.touch(object, 0));
                 node.skins.iter().for_each(|skin| self.skins.touch(skin.slot()));
@@ -101,6 +103,7 @@ impl Scene {
     }
 
     fn refresh_object(&mut self, slot: u32) {
+        let placement = self.object_placement(self.objects.entries.at(slot));
         let (object, row) = (self.objects.entries.at_mut(slot), &mut self.objects.rows[slot as usize]);
         let reasons = std::mem::take(&mut object.pending);
         if reasons == 0 {
@@ -108,24 +111,26 @@ impl Scene {
         }
         let (edited, deformed) = (reasons & EDITED != 0, reasons & DEFORMED != 0);
         let skin = object.skin.filter(|_| object.skinned).map(|skin| &self.skins.entries[skin]);
-        let placement = match skin {
-            Some(skin) if skin.relative_to == NONE => &Affine3A::IDENTITY,
-            _ => &self.tree.world[object.node as usize],
-        };
         if skin.is_none() && (edited || deformed) {
             let morph = object.morphed.then(|| self.tree.nodes.at(object.node).morph.as_deref()).flatten();
             object.posed = object.measure(&self.meshes, self.deform.weights(morph), None);
         }
-        let moved = std::mem::replace(&mut row.world_from_mesh, rows(placement)) != row.world_from_mesh;
+        let before = (row.world_from_mesh, row.low);
+        (row.world_from_mesh, row.low) = (rows(&placement.matrix), placement.low.extend(0.0));
+        let moved = before != (row.world_from_mesh, row.low);
         let recolored = reasons & RECOLORED != 0;
         if moved || edited || recolored {
             self.changes.note_row(slot);
         }
 
-        let (old_bounds, was_moving, had_shadow) = (object.bounds, object.moving, object.has_shadow);
+        let (old_bounds, was_moving, had_shadow) = (object.cull_bounds(), object.moving, object.has_shadow);
+        if edited {
+            object.margin = object.displacement(&self.materials);
+            object.unbounded = object.lacks_bounds(&self.materials);
+        }
         let stirred = object.batch != NONE && (moved || deformed);
         object.moving = reasons & SETTLED == 0 && (was_moving || stirred || reasons & ANIMATED != 0);
-        object.bounds = object.posed.transformed(placement);
+        object.bounds = placement.bounds(object.posed, object.margin);
         let shown = self.tree.is_visible(object.node) && !object.bounds.is_empty();
         object.has_shadow = shown && object.casts_shadows;
         let reshaped = recolored && object.looks().any(|(_, id)| self.materials[id].data.values_shape_shadows());
@@ -134,12 +139,13 @@ impl Scene {
             if had_shadow {
                 self.changes.note_caster(old_bounds, was_moving);
             }
-            if object.has_shadow && (true, object.bounds, object.moving) != (had_shadow, old_bounds, was_moving) {
-                self.changes.note_caster(object.bounds, object.moving);
+            let bounds = object.cull_bounds();
+            if object.has_shadow && (true, bounds, object.moving) != (had_shadow, old_bounds, was_moving) {
+                self.changes.note_caster(bounds, object.moving);
             }
         }
 
-        let mirrored = (placement.matrix3.determinant() < 0.0) != skin.is_some_and(|skin| skin.mirrored);
+        let mirrored = (placement.matrix.matrix3.determinant() < 0.0) != skin.is_some_and(|skin| skin.mirrored);
         if edited || mirrored != object.mirrored {
             object.mirrored = mirrored;
             let (skinned, receives_shadows) = (object.skinned, row.flags & ObjectRow::RECEIVES_SHADOWS != 0);
@@ -155,6 +161,6 @@ impl Scene {
         }
         let key = if shown { key(object.layers, object.casts_shadows, object.lod.is_none()) } else { 0 };
         let visible = Visible { object: slot, batch: object.batch };
-        self.index.set(Entry { bounds: object.bounds, key, visible }, object.moving);
+        self.index.set(Entry { bounds: object.bounds, key, visible }, object.moving, object.unbounded);
     }
 }

@@ -3,6 +3,7 @@
 mod bindings;
 mod compiler;
 mod detail;
+mod displacement;
 mod geometry;
 mod pipelines;
 mod recipe;
@@ -11,6 +12,7 @@ mod single;
 mod states;
 
 pub(crate) use detail::Tolerance;
+pub(crate) use displacement::DisplacementCheck;
 pub use geometry::{Batch, Geometry, GeometryDesc};
 pub(crate) use pipelines::Pipelines;
 pub use pipelines::VertexStream;

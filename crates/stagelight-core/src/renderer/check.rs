@@ -128,6 +128,7 @@ fn unknown_names<'a>(frame: &Frame, material: &'a Material) -> Vec<&'a String> {
     let names = material.uniforms.iter().map(|(name, _)| name).chain(material.textures.iter().map(|(name, _)| name));
     // A material file on a glTF material answers only for the names that it wrote.
     let is_own = |name: &str| material.places.is_empty() || material.places.iter().any(|(own, _)| own == name);
+    let names = names.filter(|name| *name != Material::MAX_DISPLACEMENT);
     names.filter(|name| is_own(name) && !frame.shaders.parameters().any(|known| known == *name)).collect()
 }
 

@@ -96,6 +96,7 @@ impl Renderer {
             frame.advance_loads(None);
         }
         frame.meshes.adopt_simplified(&frame.gpu, frame.waits, |slot| frame.scene.mark_mesh_shadows_changed(slot));
+        self.displacement.run(frame);
         frame.scene.update();
         let previous = std::mem::replace(&mut frame.time, frame.scene.time());
         frame.delta_time = (frame.time - previous).max(0.0) as f32;
@@ -108,6 +109,8 @@ impl Renderer {
                 feature.use_others(&mut crate::OtherFeatures([before, after]), frame);
             }
         }
+        // A feature may have set a flag that turns a vertex hook on.
+        self.displacement.run(frame);
         frame.waits = false;
     }
 

@@ -94,6 +94,7 @@ pub struct Renderer {
     /// What a model shows while it loads, if not the stock shape.
     placeholder: Option<stagelight_assets::ModelData>,
     faults: faults::Faults,
+    displacement: crate::draw::DisplacementCheck,
     /// Changed shaders, clips and features' files that could not be reloaded.
     broken_files: Vec<PathBuf>,
     capture: Option<crate::Capture>,
@@ -132,6 +133,7 @@ impl Renderer {
             snapshot: None,
             clips: Vec::new(),
             placeholder: None,
+            displacement: Default::default(),
             faults: Default::default(),
             broken_files: Vec::new(),
             capture: None,

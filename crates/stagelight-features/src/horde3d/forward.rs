@@ -51,7 +51,7 @@ impl Pass for ForwardLights {
         let everywhere = self.spheres.len() > MOST_TESTED || frame.scene.light_count() == 0;
         self.reached.clear();
         self.reached.extend(frame.visible.iter().filter(|object| {
-            let bounds = frame.scene.object_bounds(object.object);
+            let bounds = frame.scene.cull_bounds(object.object);
             let reaches =
                 |(centre, radius): &(Vec3, f32)| centre.max(bounds.min).min(bounds.max).distance(*centre) <= *radius;
             everywhere || self.spheres.iter().any(reaches)

@@ -2,7 +2,8 @@
 //!
 //! Moving objects are in a flat list. New static ones wait in another until there are enough for a tree, and trees
 //! of like size merge, as the digits of a binary counter carry. An object is therefore sorted only a logarithmic
-//! number of times, and any other edit refits one path of one tree.
+//! number of times, and any other edit refits one path of one tree. Objects that a shader may draw anywhere have
+//! two flat lists of their own, whose boxes no query tests.
 
 mod store;
 
@@ -22,9 +23,11 @@ pub(crate) fn key(layers: u32, casts: bool, one_level: bool) -> u64 {
     u64::from(layers) | SHOWN | if casts { CASTS } else { 0 } | if one_level { ONE_LEVEL } else { 0 }
 }
 
-const MOVING: usize = 0;
-const WAITING: usize = 1;
-const FIRST_TREE: usize = 2;
+const UNBOUNDED_MOVING: usize = 0;
+const UNBOUNDED_STILL: usize = 1;
+const MOVING: usize = 2;
+const WAITING: usize = 3;
+const FIRST_TREE: usize = 4;
 /// Testing this many boxes costs about as much as entering one more tree.
 const MAX_WAITING: usize = 64;
 
@@ -40,7 +43,7 @@ impl Entry {
 }
 
 pub(crate) struct SpatialIndex {
-    /// The two flat lists, then trees from the largest down.
+    /// The flat lists, then trees from the largest down.
     stores: Vec<Store>,
     /// By object: its store and its position there.
     places: Vec<Option<(u16, u32)>>,
@@ -48,32 +51,51 @@ pub(crate) struct SpatialIndex {
 
 impl Default for SpatialIndex {
     fn default() -> Self {
-        Self { stores: vec![Store::default(), Store::default()], places: Vec::new() }
+        Self { stores: (0..FIRST_TREE).map(|_| Store::default()).collect(), places: Vec::new() }
     }
 }
 
 impl SpatialIndex {
     pub fn moving(&self) -> &[Store] {
-        &self.stores[..WAITING]
+        &self.stores[MOVING..WAITING]
     }
 
     pub fn still(&self) -> &[Store] {
         &self.stores[WAITING..]
     }
 
+    pub fn unbounded(&self, moving: bool) -> &Store {
+        &self.stores[if moving { UNBOUNDED_MOVING } else { UNBOUNDED_STILL }]
+    }
+
+    pub fn has_unbounded(&self) -> bool {
+        self.stores[..MOVING].iter().any(|store| store.len() > 0)
+    }
+
+    pub fn entry(&self, object: u32) -> Option<Entry> {
+        let (store, position) = (*self.places.get(object as usize)?)?;
+        Some(self.stores[usize::from(store)].entry(position as usize))
+    }
+
     /// Adds or updates an object's entry.
     #[inline]
-    pub fn set(&mut self, entry: Entry, moving: bool) {
+    pub fn set(&mut self, entry: Entry, moving: bool, unbounded: bool) {
         let object = entry.visible.object;
-        if let Some(&Some((store, position))) = self.places.get(object as usize) {
-            let (in_moving, store) = (usize::from(store) == MOVING, &mut self.stores[usize::from(store)]);
+        let store = match (unbounded, moving) {
+            (true, true) => UNBOUNDED_MOVING,
+            (true, false) => UNBOUNDED_STILL,
+            (false, true) => MOVING,
+            (false, false) => WAITING,
+        };
+        if let Some(&Some((number, position))) = self.places.get(object as usize) {
+            let (number, position) = (usize::from(number), position as usize);
+            let held = &mut self.stores[number];
             // A static object that is somewhere else now would stretch its branch.
-            if in_moving == moving && (moving || store.entry(position as usize).bounds == entry.bounds) {
-                return store.set(position as usize, entry);
+            if number.min(WAITING) == store && (store != WAITING || held.entry(position).bounds == entry.bounds) {
+                return held.set(position, entry);
             }
             self.remove(object);
         }
-        let store = if moving { MOVING } else { WAITING };
         if self.places.len() <= object as usize {
             self.places.resize(object as usize + 1, None);
         }

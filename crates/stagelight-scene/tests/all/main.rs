@@ -6,7 +6,9 @@ mod cameras;
 mod changes;
 mod culling;
 mod deformation;
+mod displacement;
 mod editing;
+mod far_out;
 mod models;
 mod workloads;
 

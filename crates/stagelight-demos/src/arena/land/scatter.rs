@@ -156,7 +156,7 @@ pub(super) fn spawn(scene: &mut Scene, layout: &Layout, random: &mut Random) -> 
     let brushwork = scene.add_texture(ground::brushwork(random).data_map("brushwork", |texel| texel))?;
     let scenery = Material::with_shader("shaders/arena/scenery.wesl");
     let stone = scene.add_material(scenery.clone().named("stone").flag("STONE").texture("brushwork_map", brushwork))?;
-    let leaves = scene.add_material(scenery.named("leaves").flag("LEAVES"))?;
+    let leaves = scene.add_material(scenery.named("leaves").flag("LEAVES").max_displacement(0.06))?;
 
     let seed = random.below(1 << 30);
     let model = |(index, model): (usize, &fn(&mut Random) -> Shape)| {

@@ -103,7 +103,7 @@ impl Pass for Sobel {
         if units().next().is_none() {
             return false;
         }
-        self.rect = ScreenRect::around(frame, units().map(|unit| frame.scene.object_bounds(unit.object)));
+        self.rect = ScreenRect::around(frame, units().map(|unit| frame.scene.cull_bounds(unit.object)));
         inking.share_look(frame, self.size);
         self.draw.plan(frame)
     }

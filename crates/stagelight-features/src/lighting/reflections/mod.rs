@@ -120,7 +120,7 @@ impl Pass for Reflect {
             let frusta: SmallVec<[_; MOST_WINDOWS]> =
                 windows.each().map(|window| mirror.frustum(&frame.camera, window)).collect();
             self.objects.retain(|object| {
-                let bounds = frame.scene.object_bounds(object.object);
+                let bounds = frame.scene.cull_bounds(object.object);
                 frusta.iter().any(|frustum| frustum.intersects_aabb(&bounds))
             });
             // Ripples and the lack of anti-aliasing hide twice the usual error.

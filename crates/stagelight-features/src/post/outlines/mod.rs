@@ -169,7 +169,7 @@ impl Pass for Shapes {
         let reach = (outlines.width.clamp(0.0, 32.0) / REFERENCE_HEIGHT).max(3.0 / size[1] as f32);
         let sigma = [reach * size[1] as f32 / size[0] as f32, reach].map(|reach| reach / 2.0);
         write_look(frame, outlines.look, "SpecialOutlines", [Vec4::new(sigma[0], sigma[1], outlines.brightness, 0.0)]);
-        let boxes = self.objects.iter().map(|visible| frame.scene.object_bounds(visible.object));
+        let boxes = self.objects.iter().map(|visible| frame.scene.cull_bounds(visible.object));
         outlines.shown = Some((ScreenRect::around(frame, boxes), reach));
         true
     }
