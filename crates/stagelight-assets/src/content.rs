@@ -268,15 +268,15 @@ impl Content {
 
     fn search(&self, written: &str, own_folder: Option<&Path>, prefix: &Path) -> Result<Located, Diagnostic> {
         let slashed = written.replace('\\', "/");
-        // Windows would fetch "//host/share" from the network.
-        if slashed.starts_with("//") || slashed.contains("://") {
+        let path = join(prefix, Path::new(&slashed));
+        // Windows would fetch "//host/share" from the network, and "/??/" reaches the same places, and devices.
+        if slashed.starts_with("//") || slashed.contains("://") || path.starts_with("/??") {
             return Err(Diagnostic::error(
                 "remote-path",
                 format!("\"{written}\" is an address, and nothing is fetched"),
             )
             .help("copy the file beside the one that names it, and use a relative path"));
         }
-        let path = join(prefix, Path::new(&slashed));
         let folders: Vec<&Path> = own_folder.into_iter().chain(self.roots.iter().map(PathBuf::as_path)).collect();
         let leaves = path.components().any(|part| !matches!(part, Component::Normal(_)));
         let is_allowed = |candidate: &Path| {

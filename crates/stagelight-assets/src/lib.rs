@@ -2,6 +2,7 @@
 //!
 //! This crate is a part of `stagelight`. Only what that crate re-exports is stable.
 
+mod budget;
 mod content;
 mod data;
 mod diagnostic;

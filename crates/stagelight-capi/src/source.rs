@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use stagelight::ByteSource;
@@ -33,7 +33,7 @@ thread_local! {
 
 /// One spelling for a path on any system: forward slashes, and no `.` parts.
 pub(crate) fn plain(path: &Path) -> String {
-    let parts: std::path::PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
+    let parts: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
     parts.to_string_lossy().replace('\\', "/")
 }
 
@@ -119,5 +119,10 @@ impl ByteSource for Source {
         names.sort_unstable();
         names.dedup();
         names
+    }
+
+    fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        let is_on_disk = !lock(&self.memory).contains_key(&plain(path));
+        self.disk.as_ref().filter(|_| is_on_disk)?.real_path(path)
     }
 }

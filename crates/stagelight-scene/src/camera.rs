@@ -66,6 +66,15 @@ fn rigid(placement: &Affine3A) -> Affine3A {
     Affine3A { matrix3: Mat3A::from_cols(x, z.cross(x), z), translation: placement.translation }
 }
 
+/// Left, right, bottom and top, grown about their middle along one axis to the picture's shape, so that pixels are
+/// square and nothing is cropped.
+fn with_aspect([left, right, bottom, top]: [f32; 4], aspect: f32) -> [f32; 4] {
+    let widening = aspect * ((top - bottom) / (right - left)).abs();
+    let (x, y) =
+        ((right - left) * (widening - 1.0).max(0.0) / 2.0, (top - bottom) * (1.0 / widening - 1.0).max(0.0) / 2.0);
+    [left - x, right + x, bottom - y, top + y]
+}
+
 impl CameraView {
     /// The view through a lens from a placement, for a picture whose width over height is `aspect`.
     pub fn new(placement: Affine3A, projection: &Projection, aspect: f32) -> Result<Self> {
@@ -78,7 +87,7 @@ impl CameraView {
                 ([-top * aspect, top * aspect, -top, top], near, far, false)
             }
             Projection::Frustum { extents, near, far } => (extents, near, far, false),
-            Projection::Orthographic { extents, near, far } => (extents, near, far, true),
+            Projection::Orthographic { extents, near, far } => (with_aspect(extents, aspect), near, far, true),
             _ => return Err(SceneError::Invalid(format!("{projection:?} is not supported"))),
         };
         require!(orthographic || near > 0.0, "a perspective camera's near plane must be above 0, not {near}");

@@ -8,6 +8,7 @@ use crate::camera::check_projection;
 use crate::error::{Result, SceneError, finite, require};
 use crate::light::check_light;
 use crate::material::check_values;
+use crate::merge::hash_texture;
 use crate::mesh::{MeshEntry, check_mesh};
 use crate::texture::check_texture;
 use crate::tree::to_parts;
@@ -18,6 +19,8 @@ pub struct CheckedModel {
     pub(crate) data: ModelData,
     pub(crate) meshes: Vec<MeshEntry>,
     pub(crate) clips: Vec<Clip>,
+    /// By texture; `None` for one that has a file of its own.
+    pub(crate) texture_hashes: Vec<Option<u64>>,
 }
 
 impl CheckedModel {
@@ -26,7 +29,9 @@ impl CheckedModel {
         let clips = check_model(&data)?;
         data.clips.clear();
         let meshes = data.meshes.drain(..).map(MeshEntry::new).collect();
-        Ok(Self { data, meshes, clips })
+        let hash = |texture: &TextureData| texture.source.is_none().then(|| hash_texture(texture));
+        let texture_hashes = data.textures.iter().map(hash).collect();
+        Ok(Self { data, meshes, clips, texture_hashes })
     }
 
     /// Its meshes, as a scene will hold them.

@@ -116,14 +116,18 @@ impl Scene {
         self.tree.slot(origin)?;
         require!(!range.start.is_nan() && !range.end.is_nan(), "a distance range cannot hold a NaN");
         let range = (range.start > 0.0 || range.end < f32::INFINITY).then_some((origin, range.start, range.end));
-        self.each_object(objects.into(), |scene, slot| {
-            let lod = &mut scene.objects.entries.at_mut(slot).lod;
-            if lod.as_ref().and_then(|lod| lod.range) != range {
-                lod.get_or_insert_default().range = range;
-                lod.take_if(|lod| lod.levels.is_empty() && lod.range.is_none());
-                scene.objects.touch(slot, EDITED);
-            }
-        })
+        self.each_object(
+            objects.into(),
+            |all| all.distance_range = range,
+            |scene, slot| {
+                let lod = &mut scene.objects.entries.at_mut(slot).lod;
+                if lod.as_ref().and_then(|lod| lod.range) != range {
+                    lod.get_or_insert_default().range = range;
+                    lod.take_if(|lod| lod.levels.is_empty() && lod.range.is_none());
+                    scene.objects.touch(slot, EDITED);
+                }
+            },
+        )
     }
 
     /// The batch that a viewer draws an object in, if any. With no viewer it is as if from no distance at all.
@@ -132,7 +136,8 @@ impl Scene {
         let Some(lod) = &object.lod else { return Some(object.batch) };
         if let Some((origin, near, far)) = lod.range {
             let origin = self.tree.placement(self.tree.slot(origin).unwrap_or(object.node));
-            let distance = |view: &LodView| origin.relative_to(view.eye.into()).translation.distance(view.eye_low.into());
+            let distance =
+                |view: &LodView| origin.relative_to(view.eye.into()).translation.distance(view.eye_low.into());
             if !(near..far).contains(&view.map_or(0.0, distance)) {
                 return None;
             }

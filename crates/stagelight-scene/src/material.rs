@@ -208,6 +208,8 @@ pub(crate) fn check_values<T>(
 
 pub(crate) struct MaterialEntry {
     pub data: Material,
+    /// What a model's file last said of it.
+    pub from_file: Option<Box<Material>>,
     /// The objects that draw with it, at any level of detail.
     pub users: FxHashSet<u32>,
     /// How many models, lights and attachments hold it.
@@ -222,6 +224,12 @@ pub(crate) struct MaterialEntry {
     pub displacement: Option<f32>,
 }
 
+impl MaterialEntry {
+    pub fn as_read(&self) -> &Material {
+        self.from_file.as_deref().unwrap_or(&self.data)
+    }
+}
+
 impl Scene {
     /// Adds a material.
     pub fn add_material(&mut self, material: Material) -> Result<MaterialId> {
@@ -231,9 +239,18 @@ impl Scene {
 
     pub(crate) fn insert_material(&mut self, data: Material) -> MaterialId {
         self.count_references(&data, 1);
-        let entry = MaterialEntry { data, users: FxHashSet::default(), holds: 0, linked_by: 0, edited: false, moves_vertices: false, displacement: None };
+        let entry = MaterialEntry {
+            data,
+            from_file: None,
+            users: FxHashSet::default(),
+            holds: 0,
+            linked_by: 0,
+            edited: false,
+            moves_vertices: false,
+            displacement: None,
+        };
         let id = self.materials.insert(entry);
- self.read_displacement(id);
+        self.read_displacement(id);
         self.changes.materials.note(id, Change::Added);
         id
     }
@@ -323,7 +340,7 @@ impl Scene {
             let follows = |material: &_| self.material_chain(*material).any(|linked| linked == id);
             if let Some(material) = self.materials.id_at(slot).filter(follows) {
                 self.changes.materials.note(material, change);
- self.read_displacement(material);
+                self.read_displacement(material);
                 if change != Change::Values || self.materials[material].data.values_shape_shadows() {
                     self.note_material_shadows(material);
                 }

@@ -7,7 +7,9 @@ use stagelight_assets::MeshData;
 use crate::changes::Change;
 use crate::error::{Result, SceneError, finite};
 use crate::geometry::Extent;
+use crate::merge::hash_mesh;
 use crate::object::{DEFORMED, EDITED};
+use crate::triangle_bvh::TriangleBvh;
 use crate::{Aabb, MeshId, Scene};
 
 /// The box, in the mesh's space, round the vertices that one joint pulls.
@@ -28,6 +30,9 @@ pub(crate) struct MeshEntry {
     pub users: FxHashSet<u32>,
     /// How many models hold it.
     pub holds: u32,
+    /// Of the data that a model's file gave, once the host has changed that.
+    pub unedited_hash: Option<u64>,
+    pub bvh: TriangleBvh,
     /// Counts changes to `data`.
     revision: u64,
 }
@@ -88,13 +93,23 @@ impl MeshEntry {
             morph_extents,
             users,
             holds: 0,
+            unedited_hash: None,
+            bvh: TriangleBvh::default(),
             revision: 0,
         };
         entry.measure();
         entry
     }
 
+    /// Call it before the host's edit.
+    fn mark_edited(&mut self) {
+        if self.holds > 0 {
+            self.unedited_hash.get_or_insert_with(|| hash_mesh(&self.data));
+        }
+    }
+
     fn measure(&mut self) {
+        self.bvh = TriangleBvh::default();
         let mesh = &self.data;
         let extent = |points: &[Vec3]| Extent::from(Aabb::from_points(points.iter().copied()));
         self.bounds = if mesh.indices.is_empty() { Extent::EMPTY } else { extent(&mesh.positions) };
@@ -177,6 +192,12 @@ impl Scene {
         Some(self.meshes.get(id).ok()?.revision)
     }
 
+    /// Whether the host has changed a model's mesh since its file was last applied.
+    #[doc(hidden)]
+    pub fn is_mesh_edited(&self, id: MeshId) -> bool {
+        self.meshes.get(id).is_ok_and(|entry| entry.unedited_hash.is_some())
+    }
+
     /// Lists the shadows of a mesh's moving objects as out of date, for a renderer that now has simplified forms of the
     /// mesh in this slot. Static objects cast theirs with the whole mesh.
     #[doc(hidden)]
@@ -206,6 +227,7 @@ impl Scene {
     pub fn replace_mesh(&mut self, id: MeshId, mesh: MeshData) -> Result {
         self.meshes.get(id)?;
         check_mesh(&mesh)?;
+        self.meshes[id].mark_edited();
         self.store_mesh(id, MeshEntry::new(mesh));
         Ok(())
     }
@@ -216,7 +238,13 @@ impl Scene {
             return;
         }
         let users = std::mem::take(&mut entry.users);
-        *entry = MeshEntry { users, holds: entry.holds, revision: entry.revision + 1, ..mesh };
+        *entry = MeshEntry {
+            users,
+            holds: entry.holds,
+            unedited_hash: entry.unedited_hash,
+            revision: entry.revision + 1,
+            ..mesh
+        };
         self.changes.meshes.note(id, Change::Replaced);
         for object in entry.users.iter().copied().collect::<Vec<_>>() {
             self.reshape_object(object);
@@ -226,6 +254,7 @@ impl Scene {
     /// Edits a mesh's vertices in place. A position left as NaN or infinity is set to zero, and is an error.
     pub fn update_vertices(&mut self, id: MeshId, edit: impl FnOnce(VerticesMut<'_>)) -> Result {
         let entry = self.meshes.get_mut(id)?;
+        entry.mark_edited();
         let MeshData { positions, normals, tangents, uvs: [uv0, uv1], colors, .. } = &mut entry.data;
         edit(VerticesMut { positions, normals, tangents, uvs: [uv0, uv1], colors });
         let faults = positions.iter_mut().filter(|position| !position.is_finite()).map(std::mem::take).count();

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 use rustc_hash::{FxHashMap, FxHashSet};
-use stagelight_assets::{MaterialData, ModelData, SkinData, TextureSlot};
+use smallvec::SmallVec;
+use stagelight_assets::{ModelData, SkinData};
 
 use crate::checked_model::CheckedModel;
 use crate::error::{Result, SceneError};
 use crate::template_node::TemplateNode;
-use crate::{ClipId, Material, MaterialId, MeshId, ModelId, NodeId, Scene, TextureId};
+use crate::{ClipId, MaterialId, MeshId, ModelId, NodeId, Scene, TextureId};
 
 pub(crate) struct SkinTemplate {
     pub joints: Vec<Option<usize>>,
@@ -27,8 +28,10 @@ pub(crate) struct Template {
     pub skins: Vec<SkinTemplate>,
     pub meshes: Vec<MeshId>,
     pub materials: Vec<MaterialId>,
-    textures: Vec<TextureId>,
-    clips: Vec<ClipId>,
+    pub textures: Vec<TextureId>,
+    /// A texture that is shared keeps the name that its first model gave it.
+    pub texture_names: Vec<String>,
+    pub clips: Vec<ClipId>,
     pub variants: Vec<String>,
 }
 
@@ -37,30 +40,30 @@ pub(crate) struct Model {
     pub instances: FxHashSet<NodeId>,
 }
 
-/// For each new name, the old item of that name and rank.
-fn match_names<'a>(
-    old: impl DoubleEndedIterator<Item = &'a str> + ExactSizeIterator,
-    new: impl Iterator<Item = &'a str>,
-) -> Vec<Option<usize>> {
-    let mut by_name = FxHashMap::<_, Vec<_>>::default();
-    old.enumerate().rev().for_each(|(index, name)| by_name.entry(name).or_default().push(index));
-    new.map(|name| by_name.get_mut(name)?.pop()).collect()
-}
-
-fn to_material(data: MaterialData, textures: &[TextureId]) -> Material {
-    let MaterialData { name, source, shader, class, flags, uniforms, alpha, double_sided, places, .. } = data;
-    let to_slot = |(name, from): (String, TextureSlot<usize>)| {
-        let mut slot = TextureSlot::new(textures[from.texture]);
-        (slot.sampler, slot.srgb, slot.uv_set, slot.transform) = (from.sampler, from.srgb, from.uv_set, from.transform);
-        (name, slot)
-    };
-    let textures = data.textures.into_iter().map(to_slot).collect();
-    Material { name, source, shader, class, flags, uniforms, textures, link: None, alpha, double_sided, places }
+/// For each new node, the old one that it is. Of several with one name, those that stand where they stood are paired
+/// first and the rest by rank, so that deleting one barrel from a file does not shift the others.
+fn match_nodes(old: &[TemplateNode], new: &[TemplateNode]) -> Vec<Option<usize>> {
+    let (mut matches, mut is_taken) = (vec![None; new.len()], vec![false; old.len()]);
+    for by_place in [true, false].into_iter().filter(|_| !old.is_empty()) {
+        let place = |node: &TemplateNode| by_place.then(|| node.transform.translation.to_array().map(f32::to_bits));
+        let mut waiting = FxHashMap::<_, SmallVec<[usize; 1]>>::default();
+        for (index, node) in old.iter().enumerate().rev().filter(|(index, _)| !is_taken[*index]) {
+            waiting.entry((&*node.name, place(node))).or_default().push(index);
+        }
+        for (node, found) in new.iter().zip(&mut matches).filter(|(_, found)| found.is_none()) {
+            *found = waiting.get_mut(&(&*node.name, place(node))).and_then(SmallVec::pop);
+            if let Some(index) = *found {
+                is_taken[index] = true;
+            }
+        }
+    }
+    matches
 }
 
 impl Scene {
     /// Adds a model's resources. Nothing is drawn until it is [instantiated](Self::instantiate).
-    /// A material or texture whose `source` file an earlier model brought is shared with that model.
+    /// A material or texture whose `source` file an earlier model brought is shared with that model, and so is an
+    /// embedded texture whose texels are the same.
     pub fn add_model(&mut self, model: ModelData) -> Result<ModelId> {
         Ok(self.add_checked_model(CheckedModel::new(model)?))
     }
@@ -71,7 +74,8 @@ impl Scene {
         self.models.insert(Model { template, instances: FxHashSet::default() })
     }
 
-    /// Gives a model new data and updates its instances, which keep their root, placement and playback.
+    /// Gives a model new data, and applies to its instances and resources only what differs from the old data. All else
+    /// stays as the host left it, and what the host removed stays removed.
     /// Nodes, resources and clips that keep their names keep their handles. If the data is refused, nothing changes.
     pub fn reload_model(&mut self, id: ModelId, model: ModelData) -> Result {
         self.models.get(id)?;
@@ -85,10 +89,13 @@ impl Scene {
         let new = Arc::new(self.load_template(model, Some(&*old).filter(|_| reloads)));
         self.models[id].template = new.clone();
         let kept = if reloads { &old.nodes[..] } else { &[] };
-        let matches = match_names(kept.iter().map(|n| &*n.name), new.nodes.iter().map(|n| &*n.name));
+        let matches = match_nodes(kept, &new.nodes);
         let mut roots: Vec<_> = self.models[id].instances.iter().copied().collect();
         roots.sort_unstable();
         for root in roots {
+            if !reloads {
+                self.inherit_from_placeholder(root, &old);
+            }
             self.sync_instance(root, &old, &matches)?;
         }
         self.release_template(&old);
@@ -108,89 +115,18 @@ impl Scene {
     }
 
     fn load_template(&mut self, model: CheckedModel, old: Option<&Template>) -> Template {
-        let CheckedModel { data, meshes, clips } = model;
+        let CheckedModel { data, meshes, clips, texture_hashes } = model;
         let (reloading, nothing) = (old.is_some(), Template::default());
         let old = old.unwrap_or(&nothing);
         let ModelData { name, sources, nodes, materials, textures, skins, variants, .. } = data;
         let nodes = nodes.into_iter().map(TemplateNode::new).collect();
         let mut new = Template { name, sources, nodes, variants, ..Template::default() };
-
-        let matches =
-            match_names(old.meshes.iter().map(|&id| &*self.meshes[id].data.name), meshes.iter().map(|m| &*m.data.name));
-        for (mesh, earlier) in meshes.into_iter().zip(matches) {
-            let id = match earlier.map(|index| old.meshes[index]) {
-                Some(id) => {
-                    self.store_mesh(id, mesh);
-                    id
-                }
-                None => self.insert_mesh(mesh),
-            };
-            self.meshes[id].holds += 1;
-            new.meshes.push(id);
-        }
-
-        let old_names = old.textures.iter().map(|&id| &*self.textures[id].data.name);
-        let matches = match_names(old_names, textures.iter().map(|texture| &*texture.name));
-        for (texture, earlier) in textures.into_iter().zip(matches) {
-            let source = texture.source.clone();
-            let own = earlier.map(|index| old.textures[index]).filter(|&id| self.textures[id].data.source.is_none());
-            let id = match source.as_ref().map_or(own, |source| self.shared_textures.get(source).copied()) {
-                Some(id) if reloading => {
-                    self.store_texture(id, texture);
-                    id
-                }
-                Some(id) => id,
-                None => self.insert_texture(texture),
-            };
-            self.shared_textures.extend(source.map(|source| (source, id)));
-            self.textures[id].holds += 1;
-            new.textures.push(id);
-        }
-
+        self.load_meshes(meshes, old, &mut new);
+        self.load_textures(textures.into_iter().zip(texture_hashes).collect(), reloading, old, &mut new);
         self.load_materials(materials, reloading, old, &mut new);
-
-        let matches = match_names(old.clips.iter().map(|&id| &*self.clips[id].name), clips.iter().map(|c| &*c.name));
-        for (clip, earlier) in clips.into_iter().zip(matches) {
-            let id = match earlier.map(|index| old.clips[index]) {
-                Some(id) => {
-                    self.clips[id].holds = std::mem::replace(&mut self.clips[id], clip).holds;
-                    id
-                }
-                None => self.clips.insert(clip),
-            };
-            self.clips[id].holds += 1;
-            new.clips.push(id);
-        }
-
+        self.load_clips(clips, old, &mut new);
         self.load_skins(skins, &mut new);
         new
-    }
-
-    fn load_materials(&mut self, materials: Vec<MaterialData>, reloading: bool, old: &Template, new: &mut Template) {
-        let old_names = old.materials.iter().map(|&id| &*self.materials[id].data.name);
-        let matches = match_names(old_names, materials.iter().map(|material| &*material.name));
-        let mut links = Vec::new();
-        for (data, earlier) in materials.into_iter().zip(matches) {
-            let (source, link) = (data.source.clone(), data.link);
-            let own = earlier.map(|index| old.materials[index]).filter(|&id| self.materials[id].data.source.is_none());
-            let known = source.as_ref().map_or(own, |source| self.shared_materials.get(source).copied());
-            let id = match known {
-                Some(id) if reloading => {
-                    self.store_material(id, to_material(data, &new.textures));
-                    id
-                }
-                Some(id) => id,
-                None => self.insert_material(to_material(data, &new.textures)),
-            };
-            links.extend(link.filter(|_| reloading || known.is_none()).map(|link| (id, link)));
-            self.shared_materials.extend(source.map(|source| (source, id)));
-            self.materials[id].holds += 1;
-            new.materials.push(id);
-        }
-        for (id, link) in links {
-            // A link that would close a ring is refused and left out, so every chain has an end.
-            self.edit_material(id, |material| material.link = Some(new.materials[link])).ok();
-        }
     }
 
     fn load_skins(&self, skins: Vec<SkinData>, new: &mut Template) {
@@ -233,6 +169,7 @@ impl Scene {
         }
         for &id in &template.textures {
             self.textures[id].holds -= 1;
+            self.textures[id].models -= 1;
             self.remove_texture(id).ok();
         }
     }

@@ -6,6 +6,7 @@ use stagelight_assets::Transform;
 use crate::error::{Result, finite};
 use crate::geometry::{Extent, rows};
 use crate::handle::{Handle, NONE, Pool, SkinId, put};
+use crate::instance::Inherited;
 use crate::lod::Lod;
 use crate::render::ObjectRow;
 use crate::tree::CARRIES;
@@ -72,11 +73,14 @@ pub(crate) struct ObjectTable {
     pub rows: Vec<ObjectRow>,
     /// Every object with something pending, and some that have since been removed.
     pub pending: Vec<u32>,
+    /// Counts calls to `touch`.
+    pub edits: u64,
 }
 
 impl ObjectTable {
     #[inline]
     pub fn touch(&mut self, object: u32, reasons: u8) {
+        self.edits += 1;
         let pending = &mut self.entries.at_mut(object).pending;
         if *pending == 0 {
             self.pending.push(object);
@@ -91,7 +95,8 @@ impl ObjectTable {
 pub enum Objects {
     /// One object.
     One(ObjectId),
-    /// Every object that is now on a node or its descendants.
+    /// Every object on a node or its descendants. Objects that an instance among them gains later, as its model arrives
+    /// or is reloaded, take the same values.
     Under(NodeId),
 }
 
@@ -221,7 +226,13 @@ impl Scene {
         self.objects.touch(slot, EDITED);
     }
 
-    pub(crate) fn each_object(&mut self, objects: Objects, mut visit: impl FnMut(&mut Self, u32)) -> Result {
+    /// Visits objects, and lets `remember` note the same change on each instance that is wholly among them.
+    pub(crate) fn each_object(
+        &mut self,
+        objects: Objects,
+        remember: impl Fn(&mut Inherited),
+        mut visit: impl FnMut(&mut Self, u32),
+    ) -> Result {
         match objects {
             Objects::One(id) => {
                 self.objects.entries.get(id)?;
@@ -231,6 +242,9 @@ impl Scene {
                 let top = self.tree.slot(node)?;
                 let mut next = Some(top);
                 while let Some(slot) = next {
+                    if let Some(instance) = &mut self.tree.nodes.at_mut(slot).instance {
+                        remember(&mut instance.inherited);
+                    }
                     for position in 0..self.tree.nodes.at(slot).objects.len() {
                         visit(self, self.tree.nodes.at(slot).objects[position]);
                     }
@@ -246,9 +260,10 @@ impl Scene {
         &mut self,
         objects: Objects,
         (value, reason): (T, u8),
+        remember: impl Fn(&mut Inherited),
         field: impl for<'a> Fn(&'a mut Object, &'a mut ObjectRow) -> &'a mut T,
     ) -> Result {
-        self.each_object(objects, |scene, slot| {
+        self.each_object(objects, remember, |scene, slot| {
             let table = &mut scene.objects;
             if std::mem::replace(field(table.entries.at_mut(slot), &mut table.rows[slot as usize]), value) != value {
                 table.touch(slot, reason);
@@ -259,56 +274,79 @@ impl Scene {
     /// Swaps the mesh. An object whose skin has too few joints for it is drawn unskinned.
     pub fn set_mesh(&mut self, objects: impl Into<Objects>, mesh: MeshId) -> Result {
         self.meshes.get(mesh)?;
-        self.each_object(objects.into(), |scene, slot| {
-            if scene.objects.entries.at(slot).mesh != mesh {
-                scene.change_looks(slot, |object| object.mesh = mesh);
-            }
-        })
+        self.each_object(
+            objects.into(),
+            |_| {},
+            |scene, slot| {
+                if scene.objects.entries.at(slot).mesh != mesh {
+                    scene.change_looks(slot, |object| object.mesh = mesh);
+                }
+            },
+        )
     }
 
     /// Swaps the material.
     pub fn set_material(&mut self, objects: impl Into<Objects>, material: MaterialId) -> Result {
         self.materials.get(material)?;
-        self.each_object(objects.into(), |scene, slot| {
-            if scene.objects.entries.at(slot).material != material {
-                scene.change_looks(slot, |object| object.material = material);
-            }
-        })
+        self.each_object(
+            objects.into(),
+            |all| all.material = Some(material),
+            |scene, slot| {
+                if scene.objects.entries.at(slot).material != material {
+                    scene.change_looks(slot, |object| object.material = material);
+                }
+            },
+        )
     }
 
     /// Sets the linear RGBA colour that multiplies the material's. It does not break a batch.
     pub fn set_tint(&mut self, objects: impl Into<Objects>, tint: impl Into<Vec4>) -> Result {
         let tint = tint.into();
         finite(tint.is_finite(), "tint")?;
-        self.set_field(objects.into(), (tint, RECOLORED), |_, row| &mut row.tint)
+        self.set_field(objects.into(), (tint, RECOLORED), |all| all.tint = Some(tint), |_, row| &mut row.tint)
     }
 
     /// Sets the eight numbers that a custom shader can read. They do not break a batch.
     pub fn set_custom(&mut self, objects: impl Into<Objects>, values: [Vec4; 2]) -> Result {
         finite(values.iter().all(|value| value.is_finite()), "custom value")?;
-        self.set_field(objects.into(), (values, RECOLORED), |_, row| &mut row.custom)
+        self.set_field(objects.into(), (values, RECOLORED), |all| all.custom = Some(values), |_, row| &mut row.custom)
     }
 
     /// Sets the layer mask. A camera sees the objects whose mask shares a bit with its own.
     pub fn set_layers(&mut self, objects: impl Into<Objects>, layers: u32) -> Result {
-        self.set_field(objects.into(), (layers, EDITED), |object, _| &mut object.layers)
+        self.set_field(
+            objects.into(),
+            (layers, EDITED),
+            |all| all.layers = Some(layers),
+            |object, _| &mut object.layers,
+        )
     }
 
     /// Sets whether objects cast shadows.
     pub fn set_casts_shadows(&mut self, objects: impl Into<Objects>, casts: bool) -> Result {
-        self.set_field(objects.into(), (casts, EDITED), |object, _| &mut object.casts_shadows)
+        self.set_field(
+            objects.into(),
+            (casts, EDITED),
+            |all| all.casts_shadows = Some(casts),
+            |object, _| &mut object.casts_shadows,
+        )
     }
 
     /// Sets whether shadows fall on objects.
     pub fn set_receives_shadows(&mut self, objects: impl Into<Objects>, receives: bool) -> Result {
         let flags = if receives { ObjectRow::RECEIVES_SHADOWS } else { 0 };
-        self.set_field(objects.into(), (flags, EDITED), |_, row| &mut row.flags)
+        self.set_field(
+            objects.into(),
+            (flags, EDITED),
+            |all| all.receives_shadows = Some(receives),
+            |_, row| &mut row.flags,
+        )
     }
 
     /// Makes objects static again at the next update, even if they have just moved. Static objects cost less to
     /// cull, and their shadows can be cached. One that moves later counts as moving again.
     pub fn settle(&mut self, objects: impl Into<Objects>) -> Result {
-        self.each_object(objects.into(), |scene, slot| scene.objects.touch(slot, SETTLED))
+        self.each_object(objects.into(), |_| {}, |scene, slot| scene.objects.touch(slot, SETTLED))
     }
 
     /// The objects on one node, oldest first.

@@ -56,7 +56,7 @@ impl Scene {
                 first_extent: 0,
                 changed: false,
                 mirrored: false,
-anchor: Vec3A::ZERO,
+                anchor: Vec3A::ZERO,
             });
         }
         jobs.sort_unstable_by_key(|job| job.first_row);

@@ -18,6 +18,7 @@ use crate::mesh::MeshEntry;
 use crate::model::Model;
 use crate::object::ObjectTable;
 use crate::skin::Skins;
+use crate::stale_objects::StaleObjects;
 use crate::texture::TextureEntry;
 use crate::tree::Tree;
 use crate::{Camera, CameraId, ClipId, LightId, MaterialId, MeshId, ModelId, NodeId, TextureId};
@@ -35,6 +36,8 @@ pub struct Scene {
     pub(crate) camera_order: Vec<CameraId>,
     pub(crate) models: Pool<ModelId, Model>,
     pub(crate) shared_textures: FxHashMap<PathBuf, TextureId>,
+    /// Models' embedded textures, by the hash of their texels.
+    pub(crate) embedded_textures: FxHashMap<u64, TextureId>,
     pub(crate) shared_materials: FxHashMap<PathBuf, MaterialId>,
     pub(crate) clips: Pool<ClipId, Clip>,
     pub(crate) animators: Pool<AnimatorId, Animator>,
@@ -47,6 +50,7 @@ pub struct Scene {
     pub(crate) parent_revision: u64,
     pub(crate) batches: Batches,
     pub(crate) index: SpatialIndex,
+    pub(crate) stale_objects: StaleObjects,
     pub(crate) changes: Changes,
     /// Materials whose users' shadows the next update reports as changed.
     pub(crate) edited_materials: Vec<MaterialId>,

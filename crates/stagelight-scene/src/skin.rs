@@ -83,7 +83,8 @@ impl SkinEntry {
             let matrix = |joint, bind| if joint == NONE { unplaced } else { placement(joint).matrix * bind };
             palette.extend(joints.map(|(&joint, &bind)| matrix(joint, bind)));
         } else {
-            let matrix = |joint, bind| if joint == NONE { unplaced } else { placement(joint).relative_to(anchor) * bind };
+            let matrix =
+                |joint, bind| if joint == NONE { unplaced } else { placement(joint).relative_to(anchor) * bind };
             palette.extend(joints.map(|(&joint, &bind)| matrix(joint, bind)));
         }
         if self.relative_to != NONE {
@@ -102,12 +103,15 @@ pub(crate) struct Skins {
     pub entries: Pool<SkinId, SkinEntry>,
     /// The slots of the skins to pose again, and of some that have since been removed.
     pub pending: Vec<u32>,
+    /// Counts calls to `touch`.
+    pub edits: u64,
     pub posing: Posing,
 }
 
 impl Skins {
     #[inline]
     pub fn touch(&mut self, slot: u32) {
+        self.edits += 1;
         if !std::mem::replace(&mut self.entries.at_mut(slot).listed, true) {
             self.pending.push(slot);
         }
@@ -165,7 +169,7 @@ impl Scene {
         let offset = self.deform.reserve(3 * joints.len() as u32);
         let objects = Vec::new();
         let (mirrored, anchor, listed) = (false, Vec3A::ZERO, false);
- let entry = SkinEntry { joints, inverse_binds, relative_to, offset, objects, mirrored, anchor, listed };
+        let entry = SkinEntry { joints, inverse_binds, relative_to, offset, objects, mirrored, anchor, listed };
         self.changes.note_deform(entry.rows());
         let id = self.skins.entries.insert(entry);
         for &slot in self.skins.entries[id].joints.iter().chain([&relative_to]).filter(|&&slot| slot != NONE) {

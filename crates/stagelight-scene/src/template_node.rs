@@ -21,7 +21,7 @@ pub(crate) struct Extras {
     pub attachments: Vec<Attachment>,
 }
 
-static NO_EXTRAS: Extras = Extras {
+pub(crate) static NO_EXTRAS: Extras = Extras {
     skin: None,
     morph_weights: Vec::new(),
     distance_range: None,

@@ -4,6 +4,7 @@ use stagelight_assets::{TexelFormat, TextureData, TextureKind};
 
 use crate::changes::Change;
 use crate::error::{Result, SceneError, require};
+use crate::merge::hash_texture;
 use crate::{Scene, TextureId};
 
 /// The longest side of a render texture; no device that wgpu supports goes further.
@@ -13,8 +14,24 @@ pub(crate) struct TextureEntry {
     pub data: TextureData,
     /// How many material slots and models hold it.
     pub holds: u32,
+    /// How many of those are models.
+    pub models: u32,
+    /// Of its texels as a file had them: known for an embedded texture, and for any other once it is edited.
+    pub file_hash: Option<u64>,
+    /// Whether the host has changed what the file gave.
+    pub edited: bool,
     /// Counts changes to `data`.
     revision: u64,
+}
+
+impl TextureEntry {
+    /// Call it before the host's edit.
+    fn mark_edited(&mut self) {
+        if self.models > 0 || self.data.source.is_some() {
+            self.file_hash.get_or_insert_with(|| hash_texture(&self.data));
+            self.edited = true;
+        }
+    }
 }
 
 /// A rectangle of texels, from the top left.
@@ -67,7 +84,14 @@ impl Scene {
     }
 
     pub(crate) fn insert_texture(&mut self, data: TextureData) -> TextureId {
-        let id = self.textures.insert(TextureEntry { data, holds: 0, revision: 0 });
+        let id = self.textures.insert(TextureEntry {
+            data,
+            holds: 0,
+            models: 0,
+            file_hash: None,
+            edited: false,
+            revision: 0,
+        });
         self.changes.textures.note(id, Change::Added);
         id
     }
@@ -97,8 +121,32 @@ impl Scene {
     pub fn replace_texture(&mut self, id: TextureId, texture: TextureData) -> Result {
         self.textures.get(id)?;
         check_texture(&texture)?;
+        self.textures[id].mark_edited();
         self.store_texture(id, texture);
         Ok(())
+    }
+
+    /// Gives a texture what its file now holds. If that is what it held before, the host's edits stay.
+    #[doc(hidden)]
+    pub fn reload_texture(&mut self, id: TextureId, texture: TextureData) -> Result {
+        self.textures.get(id)?;
+        check_texture(&texture)?;
+        self.store_reloaded_texture(id, texture);
+        Ok(())
+    }
+
+    pub(crate) fn store_reloaded_texture(&mut self, id: TextureId, texture: TextureData) {
+        if !self.textures[id].edited || self.textures[id].file_hash != Some(hash_texture(&texture)) {
+            self.unlist_embedded_texture(id);
+            (self.textures[id].file_hash, self.textures[id].edited) = (None, false);
+            self.store_texture(id, texture);
+        }
+    }
+
+    /// Whether the host has changed a texture since its file was last applied.
+    #[doc(hidden)]
+    pub fn is_texture_edited(&self, id: TextureId) -> bool {
+        self.textures.get(id).is_ok_and(|entry| entry.edited)
     }
 
     pub(crate) fn store_texture(&mut self, id: TextureId, texture: TextureData) {
@@ -110,8 +158,8 @@ impl Scene {
 
     /// Overwrites a rectangle of a flat, uncompressed texture that has one level. `bytes` holds rows with no padding.
     pub fn update_texture(&mut self, id: TextureId, region: TextureRegion, bytes: &[u8]) -> Result {
-        let texture = &mut self.textures.get_mut(id)?.data;
-        let TextureData { name, width, height, .. } = &*texture;
+        let entry = self.textures.get_mut(id)?;
+        let texture @ TextureData { name, width, height, .. } = &entry.data;
         let texel = match texture.format {
             TexelFormat::Rgba8 => 4,
             TexelFormat::Rgba16 | TexelFormat::Rgba16Float => 8,
@@ -132,7 +180,8 @@ impl Scene {
         if needed == 0 {
             return Ok(());
         }
-        let lines = texture.levels[0].chunks_exact_mut(pitch).skip(region.y as usize);
+        entry.mark_edited();
+        let lines = entry.data.levels[0].chunks_exact_mut(pitch).skip(region.y as usize);
         for (line, source) in lines.zip(bytes.chunks_exact(row)) {
             line[region.x as usize * texel..][..row].copy_from_slice(source);
         }
@@ -166,6 +215,7 @@ impl Scene {
             return Err(SceneError::InUse("texture"));
         }
         self.changes.textures.note(id, Change::Removed);
+        self.unlist_embedded_texture(id);
         self.shared_textures.retain(|_, shared| *shared != id);
         self.textures.remove(id).map(drop)
     }

@@ -160,6 +160,8 @@ pub(crate) struct Tree {
     low: Vec<Vec3A>,
     /// Every node that is `DIRTY` and whose parent is not, among others.
     pub dirty: Vec<u32>,
+    /// Grows whenever a node may have moved.
+    pub edits: u64,
 }
 
 impl Default for Tree {
@@ -168,7 +170,7 @@ impl Default for Tree {
         nodes.insert(Node { previous: NONE, last_child: NONE, ..Node::default() });
         let links = vec![Links { parent: NONE, first_child: NONE, next: NONE, flags: 0, skin: NONE, stamp: 0 }];
         let (local, world, low) = (vec![Parts::default()], vec![Affine3A::IDENTITY], vec![Vec3A::ZERO]);
-        Self { nodes, links, local, world, low, dirty: Vec::new() }
+        Self { nodes, links, local, world, low, dirty: Vec::new(), edits: 0 }
     }
 }
 
@@ -227,6 +229,7 @@ impl Tree {
         // It may have been dirty by way of its old parent alone, so it is listed whatever its flag says.
         links.flags |= DIRTY;
         self.dirty.push(slot);
+        self.edits += 1;
     }
 
     pub fn unlink(&mut self, slot: u32) {
@@ -243,12 +246,14 @@ impl Tree {
 
     #[inline]
     pub fn write(&mut self, slot: u32, part: u32, value: Vec4) {
+        self.edits += 1;
         write(&mut self.links, &mut self.local, &mut self.dirty, slot, part, value);
     }
 
     /// Writes parts of placements for a clip, passing over nodes that are gone and parts that the host overrides.
     #[inline]
     pub fn drive(&mut self, values: impl Iterator<Item = (NodeId, u32, Vec4)>) {
+        self.edits += 1;
         let (links, local) = (&mut self.links[..], &mut self.local[..]);
         for (node, part, value) in values {
             if links[node.index()].accepts(node, part) {

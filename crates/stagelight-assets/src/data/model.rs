@@ -222,7 +222,7 @@ pub enum Projection {
         /// The far plane.
         far: f32,
     },
-    /// Parallel rays, with fixed extents.
+    /// Parallel rays. A picture of another shape than the extents shows more along one axis, so pixels stay square.
     Orthographic {
         /// Left, right, bottom and top.
         extents: [f32; 4],

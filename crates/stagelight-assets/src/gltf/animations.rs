@@ -78,10 +78,12 @@ impl Reader<'_> {
                 continue;
             }
 
-            let curve = *known.entry((keys.input, keys.output, role, interpolation)).or_insert_with(|| {
+            let curve = *known.entry((keys.input, keys.output, role, interpolation)).or_insert(clip.curves.len());
+            if curve == clip.curves.len() {
+                // A scene lays each clip's keys out again, in rows of four.
+                file.job.spend(values.len() / width, 4 * width.next_multiple_of(4))?;
                 clip.curves.push(Curve { times, values, interpolation });
-                clip.curves.len() - 1
-            });
+            }
             let instances = self.instances.get(&place).filter(|_| property == Property::MorphWeights);
             let targets = instances.cloned().unwrap_or(place..place + 1);
             file.job.spend(targets.len(), size_of::<Channel>())?;

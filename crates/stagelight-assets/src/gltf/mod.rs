@@ -3,6 +3,7 @@
 mod accessors;
 mod animations;
 mod buffers;
+mod census;
 mod document;
 #[cfg(feature = "draco")]
 mod draco;
@@ -22,12 +23,12 @@ mod specular_glossiness;
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
 use self::json::Int;
+use crate::budget::Budget;
 use crate::{Content, Diagnostic, Diagnostics, Located, ModelData, Place};
 
 type Result<T, E = Diagnostic> = std::result::Result<T, E>;
@@ -62,7 +63,13 @@ fn read(content: &Content, file: &Located, bytes: &[u8], warnings: &mut Diagnost
         Some(_) => problem,
         None => problem.at(Place::file(file.name.clone())),
     };
-    let job = Job { content, file, spent: 0.into(), warnings: Mutex::default(), sources: Mutex::default() };
+    let job = Job {
+        content,
+        file,
+        budget: Budget::new(content.limits),
+        warnings: Mutex::default(),
+        sources: Mutex::default(),
+    };
     let model = read_model(&job, bytes);
 
     // Threads report in any order.
@@ -79,11 +86,12 @@ fn read(content: &Content, file: &Located, bytes: &[u8], warnings: &mut Diagnost
 
 fn read_model(job: &Job, bytes: &[u8]) -> Result<ModelData> {
     let (doc, binary) = document::parse(job, bytes)?;
+    let layout = nodes::Layout::new(&doc)?;
+    census::check(job, &doc, &layout)?;
     let buffers = buffers::read_buffers(job, &doc, binary)?;
     let file = Gltf { job, doc: &doc, views: buffers::read_views(job, &doc, &buffers)? };
 
     let mut model = ModelData::default();
-    let layout = nodes::Layout::new(&file)?;
     let uv_sets = materials::read(&file, &mut model)?;
     let parts = meshes::read(&file, &layout, &uv_sets, &mut model)?;
     let instances = nodes::read(&file, &layout, &parts, &mut model)?;
@@ -96,7 +104,7 @@ fn read_model(job: &Job, bytes: &[u8]) -> Result<ModelData> {
 struct Job<'a> {
     content: &'a Content,
     file: &'a Located,
-    spent: AtomicU64,
+    budget: Budget,
     warnings: Mutex<Vec<Diagnostic>>,
     sources: Mutex<Vec<PathBuf>>,
 }
@@ -112,12 +120,7 @@ impl Job<'_> {
 
     /// Counts `count` things of `bytes_each` against the limit on decoded bytes. Call it before allocating them.
     fn spend(&self, count: usize, bytes_each: usize) -> Result<()> {
-        let (bytes, limit) = ((count as u64).saturating_mul(bytes_each as u64), self.content.limits.decoded_bytes);
-        let within = |spent: u64| spent.checked_add(bytes).filter(|&total| total <= limit);
-        self.spent.fetch_update(Ordering::Relaxed, Ordering::Relaxed, within).map(drop).map_err(|_| {
-            Diagnostic::error("over-limit", format!("the model decodes to more than the limit of {limit} bytes"))
-                .help("make it smaller, or raise `Limits::decoded_bytes`")
-        })
+        self.budget.spend(count, bytes_each)
     }
 
     fn check_node_count(&self, count: usize) -> Result<()> {
@@ -130,7 +133,7 @@ impl Job<'_> {
     }
 
     fn unspent(&self) -> u64 {
-        self.content.limits.decoded_bytes - self.spent.load(Ordering::Relaxed)
+        self.budget.unspent()
     }
 }
 

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::json::{self, Attributes, Int};
 use super::{Gltf, Result, broken, item, optics, within};
+use crate::budget::OBJECT_BYTES;
 use crate::{ModelData, NodeData, PartData, Transform};
 
 /// For each of the model's nodes that has `EXT_mesh_gpu_instancing`, the children made for it.
@@ -25,8 +26,8 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub fn new(file: &Gltf) -> Result<Self> {
-        let json::Document { nodes, meshes, skins, .. } = file.doc;
+    pub fn new(doc: &json::Document) -> Result<Self> {
+        let json::Document { nodes, meshes, skins, .. } = doc;
         let mut layout = Self {
             order: Vec::with_capacity(nodes.len()),
             places: vec![None; nodes.len()],
@@ -36,7 +37,7 @@ impl Layout {
             parents: find_parents(nodes)?,
         };
 
-        let (mut shown, mut waiting) = (Vec::new(), layout.roots(file)?);
+        let (mut shown, mut waiting) = (Vec::new(), layout.roots(doc)?);
         waiting.reverse();
         while let Some(node) = waiting.pop() {
             if !std::mem::replace(&mut layout.shows_node[node], true) {
@@ -67,8 +68,8 @@ impl Layout {
     }
 
     /// The default scene's roots, else those of the first scene that has any, else every node without a parent.
-    fn roots(&self, file: &Gltf) -> Result<Vec<usize>> {
-        let json::Document { scene, scenes, nodes, .. } = file.doc;
+    fn roots(&self, doc: &json::Document) -> Result<Vec<usize>> {
+        let json::Document { scene, scenes, nodes, .. } = doc;
         let default = scene.filter(|_| !scenes.is_empty()).map(|index| item(scenes, index, "scene")).transpose()?;
         match default.or_else(|| scenes.iter().find(|scene| !scene.nodes.is_empty())) {
             Some(scene) => scene.nodes.iter().map(|&root| item(nodes, root, "node").map(|_| root.get())).collect(),
@@ -171,7 +172,7 @@ pub(super) fn read(file: &Gltf, layout: &Layout, parts: &[Vec<PartData>], model:
 
 fn heap_bytes(node: &NodeData) -> usize {
     let variants: usize = node.parts.iter().map(|part| size_of_val(&*part.variants)).sum();
-    size_of_val(&*node.parts) + size_of_val(&*node.morph_weights) + variants
+    node.parts.len() * OBJECT_BYTES + size_of_val(&*node.morph_weights) + variants
 }
 
 /// Moves a node's mesh to one new child for each instance.

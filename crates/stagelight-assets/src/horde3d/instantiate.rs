@@ -21,7 +21,8 @@ pub(super) fn instantiate(loader: &mut Loader, template: &Template) -> Result<()
         let problem = Diagnostic::error("over-limit", message).at(Place::file(&*loader.model.name));
         return Err(problem.help("split it, or raise Limits::nodes"));
     }
-    loader.spend((template.size as u64).saturating_mul(size_of::<NodeData>() as u64))?;
+    loader
+        .spend((template.size as u64).saturating_mul((size_of::<NodeData>() + crate::budget::OBJECT_BYTES) as u64))?;
     let mut builder = Builder { loader, models: Vec::new(), meshes: FxHashMap::default() };
     builder.add_template(template, None)?;
     for model in builder.models {

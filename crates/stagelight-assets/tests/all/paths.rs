@@ -95,7 +95,12 @@ fn an_address_never_reaches_the_source() {
     let mut content = Content::with_source(std::sync::Arc::new(Untouched));
     content.add_root("root");
     content.allow_outside_paths = true;
-    for path in ["https://example.invalid/a.png", "\\\\example.invalid\\share\\a.png"] {
+    for path in [
+        "https://example.invalid/a.png",
+        "\\\\example.invalid\\share\\a.png",
+        "/??/UNC/example.invalid/share/a.png",
+        "\\a\\..\\??\\UNC\\example.invalid\\a.png",
+    ] {
         assert_eq!(content.find(path).unwrap_err().id, "remote-path");
     }
 }

@@ -14,11 +14,16 @@ pub(crate) struct DisplacementCheck(Option<(FlagSet, u64)>);
 impl DisplacementCheck {
     /// Examines the materials that are new or changed, or all of them if a flag or shader has changed.
     pub fn run(&mut self, frame: &mut Frame) {
-        let is_current =
-            self.0.as_ref().is_some_and(|(flags, programs)| *flags == frame.flags && *programs == frame.revisions.programs);
+        let is_current = self
+            .0
+            .as_ref()
+            .is_some_and(|(flags, programs)| *flags == frame.flags && *programs == frame.revisions.programs);
         let materials: Vec<MaterialId> = if is_current {
             let changes = frame.scene.changes().materials.iter();
-            changes.filter(|(_, change)| matches!(change, Change::Added | Change::Replaced)).map(|(id, _)| *id).collect()
+            changes
+                .filter(|(_, change)| matches!(change, Change::Added | Change::Replaced))
+                .map(|(id, _)| *id)
+                .collect()
         } else {
             self.0 = Some((frame.flags.clone(), frame.revisions.programs));
             frame.scene.materials().map(|(id, _)| id).collect()

@@ -178,14 +178,21 @@ impl Frame {
             }
             Asset::Texture(id) => (&[][..], std::slice::from_ref(id)),
         };
+        // Where the file is as it was, the host's edits stay, and what was uploaded is not wanted.
         for (index, mesh) in meshes {
+            if self.scene.is_mesh_edited(mesh_ids[index]) {
+                self.meshes.discard(mesh);
+                continue;
+            }
             let revision = self.scene.mesh_revision(mesh_ids[index]).unwrap_or_default();
             if let Some((_, earlier)) = self.loads.meshes.insert(mesh_ids[index], (revision, mesh)) {
                 self.meshes.discard(earlier);
             }
         }
-        let own =
-            textures.into_iter().map(|(index, it)| (texture_ids[index], it)).filter(|(id, _)| !shared.contains(id));
+        let own = textures
+            .into_iter()
+            .map(|(index, it)| (texture_ids[index], it))
+            .filter(|(id, _)| !shared.contains(id) && !self.scene.is_texture_edited(*id));
         self.loads.textures.extend(own.filter_map(|(id, it)| Some((id, self.scene.texture_revision(id)?, it))));
         Ok(())
     }
@@ -208,7 +215,7 @@ impl Frame {
             (Asset::Texture(id), Contents::Texture(texture)) => {
                 // Draws that went without the placeholder must bind it now.
                 self.textures.revision += 1;
-                Ok(self.scene.replace_texture(id, texture).map_err(refused)?)
+                Ok(self.scene.reload_texture(id, texture).map_err(refused)?)
             }
             _ => unreachable!("a handle is read from an origin of its own kind"),
         });

@@ -123,7 +123,11 @@ impl Looks {
             banner: add(
                 "banner",
                 // Cloth hangs under 2 m, so it is free by 0.6 m, and a gust can take it 2.35 times as far.
-                Material::pbr().flag(ambience::SWAYS).uniform("sway_freedom", [0.0, -0.3, 0.0, 0.0]).max_displacement(1.4).double_sided(),
+                Material::pbr()
+                    .flag(ambience::SWAYS)
+                    .uniform("sway_freedom", [0.0, -0.3, 0.0, 0.0])
+                    .max_displacement(1.4)
+                    .double_sided(),
             )?,
             contact: add(
                 "contact",

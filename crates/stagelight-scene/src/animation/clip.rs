@@ -145,6 +145,11 @@ impl Clip {
         Ok(Self { name, duration, curves, channels, sample_count, holds: 0 })
     }
 
+    /// Takes new data, and stays held by the same models.
+    pub fn replace(&mut self, new: Self) {
+        *self = Self { holds: self.holds, ..new };
+    }
+
     /// Samples every curve. `cursors` remembers each one's key.
     pub(super) fn sample(&self, time: f32, cursors: &mut [u32], samples: &mut [Vec4]) {
         for (curve, cursor) in self.curves.iter().zip(cursors) {
@@ -166,7 +171,7 @@ impl Scene {
 
     /// Gives a clip new data. Whatever plays it carries on from the same time.
     pub fn replace_clip(&mut self, id: ClipId, clip: ClipData) -> Result {
-        self.clips[id] = Clip { holds: self.clips.get(id)?.holds, ..Clip::new(&clip, None)? };
+        self.clips.get_mut(id)?.replace(Clip::new(&clip, None)?);
         self.retarget_animators();
         Ok(())
     }

@@ -85,3 +85,14 @@ fn a_ray_meets_a_plane_only_ahead() {
     assert_near(ray.at(ray.hit_plane(Vec3::ZERO, Vec3::Y).unwrap()), Vec3::X * 4.0);
     assert_eq!([ray.hit_plane(Vec3::Y * 5.0, Vec3::Y), ray.hit_plane(Vec3::Z, Vec3::Z)], [None; 2]);
 }
+
+#[test]
+fn an_orthographic_camera_shows_all_of_its_extents_in_square_pixels() {
+    let mut scene = stagelight_scene::Scene::default();
+    let lens = Camera::new(Projection::orthographic(4.0, 2.0, 0.1, 10.0));
+    let camera = scene.spawn_camera(lens, Transform::IDENTITY).unwrap();
+    for (size, corner) in [([800.0, 200.0], [600.0, 0.0]), ([400.0, 400.0], [400.0, 100.0])] {
+        let found = scene.world_to_screen(camera, Vec3::new(2.0, 1.0, -1.0), size.into()).unwrap();
+        assert_eq!(found, Some(corner.into()));
+    }
+}

@@ -27,7 +27,8 @@ fn assert_at(position: DVec3, offset: [f64; 3]) {
 fn descendants_keep_their_millimetres() {
     let (mut scene, mesh, material) = stage();
     let site = site(&mut scene);
-    let turned = Transform { rotation: Quat::from_rotation_y(90_f32.to_radians()), ..Transform::from_xyz(0.01, 0.0, 0.02) };
+    let turned =
+        Transform { rotation: Quat::from_rotation_y(90_f32.to_radians()), ..Transform::from_xyz(0.01, 0.0, 0.02) };
     let arm = scene.add_node("arm", Some(site), turned).unwrap();
     let hand = scene.add_node("hand", Some(arm), Transform::from_xyz(0.003, 0.0, 0.0)).unwrap();
     let object = scene.add_object(hand, mesh, material).unwrap();

@@ -10,6 +10,8 @@ mod displacement;
 mod editing;
 mod far_out;
 mod models;
+mod rays;
+mod reloading;
 mod workloads;
 
 use glam::Vec3;

@@ -15,7 +15,7 @@ use crate::workloads::{add_node, part};
 use crate::{assert_near, error_id};
 
 /// A chain of named nodes. The last holds one of everything, and a clip slides it `reach` metres in a second.
-fn model(names: &[&str], reach: f32) -> ModelData {
+pub fn model(names: &[&str], reach: f32) -> ModelData {
     let mut model = ModelData::default();
     let tip = names.iter().fold(None, |up, name| Some(add_node(&mut model, name, up, Transform::IDENTITY))).unwrap();
     model.meshes.push(shapes::cube(Vec3::ONE));

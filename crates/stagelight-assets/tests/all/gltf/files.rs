@@ -100,3 +100,25 @@ fn limits_count_nodes_and_instances() {
         assert_eq!(result.err().map(|problems| problems[0].id), (!fits).then_some("over-limit"));
     }
 }
+
+#[test]
+fn what_cannot_fit_is_refused_from_its_counts_alone() {
+    let zeros = |count: u32| json!({"componentType": 5126, "type": "VEC3", "count": count});
+    let triangle = json!({"attributes": {"POSITION": 0}});
+    let instanced = json!({"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 1}}}});
+    let targets = json!({"attributes": {"POSITION": 0}, "targets": vec![json!({"POSITION": 0}); 400]});
+    let cases = [
+        (3, vec![triangle.clone(); 400], vec![instanced]),
+        (3, vec![triangle.clone(); 4000], vec![json!({"mesh": 0}); 4000]),
+        (300_000_000, vec![triangle], vec![json!({"mesh": 0})]),
+        (999_999, vec![targets], vec![json!({"mesh": 0})]),
+    ];
+    for (vertices, primitives, nodes) in cases {
+        // The buffer is missing, so any later step would give another error.
+        let doc = json!({
+            "asset": {"version": "2.0"}, "buffers": [{}], "bufferViews": [{"buffer": 0, "byteLength": 4}],
+            "accessors": [zeros(vertices), zeros(100_000)], "meshes": [{"primitives": primitives}], "nodes": nodes,
+        });
+        assert_eq!(try_read(doc.to_string().as_bytes()).unwrap_err()[0].id, "over-limit");
+    }
+}

@@ -1,0 +1,237 @@
+//! One routine both builds an instance and follows a reload. It applies what differs between the model's old data and
+//! its new, so whatever the host has done to the rest stays.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use crate::attachment::AttachmentEntry;
+use crate::error::Result;
+use crate::handle::{Handle, NONE, SkinId};
+use crate::instance::{Inherited, Made, material_index};
+use crate::merge::{merge, merge_light};
+use crate::model::Template;
+use crate::template_node::{Extras, NO_EXTRAS, TemplateNode};
+use crate::tree::to_parts;
+use crate::{Camera, NodeId, Scene};
+
+/// One instance's way from its model's old data to the new.
+struct Sync<'a> {
+    old: &'a Template,
+    new: &'a Template,
+    /// Each new node's index in the old data.
+    matches: &'a [Option<usize>],
+    /// The instance's variant in the old data and in the new.
+    variants: [Option<usize>; 2],
+    inherited: Inherited,
+    /// By new node. Stale where the host has removed it.
+    nodes: Vec<NodeId>,
+    skins: Vec<Option<SkinId>>,
+}
+
+impl Sync<'_> {
+    fn old_index(&self, node: usize) -> Option<usize> {
+        self.matches.get(node).copied().flatten()
+    }
+}
+
+impl Scene {
+    /// Makes an instance match its model. It was made from `old`, and `matches` gives each node's index there.
+    pub(crate) fn sync_instance(&mut self, root: NodeId, old: &Template, matches: &[Option<usize>]) -> Result {
+        let Some(instance) = self.tree.nodes[root].instance.as_mut() else { return Ok(()) };
+        let new = &*self.models[instance.model].template.clone();
+        let variant = |data: &Template| data.variants.iter().position(|name| Some(name) == instance.variant.as_ref());
+        let mut sync = Sync {
+            old,
+            new,
+            matches,
+            variants: [old, new].map(variant),
+            inherited: instance.inherited,
+            nodes: Vec::with_capacity(new.nodes.len()),
+            skins: vec![None; new.skins.len()],
+        };
+        let mut earlier: Vec<_> = std::mem::take(&mut instance.made).into_iter().map(Some).collect();
+        let mut made = Vec::with_capacity(new.nodes.len());
+        for index in 0..new.nodes.len() {
+            let kept = sync.old_index(index).and_then(|index| earlier[index].take());
+            made.push(self.sync_node(&sync, root, index, kept)?);
+            sync.nodes.push(made[index].node);
+        }
+        for (index, (made, after)) in made.iter_mut().zip(&new.nodes).enumerate() {
+            if self.contains_node(made.node) {
+                let before = sync.old_index(index).map(|index| &old.nodes[index]);
+                self.sync_objects(&mut sync, made, before, after)?;
+                let extras = [before.map_or(&NO_EXTRAS, TemplateNode::extras), after.extras()];
+                self.sync_light(&sync, made, extras)?;
+                self.sync_camera(made, extras)?;
+                self.sync_attachments(&sync, made.node, extras);
+            }
+        }
+        if let Some(instance) = &mut self.tree.nodes[root].instance {
+            instance.made = made;
+        }
+
+        for gone in earlier.into_iter().flatten() {
+            let Ok(slot) = self.tree.slot(gone.node) else { continue };
+            // What the host hung on a node that the model no longer has moves up a level.
+            let parent = self.tree.links[slot as usize].parent;
+            for child in self.tree.children(slot).collect::<Vec<_>>() {
+                self.reparent(child, parent);
+            }
+            self.remove_node(gone.node)?;
+        }
+        Ok(())
+    }
+
+    /// A node's parent, placement and visibility.
+    fn sync_node(&mut self, sync: &Sync, root: NodeId, index: usize, kept: Option<Made>) -> Result<Made> {
+        let after = &sync.new.nodes[index];
+        let (parent, parts) =
+            (after.parent.map_or(root, |parent| sync.nodes[parent as usize]), to_parts(&after.transform)?);
+        let Some((kept, before)) = kept.zip(sync.old_index(index).map(|index| &sync.old.nodes[index])) else {
+            // What a file adds under a node that the host has removed is removed with it.
+            let node = self.tree.slot(parent).map_or(parent, |parent| self.tree.insert(&after.name, parent, parts));
+            return Ok(Made { node, objects: SmallVec::new(), light: None, camera: None });
+        };
+        let Ok(slot) = self.tree.slot(kept.node) else { return Ok(kept) };
+        let old_parent = before.parent.map(|parent| Some(parent as usize));
+        if old_parent != after.parent.map(|parent| sync.old_index(parent as usize)) {
+            // This is refused if the host has removed the parent or put it under this node; its choice then stands.
+            self.set_parent(kept.node, Some(parent)).ok();
+        }
+        let mut rest = self.tree.nodes.at(slot).rest;
+        for ((rest, old), new) in rest.iter_mut().zip(to_parts(&before.transform)?).zip(parts) {
+            merge(rest, &old, &new);
+        }
+        self.set_rest(slot, rest);
+        Ok(kept)
+    }
+
+    fn copy_skin(&mut self, sync: &mut Sync, index: usize) -> SkinId {
+        if let Some(id) = sync.skins[index] {
+            return id;
+        }
+        let skin = &sync.new.skins[index];
+        let slot = |node: &Option<usize>| node.and_then(|node| self.tree.slot(sync.nodes[node]).ok()).unwrap_or(NONE);
+        let (joints, relative_to) = (skin.joints.iter().map(slot).collect(), slot(&skin.relative_to));
+        *sync.skins[index].insert(self.insert_skin(joints, skin.inverse_binds.clone(), relative_to))
+    }
+
+    fn sync_objects(
+        &mut self,
+        sync: &mut Sync,
+        made: &mut Made,
+        before: Option<&TemplateNode>,
+        after: &TemplateNode,
+    ) -> Result {
+        let (old_extras, extras) = (before.map_or(&NO_EXTRAS, TemplateNode::extras), after.extras());
+        let old_range = old_extras.distance_range.map(|range| (Some(range.origin), range.near, range.far));
+        let range = extras.distance_range.map(|range| (sync.old_index(range.origin), range.near, range.far));
+        let old_parts = before.into_iter().flat_map(|before| &before.parts);
+        let mut earlier = std::mem::take(&mut made.objects).into_iter().zip(old_parts);
+        let weight_count = self.weights_at(made.node.slot()).len();
+        for part in &after.parts {
+            let (mesh, material) =
+                (sync.new.meshes[part.mesh], sync.new.materials[material_index(part, sync.variants[1])]);
+            let kept = earlier.next();
+            let (object, mut given_skin) = match kept {
+                Some((removed, _)) if !self.objects.entries.contains(removed.0) => {
+                    made.objects.push(removed);
+                    continue;
+                }
+                Some(((object, skin), old)) => {
+                    if sync.old.meshes[old.mesh] != mesh {
+                        self.set_mesh(object, mesh)?;
+                    }
+                    if sync.old.materials[material_index(old, sync.variants[0])] != material {
+                        self.set_material(object, material)?;
+                    }
+                    (object, skin)
+                }
+                None => {
+                    let object = self.add_object(made.node, mesh, material)?;
+                    self.inherit(object, &sync.inherited)?;
+                    (object, None)
+                }
+            };
+            if range != old_range.filter(|_| kept.is_some()) {
+                let (origin, range) = extras
+                    .distance_range
+                    .map_or((made.node, 0.0..f32::INFINITY), |range| (sync.nodes[range.origin], range.near..range.far));
+                self.set_distance_range(object, if self.contains_node(origin) { origin } else { made.node }, range)?;
+            }
+            if self.objects.entries[object].skin == given_skin {
+                let skin = extras.skin.filter(|_| self.meshes[mesh].joint_count() > 0);
+                given_skin = skin.map(|skin| self.copy_skin(sync, skin));
+                self.bind_skin(object.slot(), given_skin);
+            }
+            made.objects.push((object, given_skin));
+        }
+        for ((object, _), _) in earlier {
+            self.remove_object(object).ok();
+        }
+        let count = self.weights_at(made.node.slot()).len();
+        if count != weight_count || old_extras.morph_weights != extras.morph_weights {
+            self.set_morph_weights(made.node, &extras.morph_weights[..count.min(extras.morph_weights.len())])?;
+        }
+        Ok(())
+    }
+
+    fn sync_light(&mut self, sync: &Sync, made: &mut Made, [before, after]: [&Extras; 2]) -> Result {
+        let material = after.light_material.map(|material| sync.new.materials[material]);
+        match (made.light.zip(before.light.as_ref()), &after.light) {
+            (Some((id, old)), Some(new)) if self.lights.contains(id) => {
+                self.set_light(id, merge_light(self.light(id)?.clone(), old, new))?;
+                if before.light_material.map(|material| sync.old.materials[material]) != material {
+                    self.set_light_material(id, material)?;
+                }
+            }
+            (Some((id, _)), None) => {
+                self.remove_light(id).ok();
+                made.light = None;
+            }
+            (None, Some(new)) => {
+                let id = *made.light.insert(self.add_light(made.node, new.clone())?);
+                self.set_light_material(id, material)?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn sync_camera(&mut self, made: &mut Made, [before, after]: [&Extras; 2]) -> Result {
+        match (made.camera.zip(before.camera.as_ref()), &after.camera) {
+            (Some((id, old)), Some(new)) if self.cameras.contains(id) => self.edit_camera(id, |camera| {
+                merge(&mut camera.projection, &old.projection, &new.projection);
+                merge(&mut camera.pipeline, &old.pipeline, &new.pipeline);
+            })?,
+            (Some((id, _)), None) => {
+                self.remove_camera(id).ok();
+                made.camera = None;
+            }
+            (None, Some(new)) => {
+                let camera = Camera { pipeline: new.pipeline.clone(), ..Camera::new(new.projection) };
+                made.camera = Some(self.add_camera(made.node, camera)?);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Values of any type cannot be compared, so each that the host has not detached is replaced.
+    fn sync_attachments(&mut self, sync: &Sync, node: NodeId, [before, after]: [&Extras; 2]) {
+        for position in 0..before.attachments.len().max(after.attachments.len()) {
+            if let Some(old) = before.attachments.get(position) {
+                let revision = self.attachment_revision;
+                self.detach_where(|entry| entry.node == node && Arc::ptr_eq(&entry.value, &old.value));
+                if self.attachment_revision == revision {
+                    continue;
+                }
+            }
+            if let Some(new) = after.attachments.get(position) {
+                let materials = new.materials.iter().map(|&material| sync.new.materials[material]).collect();
+                self.attach_entry(AttachmentEntry { node, value: new.value.clone(), materials });
+            }
+        }
+    }
+}
