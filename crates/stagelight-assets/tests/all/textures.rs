@@ -191,7 +191,7 @@ fn basis_can_become_astc_or_etc2_until_it_is_edited() {
     {
         let other = texture.transcoded(astc).unwrap();
         assert_eq!(other.format, format);
-        assert!((other.texel(0, 1, 2) * 255.0).abs_diff_eq(Vec4::new(200.0, 100.0, 50.0, 128.0), 5.0));
+        assert!((other.texel(0, 1, 2) * 255.0).abs_diff_eq(Vec4::new(200.0, 100.0, 50.0, 128.0), 8.0));
     }
     texture.levels[0][5] ^= 1;
     assert_eq!(texture.transcoded(true), None);

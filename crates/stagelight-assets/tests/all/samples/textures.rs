@@ -80,7 +80,10 @@ pub fn ktx2(format: u32, [width, height]: [u32; 2], packing: Packing, entry: &st
 
 /// UASTC's mode for a block of one colour.
 pub fn uastc_block(rgba: [u8; 4]) -> [u8; 16] {
-    (0x17 | u128::from(u32::from_le_bytes(rgba)) << 5).to_le_bytes()
+    // It also holds the nearest ETC1 block: differential, the first table, its second step, and five bits a channel.
+    let [r, g, b, _] = rgba.map(|channel| u128::from(channel >> 3));
+    let etc1 = 1 | 1 << 4 | r << 6 | g << 11 | b << 16;
+    (0x17 | u128::from(u32::from_le_bytes(rgba)) << 5 | etc1 << 37).to_le_bytes()
 }
 
 /// One file of each kind.
