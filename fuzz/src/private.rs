@@ -49,6 +49,7 @@ pub mod probes {
 
 #[path = "../../crates/stagelight-core/src/shader"]
 pub mod shader {
+    mod condition;
     mod flags;
     mod nesting;
     mod source;
@@ -58,7 +59,7 @@ pub mod shader {
         let module = source::SourceModule::read("input".into(), None, text.into(), &mut Default::default());
         let module = module.inspect(|module| {
             module.syntax().unwrap();
-            module.function("main", &|flag| flag.len() % 2 == 0);
+            module.function("main", &Default::default());
         });
         module.map_err(|problem| problem.to_string()).is_ok()
     }

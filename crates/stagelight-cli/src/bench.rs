@@ -16,6 +16,7 @@ use crate::session::Session;
 #[derive(Serialize)]
 struct Figures {
     adapter: String,
+    quality: &'static str,
     first_frame_s: f64,
     frame_ms: FrameTimes,
     process_cpu_ms: Option<f64>,
@@ -111,6 +112,7 @@ pub fn run(args: &BenchArgs, started: Instant) -> Result<()> {
         totals.counters.map(|(total, frames)| (frames > 0).then(|| total as f64 / f64::from(frames)));
     let figures = Figures {
         adapter: session.renderer.gpu().describe(),
+        quality: session.renderer.settings().quality().name(),
         first_frame_s: first_frame.unwrap_or_default().as_secs_f64(),
         frame_ms: FrameTimes::of(times),
         process_cpu_ms: cpu_ms.map(|total| total / frames),

@@ -47,7 +47,7 @@ fn run(command: Command, started: Instant) -> anyhow::Result<()> {
     match command {
         Command::Demo(args) => window::demo(&args),
         Command::View(args) => window::view(&args),
-        Command::Render(args) => render::run(&args),
+        Command::Render(args) => render::run(args),
         Command::Bench(args) => bench::run(&args, started),
         Command::Check(args) => check::run(&args),
         Command::Dissect(args) => dissect::run(&args),

@@ -9,8 +9,10 @@ use crate::output;
 use crate::report::Progress;
 use crate::session::Session;
 
-pub fn run(args: &RenderArgs) -> Result<()> {
-    let RenderArgs { scene, output: pattern, frames, options } = args;
+pub fn run(mut args: RenderArgs) -> Result<()> {
+    // A still picture has no frame rate to keep. The user's own settings come after this one.
+    args.options.frame.set.insert(0, ("quality".into(), "high".into()));
+    let RenderArgs { scene, output: pattern, frames, options } = &args;
     let first = numbered(pattern, 0, *frames);
     output::check(first.as_deref().unwrap_or(pattern), "png")?;
 

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use stagelight_assets::pipeline::{Command, Stage};
 use stagelight_assets::{Diagnostic, Diagnostics};
 
-use crate::shader::HookStep;
-use crate::{CounterId, Flag, Frame, Hook, Lowering, Setting, SettingId, SharedId};
+use crate::shader::{Addition, Condition, HookStep};
+use crate::{CounterId, Flag, Frame, Hook, HookPoint, Lowering, OpenType, Setting, SettingId, SharedId};
 
 /// An effect. It registers pipeline commands, shaders and settings, and declares passes for its commands.
 ///
@@ -114,6 +114,11 @@ impl Registry<'_> {
         self.frame.settings.register(setting)
     }
 
+    /// Lets a setting of the renderer's or an earlier feature's take more words, as `view` does for a new debug view.
+    pub fn extend_setting(&mut self, key: &str, words: &[&'static str]) -> Option<SettingId> {
+        self.find_setting(key).inspect(|id| self.frame.settings.add_words(*id, words))
+    }
+
     /// A setting that the renderer or an earlier feature has registered, such as `optimize` or `view`.
     pub fn find_setting(&self, key: &str) -> Option<SettingId> {
         self.frame.settings.find(key).ok()
@@ -130,10 +135,28 @@ impl Registry<'_> {
         self.frame.shaders.flag(name)
     }
 
-    /// Sets the flag `implied` for every shader that has `flag`, so that a material need name only one.
-    pub fn imply(&mut self, flag: &str, implied: &str) {
-        let pair = (self.flag(flag), self.flag(implied));
+    /// Sets the flag `implied` for every shader under whose flags the condition `when` holds, such as `"A && !B"`.
+    pub fn imply(&mut self, when: &str, implied: &str) {
+        let pair = (Condition::parse(when, &mut self.frame.shaders.sources.flags), self.flag(implied));
         self.frame.shaders.sources.implications.push(pair);
+    }
+
+    /// Adds a member to a shader struct while the condition `when` holds. It is written as a struct declares it, with a
+    /// built-in type: `"@initial(1) thickness: f32"`.
+    pub fn extend(&mut self, to: OpenType, when: &str, member: &str) {
+        let (additions, added) =
+            (&mut self.frame.shaders.sources.additions, Addition { to, when: when.into(), member: member.into() });
+        if !additions.contains(&added) {
+            additions.push(added);
+        }
+    }
+
+    /// Declares a point in the feature's own shaders at which others can add steps, with [`Hook::Custom`].
+    pub fn hook_point(&mut self, point: &'static HookPoint) {
+        let points = &mut self.frame.shaders.sources.hook_points;
+        if !points.contains(&point) {
+            points.push(point);
+        }
     }
 
     /// A shader variable that is the same for every draw of a pass. Give it a value with [`Frame::share`] or
@@ -147,13 +170,17 @@ impl Registry<'_> {
     /// Calls the shader function at the WESL path `function` from every surface shader, while the condition on flags
     /// `when` holds, such as `"FOG && !UNLIT"`. A flag may come from the frame, a pass, a material or a mesh.
     pub fn hook(&mut self, point: Hook, order: i32, when: &str, function: &str) {
-        self.frame.shaders.sources.hooks.retain(|step| step.function != function);
-        self.frame.shaders.sources.hooks.push(HookStep { point, order, when: when.into(), function: function.into() });
+        let sources = &mut self.frame.shaders.sources;
+        let when = (when.into(), Condition::parse(when, &mut sources.flags));
+        sources.hooks.retain(|step| step.function != function);
+        sources.hooks.push(HookStep { point, order, when, function: function.into() });
     }
 
     /// Gives every surface shader the contexts of the shader file at this content path.
     pub fn surface_contexts(&mut self, path: &str) {
-        self.frame.shaders.sources.surface_contexts.push(path.into());
+        let paths = &mut self.frame.shaders.sources.surface_contexts;
+        paths.retain(|known| known != path);
+        paths.push(path.into());
     }
 
     /// Uses the shader at the content path `replacement` wherever `original` is named.

@@ -3,13 +3,14 @@
 use std::any::Any;
 use std::path::PathBuf;
 
-use glam::Mat4;
+use glam::{Mat4, Vec2};
 use rustc_hash::FxHashSet;
 use stagelight_assets::{Content, Diagnostic, Diagnostics, TextureData};
 use stagelight_graph::Size;
 use stagelight_scene::render::{Changes, CullQuery, Visible};
 use stagelight_scene::{CameraId, MaterialId, Scene, TextureId};
 
+use crate::command_needs::CommandNeeds;
 use crate::draw::{Pipelines, Tolerance};
 use crate::load::{Loads, Origin};
 use crate::occlusion::{Occluder, Survey};
@@ -62,6 +63,11 @@ pub struct Frame {
     /// What found `visible`.
     pub(crate) query: CullQuery,
     pub(crate) size: [u32; 2],
+    pub(crate) output_size: [u32; 2],
+    /// This camera's view in the last frame that it was drawn in, with no jitter, unless a cut or a resize came between.
+    pub(crate) previous_camera: Option<Viewpoint>,
+    pub(crate) jitter: Vec2,
+    pub(crate) commands: CommandNeeds,
     /// The top left of the view in its target.
     pub(crate) corner: [u32; 2],
     pub(crate) over: bool,
@@ -101,6 +107,8 @@ pub struct Frame {
 impl Frame {
     pub(crate) fn new(gpu: Gpu) -> Self {
         let (instances, views) = Self::arenas(&gpu);
+        let mut shaders = Shaders::default();
+        shaders.suit(&gpu);
         Self {
             pipelines: Pipelines::new(&gpu),
             gpu,
@@ -114,6 +122,10 @@ impl Frame {
             camera_id: None,
             query: CullQuery::default(),
             size: [1; 2],
+            output_size: [1; 2],
+            previous_camera: None,
+            jitter: Vec2::ZERO,
+            commands: CommandNeeds::default(),
             corner: [0; 2],
             over: false,
             number: 0,
@@ -125,7 +137,7 @@ impl Frame {
             tolerance: Tolerance::default(),
             anisotropy: 1,
             flags: FlagSet::default(),
-            shaders: Shaders::default(),
+            shaders,
             shared: SharedResources::default(),
             meshes: MeshStore::default(),
             textures: TextureStore::default(),
@@ -158,6 +170,7 @@ impl Frame {
         (self.meshes, self.textures, self.pipelines) =
             (MeshStore::default(), TextureStore::default(), Pipelines::new(&gpu));
         self.shared.forget_gpu();
+        self.shaders.suit(&gpu);
         self.scene.mark_all_changed();
         self.gpu = gpu;
         self.restart_loads();
@@ -174,9 +187,27 @@ impl Frame {
         &self.query
     }
 
-    /// The size of the camera's output in pixels.
+    /// The size in pixels that the camera is drawn at, which relative sizes are multiples of.
     pub fn size(&self) -> [u32; 2] {
         self.size
+    }
+
+    /// The size in pixels that it is shown at. The two differ under `render_scale`.
+    pub fn output_size(&self) -> [u32; 2] {
+        self.output_size
+    }
+
+    /// Whether the camera's [histories](crate::Lowering::ping_pong) hold the last frame: not in its first, nor after a
+    /// resize or while [settling](Self::is_settling). Shaders have it as `view.has_history`.
+    pub fn has_history(&self) -> bool {
+        self.previous_camera.is_some()
+    }
+
+    /// Shifts the camera's picture by so many pixels, right and down, in `begin_view`. Motion vectors leave it out.
+    pub fn add_jitter(&mut self, pixels: Vec2) {
+        let shift = pixels * Vec2::new(2.0 / self.size[0] as f32, -2.0 / self.size[1] as f32);
+        self.camera.clip_from_view = Mat4::from_translation(shift.extend(0.0)) * self.camera.clip_from_view;
+        self.jitter += shift;
     }
 
     /// A plane whose product with a point is how many metres the camera's simplified meshes may stray there. A shadow
@@ -212,7 +243,6 @@ impl Frame {
     }
 
     /// Whether a feature's `begin_frame` should wait for the files that it is reading, as for a snapshot.
-    #[doc(hidden)]
     pub fn waits_for_loads(&self) -> bool {
         self.waits
     }
@@ -234,6 +264,12 @@ impl Frame {
         self.flags.set(flag, on);
     }
 
+    pub(crate) fn has_flag(&self, flag: Flag) -> bool {
+        let mut flags = self.flags.clone();
+        self.shaders.sources.add_implied(&mut flags);
+        flags.contains(flag)
+    }
+
     /// Lowers each pipeline afresh before it is next drawn: for a feature whose passes depend on something in the
     /// scene that rarely changes.
     pub fn lower_again(&mut self) {
@@ -242,18 +278,25 @@ impl Frame {
 
     /// Says what a shared name stands for. `None` goes back to its initial value.
     pub fn share(&mut self, name: SharedId, resource: Option<Resource>) {
+        if matches!(resource, Some(Resource::Buffer(_))) && self.shared.get(name) != resource.as_ref() {
+            self.revisions.programs += u64::from(self.shaders.keep_unpacked(self.shared.name(name)));
+        }
         self.shared.set(name, resource);
     }
 
-    /// What a shared name stands for now, whichever feature shared it.
+    /// The resource that a shared name stands for now, whichever feature shared it.
     pub fn shared(&self, name: SharedId) -> Option<&Resource> {
         self.shared.get(name)
     }
 
-    /// Makes a shared name a uniform that holds `value`, whose size is a multiple of 16 bytes.
+    /// Makes a shared name a uniform that holds `value`, laid out as the shader declares it.
     /// Nothing is uploaded if it held that already. Every pass of a view sees the last value written.
     pub fn write_uniform<T: bytemuck::Pod>(&mut self, name: SharedId, value: &T) {
-        self.shared.write_uniform(&self.gpu, name, bytemuck::bytes_of(value));
+        // WebGL2 promises only 16 KiB in a block.
+        if size_of::<T>() > 2048 {
+            self.revisions.programs += u64::from(self.shaders.keep_unpacked(self.shared.name(name)));
+        }
+        self.shared.write_uniform(name, bytemuck::bytes_of(value));
     }
 
     /// Gives this view's shaders another point of view, for a target of `size` pixels. Call it while planning.
@@ -271,7 +314,7 @@ impl Frame {
         let size = size.resolve(self.size);
         self.camera_slots.iter().find(|(known, _)| *known == size).map(|(_, slot)| *slot).unwrap_or_else(|| {
             let slot = self.view_slot(&{ self.camera }, size);
-            self.views.items[slot.0 as usize].is_camera = 1.0;
+            self.views.items[slot.0 as usize].make_camera(&self.camera, self.previous_camera.as_ref(), self.jitter);
             self.camera_slots.push((size, slot));
             slot
         })

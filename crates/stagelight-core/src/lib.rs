@@ -4,14 +4,17 @@
 //! This crate is a part of `stagelight`. Only what that crate re-exports is stable.
 
 mod capture;
+mod command_needs;
 mod draw;
 mod error;
 mod feature;
 mod frame;
+mod frame_readers;
 mod gpu;
 mod image;
 mod load;
 mod lower;
+mod motion;
 mod occlusion;
 mod renderer;
 mod settings;
@@ -24,23 +27,22 @@ mod view;
 mod workers;
 
 pub use capture::{Capture, Detail, Fate, PassCost, Picture, StageCapture};
-pub use draw::{Batch, Draw, DrawDesc, Geometry, GeometryDesc, VertexStream};
+pub use draw::{Batch, BlendOrder, Divider, Draw, DrawDesc, Geometry, GeometryDesc, VertexStream};
 pub use error::Error;
 pub use feature::{Feature, OtherFeatures, Registry};
 pub use frame::Frame;
 pub use gpu::{Backend, Capabilities, DeviceClass, Gpu, Tier};
 pub use image::Image;
 pub use load::LoadState;
-pub use lower::{DrawPass, GeometryPass, Lowering, Pass, PassDesc};
+pub use lower::{DrawPass, FrameResource, GeometryPass, History, Lowering, Pass, PassDesc};
 pub use occlusion::{LitSurfaces, Occluder};
 pub use renderer::{Canvas, PipelineId, Renderer, Target, View, WarmUp};
-pub use settings::{Setting, SettingId, Settings};
-pub use shader::{Flag, Hook};
+pub use settings::{Quality, Setting, SettingId, Settings};
+pub use shader::{Flag, Hook, HookPoint, OpenType};
 pub use stats::{CounterId, Stats};
 #[cfg(feature = "simplify")]
 pub use store::simplified_mesh;
-pub use store::{Resource, SharedId, Table};
+pub use store::{ObjectColumn, Resource, SharedId, Table};
 pub use surface::{Surface, SurfaceFrame, SurfaceOptions};
 pub use view::{ViewSlot, Viewpoint};
-#[doc(hidden)]
 pub use workers::spawn as spawn_job;

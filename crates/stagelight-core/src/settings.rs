@@ -4,9 +4,33 @@ use std::ops::RangeInclusive;
 
 use stagelight_assets::Diagnostic;
 
+pub(crate) const QUALITY: &str = "quality";
+
 /// A registered setting.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct SettingId(usize);
+
+/// A preset of the setting `quality`. It trades polish for time, never correctness.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Quality {
+    /// For phones, WebGL2 and software rasterisers.
+    #[default]
+    Low,
+    /// For an integrated GPU.
+    Medium,
+    /// For a discrete GPU.
+    High,
+}
+
+impl Quality {
+    const ALL: [Self; 3] = [Self::Low, Self::Medium, Self::High];
+
+    /// Its word in the setting.
+    pub fn name(self) -> &'static str {
+        ["low", "medium", "high"][self as usize]
+    }
+}
 
 /// What a setting is called and what it accepts.
 ///
@@ -15,8 +39,9 @@ pub struct SettingId(usize);
 pub struct Setting {
     key: &'static str,
     about: &'static str,
-    default: &'static str,
-    words: &'static [&'static str],
+    /// For each [`Quality`].
+    defaults: [&'static str; 3],
+    words: Vec<&'static str>,
     numbers: Option<RangeInclusive<f64>>,
     text: Option<TextRule>,
 }
@@ -27,12 +52,19 @@ type TextRule = (&'static str, fn(&str) -> bool);
 impl Setting {
     /// A setting that takes one of `words`; the first is the default.
     pub fn words(key: &'static str, words: &'static [&'static str], about: &'static str) -> Self {
-        Self { key, about, default: words.first().copied().unwrap_or_default(), words, numbers: None, text: None }
+        Self {
+            key,
+            about,
+            defaults: [words.first().copied().unwrap_or_default(); 3],
+            words: words.into(),
+            numbers: None,
+            text: None,
+        }
     }
 
     /// A setting that takes a number.
     pub fn number(key: &'static str, default: &'static str, range: RangeInclusive<f64>, about: &'static str) -> Self {
-        Self { default, ..Self::words(key, &[], about).or_number(range) }
+        Self::words(key, &[], about).or_number(range).default(default)
     }
 
     /// Also accepts a number.
@@ -47,7 +79,12 @@ impl Setting {
 
     /// Replaces the default.
     pub fn default(self, default: &'static str) -> Self {
-        Self { default, ..self }
+        self.presets([default; 3])
+    }
+
+    /// Gives it a default for each `quality`: low, medium and high. A value that the host sets holds under all three.
+    pub fn presets(self, defaults: [&'static str; 3]) -> Self {
+        Self { defaults, ..self }
     }
 
     /// Its name.
@@ -61,8 +98,8 @@ impl Setting {
     }
 
     /// The words that it accepts.
-    pub fn choices(&self) -> &'static [&'static str] {
-        self.words
+    pub fn choices(&self) -> &[&'static str] {
+        &self.words
     }
 
     /// The numbers that it accepts.
@@ -83,12 +120,17 @@ struct Entry {
     setting: Setting,
     text: String,
     number: Option<f64>,
+    /// Whether the host has set it, so that no preset may.
+    is_set: bool,
 }
 
 /// Every setting and its value.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     entries: Vec<Entry>,
+    /// The preset in use, and the one that `auto` stands for on this device.
+    quality: Quality,
+    automatic: Quality,
     revision: u64,
 }
 
@@ -96,10 +138,17 @@ impl Settings {
     /// Registering a key again returns the first registration, so that features can share a setting.
     pub(crate) fn register(&mut self, setting: Setting) -> SettingId {
         self.find(setting.key).unwrap_or_else(|_| {
-            self.entries.push(Entry { text: setting.default.into(), number: setting.default.parse().ok(), setting });
+            let default = setting.defaults[self.quality as usize];
+            self.entries.push(Entry { text: default.into(), number: default.parse().ok(), setting, is_set: false });
             self.revision += 1;
             SettingId(self.entries.len() - 1)
         })
+    }
+
+    pub(crate) fn add_words(&mut self, id: SettingId, words: &[&'static str]) {
+        let known = &mut self.entries[id.0].setting.words;
+        known.retain(|word| !words.contains(word));
+        known.extend(words);
     }
 
     /// The setting of this name.
@@ -114,7 +163,7 @@ impl Settings {
 
     pub(crate) fn set(&mut self, key: &str, value: &str) -> Result<(), Diagnostic> {
         let SettingId(index) = self.find(key.trim())?;
-        let Entry { setting, text, number } = &mut self.entries[index];
+        let Entry { setting, text, number, is_set } = &mut self.entries[index];
         let value = value.trim();
         let word = setting.words.iter().find(|word| word.eq_ignore_ascii_case(value));
         let parsed = value.parse().ok().filter(|n| setting.numbers.as_ref().is_some_and(|range| range.contains(n)));
@@ -128,7 +177,32 @@ impl Settings {
             *number = parsed;
             self.revision += 1;
         }
+        *is_set = true;
+        self.apply_preset();
         Ok(())
+    }
+
+    /// The preset in use. Under `quality=auto` the device decides.
+    pub fn quality(&self) -> Quality {
+        self.quality
+    }
+
+    pub(crate) fn set_automatic_quality(&mut self, automatic: Quality) {
+        self.automatic = automatic;
+        self.apply_preset();
+    }
+
+    fn apply_preset(&mut self) {
+        let named = self.find(QUALITY).map_or("", |id| self.text(id));
+        let quality = Quality::ALL.into_iter().find(|quality| quality.name() == named).unwrap_or(self.automatic);
+        if std::mem::replace(&mut self.quality, quality) == quality {
+            return;
+        }
+        for entry in self.entries.iter_mut().filter(|entry| !entry.is_set) {
+            let default = entry.setting.defaults[quality as usize];
+            (entry.text, entry.number) = (default.into(), default.parse().ok());
+        }
+        self.revision += 1;
     }
 
     /// The value as text.
@@ -158,7 +232,10 @@ impl Settings {
 
     /// Whether the value is one of these words or numbers.
     pub(crate) fn is_any(&self, id: SettingId, values: &[String]) -> bool {
-        let Entry { text, number, .. } = &self.entries[id.0];
+        let Entry { setting, text, number, .. } = &self.entries[id.0];
+        if setting.key == QUALITY && values.iter().any(|value| value.eq_ignore_ascii_case(self.quality.name())) {
+            return true;
+        }
         values
             .iter()
             .any(|value| value.eq_ignore_ascii_case(text) || number.is_some_and(|number| value.parse() == Ok(number)))

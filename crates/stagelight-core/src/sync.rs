@@ -20,6 +20,7 @@ pub(crate) struct Mirror {
 
 impl Mirror {
     pub fn new(registry: &mut Registry<'_>) -> Self {
+        registry.frame.shaders.keep_unpacked("view");
         Self {
             objects: (registry.shared("object_rows"), Table::new("objects")),
             deforms: (registry.shared("deform_rows"), Table::in_texture("joints and morph weights")),

@@ -1,7 +1,7 @@
 //! A point of view, and its form in shaders.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec3, Vec4};
+use glam::{DVec3, Mat4, Vec2, Vec3, Vec4};
 use stagelight_scene::Frustum;
 
 /// Where something is seen from: the camera, a light, a mirror. Depth is reversed: 1 is near and 0 is far.
@@ -20,6 +20,8 @@ pub struct Viewpoint {
     pub far: f32,
     /// Anything else that this view's shaders need, which they read as `view.extra`.
     pub extra: [Vec4; 4],
+    /// What its position lost when it was rounded for the matrices.
+    pub eye_low: Vec3,
 }
 
 impl Viewpoint {
@@ -32,12 +34,38 @@ impl Viewpoint {
             near,
             far,
             extra: [Vec4::ZERO; 4],
+            eye_low: Vec3::ZERO,
         }
     }
 
     /// Its position in the world.
     pub fn eye(&self) -> Vec3 {
         self.world_from_view.w_axis.truncate()
+    }
+
+    /// Its position, exact however far out.
+    pub fn precise_eye(&self) -> DVec3 {
+        self.eye().as_dvec3() + self.eye_low.as_dvec3()
+    }
+
+    /// The same view from another position.
+    #[must_use]
+    pub fn moved_to(self, eye: DVec3) -> Self {
+        let mut world_from_view = self.world_from_view;
+        world_from_view.w_axis = eye.as_vec3().extend(1.0);
+        let eye_low = (eye - eye.as_vec3().as_dvec3()).as_vec3();
+        Self { world_from_view, view_from_world: world_from_view.inverse(), eye_low, ..self }
+    }
+
+    /// From a point less the eye to clip space.
+    pub fn clip_from_relative(&self) -> Mat4 {
+        self.clip_from_view * Mat4::from_mat3(glam::Mat3::from_mat4(self.view_from_world))
+    }
+
+    /// Whether it is so far out that rounding a position to 32 bits could show: by a 2,000th of the nearest it sees.
+    pub(crate) fn is_far_from_origin(&self) -> bool {
+        let nearest = if self.is_orthographic() { 0.1 / self.clip_from_view.y_axis.y.abs() } else { self.near };
+        self.eye().abs().max_element() > 4096.0 * nearest
     }
 
     /// The direction that it looks in.
@@ -90,10 +118,15 @@ pub(crate) struct ViewUniform {
     delta_time: f32,
     extra: [Vec4; 4],
     settling: f32,
-    pub is_camera: f32,
+    is_camera: f32,
     gap: [f32; 2],
     viewer: Vec4,
-    padding: [f32; 12],
+    clip_from_relative: Mat4,
+    previous_clip_from_relative: Mat4,
+    eye_low: Vec3,
+    has_history: f32,
+    jitter: Vec2,
+    padding: [Vec2; 19],
 }
 
 impl ViewUniform {
@@ -119,9 +152,26 @@ impl ViewUniform {
             is_camera: 0.0,
             gap: [0.0; 2],
             viewer: if view.is_orthographic() { view.world_from_view.z_axis } else { view.world_from_view.w_axis },
-            padding: [0.0; 12],
+            clip_from_relative: view.clip_from_relative(),
+            previous_clip_from_relative: view.clip_from_relative(),
+            eye_low: view.eye_low,
+            has_history: 0.0,
+            jitter: Vec2::ZERO,
+            padding: [Vec2::ZERO; 19],
         }
+    }
+
+    /// Adds what only the camera's own view has.
+    pub fn make_camera(&mut self, camera: &Viewpoint, previous: Option<&Viewpoint>, jitter: Vec2) {
+        (self.is_camera, self.has_history, self.jitter) = (1.0, f32::from(u8::from(previous.is_some())), jitter);
+        self.previous_clip_from_relative = match previous {
+            Some(previous) => {
+                let moved = (camera.precise_eye() - previous.precise_eye()).as_vec3();
+                previous.clip_from_relative() * Mat4::from_translation(moved)
+            }
+            None => Mat4::from_translation(-jitter.extend(0.0)) * self.clip_from_relative,
+        };
     }
 }
 
-const _: () = assert!(size_of::<ViewUniform>() == 512);
+const _: () = assert!(size_of::<ViewUniform>() == 768);

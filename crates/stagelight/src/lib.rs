@@ -37,8 +37,8 @@ pub use stagelight_assets::{
     Topology, Transform, Wrap,
 };
 pub use stagelight_core::{
-    Backend, Canvas, Capabilities, DeviceClass, Error, Gpu, Image, LoadState, PipelineId, Renderer, Setting, Settings,
-    Stats, Surface, SurfaceFrame, SurfaceOptions, Target, Tier, View, WarmUp,
+    Backend, Canvas, Capabilities, DeviceClass, Error, Gpu, Image, LoadState, PipelineId, Quality, Renderer, Setting,
+    Settings, Stats, Surface, SurfaceFrame, SurfaceOptions, Target, Tier, View, WarmUp,
 };
 #[doc(inline)]
 pub use stagelight_graph as graph;
@@ -80,9 +80,10 @@ pub mod extend {
     #[cfg(feature = "simplify")]
     pub use stagelight_core::simplified_mesh;
     pub use stagelight_core::{
-        Batch, CounterId, Draw, DrawDesc, DrawPass, Feature, Flag, Frame, Geometry, GeometryDesc, GeometryPass, Hook,
-        LitSurfaces, Lowering, Occluder, OtherFeatures, Pass, PassDesc, Registry, Resource, SettingId, SharedId, Table,
-        VertexStream, ViewSlot, Viewpoint,
+        Batch, BlendOrder, CounterId, Divider, Draw, DrawDesc, DrawPass, Feature, Flag, Frame, FrameResource, Geometry,
+        GeometryDesc, GeometryPass, History, Hook, HookPoint, LitSurfaces, Lowering, ObjectColumn, Occluder, OpenType,
+        OtherFeatures, Pass, PassDesc, Registry, Resource, SettingId, SharedId, Table, VertexStream, ViewSlot,
+        Viewpoint, spawn_job,
     };
     pub use stagelight_scene::render::{BatchInfo, Change, ChangeList, Changes, CullQuery, LodView, Motion, Visible};
 }

@@ -32,7 +32,7 @@ struct LeftOut {
 
 impl Feature for LeftOut {
     fn register(&mut self, registry: &mut Registry<'_>) {
-        self.view = registry.find_setting("view").unwrap_or_default();
+        self.view = registry.extend_setting("view", &["overdraw", "wireframe", "joints"]).unwrap_or_default();
         if cfg!(not(feature = "debug")) {
             registry.command("DrawDebug", &[]);
         }

@@ -1,8 +1,7 @@
 // The contexts that every shader with a `surface` function has. Its own context of the same name takes the place of one.
 
-import stagelight::mesh::{Attributes, Placement, Varyings, fragment, placed_position, world_vertex};
+import stagelight::mesh::{Attributes, Placement, Varyings, fragment, placed_clip, vertex_clip, world_vertex};
 import stagelight::shading::{direct_light, finished, indirect_light, masked_surface, shade};
-import stagelight::view::view;
 
 @if(!ALPHA_BLEND)
 @context(FORWARD)
@@ -12,12 +11,31 @@ fn opaque(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4
     return shade(f, masked_surface(f));
 }
 
-@if(ALPHA_BLEND)
+// A transmissive surface brings what is behind it along, so its nearest part can hide the rest.
+@if(FULL_COVERAGE)
+@context(TRANSPARENT, TRANSLUCENT) @blend(alpha)
+@fragment
+fn transmissive(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    let f = fragment(in, front);
+    return shade(f, masked_surface(f));
+}
+
+@if(ALPHA_BLEND && !FULL_COVERAGE)
 @context(TRANSPARENT, TRANSLUCENT) @blend(alpha) @depth_write(false)
 @fragment
 fn blended(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     let f = fragment(in, front);
     return shade(f, masked_surface(f));
+}
+
+// Drawn just before a blended mesh, so that what is opaque in it hides the rest, in whatever order its triangles come.
+@if(ALPHA_BLEND && !FULL_COVERAGE)
+@context(TRANSLUCENT_DEPTH)
+@fragment
+fn opaque_parts(in: Varyings, @builtin(front_facing) front: bool) {
+    if masked_surface(fragment(in, front)).alpha < 0.996 {
+        discard;
+    }
 }
 
 // AMBIENT and LIGHTING add up to FORWARD.
@@ -45,14 +63,14 @@ fn lighting(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) ve
 @context(DEPTH, SHADOWMAP)
 @vertex
 fn depth(placed: Placement, @location(15) object: u32) -> @builtin(position) @invariant vec4f {
-    return clip_position(placed_position(placed, object));
+    return placed_clip(placed, object);
 }
 
 @if(!ALPHA_BLEND && !ALPHA_MASK && MOVES_VERTICES)
 @context(DEPTH, SHADOWMAP)
 @vertex
 fn moved_depth(placed: Placement, more: Attributes) -> @builtin(position) @invariant vec4f {
-    return clip_position(world_vertex(placed, more).position);
+    return vertex_clip(world_vertex(placed, more));
 }
 
 @if(ALPHA_MASK)
@@ -70,8 +88,4 @@ fn blended_shadow(in: Varyings, @builtin(front_facing) front: bool) {
     if masked_surface(fragment(in, front)).alpha < 0.5 {
         discard;
     }
-}
-
-fn clip_position(position: vec3f) -> vec4f {
-    return view.clip_from_world * vec4f(position, 1.0);
 }

@@ -25,6 +25,12 @@ fn stretch(quad: Quad) -> @location(0) vec4f {
     return textureSampleLevel(source, source_sampler, quad.uv, 0.0);
 }
 
+@context(STRETCH_DEPTH) @depth_write(true)
+@fragment
+fn stretch_depth(quad: Quad) -> @builtin(frag_depth) f32 {
+    return textureLoad(source, vec2i(quad.uv * vec2f(textureDimensions(source))), 0).x;
+}
+
 // By uv, since the picture may go to a part of the target.
 fn converted(uv: vec2f) -> vec4f {
     let texel = textureLoad(source, vec2i(uv * vec2f(textureDimensions(source))), 0);

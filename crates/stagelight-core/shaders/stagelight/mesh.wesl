@@ -2,7 +2,7 @@
 
 import stagelight::{deform, hooks, material, object};
 import stagelight::types::{Fragment, Vertex};
-import stagelight::view::{to_eye, view};
+import stagelight::view::{nearest_pixel, reconciled, relative, relative_to_eye, view};
 
 // All that places a vertex.
 struct Placement {
@@ -35,17 +35,32 @@ struct Varyings {
     @else @location(5) @interpolate(flat, either) color: vec4f,
     @location(6) @interpolate(flat, either) object: u32,
     @if(LOCAL_POSITION) @location(7) local_position: vec3f,
+    @if(RELATIVE || !MESH_NORMALS) @location(8) from_eye: vec3f,
+    @if(TWO_FRAMES) clip_now: vec4f,
+    @if(TWO_FRAMES) clip_before: vec4f,
 }
 
-// As `object::world_from_mesh`, with the joints.
-fn posed_matrix(placed: Placement, index: u32) -> mat3x4f {
+// A matrix of the object's, with the joints.
+fn posed(placed: Placement, index: u32, matrix: mat3x4f) -> mat3x4f {
     @if(SKINNED && MESH_JOINTS) {
         let first = object::deform_offsets(index).x;
         var skin = deform::blend_joints(first, placed.joints, placed.weights);
         @if(MESH_MORE_JOINTS) { skin += deform::blend_joints(first, placed.more_joints, placed.more_weights); }
-        return mat4x4f(skin[0], skin[1], skin[2], vec4f(0.0, 0.0, 0.0, 1.0)) * object::world_from_mesh(index);
+        return mat4x4f(skin[0], skin[1], skin[2], vec4f(0.0, 0.0, 0.0, 1.0)) * matrix;
     }
-    @else return object::world_from_mesh(index);
+    @else return matrix;
+}
+
+// Far from the origin, the flag RELATIVE has vertices placed relative to the eye. Nearer, that would only cost time.
+fn posed_matrix(placed: Placement, index: u32) -> mat3x4f {
+    @if(RELATIVE) return posed(placed, index, object::relative_from_mesh(index));
+    @else return posed(placed, index, object::world_from_mesh(index));
+}
+
+// For a point that `posed_matrix` has placed.
+fn clip_position(point: vec3f) -> vec4f {
+    @if(RELATIVE) return view.clip_from_relative * vec4f(point, 1.0);
+    @else return view.clip_from_world * vec4f(point, 1.0);
 }
 
 fn morphed(placed: Placement, index: u32, kind: u32, rest: vec3f) -> vec3f {
@@ -59,7 +74,17 @@ fn world_vertex(placed: Placement, more: Attributes) -> Vertex {
     var v: Vertex;
     v.object = more.object;
     v.local_position = placed.position;
-    v.position = vec4f(morphed(placed, more.object, 0u, placed.position), 1.0) * matrix;
+    let point = vec4f(morphed(placed, more.object, 0u, placed.position), 1.0);
+    @if(RELATIVE) {
+        v.from_eye = point * matrix;
+        v.position = view.eye + (v.from_eye + view.eye_low);
+    }
+    @else {
+        v.position = point * matrix;
+        // Flat shading takes its normal from differences of this, which would magnify the position's rounding.
+        @if(!MESH_NORMALS) { v.from_eye = point * posed(placed, more.object, object::relative_from_mesh(more.object)); }
+        @else { v.from_eye = relative(v.position); }
+    }
     v.color = object::tint(more.object);
     @if(MESH_COLORS) { v.color *= more.color; }
     @if(MESH_UV0) { v.uv = more.uv; }
@@ -74,12 +99,23 @@ fn world_vertex(placed: Placement, more: Attributes) -> Vertex {
             v.tangent = vec4f(tangent * inverseSqrt(max(dot(tangent, tangent), 1e-30)), more.tangent.w * handedness);
         }
     }
-    return hooks::vertex(material::vertex(v));
+    @if(MOVES_VERTICES) {
+        var moved = hooks::vertex(material::vertex(v));
+        moved.from_eye = v.from_eye + (moved.position - v.position);
+        return moved;
+    }
+    @else return v;
+}
+
+fn vertex_clip(v: Vertex) -> vec4f {
+    @if(RELATIVE) return clip_position(reconciled(v.position, v.from_eye));
+    @else return clip_position(v.position);
 }
 
 fn varyings(v: Vertex) -> Varyings {
     var out: Varyings;
-    out.pixel = view.clip_from_world * vec4f(v.position, 1.0);
+    out.pixel = vertex_clip(v);
+    @if(RELATIVE || !MESH_NORMALS) { out.from_eye = v.from_eye; }
     out.position = v.position;
     @if(LOCAL_POSITION) { out.local_position = v.local_position; }
     @if(MESH_NORMALS) { out.normal = v.normal; }
@@ -88,7 +124,7 @@ fn varyings(v: Vertex) -> Varyings {
     @if(MESH_UV1) { out.uv1 = v.uv1; }
     out.color = v.color;
     out.object = v.object;
-    return out;
+    return hooks::varyings(out);
 }
 
 @vertex
@@ -96,26 +132,47 @@ fn vertex_main(placed: Placement, more: Attributes) -> Varyings {
     return varyings(world_vertex(placed, more));
 }
 
-// The position alone, for a vertex that nothing but its object, joints and morphs moves.
-fn placed_position(placed: Placement, index: u32) -> vec3f {
-    return vec4f(morphed(placed, index, 0u, placed.position), 1.0) * posed_matrix(placed, index);
+// Clip space alone, for a vertex that nothing but its object, joints and morphs moves.
+fn placed_clip(placed: Placement, index: u32) -> vec4f {
+    return clip_position(vec4f(morphed(placed, index, 0u, placed.position), 1.0) * posed_matrix(placed, index));
 }
 
-fn fragment(in: Varyings, front_facing: bool) -> Fragment {
+// All but the normal and tangent.
+fn interpolated(in: Varyings, front_facing: bool) -> Fragment {
     var f: Fragment;
     f.position = in.position;
+    @if(RELATIVE) { f.from_eye = reconciled(in.position, in.from_eye); }
+    @else { f.from_eye = relative(in.position); }
     @if(LOCAL_POSITION) { f.local_position = in.local_position; }
     f.pixel = in.pixel.xy;
-    f.to_eye = to_eye(in.position);
+    f.to_eye = relative_to_eye(f.from_eye);
     f.color = in.color;
     f.object = in.object;
     f.front_facing = front_facing;
     @if(MESH_UV0) { f.uv = in.uv; }
     @if(MESH_UV1) { f.uv1 = in.uv1; }
+    return hooks::carry(in, f);
+}
+
+// A vertex as a Fragment, for what is worked out in the vertex stage.
+fn vertex_fragment(in: Varyings) -> Fragment {
+    var f = interpolated(in, true);
+    f.pixel = nearest_pixel(in.pixel);
+    @if(MESH_NORMALS) { f.normal = in.normal; }
+    @else { f.normal = f.to_eye; }
+    @if(MESH_TANGENTS) { f.tangent = in.tangent; }
+    return f;
+}
+
+fn fragment(in: Varyings, front_facing: bool) -> Fragment {
+    var f = interpolated(in, front_facing);
     let side = select(-1.0, 1.0, front_facing);
     @if(MESH_NORMALS) { f.normal = normalize(in.normal) * side; }
     @elif(MESH_TRIANGLES) {
-        let flat = normalize(cross(normalize(dpdx(in.position)), normalize(dpdy(in.position))));
+        // A vertex stage of the shader's own may have filled only the position.
+        @if(OWN_VERTEX_STAGE) let point = in.position;
+        @else let point = in.from_eye;
+        let flat = normalize(cross(normalize(dpdx(point)), normalize(dpdy(point))));
         f.normal = flat * select(-1.0, 1.0, dot(flat, f.to_eye) > 0.0);
     }
     @else { f.normal = f.to_eye; }

@@ -3,9 +3,16 @@
 import stagelight::{hooks, material};
 import stagelight::color::display_color;
 import stagelight::types::{Ambient, Fragment, Surface};
-import stagelight::view::view;
+import stagelight::view::{reconciled, view};
 
 var<uniform> alpha_cutoff: f32;
+
+// A shader that makes or moves a Fragment need only give its position.
+fn located(given: Fragment) -> Fragment {
+    var f = given;
+    f.from_eye = reconciled(f.position, f.from_eye);
+    return f;
+}
 
 // The material's surface, after the features' hooks and the alpha mask.
 fn masked_surface(f: Fragment) -> Surface {
@@ -15,7 +22,7 @@ fn masked_surface(f: Fragment) -> Surface {
             discard;
         }
     }
-    @if(!ALPHA_BLEND) { s.alpha = 1.0; }
+    @if(!ALPHA_BLEND || FULL_COVERAGE) { s.alpha = 1.0; }
     @if(VIEW_UNTEXTURED) { s = Surface(vec3f(0.5), s.alpha, f.normal, 0.0, 0.8, 1.0, vec3f(0.0)); }
     return s;
 }
@@ -26,21 +33,21 @@ fn indirect_light(f: Fragment, s: Surface) -> vec3f {
     // glTF asks that points and lines with no normals be unlit.
     @elif(VIEW_ALBEDO || UNLIT) return s.base_color;
     @elif(MESH && !MESH_TRIANGLES && !MESH_NORMALS) return s.base_color + s.emissive;
-    @else return material::ambient(f, s, hooks::ambient(f, s, Ambient())) + s.emissive;
+    @else return material::ambient(f, s, hooks::ambient(located(f), s, Ambient())) + s.emissive;
 }
 
 fn direct_light(f: Fragment, s: Surface) -> vec3f {
     // A check has no lights to call the material's function.
     @if(CHECKING) { _ = material::light(f, s, stagelight::types::Incident()); }
     @if(VIEW_NORMALS || VIEW_ALBEDO || UNLIT || (MESH && !MESH_TRIANGLES && !MESH_NORMALS)) return vec3f(0.0);
-    @else return hooks::direct(f, s, vec3f(0.0));
+    @else return hooks::direct(located(f), s, vec3f(0.0));
 }
 
 // After the material's `finish` function and the features' hooks, such as fog.
 fn finished(f: Fragment, s: Surface, radiance: vec3f) -> vec3f {
     @if(VIEW_NORMALS || VIEW_ALBEDO) return radiance;
     // A half float holds no more, and an infinite texel would spread through every blur.
-    @else return min(hooks::color(f, s, material::finish(f, s, radiance)), vec3f(60000.0));
+    @else return min(hooks::color(located(f), s, material::finish(f, s, radiance)), vec3f(60000.0));
 }
 
 fn shade(f: Fragment, s: Surface) -> vec4f {

@@ -1,4 +1,5 @@
 // What a material's functions and a feature's hooks are given. Positions and directions are in world space.
+// A member is only ever added at the end: a constructor gives the first ones, and the rest take their @initial values.
 
 struct Vertex {
     position: vec3f,
@@ -12,6 +13,8 @@ struct Vertex {
     color: vec4f,
     // For the functions of stagelight::object.
     object: u32,
+    // The position less the eye, exact however far out. It follows `position` when that is moved.
+    from_eye: vec3f,
 }
 
 struct Fragment {
@@ -30,6 +33,8 @@ struct Fragment {
     color: vec4f,
     object: u32,
     front_facing: bool,
+    // The position less the eye, exact however far out.
+    from_eye: vec3f,
 }
 
 struct Surface {

@@ -26,13 +26,46 @@ struct View {
     is_camera: f32,
     // The eye with a w of 1 or, if rays are parallel, the way toward it with a w of 0.
     viewer: vec4f,
+    // From a point less the eye, to clip space now and in the last frame. The second has no jitter.
+    clip_from_relative: mat4x4f,
+    previous_clip_from_relative: mat4x4f,
+    // What `eye` lost to rounding.
+    eye_low: vec3f,
+    // 1 if this camera's histories hold the last frame, and 0 after a cut or a resize.
+    has_history: f32,
+    // How far the picture is shifted, in clip space.
+    jitter: vec2f,
 }
 
-var<uniform> view: View;
+// A shader that looks at two frames keeps a copy, whose clock it can turn back.
+@if(TWO_FRAMES) var<private> view: View;
+@else var<uniform> view: View;
+@if(TWO_FRAMES) var<private> in_last_frame: bool;
+
+// A point of the world less the eye.
+fn relative(position: vec3f) -> vec3f {
+    @if(FAR_FROM_ORIGIN) return (position - view.eye) - view.eye_low;
+    @else return position - view.eye;
+}
+
+// `from_eye`, unless a shader has left it empty or has moved `position` away from it by more than rounding does.
+fn reconciled(position: vec3f, from_eye: vec3f) -> vec3f {
+    let rough = relative(position);
+    @if(FAR_FROM_ORIGIN) {
+        let rounding = abs(position) * 5e-7 + length(rough) * 1e-5;
+        return select(from_eye, rough, any(abs(rough - from_eye) > rounding) | all(from_eye == vec3f(0.0)));
+    }
+    @else return rough;
+}
 
 // The unit vector from a point toward the viewer.
 fn to_eye(position: vec3f) -> vec3f {
     return normalize(view.viewer.xyz - position * view.viewer.w);
+}
+
+// As `to_eye`, for a point less the eye.
+fn relative_to_eye(from_eye: vec3f) -> vec3f {
+    return normalize(select(-from_eye, view.viewer.xyz, view.orthographic > 0.5));
 }
 
 // The pixel of the target that is nearest to a point of clip space.
@@ -53,6 +86,11 @@ fn view_position(uv: vec2f, depth: f32) -> vec3f {
 
 fn world_position(uv: vec2f, depth: f32) -> vec3f {
     return (view.world_from_view * vec4f(view_position(uv, depth), 1.0)).xyz;
+}
+
+// As `world_position`, less the eye.
+fn relative_position(uv: vec2f, depth: f32) -> vec3f {
+    return (view.world_from_view * vec4f(view_position(uv, depth), 0.0)).xyz;
 }
 
 // Metres in front of the viewer, for a value from the depth buffer.

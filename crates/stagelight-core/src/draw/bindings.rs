@@ -3,6 +3,8 @@
 //! Later sources win: the shader's default, what a feature shares, the material, the pass's bindings, the stage's
 //! link, and last the material's own links.
 
+use std::ops::Range;
+
 use glam::Vec4;
 use naga::ScalarKind;
 use smallvec::SmallVec;
@@ -11,9 +13,9 @@ use stagelight_graph::PassInfo;
 use stagelight_scene::{Material, MaterialId, Scene, TextureId};
 
 use super::{Bound, Scope};
-use crate::Frame;
 use crate::shader::{Binding, Member};
 use crate::store::{Resource, Sampling, TextureUse};
+use crate::{Frame, SharedId};
 
 /// Links are followed no further, which also ends a cycle made through the API.
 const MAX_LINKS: usize = 16;
@@ -65,7 +67,7 @@ impl Lookup<'_> {
     pub fn fill(&self, scene: &Scene, binding: &Binding, bytes: &mut Vec<u8>) {
         bytes.clear();
         bytes.resize(binding.size, 0);
-        for member in &binding.members {
+        for member in binding.variables.iter().flat_map(|variable| &variable.members) {
             let value = self.value(scene, member);
             let bits = match member.kind {
                 ScalarKind::Sint => value.as_ivec4().as_uvec4().to_array(),
@@ -88,6 +90,15 @@ impl Lookup<'_> {
         set_for(None)
             .or_else(|| strongest_first.into_iter().find_map(|id| set_for(Some(*id)).or_else(|| from(id))))
             .unwrap_or(member.default)
+    }
+
+    /// The shared values that a buffer holds, with their places. None, if it takes its members from the material.
+    pub fn shared_values(&self, frame: &Frame, group: usize, binding: &Binding) -> Vec<(SharedId, Range<usize>)> {
+        let id = |name: &str| match self.scope.bound.iter().rfind(|(known, _)| known == name) {
+            Some((_, Bound::Shared(id))) => Some(*id),
+            _ => frame.shared.id(name).filter(|_| group == 0),
+        };
+        binding.variables.iter().filter_map(|variable| Some((id(&variable.name)?, variable.bytes.clone()))).collect()
     }
 
     /// What the pass or a feature offers under a name.

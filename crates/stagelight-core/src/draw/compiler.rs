@@ -6,13 +6,14 @@ use stagelight_graph::TargetLayout;
 
 use super::pipelines::{Fixed, Pipeline};
 use crate::Gpu;
-use crate::shader::{Compiled, DrawKind, RenderState};
+use crate::shader::{Compiled, DrawKind};
 
 /// All that one pipeline is made from.
 pub(super) struct Order {
     pub gpu: Gpu,
     pub compiled: Arc<Compiled>,
-    pub module: wgpu::ShaderModule,
+    /// For the vertex or compute stage, and for the fragment stage.
+    pub modules: [wgpu::ShaderModule; 2],
     pub layout: wgpu::PipelineLayout,
     pub fixed: Fixed,
     pub target: TargetLayout,
@@ -25,7 +26,7 @@ impl Order {
             DrawKind::Compute => Pipeline::Compute(device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(&self.compiled.label),
                 layout: Some(&self.layout),
-                module: &self.module,
+                module: &self.modules[0],
                 entry_point: None,
                 compilation_options: Default::default(),
                 cache: self.cache.as_ref(),
@@ -38,13 +39,9 @@ impl Order {
 
 fn render_pipeline(
     device: &wgpu::Device,
-    Order { compiled, module, layout, fixed, target, cache, .. }: &Order,
+    Order { compiled, modules: [module, fragment_module], layout, fixed, target, cache, .. }: &Order,
 ) -> wgpu::RenderPipeline {
-    let over_all = RenderState {
-        depth_test: Some(wgpu::CompareFunction::Always),
-        cull: fixed.state.cull,
-        ..RenderState::default()
-    };
+    let over_all = fixed.state.over_all();
     let (state, outputs) = if fixed.edges { (&over_all, 1) } else { (&fixed.state, compiled.outputs) };
     let solid = fixed.kind == DrawKind::Geometry;
     let buffers: Vec<_> = (fixed.streams.iter())
@@ -56,10 +53,12 @@ fn render_pipeline(
             })
         })
         .collect();
-    let mut targets = target.color_targets(state.blend, state.write_mask.unwrap_or(wgpu::ColorWrites::ALL));
+    let mut targets = target.color_targets(None, state.write_mask.unwrap_or(wgpu::ColorWrites::ALL));
     for (slot, color) in targets.iter_mut().flatten().enumerate() {
-        if outputs >> slot & 1 == 0 {
-            (color.blend, color.write_mask) = (None, wgpu::ColorWrites::empty());
+        if outputs >> slot & 1 == 0 || target.is_masked(slot) {
+            color.write_mask = wgpu::ColorWrites::empty();
+        } else {
+            color.blend = state.blend(slot);
         }
     }
     let default_test = if solid { wgpu::CompareFunction::GreaterEqual } else { wgpu::CompareFunction::Always };
@@ -91,7 +90,7 @@ fn render_pipeline(
         let source = wgpu::ShaderSource::Wgsl(if fixed.edges { white } else { "@fragment fn nothing() {}" }.into());
         device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
     });
-    let fragment = stand_in.as_ref().or(compiled.has_fragment.then_some(module));
+    let fragment = stand_in.as_ref().or(compiled.has_fragment.then_some(fragment_module));
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(&compiled.label),
         layout: Some(layout),

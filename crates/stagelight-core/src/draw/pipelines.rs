@@ -65,7 +65,7 @@ type Key = (usize, Fixed, TargetLayout);
 struct Program {
     /// Also keeps the address that this is filed under from being reused.
     owner: Weak<Compiled>,
-    module: wgpu::ShaderModule,
+    modules: [wgpu::ShaderModule; 2],
     layout: wgpu::PipelineLayout,
     pipelines: FxHashMap<(Fixed, TargetLayout), Result<Pipeline, String>>,
 }
@@ -174,9 +174,9 @@ impl Pipelines {
             let program = gpu.catch(|| self.program(gpu, compiled)).map_err(|error| error.to_string())?;
             self.programs.insert(address, program);
         }
-        let Program { module, layout, .. } = &self.programs[&address];
-        let (module, layout, cache) = (module.clone(), layout.clone(), self.driver_cache.clone());
-        Ok(Order { gpu: gpu.clone(), compiled: compiled.clone(), module, layout, fixed: fixed.clone(), target, cache })
+        let Program { modules, layout, .. } = &self.programs[&address];
+        let (modules, layout, cache) = (modules.clone(), layout.clone(), self.driver_cache.clone());
+        Ok(Order { gpu: gpu.clone(), compiled: compiled.clone(), modules, layout, fixed: fixed.clone(), target, cache })
     }
 
     pub(super) fn bind_group(
@@ -232,14 +232,22 @@ impl Pipelines {
 
     fn program(&mut self, gpu: &Gpu, compiled: &Arc<Compiled>) -> Program {
         let label = Some(compiled.label.as_str());
-        let source = wgpu::ShaderSource::Naga(Cow::Owned(compiled.module.clone()));
-        let module = gpu.create(|device| device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }));
+        let create = |module| {
+            let source = wgpu::ShaderSource::Naga(Cow::Owned(module));
+            gpu.create(|device| device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }))
+        };
+        let module = create(compiled.module.clone());
+        let modules = if compiled.has_fragment && gpu.device().adapter_info().backend == wgpu::Backend::Gl {
+            [module, create(crate::shader::with_variant_position(&compiled.module))]
+        } else {
+            [module.clone(), module]
+        };
         let groups =
             compiled.groups.each_ref().map(|bindings| (!bindings.is_empty()).then(|| self.layout(gpu, bindings)));
         let used = groups.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
         let bind_group_layouts = &groups.each_ref().map(Option::as_ref)[..used];
         let descriptor = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts, immediate_size: 0 };
         let layout = gpu.create(|device| device.create_pipeline_layout(&descriptor));
-        Program { owner: Arc::downgrade(compiled), module, layout, pipelines: FxHashMap::default() }
+        Program { owner: Arc::downgrade(compiled), modules, layout, pipelines: FxHashMap::default() }
     }
 }

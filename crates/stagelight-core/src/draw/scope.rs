@@ -35,4 +35,6 @@ pub(crate) struct Scope {
     pub links: Vec<MaterialId>,
     pub target_size: Size,
     pub has_colors: bool,
+    /// Whether it binds a texture whose storage changes places with another's in every frame.
+    pub alternates: bool,
 }

@@ -12,7 +12,7 @@ use stagelight_scene::{Material, MaterialId};
 use super::Scope;
 use super::bindings::{Chain, Lookup, overriding};
 use super::pipelines::{Fixed, Pipeline, VertexStream};
-use crate::shader::{Compiled, FlagSet, Shaders};
+use crate::shader::{Compiled, Condition, FlagSet, Shaders};
 use crate::store::Resource;
 use crate::{Frame, ViewSlot};
 
@@ -32,9 +32,20 @@ pub(crate) fn material_flags(material: &Material, shaders: &mut Shaders, flags: 
         AlphaMode::Blend => set("ALPHA_BLEND"),
         _ => {}
     }
+    if is_transmissive(material) {
+        set("ALPHA_BLEND");
+        if material.alpha != AlphaMode::Blend {
+            set("FULL_COVERAGE");
+        }
+    }
     if material.double_sided {
         set("DOUBLE_SIDED");
     }
+}
+
+/// Whether a material shows what is behind it by reading `frame_color`, and so is sorted with the blended ones.
+pub(crate) fn is_transmissive(material: &Material) -> bool {
+    material.has_flag("TRANSMISSION")
 }
 
 /// Whether a material's shader leaves vertices where the mesh puts them. Every pass must give the same answer, or
@@ -81,15 +92,21 @@ pub(super) struct Vertices<'a> {
 pub(super) struct State {
     pub compiled: Arc<Compiled>,
     pub fixed: Fixed,
+    /// Whether it is a stock context that blends.
+    pub blends_over: bool,
     /// `None` if the shader binds nothing of a material's.
     material: Option<MaterialId>,
     overriding: Chain,
     /// By group and position, the buffers of uniforms that are filled by name.
     uniforms: Vec<(usize, usize, wgpu::Buffer)>,
+    /// Likewise, those that hold shared values.
+    blocks: Vec<(usize, usize, Arc<wgpu::Buffer>)>,
     /// Whether group 0 has the view, at a dynamic offset.
     uses_view: bool,
     /// `None` until prepared, and after a failure.
     ready: Option<Ready>,
+    /// What it had before the last change of storage, which a ping-pong history brings back in every other frame.
+    previous: Option<Ready>,
     in_use: bool,
 }
 
@@ -121,7 +138,10 @@ pub(super) struct States {
     by_key: FxHashMap<StateKey, u32>,
     /// The frame's flags and revision of programs when the states were last chosen.
     chosen_at: (FlagSet, u64),
-    prepared_at: Option<(u64, u64, TargetLayout, bool)>,
+    /// What the states' `ready` and `previous` were made for.
+    prepared_at: [Option<(u64, u64, TargetLayout, bool)>; 2],
+    /// See [`Shaders::lighting_conditions`], each with its result for the pass itself.
+    lighting: Vec<(Condition, bool)>,
     values_at: u64,
 }
 
@@ -134,16 +154,23 @@ impl States {
             free: Vec::new(),
             by_key: FxHashMap::default(),
             chosen_at,
-            prepared_at: None,
+            prepared_at: [None; 2],
+            lighting: Vec::new(),
             values_at: 0,
         }
     }
 
     /// Whether a flag, shader or material has changed since the last call, so that every state must be chosen again.
-    pub fn take_outdated(&mut self, frame: &Frame) -> bool {
+    pub fn take_outdated(&mut self, frame: &mut Frame) -> bool {
         let outdated = self.chosen_at.1 != frame.revisions.programs || self.chosen_at.0 != frame.flags;
         if outdated {
             self.chosen_at = (frame.flags.clone(), frame.revisions.programs);
+            let mut own = frame.flags.clone();
+            own.add_all(&self.scope.flags);
+            own.set(frame.shaders.flag("RECEIVES_SHADOWS"), true);
+            frame.shaders.sources.add_implied(&mut own);
+            let conditions = frame.shaders.lighting_conditions().into_iter();
+            self.lighting = conditions.map(|when| (when.clone(), when.holds(&own))).collect();
         }
         outdated
     }
@@ -158,6 +185,17 @@ impl States {
 
     /// The state that draws a material. `None` if its shader lacks the context or is broken.
     pub fn choose(&mut self, frame: &mut Frame, material_id: Option<MaterialId>, vertices: &Vertices) -> Option<u32> {
+        self.choose_context(frame, material_id, vertices, None)
+    }
+
+    /// As [`choose`](Self::choose), with another context than the pass's.
+    pub fn choose_context(
+        &mut self,
+        frame: &mut Frame,
+        material_id: Option<MaterialId>,
+        vertices: &Vertices,
+        context: Option<&str>,
+    ) -> Option<u32> {
         let material = material_id.map(|id| frame.scene.material(id)).transpose().ok()?;
         let shader = self.scope.shader.as_ref().or_else(|| material?.shader.as_ref())?;
         let mut flags = frame.flags.clone();
@@ -165,17 +203,30 @@ impl States {
         vertices.flags.iter().for_each(|name| flags.set(frame.shaders.flag(name), true));
         material.inspect(|material| material_flags(material, &mut frame.shaders, &mut flags));
         flags.remove_all(&self.scope.withheld);
-        let variant = match frame.shaders.variant(shader, &self.scope.context, self.scope.kind, &flags) {
-            Ok(variant) => variant?,
-            Err(mut problem) => {
-                problem.place = problem.place.or_else(|| place_in(material?, shader));
-                frame.report(problem);
-                return None;
-            }
-        };
+        let mut implied = flags.clone();
+        frame.shaders.sources.add_implied(&mut implied);
+        let differs = self.lighting.iter().any(|(when, for_pass)| when.holds(&implied) != *for_pass);
+        flags.set(frame.shaders.flag("CUSTOM_LIGHTING"), differs);
+        let variant =
+            match frame.shaders.variant(shader, context.unwrap_or(&self.scope.context), self.scope.kind, &flags) {
+                Ok(variant) => variant?,
+                Err(mut problem) => {
+                    problem.place = problem.place.or_else(|| place_in(material?, shader));
+                    frame.report(problem);
+                    return None;
+                }
+            };
         let mut state = variant.state;
         if material.is_some_and(|material| material.double_sided) {
             state.cull.get_or_insert(None);
+        }
+        if let Some(material) = material.filter(|_| !variant.left_out.is_empty()) {
+            let message = format!(
+                "this device has too few texture slots for the material \"{}\", which does without {}",
+                material.name,
+                variant.left_out.join(", ")
+            );
+            frame.report(Diagnostic::warning("texture-left-out", message));
         }
         let (compiled, topology, mirrored) = (variant.compiled, vertices.topology, vertices.mirrored);
         let fixed = Fixed {
@@ -187,14 +238,35 @@ impl States {
             streams: (vertices.streams)(compiled.inputs),
         };
         let material = material_id.filter(|_| !compiled.groups[1].is_empty());
-        let id = *self.by_key.entry((Arc::as_ptr(&compiled) as usize, fixed.clone(), material)).or_insert_with(|| {
+        Some(self.intern(compiled, fixed, material, variant.is_stock && state.blend(0).is_some()))
+    }
+
+    /// A state like this one that culls these faces.
+    pub fn culling(&mut self, id: u32, faces: wgpu::Face) -> Option<u32> {
+        let State { compiled, fixed, material, blends_over, .. } = self.get(id)?;
+        let mut fixed = fixed.clone();
+        fixed.state.cull = Some(Some(faces));
+        Some(self.intern(compiled.clone(), fixed, *material, *blends_over))
+    }
+
+    fn intern(
+        &mut self,
+        compiled: Arc<Compiled>,
+        fixed: Fixed,
+        material: Option<MaterialId>,
+        blends_over: bool,
+    ) -> u32 {
+        *self.by_key.entry((Arc::as_ptr(&compiled) as usize, fixed.clone(), material)).or_insert_with(|| {
             let uses_view = compiled.groups[0].iter().any(|binding| binding.entry.ty.has_dynamic_offset());
             let state = State {
                 compiled,
                 fixed,
                 material,
+                blends_over,
                 overriding: Chain::new(),
                 uniforms: Vec::new(),
+                blocks: Vec::new(),
+                previous: None,
                 uses_view,
                 ready: None,
                 in_use: true,
@@ -202,10 +274,9 @@ impl States {
             let id = self.free.pop().unwrap_or(self.states.len() as u32);
             self.states.resize_with(self.states.len().max(id as usize + 1), || None);
             self.states[id as usize] = Some(state);
-            self.prepared_at = None;
+            self.prepared_at = [None; 2];
             id
-        });
-        Some(id)
+        })
     }
 
     /// Drops every state but these.
@@ -223,7 +294,16 @@ impl States {
     /// Makes or refreshes what the states need on the GPU. It does nothing in a steady frame.
     pub fn prepare(&mut self, frame: &mut Frame, info: &PassInfo) {
         let stamp = Some((info.generation(), frame.bindings_revision(), *info.layout(), frame.draws_edges));
-        let rebind = self.prepared_at != stamp;
+        if self.prepared_at[0] != stamp {
+            // Only another generation can come back, and holding more would keep textures alive for nothing.
+            let alternates = self.prepared_at[0].is_some_and(|(_, revision, ..)| revision == frame.bindings_revision())
+                && self.scope.alternates;
+            self.prepared_at = [self.prepared_at[1], self.prepared_at[0].filter(|_| alternates)];
+            for state in self.states.iter_mut().flatten().filter(|_| self.scope.alternates) {
+                std::mem::swap(&mut state.ready, &mut state.previous);
+            }
+        }
+        let rebind = self.prepared_at[0] != stamp;
         if !rebind && self.values_at == frame.revisions.values {
             return;
         }
@@ -241,7 +321,7 @@ impl States {
                 frame.gpu.queue().write_buffer(buffer, 0, &frame.scratch);
             }
         }
-        (self.prepared_at, self.values_at) = (stamp, frame.revisions.values);
+        (self.prepared_at[0], self.values_at) = (stamp, frame.revisions.values);
     }
 
     /// Binds what differs from the cursor. False if the state cannot be drawn.
@@ -292,36 +372,24 @@ impl States {
 
 impl State {
     fn resolve(&mut self, scope: &Scope, frame: &mut Frame, info: &PassInfo) -> Result<Ready, Diagnostic> {
-        let label = &self.compiled.label;
+        let compiled = self.compiled.clone();
+        let label = &compiled.label;
         let refused = |cause: String| {
             Diagnostic::error("draw-refused", format!("{} cannot draw with {label}: {cause}", scope.label))
         };
         let fixed = Fixed { edges: frame.draws_edges, ..self.fixed.clone() };
         let pipeline = frame.pipelines.pipeline(&frame.gpu, &self.compiled, &fixed, *info.layout()).map_err(refused)?;
-        let lookup = Lookup { scope, own: self.material, overriding: &self.overriding };
+        let overriding = self.overriding.clone();
+        let lookup = Lookup { scope, own: self.material, overriding: &overriding };
         let mut groups = [None, None];
-        for (group, bindings) in self.compiled.groups.iter().enumerate().filter(|(_, bindings)| !bindings.is_empty()) {
+        for (group, bindings) in compiled.groups.iter().enumerate().filter(|(_, bindings)| !bindings.is_empty()) {
             let mut resources = Vec::new();
             for (at, binding) in bindings.iter().enumerate() {
                 resources.push(match binding.entry.ty {
                     wgpu::BindingType::Sampler(_) => lookup.sampler(frame, info, binding),
-                    wgpu::BindingType::Buffer { ty, .. } => {
-                        lookup.offered(frame, info, &binding.name).unwrap_or_else(|| {
-                            let held = self.uniforms.iter().position(|held| (held.0, held.1) == (group, at));
-                            let held = held.unwrap_or_else(|| {
-                                let uniform = ty == wgpu::BufferBindingType::Uniform;
-                                let usage =
-                                    if uniform { wgpu::BufferUsages::UNIFORM } else { wgpu::BufferUsages::STORAGE };
-                                self.uniforms.push((
-                                    group,
-                                    at,
-                                    frame.gpu.buffer(&scope.label, binding.size as u64, usage),
-                                ));
-                                self.uniforms.len() - 1
-                            });
-                            Resource::Buffer(self.uniforms[held].2.clone())
-                        })
-                    }
+                    wgpu::BindingType::Buffer { .. } => lookup
+                        .offered(frame, info, &binding.name)
+                        .unwrap_or_else(|| Resource::Buffer(self.filled_buffer(&lookup, frame, group, at))),
                     _ => lookup.texture(frame, info, binding)?,
                 });
             }
@@ -329,5 +397,28 @@ impl State {
             groups[group] = Some(made.map_err(|error| refused(error.to_string()))?);
         }
         Ok((pipeline, groups))
+    }
+
+    /// The buffer of a binding that nothing offers one for.
+    fn filled_buffer(&mut self, lookup: &Lookup, frame: &mut Frame, group: usize, at: usize) -> wgpu::Buffer {
+        let shared = self.blocks.iter().map(|(group, at, buffer)| (*group, *at, &**buffer));
+        let mut held = self.uniforms.iter().map(|(group, at, buffer)| (*group, *at, buffer)).chain(shared);
+        if let Some((.., buffer)) = held.find(|held| (held.0, held.1) == (group, at)) {
+            return buffer.clone();
+        }
+        let binding = &self.compiled.groups[group][at];
+        let is_uniform =
+            matches!(binding.entry.ty, wgpu::BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, .. });
+        let values = lookup.shared_values(frame, group, binding);
+        if is_uniform && !values.is_empty() {
+            Lookup { scope: lookup.scope, own: None, overriding: &[] }.fill(&frame.scene, binding, &mut frame.scratch);
+            let block = frame.shared.block(&frame.gpu, values, &frame.scratch);
+            self.blocks.push((group, at, block.clone()));
+            return (*block).clone();
+        }
+        let usage = if is_uniform { wgpu::BufferUsages::UNIFORM } else { wgpu::BufferUsages::STORAGE };
+        let buffer = frame.gpu.buffer(&lookup.scope.label, binding.size as u64, usage);
+        self.uniforms.push((group, at, buffer.clone()));
+        buffer
     }
 }

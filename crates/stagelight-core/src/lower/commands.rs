@@ -2,8 +2,10 @@
 
 use glam::Vec4;
 use rustc_hash::FxHashSet;
-use stagelight_assets::Diagnostic;
-use stagelight_assets::pipeline::{BufferIndex, COMMAND_NAMES, Command, CommandKind, PipelineData, Program, Stage};
+use stagelight_assets::pipeline::{
+    BufferIndex, COMMAND_NAMES, Command, CommandKind, DrawOrder, PipelineData, Program, Stage,
+};
+use stagelight_assets::{Diagnostic, Diagnostics};
 use stagelight_graph::{Init, PassInfo};
 
 use super::pass::Actions;
@@ -22,6 +24,7 @@ pub(super) fn lower_pipeline(
         pipeline.stages.iter().zip(switches).map(|(stage, on)| lowering.passes_conditions(stage) && *on).collect();
     let mut amended = pipeline.stages.clone();
     amended.iter_mut().zip(&running).for_each(|(stage, runs)| stage.enabled = *runs);
+    remove_fallbacks(&mut amended, &mut lowering.problems);
     lowering.commands = registered.iter().map(|known| known.name).collect();
     features.iter_mut().for_each(|feature| feature.amend(&mut amended, lowering));
     let stages = || amended.iter().zip(running.iter().copied());
@@ -48,7 +51,29 @@ pub(super) fn lower_pipeline(
         }
     }
     (lowering.stage, lowering.link) = (None, None);
+    lowering.keep_opaque_color();
     lowering.present();
+}
+
+/// A command with `fallback="true"` gives way to one of its name that has no such attribute.
+fn remove_fallbacks(stages: &mut [Stage], problems: &mut Diagnostics) {
+    let (mut own, mut fallbacks) = (FxHashSet::default(), Vec::new());
+    for command in stages.iter_mut().flat_map(|stage| &mut stage.commands) {
+        let CommandKind::Custom { name, attributes } = &mut command.kind else { continue };
+        let marks = attributes.extract_if(.., |attribute| attribute.name == "fallback");
+        let is_fallback = marks.fold(false, |any, mark| any | mark.flag(false, problems));
+        fallbacks.push(is_fallback);
+        if !is_fallback {
+            own.insert(name.clone());
+        }
+    }
+    let mut fallbacks = fallbacks.into_iter();
+    for stage in stages {
+        stage.commands.retain(|command| match &command.kind {
+            CommandKind::Custom { name, .. } => !(fallbacks.next() == Some(true) && own.contains(name)),
+            _ => true,
+        });
+    }
 }
 
 impl Lowering<'_> {
@@ -77,7 +102,8 @@ impl Lowering<'_> {
     }
 
     fn add_targets(&mut self, pipeline: &PipelineData, running: &[bool]) {
-        let msaa = self.frame.settings.find("antialias").is_ok_and(|id| self.setting(id) == "msaa");
+        let multisampled = self.frame.shaders.flag("MULTISAMPLING");
+        let msaa = self.frame_flag(multisampled);
         // A target that an idle stage passes on to the output is drawn straight into it.
         let mut outputs = FxHashSet::from_iter([""]);
         let (mut target, mut has_geometry) = ("", false);
@@ -118,7 +144,7 @@ impl Lowering<'_> {
         } else if outline(from) == outline(to) && to != self.targets[""].colors[0] {
             self.targets.entry(output.into()).or_default().colors[0] = from;
         } else {
-            self.stretch(from, to);
+            self.stretch(from, to, "bypass");
         }
     }
 
@@ -138,8 +164,12 @@ impl Lowering<'_> {
             CommandKind::DrawGeometry { context, class, order, .. } if !context.is_empty() => {
                 let mut pass = self.on_target(&format!("DrawGeometry {context}"));
                 if pass.attachments().next().is_some() {
-                    let geometry =
-                        self.geometry(&mut pass, GeometryDesc::new(context).class(class.clone()).order(*order));
+                    let mut desc = GeometryDesc::new(context).class(class.clone()).order(*order);
+                    desc.shares_order = *order == DrawOrder::BackToFront
+                        && !pass.colors.is_empty()
+                        && ["TRANSLUCENT", "TRANSPARENT"].contains(&context.as_str());
+                    pass.sorted = desc.shares_order;
+                    let geometry = self.geometry(&mut pass, desc);
                     self.add(pass, GeometryPass(geometry));
                 }
             }
@@ -232,19 +262,18 @@ impl Lowering<'_> {
         let Some(variant) = self.variant(&desc) else { return };
         let (name, state) = (format!("DrawQuad {}", program_name(&desc, self.frame)), variant.state);
         let mut pass = if state.quad_uses_depth() { self.on_target(&name) } else { self.on_target_colors(&name) };
-        let is_bound = |name: &str| variant.compiled.groups.iter().flatten().any(|binding| binding.name == name);
+        let is_bound = |name: &str| variant.compiled.binding(name).is_some();
         let sampled = |part: stagelight_graph::TexturePart| {
             self.bindings.iter().any(|(name, buffer)| is_bound(name) && self.buffers[*buffer].texture == part.texture())
         };
         // Reading the depth buffer is cheaper than copying it to keep it attached.
         pass.depth = pass.depth.filter(|(part, _)| state.quad_uses_depth() || !sampled(*part));
         if !state.quad_can_fail() && !variant.compiled.discards {
-            let whole = state.blend.is_none() && state.write_mask.is_none_or(|mask| mask.is_all());
-            let written = pass
-                .colors
-                .iter_mut()
-                .enumerate()
-                .filter(|(slot, _)| whole && variant.compiled.outputs >> slot & 1 == 1);
+            let whole = state.write_mask.is_none_or(|mask| mask.is_all());
+            let written =
+                pass.colors.iter_mut().enumerate().filter(|(slot, _)| {
+                    whole && state.blend(*slot).is_none() && variant.compiled.outputs >> slot & 1 == 1
+                });
             written.for_each(|(_, (_, init))| *init = Init::Overwrite);
             // A clear, since the stencil is not written.
             pass.depth

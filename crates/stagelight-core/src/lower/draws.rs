@@ -6,7 +6,7 @@ use stagelight_graph::{Init, Size, TextureRef};
 use wgpu::{BindingType, BufferBindingType, BufferUsages};
 
 use super::targets::Occluding;
-use super::{Assumption, DrawPass, Lowering, PassDesc};
+use super::{Assumption, DrawPass, FrameResource, Lowering, PassDesc};
 use crate::draw::{Bound, Recipe, Scope, material_flags};
 use crate::shader::{DrawKind, FlagSet, Variant};
 use crate::{Draw, DrawDesc, Geometry, GeometryDesc};
@@ -17,7 +17,9 @@ const WRITABLE: BufferBindingType = BufferBindingType::Storage { read_only: fals
 
 impl Lowering<'_> {
     /// The scene's objects, to be drawn in `pass` with the pipeline's bindings, which it is declared to read.
-    pub fn geometry(&mut self, pass: &mut PassDesc, desc: GeometryDesc) -> Geometry {
+    pub fn geometry(&mut self, pass: &mut PassDesc, mut desc: GeometryDesc) -> Geometry {
+        self.offer_frame_resources(pass, &mut desc);
+        self.keep_buffers_unpacked(&desc.draw.bound);
         let scope = self.scope(pass, &desc.draw, None, true);
         pass.draws.push(Recipe::Geometry(scope.clone(), desc.clone()));
         Geometry::new(scope, desc)
@@ -45,8 +47,16 @@ impl Lowering<'_> {
         self.add(pass, DrawPass(draw));
     }
 
+    /// A uniform that is bound by name to a buffer or a shared value cannot be in a block.
+    pub(super) fn keep_buffers_unpacked(&mut self, bound: &[(String, Bound)]) {
+        for (name, _) in bound.iter().filter(|(_, bound)| !matches!(bound, Bound::Texture(_))) {
+            self.frame.revisions.programs += u64::from(self.frame.shaders.keep_unpacked(name));
+        }
+    }
+
     /// The variant that a draw will use, if its shader is known now.
     pub(super) fn variant(&mut self, desc: &DrawDesc) -> Option<Variant> {
+        self.keep_buffers_unpacked(&desc.bound);
         let material = desc.material.and_then(|id| self.frame.scene.material(id).ok());
         let shader = desc.shader.clone().or_else(|| material?.shader.clone())?;
         let mut own = self.flags.clone();
@@ -91,9 +101,12 @@ impl Lowering<'_> {
         variant: Option<&Variant>,
         inherits: bool,
     ) -> Vec<(String, Bound)> {
+        let (size, known) = (self.size_of(pass), variant);
+        let by_pixel =
+            |name: &str| known.and_then(|it| it.compiled.binding(name)).is_some_and(|binding| binding.by_pixel);
         // A draw of vertices may be planned with other materials, whose shaders bind other things.
         let variant = variant.filter(|_| desc.kind != DrawKind::Geometry);
-        let binding = |name: &str| variant?.compiled.groups.iter().flatten().find(|binding| binding.name == name);
+        let binding = |name: &str| variant?.compiled.binding(name);
         let ty = |name: &str| binding(name).map(|binding| binding.entry.ty);
         let used = |name: &str| variant.is_none() || binding(name).is_some();
         let stores = |name: &str| matches!(ty(name), Some(BindingType::StorageTexture { .. }));
@@ -103,10 +116,21 @@ impl Lowering<'_> {
         let mut bound: Vec<_> =
             self.published.iter().filter(|(name, bound)| offered(name) && !attached(bound)).cloned().collect();
         for (name, buffer) in self.bindings.clone().into_iter().filter(|(name, _)| offered(name)) {
-            let texture = if stores(&name) { self.store_to(buffer) } else { self.sample_for(buffer, pass) };
+            let mut texture = if stores(&name) { self.store_to(buffer) } else { self.sample_for(buffer, pass) };
+            if let Some(size) = size.filter(|_| by_pixel(&name)) {
+                texture = self.fitted(texture, size);
+            }
             bound.push((name, Bound::Texture(texture.into())));
         }
         bound.extend(desc.bound.iter().filter(|(name, _)| used(name)).cloned());
+        for resource in FrameResource::ALL {
+            let name = resource.name();
+            if known.is_some_and(|it| it.compiled.binding(name).is_some()) && bound.iter().all(|(own, _)| own != name) {
+                let texture = self.frame_resource(resource, pass);
+                let texture = size.filter(|_| by_pixel(name)).map_or(texture, |size| self.fitted(texture, size));
+                bound.push((name.into(), Bound::Texture(texture.into())));
+            }
+        }
         bound.iter().for_each(|(name, resource)| declare(pass, *resource, ty(name)));
         bound
     }
@@ -124,13 +148,8 @@ impl Lowering<'_> {
             }
             Program::Shader(shader) => (desc.shader.as_ref() == Some(shader)).then(|| (None, name.clone(), *value)),
         });
-        let attachment =
-            pass.attachments().next().and_then(|part| Some((part, self.graph.texture_desc(part.texture())?.size)));
-        let target_size = attachment.map(|(part, size)| match (size, part.mip_level().unwrap_or(0).min(MOST_MIPS)) {
-            (Size::Relative(scale), mip) => Size::Relative(scale / (1 << mip) as f32),
-            (Size::Fixed(width, height), mip) => Size::Fixed((width >> mip).max(1), (height >> mip).max(1)),
-            (size, _) => size,
-        });
+        let alternates =
+            bound.iter().any(|(_, bound)| matches!(bound, Bound::Texture(part) if self.alternates(part.texture())));
         Scope {
             label: self.label(pass),
             occluded: pass
@@ -145,8 +164,19 @@ impl Lowering<'_> {
             uniforms: set.chain(desc.uniforms.iter().map(|(name, value)| (None, name.clone(), *value))).collect(),
             links: self.link.into_iter().filter(|_| inherits).chain(desc.link).collect(),
             has_colors: !pass.colors.is_empty(),
-            target_size: target_size.or(pass.size).unwrap_or_default(),
+            alternates,
+            target_size: self.size_of(pass).or(pass.size).unwrap_or_default(),
         }
+    }
+
+    /// The size of a pass's attachments.
+    fn size_of(&self, pass: &PassDesc) -> Option<Size> {
+        let part = pass.attachments().next()?;
+        Some(match (self.describe(part.texture())?.size, part.mip_level().unwrap_or(0).min(MOST_MIPS)) {
+            (Size::Relative(scale), mip) => Size::Relative(scale / (1 << mip) as f32),
+            (Size::Fixed(width, height), mip) => Size::Fixed((width >> mip).max(1), (height >> mip).max(1)),
+            (size, _) => size,
+        })
     }
 
     /// A compute shader is taken to write every texel of a buffer that it binds for storage.

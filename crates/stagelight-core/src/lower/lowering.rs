@@ -9,12 +9,24 @@ use stagelight_assets::{Diagnostic, Diagnostics, Place};
 use stagelight_graph::{BufferDesc, BufferRef, Graph, Init, TextureDesc, TextureRef};
 use stagelight_scene::MaterialId;
 
+use super::frame_resources::Produced;
 use super::pass::{Node, PassState, World};
+use super::sorted::{Group, Role};
 use super::targets::{Buffer, Buffers, Occluding};
-use super::{Assumption, Lessons, Lowered, Output, Pass, PassDesc, Shape};
+use super::{Assumption, Kept, Lessons, Lowered, Output, Pass, PassDesc, Shape};
 use crate::draw::Bound;
 use crate::shader::FlagSet;
 use crate::{Flag, Frame, SettingId, SharedId};
+
+/// The two textures of a [`Lowering::ping_pong`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct History {
+    /// What `current` held at the end of this camera's last frame.
+    pub previous: TextureRef,
+    /// For this frame to write.
+    pub current: TextureRef,
+}
 
 /// A pipeline part-way through being turned into passes. A [`Feature`](crate::Feature) adds its own here.
 pub struct Lowering<'a> {
@@ -43,7 +55,11 @@ pub struct Lowering<'a> {
     pub(super) published: Vec<(String, Bound)>,
     pub(super) flags: FlagSet,
     passes: Vec<(PassDesc, PassState, Option<usize>)>,
-    history: Vec<(String, TextureRef, TextureDesc)>,
+    history: Vec<Kept>,
+    pub(super) produced: Produced,
+    pub(super) groups: Vec<Group>,
+    /// Whether the output is still at the size that is drawn, which is not the size that is shown.
+    pub(super) awaits_upscale: bool,
     imports: Vec<(SharedId, TextureRef)>,
     buffer_imports: Vec<(SharedId, BufferRef)>,
     settings_read: Vec<(SettingId, String)>,
@@ -61,7 +77,7 @@ impl<'a> Lowering<'a> {
         &Shape { output, all_in_use, .. }: &Shape,
     ) -> Self {
         let mut graph = Graph::new();
-        let host = graph.import_texture("output", TextureDesc::new(output.format));
+        let host = graph.import_texture("output", TextureDesc::new(output.format).size(output.size()));
         Self {
             frame,
             feature_types,
@@ -85,6 +101,9 @@ impl<'a> Lowering<'a> {
             flags: FlagSet::default(),
             passes: Vec::new(),
             history: Vec::new(),
+            produced: Produced::default(),
+            groups: Vec::new(),
+            awaits_upscale: output.scaled_to.is_some(),
             imports: Vec::new(),
             buffer_imports: Vec::new(),
             settings_read: Vec::new(),
@@ -114,6 +133,8 @@ impl<'a> Lowering<'a> {
             draws,
             output: self.host,
             history: self.history,
+            has_motion: self.produced.motion.is_some(),
+            view_mips: self.produced.mips,
             imports: self.imports,
             buffer_imports: self.buffer_imports,
             problems: self.problems,
@@ -137,10 +158,10 @@ impl<'a> Lowering<'a> {
         self.frame.settings.text(id)
     }
 
-    /// A flag set with [`Frame::set_flag`] that the passes depend on: the pipeline is lowered again when it flips.
+    /// A flag of the frame, set with [`Frame::set_flag`] or implied, that the passes depend on: the pipeline is lowered again when it flips.
     /// With it, a feature declares no pass and compiles no shader until it is first used.
     pub fn frame_flag(&mut self, flag: Flag) -> bool {
-        let on = self.frame.flags.contains(flag);
+        let on = self.frame.has_flag(flag);
         self.flags_read.push((flag, on));
         on
     }
@@ -180,13 +201,29 @@ impl<'a> Lowering<'a> {
         self.graph.buffer(name, desc)
     }
 
-    /// A flat texture that each camera keeps from frame to frame. It starts as zeros, and again after a resize.
+    /// A texture that each camera keeps from frame to frame. It starts as zeros, and again after a resize.
     /// Passes that write it always run.
     pub fn history(&mut self, name: &str, desc: TextureDesc) -> TextureRef {
         let desc = self.drawable(desc);
         let texture = self.graph.import_texture(name, desc);
-        self.history.push((name.into(), texture, desc));
+        self.history.push(Kept { name: name.into(), texture, desc, side: None });
         texture
+    }
+
+    /// Two such textures, which change places in every frame: a pass reads the one and writes the other, with no copy.
+    /// [`Frame::has_history`] says whether the first holds anything.
+    pub fn ping_pong(&mut self, name: &str, desc: TextureDesc) -> History {
+        let desc = self.drawable(desc);
+        let [previous, current] = [("previous", false), ("current", true)].map(|(word, side)| {
+            let texture = self.graph.import_texture(format!("{word} {name}"), desc);
+            self.history.push(Kept { name: name.into(), texture, desc, side: Some(side) });
+            texture
+        });
+        History { previous, current }
+    }
+
+    pub(super) fn alternates(&self, texture: TextureRef) -> bool {
+        self.history.iter().any(|kept| kept.texture == texture && kept.side.is_some())
     }
 
     /// A feature's own texture: whatever it has given [`Frame::share`] for `id` once every pass has planned.
@@ -227,7 +264,9 @@ impl<'a> Lowering<'a> {
     /// As [`publish`](Self::publish), for a storage buffer.
     pub fn publish_buffer(&mut self, name: &str, buffer: BufferRef) {
         self.published.retain(|(known, _)| known != name);
-        self.published.push((name.into(), Bound::Buffer(buffer)));
+        let bound = [(name.into(), Bound::Buffer(buffer))];
+        self.keep_buffers_unpacked(&bound);
+        self.published.extend(bound);
     }
 
     /// The texture that an earlier command published under this name.
@@ -312,6 +351,17 @@ impl<'a> Lowering<'a> {
 
     /// Adds a pass.
     pub fn add<P: Pass>(&mut self, mut desc: PassDesc, pass: P) {
+        if desc.sorted {
+            self.join_group(&mut desc);
+        }
+        let role = desc.role;
+        self.push(desc, pass);
+        if let Role::Sorted { group, .. } = role {
+            self.finish_group(group);
+        }
+    }
+
+    pub(super) fn push<P: Pass>(&mut self, mut desc: PassDesc, pass: P) {
         let Some(feature) = self.feature_types.iter().position(|known| *known == TypeId::of::<P::Feature>()) else {
             let message = format!("the pass {} needs the feature {}", desc.name, std::any::type_name::<P::Feature>());
             return self.report(Diagnostic::error("missing-feature", message));
@@ -322,7 +372,7 @@ impl<'a> Lowering<'a> {
         let in_run =
             |(other, ..): &&(PassDesc, _, _)| desc.early && other.attachments().any(|part| current.contains(&part));
         let at = self.passes.len() - self.passes.iter().rev().take_while(in_run).count();
-        let state = PassState { pass: Box::new(pass), feature, has_work: true };
+        let state = PassState { pass: Box::new(pass), feature, has_work: true, role: desc.role, runs: Vec::new() };
         self.passes.insert(at, (desc, state, self.stage.as_ref().map(|(index, _)| *index)));
     }
 

@@ -3,18 +3,21 @@
 
 mod commands;
 mod draws;
+mod frame_resources;
 mod lowering;
 mod pass;
+mod sorted;
 mod targets;
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use stagelight_assets::Diagnostics;
 use stagelight_assets::pipeline::PipelineData;
-use stagelight_graph::{Graph, PassId, TextureDesc, TextureRef};
+use stagelight_graph::{Graph, PassId, Size, TextureDesc, TextureRef};
 
-pub use lowering::Lowering;
+pub use frame_resources::FrameResource;
+pub use lowering::{History, Lowering};
 pub use pass::{DrawPass, GeometryPass, Pass, PassDesc};
 pub(crate) use pass::{PassState, Step, World};
 
@@ -33,6 +36,14 @@ pub(crate) struct Output {
     pub over: bool,
     /// The picture is kept, to be shown again on frames that skip the camera.
     pub kept: bool,
+    /// The size that is shown, if it is not the size that is drawn.
+    pub scaled_to: Option<[u32; 2]>,
+}
+
+impl Output {
+    fn size(&self) -> Size {
+        self.scaled_to.map_or(Size::default(), |[width, height]| Size::Fixed(width, height))
+    }
 }
 
 /// All that a lowering depends on besides the settings and flags that it read.
@@ -60,6 +71,20 @@ struct Lessons {
     single_sampled: FxHashSet<String>,
     /// A shader reads the output, which the host's texture may not allow.
     output_sampled: bool,
+    /// The opaque colour is read after blended surfaces have covered it, or in the next frame.
+    keeps_opaque_color: bool,
+    keeps_previous_color: bool,
+    /// For each group of sorted passes that reads `frame_color`, how many passes it has.
+    refracting_groups: FxHashMap<usize, usize>,
+}
+
+/// A texture that the camera keeps from frame to frame.
+pub(crate) struct Kept {
+    pub name: String,
+    pub texture: TextureRef,
+    pub desc: TextureDesc,
+    /// Which of a ping-pong's two it is.
+    pub side: Option<bool>,
 }
 
 /// A variant whose state and bindings decided a pass's declaration.
@@ -84,8 +109,11 @@ pub(crate) struct Lowered {
     pub draws: Vec<(usize, crate::draw::Recipe)>,
     /// The host's texture.
     pub output: TextureRef,
-    /// Textures that the camera keeps from frame to frame, by name.
-    pub history: Vec<(String, TextureRef, TextureDesc)>,
+    pub history: Vec<Kept>,
+    /// Whether it draws motion vectors.
+    pub has_motion: bool,
+    /// The count of mips that a texture of the view's size had, if a pass depends on that.
+    view_mips: Option<u32>,
     /// Features' own textures.
     pub imports: Vec<(SharedId, TextureRef)>,
     pub buffer_imports: Vec<(SharedId, stagelight_graph::BufferRef)>,
@@ -115,9 +143,14 @@ impl Lowered {
         }
     }
 
+    fn fits(&self, frame: &Frame) -> bool {
+        self.made_at == frame.revisions.lowerings
+            && self.view_mips.is_none_or(|mips| mips == frame_resources::mips(frame.size))
+    }
+
     pub fn was_checked(&self, frame: &Frame) -> bool {
         let (settings, flags, programs) = &self.checked_at;
-        self.made_at == frame.revisions.lowerings
+        self.fits(frame)
             && (*settings, flags, *programs) == (frame.settings.revision(), &frame.flags, frame.revisions.programs)
     }
 
@@ -126,9 +159,9 @@ impl Lowered {
         if self.was_checked(frame) {
             return true;
         }
-        let holds = self.made_at == frame.revisions.lowerings
+        let holds = self.fits(frame)
             && self.settings_read.iter().all(|(id, value)| frame.settings.text(*id) == value)
-            && self.flags_read.iter().all(|(flag, on)| frame.flags.contains(*flag) == *on)
+            && self.flags_read.iter().all(|(flag, on)| frame.has_flag(*flag) == *on)
             && self.conditions_read.iter().all(|(id, values, passed)| frame.settings.is_any(*id, values) == *passed)
             && self.assumptions.iter().all(|assumed| assumed.holds(frame));
         if holds {
@@ -144,7 +177,7 @@ impl Assumption {
         flags.add_all(&self.flags);
         let (compiled, state) = &self.found;
         let names = |compiled: &Compiled| {
-            compiled.groups.iter().flatten().map(|binding| binding.name.clone()).collect::<Vec<_>>()
+            compiled.groups.iter().flatten().map(|binding| (binding.name.clone(), binding.by_pixel)).collect::<Vec<_>>()
         };
         frame.shaders.variant(&self.shader, &self.context, self.kind, &flags).ok().flatten().is_some_and(|now| {
             let outline = |compiled: &Compiled| (compiled.discards, compiled.outputs, names(compiled));

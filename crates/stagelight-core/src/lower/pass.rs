@@ -1,10 +1,13 @@
 //! A pass as a feature writes it, and its place in the graph.
 
 use std::any::{Any, TypeId};
+use std::ops::Range;
+use std::sync::Arc;
 
 use stagelight_graph::{BufferRef, Init, PassBuilder, PassInfo, Size, TexturePart, TextureRef};
 
-use crate::{Draw, Feature, Frame, Geometry};
+use super::sorted::Role;
+use crate::{BlendOrder, Draw, Feature, Frame, Geometry};
 
 /// One step of a view, with the state that belongs to one camera.
 ///
@@ -31,6 +34,22 @@ pub trait Pass: Send + 'static {
     ) {
     }
 
+    /// For a [sorted](PassDesc::sorted) pass with work: adds the boxes of what it draws.
+    fn sort(&mut self, feature: &mut Self::Feature, frame: &mut Frame, order: &mut BlendOrder) {}
+
+    /// Then, once all boxes are in order: learns that of its own, or inserts runs between the others'.
+    fn arrange(&mut self, feature: &mut Self::Feature, frame: &mut Frame, order: &mut BlendOrder) {}
+
+    /// Records one of its runs, in place of [`render`](Self::render). Others may have drawn since its last.
+    fn render_run(
+        &mut self,
+        feature: &mut Self::Feature,
+        frame: &mut Frame,
+        pass: &mut wgpu::RenderPass<'_>,
+        run: Range<u32>,
+    ) {
+    }
+
     /// Records dispatches, if it was declared with [`PassDesc::compute`].
     fn compute(
         &mut self,
@@ -52,7 +71,8 @@ pub trait Pass: Send + 'static {
     }
 }
 
-type Declare = Box<dyn Fn(&mut PassBuilder<'_>) + Send>;
+/// The lock only makes it `Sync`, so that sorted passes can share it.
+pub(super) type Declare = Arc<std::sync::Mutex<dyn Fn(&mut PassBuilder<'_>) + Send>>;
 
 /// What a pass draws to, reads and writes. [`Lowering::on_target`](crate::Lowering::on_target) makes one for the
 /// pipeline's current target.
@@ -65,7 +85,9 @@ pub struct PassDesc {
     pub(super) early: bool,
     pub(super) plans_last: bool,
     pub(super) draws: Vec<crate::draw::Recipe>,
-    declarations: Vec<Declare>,
+    pub(super) sorted: bool,
+    pub(super) role: Role,
+    pub(super) declarations: Vec<Declare>,
 }
 
 impl PassDesc {
@@ -79,6 +101,8 @@ impl PassDesc {
             early: false,
             plans_last: false,
             draws: Vec::new(),
+            sorted: false,
+            role: Role::Plain,
             declarations: Vec::new(),
         }
     }
@@ -141,6 +165,12 @@ impl PassDesc {
         Self { plans_last: true, ..self }
     }
 
+    /// Its draws blend, and take their turns by depth among those of the other sorted passes that have its attachments:
+    /// see [`BlendOrder`].
+    pub fn sorted(self) -> Self {
+        Self { sorted: true, ..self }
+    }
+
     /// Declares anything else that the graph's builder can.
     pub fn declare(mut self, declare: impl Fn(&mut PassBuilder<'_>) + Send + 'static) -> Self {
         self.push(declare);
@@ -148,7 +178,7 @@ impl PassDesc {
     }
 
     pub(super) fn push(&mut self, declare: impl Fn(&mut PassBuilder<'_>) + Send + 'static) {
-        self.declarations.push(Box::new(declare));
+        self.declarations.push(Arc::new(std::sync::Mutex::new(declare)));
     }
 
     pub(super) fn draws_to(&self, texture: TextureRef) -> bool {
@@ -196,6 +226,18 @@ impl Pass for GeometryPass {
     fn render(&mut self, _: &mut (), frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
         self.0.record(pass, frame);
     }
+
+    fn sort(&mut self, _: &mut (), frame: &mut Frame, order: &mut BlendOrder) {
+        self.0.sort(frame, order);
+    }
+
+    fn arrange(&mut self, _: &mut (), frame: &mut Frame, order: &mut BlendOrder) {
+        self.0.arrange(frame, order);
+    }
+
+    fn render_run(&mut self, _: &mut (), frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, run: Range<u32>) {
+        self.0.record_run(pass, frame, run);
+    }
 }
 
 /// A pass that only clears or resolves, which the graph does for it.
@@ -211,6 +253,9 @@ impl Pass for Actions {
 
 pub(crate) enum Step<'a, 'pass> {
     Plan,
+    Sort(&'a mut BlendOrder),
+    Arrange(&'a mut BlendOrder),
+    RenderRun(&'a mut wgpu::RenderPass<'pass>, Range<u32>),
     Prepare(&'a PassInfo<'a>),
     Render(&'a mut wgpu::RenderPass<'pass>, &'a PassInfo<'a>),
     Compute(&'a mut wgpu::ComputePass<'pass>, &'a PassInfo<'a>),
@@ -228,6 +273,9 @@ impl<P: Pass> AnyPass for P {
         let Some(feature) = feature.downcast_mut() else { return false };
         match step {
             Step::Plan => return self.plan(feature, frame),
+            Step::Sort(order) => self.sort(feature, frame, order),
+            Step::Arrange(order) => self.arrange(feature, frame, order),
+            Step::RenderRun(pass, run) => self.render_run(feature, frame, pass, run),
             Step::Prepare(info) => self.prepare(feature, frame, info),
             Step::Render(pass, info) => self.render(feature, frame, pass, info),
             Step::Compute(pass, info) => self.compute(feature, frame, pass, info),
@@ -242,6 +290,9 @@ pub(crate) struct PassState {
     /// An index into the features.
     pub feature: usize,
     pub has_work: bool,
+    pub role: Role,
+    /// For a sorted pass: what its place in the graph records in this frame, each with the index of its own pass.
+    pub runs: Vec<(usize, Range<u32>)>,
 }
 
 /// What the graph hands to its passes.
@@ -251,6 +302,7 @@ pub(crate) struct World {
     pub feature_types: Vec<TypeId>,
     /// Those of the view being drawn.
     pub passes: Vec<PassState>,
+    pub blend_order: BlendOrder,
     /// While that view is captured.
     pub meter: Option<crate::capture::Meter>,
 }
@@ -276,7 +328,9 @@ impl stagelight_graph::Pass<World> for Node {
     fn setup(&mut self, builder: &mut PassBuilder) {
         self.desc.colors.iter().for_each(|(part, init)| _ = builder.color(*part, *init));
         self.desc.depth.iter().for_each(|(part, init)| _ = builder.depth(*part, *init));
-        self.desc.declarations.iter().for_each(|declare| declare(builder));
+        for declare in self.desc.declarations.iter().flat_map(|declare| declare.lock()) {
+            declare(builder);
+        }
     }
 
     fn has_work(&self, world: &World) -> bool {
@@ -284,11 +338,17 @@ impl stagelight_graph::Pass<World> for Node {
     }
 
     fn prepare(&mut self, info: &PassInfo, world: &mut World) {
-        world.run(self.index, Step::Prepare(info));
+        match self.desc.role {
+            Role::Sorted { .. } => world.prepare_runs(self.index, info),
+            _ => _ = world.run(self.index, Step::Prepare(info)),
+        }
     }
 
     fn render(&mut self, pass: &mut wgpu::RenderPass<'_>, info: &PassInfo, world: &mut World) {
-        world.run(self.index, Step::Render(pass, info));
+        match self.desc.role {
+            Role::Sorted { .. } => world.render_runs(self.index, pass, info),
+            _ => _ = world.run(self.index, Step::Render(pass, info)),
+        }
     }
 
     fn compute(&mut self, pass: &mut wgpu::ComputePass<'_>, info: &PassInfo, world: &mut World) {

@@ -9,7 +9,7 @@ use super::pass::Actions;
 use super::{DrawPass, Lowering, Pass, PassDesc};
 use crate::{Draw, DrawDesc, Frame, Gpu};
 
-const COPY_SHADER: &str = "shaders/stagelight/copy.wesl";
+pub(super) const COPY_SHADER: &str = "shaders/stagelight/copy.wesl";
 /// The one count above 1 that every device supports.
 const MSAA_SAMPLES: u32 = 4;
 
@@ -81,7 +81,8 @@ fn holds_linear(format: F) -> bool {
 
 impl Lowering<'_> {
     fn add_buffer(&mut self, target: &str, part: &str, desc: TextureDesc) -> usize {
-        let name = format!("{}.{part}", if target.is_empty() { "output" } else { target });
+        let output = if self.awaits_upscale { "scaled output" } else { "output" };
+        let name = format!("{}.{part}", if target.is_empty() { output } else { target });
         let persistent = self.lessons.persistent.contains(&name);
         let texture = if persistent { self.history(&name, desc) } else { self.graph.texture(&name, desc) };
         if persistent && !desc.format.has_depth_aspect() && !target.is_empty() {
@@ -114,8 +115,9 @@ impl Lowering<'_> {
             (false, true) => F::Rgba8Unorm,
             (false, false) => F::Rgba8UnormSrgb,
         };
-        let desc = TextureDesc::new(format).samples(samples);
-        self.direct = fits && !output.indirect && !self.lessons.output_sampled;
+        let size = if self.awaits_upscale { Size::default() } else { output.size() };
+        let desc = TextureDesc::new(format).size(size).samples(samples);
+        self.direct = fits && !output.indirect && !self.lessons.output_sampled && !self.awaits_upscale;
         if output.kept {
             self.lessons.persistent.insert("output.0".into());
         }
@@ -134,8 +136,18 @@ impl Lowering<'_> {
         } else {
             self.add_buffer("", "0", desc)
         };
-        let depth = self.add_buffer("", "depth", TextureDesc::new(F::Depth24PlusStencil8).samples(samples));
+        let depth = self.add_buffer("", "depth", TextureDesc::new(F::Depth24PlusStencil8).size(size).samples(samples));
         self.targets.insert(String::new(), Buffers { colors: vec![color], depth: Some(depth) });
+    }
+
+    /// Under `render_scale`, brings the camera's output from the size that is drawn to the size that is shown, for what must
+    /// stay sharp, such as a HUD. It does nothing on another target, or a second time. The end of the frame does it too.
+    pub fn upscale(&mut self) {
+        if self.target.is_empty() && std::mem::take(&mut self.awaits_upscale) {
+            let drawn = self.targets[""].colors[0];
+            self.add_output(false);
+            self.stretch(drawn, self.targets[""].colors[0], "upscale");
+        }
     }
 
     /// With `is_output`, its first colour buffer is the output's.
@@ -204,6 +216,9 @@ impl Lowering<'_> {
             if *init == Init::Keep {
                 self.need(index);
             }
+            if *init != Init::Keep {
+                self.close_groups(*part);
+            }
             if *init != Init::Keep && self.occluding == Occluding::Buffer(part.texture()) {
                 self.occluding = Occluding::Cleared;
             }
@@ -256,19 +271,36 @@ impl Lowering<'_> {
         );
     }
 
-    fn add_copy(&mut self, mut pass: PassDesc, draw: DrawDesc) {
+    pub(super) fn add_copy(&mut self, mut pass: PassDesc, draw: DrawDesc) {
         let draw = self.plain_draw(&mut pass, draw);
         self.add(pass, DrawPass(draw));
     }
 
     /// Makes the buffer `to` hold what `from` does, whatever their sizes and formats.
-    pub(super) fn stretch(&mut self, from: usize, to: usize) {
+    pub(super) fn stretch(&mut self, from: usize, to: usize, name: &str) {
         let draw = DrawDesc::quad().shader(COPY_SHADER).context("STRETCH").texture("source", self.sample(from, false));
-        self.add_copy(PassDesc::new("bypass").color(self.buffers[to].texture, Init::Overwrite), draw);
+        self.add_copy(PassDesc::new(name).color(self.buffers[to].texture, Init::Overwrite), draw);
+    }
+
+    /// The texture, or a copy of it that has this size.
+    pub(super) fn fitted(&mut self, texture: TextureRef, size: Size) -> TextureRef {
+        let Some(desc) = self.describe(texture).filter(|desc| desc.size != size) else { return texture };
+        let draw = DrawDesc::quad().shader(COPY_SHADER).texture("source", texture);
+        let is_depth = desc.format.has_depth_aspect();
+        let copy =
+            self.texture("resized", TextureDesc::new(if is_depth { F::Depth32Float } else { desc.format }).size(size));
+        let pass = PassDesc::new("resize");
+        match is_depth {
+            true => self.add_copy(pass.depth(copy, Init::Overwrite), draw.context("STRETCH_DEPTH")),
+            false => self.add_copy(pass.color(copy, Init::Overwrite), draw.context("STRETCH")),
+        }
+        copy
     }
 
     /// Gets the finished picture into the host's texture, if it is not there already.
     pub(super) fn present(&mut self) {
+        self.target.clear();
+        self.upscale();
         let (color, output) = (self.targets[""].colors[0], self.output);
         let Buffer { texture, desc, .. } = self.buffers[color];
         if self.direct {
@@ -311,7 +343,7 @@ impl Pass for Present {
     }
 
     fn render(&mut self, _: &mut (), frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
-        let ([x, y], [width, height]) = (frame.corner, frame.size);
+        let ([x, y], [width, height]) = (frame.corner, frame.output_size);
         pass.set_viewport(x as f32, y as f32, width as f32, height as f32, 0.0, 1.0);
         self.0.cover(pass, frame);
     }

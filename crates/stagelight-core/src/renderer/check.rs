@@ -11,18 +11,24 @@ use crate::lower::{Lowered, Output, Shape};
 use crate::shader::DrawKind;
 use crate::{Error, Frame};
 
+/// The flags of a mesh with all the usual attributes.
+pub(crate) const USUAL_MESH: [&str; 6] =
+    ["MESH", "MESH_TRIANGLES", "MESH_NORMALS", "MESH_TANGENTS", "MESH_UV0", "RECEIVES_SHADOWS"];
+
 impl Renderer {
     /// What a frame of this pipeline would do at this size with the present settings and switches, if every draw had
     /// something to draw: its GPU passes, their load and store actions, and its memory.
     pub fn plan(&mut self, pipeline: PipelineId, size: [u32; 2]) -> Result<Plan, Error> {
         self.check_size(size)?;
         self.apply_settings();
+        let drawn = self.drawn_size(size);
+        self.world.frame.size = drawn;
         let pipeline = &self.pipelines[self.pipeline_index(pipeline)?];
-        let shape =
-            Shape { switches: pipeline.switches.clone(), output: plain_output(&self.world.frame), all_in_use: true };
+        let output = Output { scaled_to: (drawn != size).then_some(size), ..plain_output(&self.world.frame) };
+        let shape = Shape { switches: pipeline.switches.clone(), output, all_in_use: true };
         let mut lowered = Lowered::new(&mut self.world, &self.commands, &pipeline.data, &shape);
         lowered.graph.set_options(self.graph_options());
-        Ok(lowered.graph.plan_all(size)?)
+        Ok(lowered.graph.plan_all(drawn)?)
     }
 
     /// Lowers every stage, on or off, to find the problems that switching it on later would bring.
@@ -32,6 +38,7 @@ impl Renderer {
         mut problems: Diagnostics,
     ) -> Result<PipelineData, Error> {
         self.apply_settings();
+        self.world.frame.size = [64, 64];
         let shape = Shape {
             switches: vec![true; data.stages.len()],
             output: plain_output(&self.world.frame),
@@ -165,13 +172,12 @@ fn unknown_contexts(frame: &mut Frame, stages: &[Stage]) -> Vec<Diagnostic> {
 }
 
 fn shader_problems(frame: &mut Frame, material: &Material) -> Vec<Diagnostic> {
-    const MESH: [&str; 6] = ["MESH", "MESH_TRIANGLES", "MESH_NORMALS", "MESH_TANGENTS", "MESH_UV0", "RECEIVES_SHADOWS"];
     let Some(shader) = &material.shader else { return Vec::new() };
     if let Err(problem) = frame.shaders.read(shader) {
         return vec![problem];
     }
     let mut flags = frame.flags.clone();
-    MESH.into_iter().for_each(|name| flags.set(frame.shaders.flag(name), true));
+    USUAL_MESH.into_iter().for_each(|name| flags.set(frame.shaders.flag(name), true));
     flags.set(frame.shaders.flag("CHECKING"), true);
     material_flags(material, &mut frame.shaders, &mut flags);
     let contexts = frame.shaders.contexts(shader).into_iter().chain([String::new()]);
@@ -186,5 +192,5 @@ fn shader_problems(frame: &mut Frame, material: &Material) -> Vec<Diagnostic> {
 fn plain_output(frame: &Frame) -> Output {
     let gamma_space = frame.scene.gamma_space();
     let format = if gamma_space { wgpu::TextureFormat::Rgba8Unorm } else { wgpu::TextureFormat::Rgba8UnormSrgb };
-    Output { format, gamma_space, indirect: false, over: false, kept: false }
+    Output { format, gamma_space, indirect: false, over: false, kept: false, scaled_to: None }
 }

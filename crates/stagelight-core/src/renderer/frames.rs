@@ -1,17 +1,17 @@
 //! The way of one frame: update and upload the scene, then cull, plan, record and submit each view.
 
-use rustc_hash::FxHashMap;
 use stagelight_assets::Diagnostic;
-use stagelight_graph::{Options, TextureDesc};
+use stagelight_graph::Options;
 use stagelight_scene::CameraId;
 use stagelight_scene::render::CullQuery;
 
+use super::history::Histories;
 use super::{PipelineId, Renderer, Target, View};
 use crate::Detail;
 use crate::capture::Recorder;
 use crate::draw::Tolerance;
 use crate::lower::{Lowered, Output, Shape, Step, World};
-use crate::{Error, Gpu, Resource, Stats, Viewpoint};
+use crate::{Error, Resource, Stats, Viewpoint};
 
 /// Lowerings kept for each view, so that a stage or setting that comes and goes is lowered once.
 const RECENT_LOWERINGS: usize = 8;
@@ -24,7 +24,9 @@ pub(super) struct ViewState {
     pipeline: PipelineId,
     /// The most recent first.
     pub lowered: Vec<Lowered>,
-    history: FxHashMap<String, (TextureDesc, wgpu::TextureView)>,
+    history: Histories,
+    /// The camera when it was last drawn, and the size that it was shown at.
+    previous: Option<(Viewpoint, [u32; 2])>,
     /// Frame numbers.
     shown_at: Option<u64>,
     drawn_at: Option<(u64, [u32; 2])>,
@@ -43,9 +45,13 @@ impl Renderer {
         let gpu = self.gpu().clone();
         gpu.check()?;
         let before = (gpu.objects_created() + self.pool.stats().objects_created, self.world.frame.pipelines.compiled);
+        self.note_frame_time();
         let drawn = gpu.catch(|| {
             self.begin_frame();
             let drawn = views.iter().try_for_each(|view| self.draw_view(view));
+            if drawn.is_ok() && !views.is_empty() {
+                self.world.frame.report_needs();
+            }
             self.end_frame();
             drawn
         });
@@ -103,6 +109,9 @@ impl Renderer {
         // Set aside, so that what features change in the scene is listed for the next frame.
         frame.scene.take_changes(&mut frame.changes);
         self.mirror.sync(frame);
+        self.readers.update(frame);
+        self.motion.advance(frame);
+        frame.forget_needs();
         for index in 0..features.len() {
             if let (before, [feature, after @ ..]) = features.split_at_mut(index) {
                 feature.begin_frame(frame);
@@ -137,6 +146,8 @@ impl Renderer {
 
     fn draw_view(&mut self, view: &View<'_>) -> Result<(), Error> {
         let pipeline = view.pipeline.map_or_else(|| self.pipeline_for(view.camera), Ok)?;
+        let data = &self.pipelines[self.pipeline_index(pipeline)?].data;
+        self.world.frame.meet_needs(data);
         let target = self.target_view(view.target)?;
         let whole = [0, 0, target.texture().width(), target.texture().height()];
         let [x, y, width, height] = view.viewport.unwrap_or(whole);
@@ -163,11 +174,16 @@ impl Renderer {
         // A view whose graph is new is drawn even on a frame that would skip it.
         let switches = &self.pipelines[self.pipeline_index(pipeline)?].switches;
         let is_idle = skips && self.views[state].is_current(&self.world.frame, output, switches);
-        self.begin_view(view, [x, y], [width, height], is_idle)?;
+        let previous =
+            self.views[state].previous.filter(|(_, size)| *size == [width, height] && !self.world.frame.settling);
+        self.world.frame.previous_camera = previous.map(|(camera, _)| camera);
+        let camera = self.begin_view(view, [x, y], [width, height], is_idle)?;
         let lowered_afresh = self.lower(state, output)?;
         let skips = skips && !lowered_afresh;
         if !skips {
             self.views[state].drawn_at = Some((number, [width, height]));
+            self.views[state].previous = Some((camera, [width, height]));
+            self.views[state].history.swap();
         }
         let drawn = match view.capture {
             Some(detail) => self.execute_captured(state, pipeline, &target, detail),
@@ -182,7 +198,9 @@ impl Renderer {
     pub(super) fn output_of(&self, view: &View<'_>, target: &wgpu::TextureView) -> Output {
         let (to_texture, whole) =
             (matches!(view.target, Target::Texture(_)), [0, 0, target.texture().width(), target.texture().height()]);
+        let [.., width, height] = view.viewport.unwrap_or(whole);
         Output {
+            scaled_to: Some([width, height]).filter(|shown| self.drawn_size(*shown) != *shown),
             format: target.texture().format(),
             gamma_space: self.scene().gamma_space(),
             indirect: to_texture || view.over || view.every > 1 || view.viewport.is_some_and(|part| part != whole),
@@ -222,7 +240,8 @@ impl Renderer {
                 camera,
                 pipeline,
                 lowered: Vec::new(),
-                history: FxHashMap::default(),
+                history: Histories::default(),
+                previous: None,
                 shown_at: None,
                 drawn_at: None,
             });
@@ -232,18 +251,26 @@ impl Renderer {
         index
     }
 
+    /// `size` is the size that is shown. Returns the camera as it is before any feature shifts it.
     pub(super) fn begin_view(
         &mut self,
         view: &View<'_>,
         corner: [u32; 2],
         size: [u32; 2],
         is_idle: bool,
-    ) -> Result<(), Error> {
+    ) -> Result<Viewpoint, Error> {
+        let drawn = self.drawn_size(size);
         let World { frame, features, .. } = &mut self.world;
         let lens = frame.scene.camera_view(view.camera, size[0] as f32 / size[1] as f32)?;
         frame.camera = Viewpoint::new(lens.world_from_view, lens.clip_from_view, lens.near, lens.far);
-        (frame.camera_id, frame.corner, frame.size, frame.over) = (Some(view.camera), corner, size, view.over);
-        frame.tolerance = Tolerance::pixels(frame.mesh_error, &frame.camera, size[1]);
+        // It stays set, since each flip compiles every shader again.
+        if frame.camera.is_far_from_origin() {
+            frame.set_flag(self.settings.far_from_origin, true);
+        }
+        (frame.camera_id, frame.corner, frame.size, frame.over) = (Some(view.camera), corner, drawn, view.over);
+        (frame.output_size, frame.jitter) = (size, glam::Vec2::ZERO);
+        let camera = frame.camera;
+        frame.tolerance = Tolerance::pixels(frame.mesh_error, &frame.camera, drawn[1]);
         frame.query = CullQuery::new(lens.frustum());
         (frame.query.layers, frame.query.lod) =
             (frame.scene.camera(view.camera)?.layers, Some(lens.lod_view(view.camera.index() as u32)));
@@ -261,7 +288,7 @@ impl Renderer {
             frame.scene.cull(&frame.query, &mut frame.visible);
             features.iter_mut().for_each(|feature| feature.begin_view(frame));
         }
-        Ok(())
+        Ok(camera)
     }
 
     /// Puts the lowering for this frame first in the view's list. True if it was not first already.
@@ -320,18 +347,23 @@ impl Renderer {
             world.frame.survey.end_pass(world.passes[index].has_work);
         }
         if !shows_again {
+            world.sort_blended();
+            if lowered.has_motion {
+                self.motion.provide(&mut world.frame);
+            }
             world.features.iter_mut().for_each(|feature| feature.end_planning(&mut world.frame));
         }
         let frame = &mut world.frame;
         frame.instances.upload(&gpu);
         frame.views.upload(&gpu);
+        frame.shared.upload_blocks(&gpu);
         frame.share(self.mirror.view, Some(Resource::Buffer(frame.views.buffer.clone())));
 
         let (graph, size) = (&mut lowered.graph, frame.size);
         graph.set_options(options);
         graph.set_import(lowered.output, target);
-        for (name, texture, desc) in &lowered.history {
-            graph.set_import(*texture, kept_texture(&gpu, history, name, desc, size));
+        for kept in &lowered.history {
+            graph.set_import(kept.texture, history.texture(&gpu, kept, size));
         }
         for (id, texture) in &lowered.imports {
             if let Some(Resource::Texture(view)) = frame.shared.get(*id) {
@@ -351,6 +383,7 @@ impl Renderer {
         };
         std::mem::swap(&mut world.passes, &mut lowered.passes);
         let (report, recorder) = report?;
+        world.frame.shared.upload_blocks(&gpu);
         gpu.submit(encoder);
 
         let World { frame, features, .. } = world;
@@ -372,40 +405,4 @@ impl ViewState {
     fn is_current(&self, frame: &crate::Frame, output: Output, switches: &[bool]) -> bool {
         self.lowered.first().is_some_and(|lowered| lowered.shape.is(output, switches) && lowered.was_checked(frame))
     }
-}
-
-/// wgpu zeroes a new texture, which is colour 0 and, with reversed Z, depth far.
-fn kept_texture<'a>(
-    gpu: &Gpu,
-    history: &'a mut FxHashMap<String, (TextureDesc, wgpu::TextureView)>,
-    name: &str,
-    desc: &TextureDesc,
-    view_size: [u32; 2],
-) -> &'a wgpu::TextureView {
-    let [width, height] = desc.size.resolve(view_size);
-    let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-    if !history.get(name).is_some_and(|(held, view)| held == desc && view.texture().size() == size) {
-        let mut usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
-        // GL makes a multisampled texture that can be sampled in a way that it cannot resolve.
-        usage.set(wgpu::TextureUsages::TEXTURE_BINDING, desc.samples == 1 || gpu.capabilities().multisampled_loads);
-        let storable = desc
-            .format
-            .guaranteed_format_features(gpu.device().features())
-            .allowed_usages
-            .contains(wgpu::TextureUsages::STORAGE_BINDING);
-        usage.set(wgpu::TextureUsages::STORAGE_BINDING, storable && desc.samples == 1 && gpu.capabilities().compute);
-        let descriptor = wgpu::TextureDescriptor {
-            label: Some(name),
-            size,
-            mip_level_count: desc.mips,
-            sample_count: desc.samples,
-            dimension: wgpu::TextureDimension::D2,
-            format: desc.format,
-            usage,
-            view_formats: &[],
-        };
-        let texture = gpu.create(|device| device.create_texture(&descriptor));
-        history.insert(name.into(), (*desc, texture.create_view(&Default::default())));
-    }
-    &history[name].1
 }

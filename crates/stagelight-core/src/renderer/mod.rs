@@ -4,8 +4,10 @@ mod background;
 mod canvas;
 mod capturing;
 mod check;
+mod dynamic_resolution;
 mod faults;
 mod frames;
+mod history;
 mod loading;
 mod reload;
 mod request;
@@ -21,19 +23,22 @@ use stagelight_graph::Pool;
 use stagelight_scene::Scene;
 
 pub use canvas::Canvas;
+pub(crate) use check::USUAL_MESH;
 use frames::ViewState;
 pub use request::{Target, View};
 use settings::CoreSettings;
 pub use warm_up::WarmUp;
 
 use crate::feature::Registered;
+use crate::frame_readers::FrameReaders;
 use crate::lower::World;
+use crate::motion::PreviousPoses;
 use crate::sync::Mirror;
 use crate::{Error, Feature, Frame, Gpu, Registry, Settings};
 
-const SHADERS: [(&str, &str); 13] = {
+const SHADERS: &[(&str, &str)] = {
     macro_rules! files {
-        ($($path:literal),*) => { [$((concat!("shaders/", $path), include_str!(concat!("../../shaders/", $path)))),*] };
+        ($($path:literal),*) => { &[$((concat!("shaders/", $path), include_str!(concat!("../../shaders/", $path)))),*] };
     }
     files![
         "pbr.wesl",
@@ -42,6 +47,10 @@ const SHADERS: [(&str, &str); 13] = {
         "stagelight/contexts.wesl",
         "stagelight/copy.wesl",
         "stagelight/deform.wesl",
+        "stagelight/frame.wesl",
+        "stagelight/frame_contexts.wesl",
+        "stagelight/frame_passes.wesl",
+        "stagelight/camera.wesl",
         "stagelight/mesh.wesl",
         "stagelight/object.wesl",
         "stagelight/pbr.wesl",
@@ -87,6 +96,8 @@ pub struct Renderer {
     views: Vec<ViewState>,
     pool: Pool,
     mirror: Mirror,
+    motion: PreviousPoses,
+    readers: FrameReaders,
     settings: CoreSettings,
     snapshot: Option<Canvas>,
     /// The clips that came from files of their own.
@@ -111,9 +122,13 @@ impl Renderer {
         let mut registry = Registry { frame: &mut frame, commands: &mut commands, feature: 0 };
         SHADERS.iter().for_each(|(path, text)| registry.file(*path, text.as_bytes()));
         registry.surface_contexts("shaders/stagelight/contexts.wesl");
+        registry.surface_contexts("shaders/stagelight/frame_contexts.wesl");
+        // A vertex stage of a shader's own works in the world, and its other contexts must agree with it on depth.
+        registry.imply("FAR_FROM_ORIGIN && !OWN_VERTEX_STAGE", "RELATIVE");
         registry.command("SetFlag", &["name", "on"]);
         let settings = CoreSettings::register(&mut registry);
         let mirror = Mirror::new(&mut registry);
+        let (motion, readers) = (PreviousPoses::new(&mut registry), FrameReaders::new(&mut registry));
         let mut renderer = Self {
             serial: SERIALS.fetch_add(1, std::sync::atomic::Ordering::Relaxed),
             world: World {
@@ -121,6 +136,7 @@ impl Renderer {
                 features: vec![Box::new(())],
                 feature_types: vec![TypeId::of::<()>()],
                 passes: Vec::new(),
+                blend_order: Default::default(),
                 meter: None,
             },
             commands,
@@ -129,6 +145,8 @@ impl Renderer {
             views: Vec::new(),
             pool,
             mirror,
+            motion,
+            readers,
             settings,
             snapshot: None,
             clips: Vec::new(),
@@ -199,6 +217,7 @@ impl Renderer {
         self.views.clear();
         (self.warming, self.faults) = Default::default();
         self.mirror.forget_gpu();
+        self.motion.forget_gpu();
         self.world.frame.replace_gpu(gpu);
         self.world.features.iter_mut().for_each(|feature| feature.forget_gpu());
         self.note_tier();
@@ -277,6 +296,7 @@ impl Renderer {
 
     fn forget_lowerings(&mut self) {
         self.warming = None;
+        self.readers.look_again();
         self.world.frame.scene.mark_shadows_changed();
         self.world.frame.revisions.programs += 1;
         self.world.frame.pipelines.untidy = true;

@@ -1,27 +1,43 @@
 //! The settings that every renderer has, and how any setting reaches the shaders.
 
+use std::time::Instant;
+
 use super::Renderer;
+use super::dynamic_resolution::DynamicResolution;
+use crate::settings::QUALITY;
 use crate::shader::FlagSet;
-use crate::{Registry, Setting, SettingId};
+use crate::{DeviceClass, Flag, Quality, Registry, Setting, SettingId};
 
 pub(super) struct CoreSettings {
     pub optimize: SettingId,
     anisotropy: SettingId,
     mesh_error: SettingId,
     pub upload_budget: SettingId,
+    render_scale: SettingId,
+    frame_time: SettingId,
+    resolution: DynamicResolution,
+    /// When the last frame began, under `render_scale=auto`.
+    last_frame: Option<Instant>,
+    pub far_from_origin: Flag,
     /// The revision that the frame's flags were made from, and those flags.
     applied: (u64, FlagSet),
 }
 
 impl CoreSettings {
     pub fn register(registry: &mut Registry<'_>) -> Self {
-        let views = &["lit", "albedo", "normals", "untextured", "overdraw", "wireframe", "lights", "joints"];
+        let views = &["lit", "albedo", "normals", "untextured"];
         registry.setting(Setting::words(
             "view",
             views,
             "What surfaces show: the lit picture, or one of its ingredients.",
         ));
-
+        let about = "A preset of other settings' defaults; auto suits the device.";
+        registry.setting(Setting::words(QUALITY, &["auto", "low", "medium", "high"], about));
+        let about = "The size that is drawn, as a share of the size that is shown; auto follows frame_time.";
+        let render_scale =
+            registry.setting(Setting::words("render_scale", &["auto"], about).or_number(0.25..=2.0).default("1"));
+        let about = "The milliseconds a frame that render_scale=auto aims for.";
+        let frame_time = registry.setting(Setting::number("frame_time", "16.7", 1.0..=1000.0, about));
         registry.setting(Setting::words(
             "tier",
             &["auto", "low"],
@@ -45,6 +61,11 @@ impl CoreSettings {
             )),
             optimize: registry.setting(optimize),
             anisotropy: registry.setting(anisotropy.or_number(1.0..=16.0)),
+            render_scale,
+            frame_time,
+            resolution: DynamicResolution::default(),
+            last_frame: None,
+            far_from_origin: registry.flag("FAR_FROM_ORIGIN"),
             applied: Default::default(),
         }
     }
@@ -56,10 +77,33 @@ impl Renderer {
         let compute = frame.gpu.capabilities().compute;
         let storage = frame.shaders.flag("STORAGE");
         frame.set_flag(storage, compute);
+        frame.settings.set_automatic_quality(match frame.gpu.capabilities().class {
+            DeviceClass::Discrete => Quality::High,
+            DeviceClass::Integrated => Quality::Medium,
+            _ => Quality::Low,
+        });
         frame
             .settings
             .set("tier", if compute { "auto" } else { "low" })
             .unwrap_or_else(|problem| frame.report(problem));
+    }
+
+    /// Times the frame that has just ended, for `render_scale=auto`.
+    pub(super) fn note_frame_time(&mut self) {
+        let (settings, own) = (&self.world.frame.settings, &mut self.settings);
+        let now = settings.number(own.render_scale).is_none().then(Instant::now);
+        if let (Some(before), Some(now), Some(target)) =
+            (std::mem::replace(&mut own.last_frame, now), now, settings.number(own.frame_time))
+        {
+            own.resolution.observe((now - before).as_secs_f32() * 1e3 / target);
+        }
+    }
+
+    /// The size that a picture is drawn at, if it is shown at this one.
+    pub(super) fn drawn_size(&self, shown: [u32; 2]) -> [u32; 2] {
+        let scale = self.settings().number(self.settings.render_scale).unwrap_or(self.settings.resolution.scale());
+        let most = self.gpu().capabilities().max_texture_side as f32 / shown[0].max(shown[1]) as f32;
+        stagelight_graph::Size::Relative(scale.min(most)).resolve(shown)
     }
 
     /// Turns settings into flags, if any has changed.
@@ -75,6 +119,7 @@ impl Renderer {
         for (setting, value) in frame.settings.iter().filter(|(setting, value)| setting.choices().contains(value)) {
             flags.set(frame.shaders.flag(&format!("{}_{value}", setting.key()).to_uppercase()), true);
         }
+        flags.set(frame.shaders.flag(&format!("QUALITY_{}", frame.settings.quality().name().to_uppercase())), true);
         frame.flags.add_all(flags);
         frame.mesh_error = frame.settings.number(self.settings.mesh_error).unwrap_or_default();
         let automatic = if frame.gpu.capabilities().software { 1.0 } else { 8.0 };

@@ -68,10 +68,6 @@ impl FlagNames {
         })
     }
 
-    pub fn is_set(&self, name: &str, flags: &FlagSet) -> bool {
-        self.0.get(name).is_some_and(|flag| flags.contains(*flag))
-    }
-
     pub fn names<'a>(&'a self, flags: &'a FlagSet) -> impl Iterator<Item = &'a str> {
         self.0.iter().filter(|(_, flag)| flags.contains(**flag)).map(|(name, _)| name.as_str())
     }

@@ -1,76 +1,8 @@
-//! The modules that are written at link time: tables, hooks, and the bridge to a material's own functions.
+//! The modules that are written at link time: tables, and the bridge to a material's own functions.
 
 use std::fmt::Write;
 
-use super::link::CONTENT_PACKAGE;
-
-/// A point in every surface shader where features add their own step.
-///
-/// A hook is a shader function that takes the value so far and returns the new one. Hooks of one point run in
-/// ascending `order`, and then in the order that they were registered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Hook {
-    /// `fn(value: Vertex) -> Vertex`: moves a vertex in world space, in every context.
-    Vertex,
-    /// `fn(f: Fragment, value: Surface) -> Surface`: alters the surface before it is masked and lit.
-    Surface,
-    /// `fn(f: Fragment, s: Surface, value: Ambient) -> Ambient`: light that comes from all round. Starts black.
-    Ambient,
-    /// `fn(f: Fragment, s: Surface, value: vec3f) -> vec3f`: the share of the sun that arrives. Starts at 1.
-    SunVisibility,
-    /// `fn(f: Fragment, s: Surface, value: vec3f) -> vec3f`: the radiance that lights send to the eye. Starts black.
-    Direct,
-    /// `fn(f: Fragment, s: Surface, value: vec3f) -> vec3f`: the finished radiance, for fog and the like.
-    Color,
-}
-
-const POINTS: [(Hook, &str, &str, &str); 6] = [
-    (Hook::Vertex, "vertex", "", "Vertex"),
-    (Hook::Surface, "surface", "f", "Surface"),
-    (Hook::Ambient, "ambient", "fs", "Ambient"),
-    (Hook::SunVisibility, "sun_visibility", "fs", "vec3f"),
-    (Hook::Direct, "direct", "fs", "vec3f"),
-    (Hook::Color, "color", "fs", "vec3f"),
-];
-
-#[derive(Clone, Debug)]
-pub(crate) struct HookStep {
-    pub point: Hook,
-    pub order: i32,
-    /// A WESL condition on flags.
-    pub when: String,
-    /// A WESL path.
-    pub function: String,
-}
-
-const TYPES: &str = "import stagelight::types::{Vertex, Fragment, Surface, Ambient, Incident};\n";
-
-pub(super) fn hooks(steps: &[HookStep]) -> String {
-    let mut text = String::from(TYPES);
-    for (point, name, inputs, value) in POINTS {
-        let typed: String =
-            inputs.chars().map(|input| if input == 'f' { "f: Fragment, " } else { "s: Surface, " }).collect();
-        let passed: String = inputs.chars().flat_map(|input| [input, ',']).collect();
-        let _ = writeln!(text, "fn {name}({typed}start: {value}) -> {value} {{\n    var value = start;");
-        let mut steps: Vec<&HookStep> = steps.iter().filter(|step| step.point == point).collect();
-        steps.sort_by_key(|step| step.order);
-        for HookStep { when, function, .. } in steps {
-            let function = function
-                .strip_prefix("package::")
-                .map_or(function.clone(), |rest| format!("{CONTENT_PACKAGE}::{rest}"));
-            let _ = writeln!(text, "    @if({when}) {{ value = {function}({passed}value); }}");
-        }
-        text += "    return value;\n}\n";
-    }
-    text
-}
-
-/// A module that has a function `vertex` under just those flags that make some vertex hook run.
-pub(super) fn vertex_conditions(steps: &[HookStep]) -> String {
-    let moving = steps.iter().filter(|step| step.point == Hook::Vertex);
-    moving.fold(String::new(), |text, step| format!("{text}@if({}) fn vertex() {{}}\n", step.when))
-}
+pub(super) const TYPES: &str = "import stagelight::types::{Vertex, Fragment, Surface, Ambient, Incident};\n";
 
 /// The functions that a surface shader may define: name, parameters, arguments, result, and the default.
 const MATERIAL_FUNCTIONS: [[&str; 5]; 5] = [

@@ -14,7 +14,7 @@ use wesl::{ModulePath, ResolveError};
 
 use super::flags::FlagSet;
 use super::source::SourceModule;
-use super::{Sources, generated, locate};
+use super::{Sources, generated, hooks, locate, open_types};
 
 /// The content roots, for generated modules: in those, `package` means `stagelight`.
 pub(super) const CONTENT_PACKAGE: &str = "content";
@@ -26,6 +26,13 @@ const MAX_PACKAGE_STEPS: usize = 24;
 pub(super) struct Origin {
     pub module: Arc<SourceModule>,
     pub item: String,
+}
+
+impl Origin {
+    /// Whether its file's path ends with this one, as a built-in file's does and that of a copy which replaces it.
+    pub fn is_in(&self, path: &str) -> bool {
+        std::path::Path::new(&*self.module.name).ends_with(path)
+    }
 }
 
 pub(super) struct Linked {
@@ -69,6 +76,7 @@ struct Linker<'a> {
     sources: RefCell<&'a mut Sources>,
     root: String,
     material: String,
+    additions: Arc<SourceModule>,
     used: RefCell<FxHashMap<ModulePath, Arc<SourceModule>>>,
     origins: RefCell<FxHashMap<String, Origin>>,
     /// wesl's own error would lose the id and the place.
@@ -89,8 +97,8 @@ impl Linker<'_> {
             ("", "") => sources.generated("entry points", self.root.clone()),
             ("stagelight", "material") => sources.generated("the material's functions", self.material.clone()),
             ("stagelight", "hooks") => {
-                let text = generated::hooks(&sources.hooks);
-                sources.generated("the features' hooks", text)
+                let text = hooks::module(&sources.hooks, &sources.hook_points, &sources.additions);
+                sources.generated(hooks::MODULE, text)
             }
             ("table" | "texture_table", name) => {
                 sources.generated(&format!("the {package} {name}"), generated::table(name, package != "table"))
@@ -124,7 +132,12 @@ impl wesl::Resolver for Linker<'_> {
     fn resolve_module(&self, path: &ModulePath) -> Result<TranslationUnit, ResolveError> {
         let syntax = self.load(path).and_then(|module| {
             self.used.borrow_mut().insert(path.clone(), module.clone());
-            module.syntax()
+            let mut syntax = module.syntax()?;
+            let is_ours = matches!(&path.origin, PathOrigin::Package(name) if name.ends_with("stagelight"));
+            if is_ours && matches!(&path.components[..], [name] if open_types::MODULES.contains(&name.as_str())) {
+                open_types::extend(&mut syntax, self.additions.syntax()?);
+            }
+            Ok(syntax)
         });
         syntax.map_err(|problem| {
             *self.failure.borrow_mut() = Some(self.blame_importer(problem, path));
@@ -159,7 +172,9 @@ pub(super) fn link(
     let root = entries.iter().enumerate().map(|(at, entry)| format!("const entry_{at} = {entry};\n")).collect();
     let keep = (0..entries.len()).map(|at| format!("entry_{at}")).collect();
     let mut options = wesl::CompileOptions { features, keep: Some(keep), ..Default::default() };
+    let additions = sources.added_members()?;
     let linker = Linker {
+        additions: additions.clone(),
         sources: RefCell::new(sources),
         root,
         material,
@@ -186,7 +201,11 @@ pub(super) fn link(
     syntax.global_declarations.sort_by_cached_key(|declaration| locate::declared_name(declaration));
     syntax.global_declarations.dedup_by_key(|declaration| locate::declared_name(declaration));
     assign_bindings(&mut syntax, |name| sources.shared.contains(&origins[name].item));
-    Ok(Linked { wgsl: syntax.to_string(), syntax, origins })
+    if origins.values().any(|origin| origin.is_in("stagelight/types.wesl") || origin.is_in("stagelight/mesh.wesl")) {
+        mentions.add_all(&additions.mentions);
+    }
+    open_types::assign_locations(&mut syntax, &origins);
+    Ok(Linked { wgsl: open_types::complete_constructors(&mut syntax, &origins, &additions), syntax, origins })
 }
 
 fn is_cycle(error: &wesl::Error) -> bool {
@@ -221,7 +240,8 @@ fn name_by_origin(syntax: &mut TranslationUnit, origins: &mut FxHashMap<String, 
 
 /// Group 0 holds what features share with every draw of a pass, and group 1 what a material gives.
 fn assign_bindings(syntax: &mut TranslationUnit, is_shared: impl Fn(&str) -> bool) {
-    let mut counts = [3_i64; 2];
+    // The blocks of packed uniforms come first.
+    let mut counts = [7_i64; 2];
     for declaration in &mut syntax.global_declarations {
         let GlobalDeclaration::Declaration(variable) = declaration.node_mut() else { continue };
         if let DeclarationKind::Var(None | Some((AddressSpace::Uniform | AddressSpace::Storage, _))) = variable.kind {

@@ -1,27 +1,40 @@
 //! Shader files become variants: a context, chosen by name, under a set of flags.
 
+mod budget;
+mod build;
+mod condition;
+mod facts;
 mod flags;
 mod generated;
+mod hooks;
 mod link;
 mod locate;
 mod nesting;
+mod open_types;
+mod packing;
 mod reflect;
 mod source;
 mod sources;
 mod state;
+mod words;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use stagelight_assets::{Diagnostic, Place};
+use stagelight_assets::Diagnostic;
 
+pub(crate) use budget::BindingBudget;
+pub(crate) use condition::Condition;
+pub(crate) use facts::with_variant_position;
 pub use flags::Flag;
 pub(crate) use flags::FlagSet;
-pub use generated::Hook;
-pub(crate) use generated::HookStep;
+pub(crate) use hooks::HookStep;
+pub use hooks::{Hook, HookPoint};
+pub(crate) use open_types::Addition;
+pub use open_types::OpenType;
 pub(crate) use reflect::{Binding, Compiled, Member};
-use source::{Function, SourceModule, Stage};
+use source::SourceModule;
 pub(crate) use sources::{Sources, is_wesl};
 pub(crate) use state::RenderState;
 
@@ -40,6 +53,10 @@ pub(crate) enum DrawKind {
 pub(crate) struct Variant {
     pub compiled: Arc<Compiled>,
     pub state: RenderState,
+    /// Whether the context is one that every surface shader has, and not the shader's own.
+    pub is_stock: bool,
+    /// The material's textures that the binding budget had no room for.
+    pub left_out: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -62,6 +79,8 @@ struct Outcome {
 #[derive(Clone, Default)]
 pub(crate) struct Shaders {
     pub sources: Sources,
+    budget: BindingBudget,
+    skips_fourth_uniform: bool,
     outcomes: FxHashMap<Request, Vec<Outcome>>,
     by_text: FxHashMap<String, Vec<Arc<Compiled>>>,
 }
@@ -69,6 +88,30 @@ pub(crate) struct Shaders {
 impl Shaders {
     pub fn flag(&mut self, name: &str) -> Flag {
         self.sources.flags.intern(name)
+    }
+
+    /// Takes on a device's limits.
+    pub fn suit(&mut self, gpu: &crate::Gpu) {
+        self.budget = BindingBudget::of(gpu);
+        self.skips_fourth_uniform = gpu.capabilities().fourth_uniform_bug;
+        self.outcomes.clear();
+        self.by_text.clear();
+    }
+
+    /// Keeps the uniform of this name out of the blocks from now on. True if a variant had it in one.
+    pub fn keep_unpacked(&mut self, name: &str) -> bool {
+        if self.sources.unpacked.contains(name) {
+            return false;
+        }
+        self.sources.unpacked.insert(name.into());
+        let packs = |outcome: &mut Outcome| {
+            let bindings = outcome.result.iter().flatten().flat_map(|variant| variant.compiled.groups.iter().flatten());
+            bindings
+                .filter(|binding| binding.name != name)
+                .flat_map(|binding| &binding.variables)
+                .any(|it| it.name == name)
+        };
+        self.outcomes.values_mut().map(|outcomes| outcomes.extract_if(.., packs).count()).sum::<usize>() > 0
     }
 
     /// An empty `context` picks the shader's only one.
@@ -86,7 +129,8 @@ impl Shaders {
         }
         let mut mentions = FlagSet::default();
         self.sources.asked.clear();
-        let result = self.build(&request, flags, &mut mentions);
+        let result = self.build_within_budget(&request, flags, &mut mentions);
+        self.sources.mention_causes(&mut mentions);
         self.outcomes.entry(request).or_default().push(Outcome {
             flags: flags.clone(),
             mentions,
@@ -104,6 +148,19 @@ impl Shaders {
             .flat_map(|(_, module)| &module.functions)
             .flat_map(|function| function.contexts.clone())
             .collect()
+    }
+
+    /// The contexts that a shader's own file has, under any flags.
+    pub fn own_contexts(&mut self, shader: &str) -> Vec<String> {
+        let module = self.sources.file(&self.replaced(shader));
+        module.iter().flat_map(|module| &module.functions).flat_map(|function| function.contexts.clone()).collect()
+    }
+
+    /// False for one of our own shaders, which read no frame resource unless their material's flags say so.
+    pub fn may_read_frame(&mut self, shader: &str) -> bool {
+        let path = self.replaced(shader);
+        let is_ours = path.starts_with("shaders/stagelight/") || path == stagelight_assets::PBR_SHADER;
+        self.sources.file(&path).is_ok_and(|module| module.file.is_some() || !is_ours)
     }
 
     /// Every variable and struct member of the shader files read so far: all that a material could set.
@@ -198,115 +255,31 @@ impl Shaders {
 
     /// Whether no `vertex` function, hook or vertex stage of its own can move a mesh's vertices.
     pub fn keeps_shape(&mut self, shader: &str, flags: &FlagSet) -> bool {
-        self.sources.file(&self.replaced(shader)).is_ok_and(|module| {
-            module.functions.iter().all(|function| function.stage != Some(Stage::Vertex) && function.vertex.is_none())
-                && matches!(self.moves_vertices(&module, flags, &mut FlagSet::default()), Ok(false))
-        })
+        let mut flags = flags.clone();
+        self.sources.add_implied(&mut flags);
+        let module = self.sources.file(&self.replaced(shader));
+        module.is_ok_and(|module| !module.has_vertex_stage() && !self.moves_vertices(&module, &flags))
     }
 
     /// Whether a shader never discards and has only the contexts of every surface, which all agree on its depth.
     pub fn is_plain_surface(&mut self, shader: &str, flags: &FlagSet) -> bool {
-        let Ok(module) = self.sources.file(&self.replaced(shader)) else { return false };
-        if module.functions.iter().any(|function| function.stage.is_some()) || module.text.contains("discard") {
-            return false;
-        }
-        // Only linking shows what its imports from the content roots do.
-        let imports = ["package", "super"].iter().any(|origin| module.text.contains(origin));
-        !imports
-            || matches!(self.variant(shader, "AMBIENT", DrawKind::Geometry, flags), Ok(Some(it)) if !it.compiled.discards)
+        let module = self.sources.file(&self.replaced(shader));
+        module.is_ok_and(|module| module.functions.iter().all(|function| function.stage.is_none()))
+            && matches!(self.variant(shader, "AMBIENT", DrawKind::Geometry, flags), Ok(Some(it)) if !it.compiled.discards)
     }
 
     /// Whether the shader's own `vertex` function or a hook runs, and so may need all of a vertex's attributes.
-    fn moves_vertices(
-        &mut self,
-        shader: &SourceModule,
-        flags: &FlagSet,
-        mentions: &mut FlagSet,
-    ) -> Result<bool, Diagnostic> {
-        let hooks = self.sources.generated("the features' hooks", generated::vertex_conditions(&self.sources.hooks))?;
-        mentions.add_all(&hooks.mentions);
-        let is_set = |name: &str| self.sources.flags.is_set(name, flags);
-        Ok([shader, &hooks]
-            .iter()
-            .any(|module| module.function("vertex", &is_set).is_some_and(|function| function.stage.is_none())))
+    fn moves_vertices(&self, shader: &SourceModule, flags: &FlagSet) -> bool {
+        shader.function("vertex", flags).is_some()
+            || self.sources.hooks.iter().any(|step| step.point == Hook::Vertex && step.when.1.holds(flags))
     }
 
-    fn build(
-        &mut self,
-        request: &Request,
-        flags: &FlagSet,
-        mentions: &mut FlagSet,
-    ) -> Result<Option<Variant>, Diagnostic> {
-        let modules = self.context_modules(&request.shader)?;
-        modules.iter().for_each(|(_, module)| mentions.add_all(&module.mentions));
-        let mut flags = flags.clone();
-        self.sources.add_implied(&mut flags);
-        self.sources.implications.iter().for_each(|&(flag, _)| mentions.set(flag, true));
-        flags.set(self.flag(&format!("CONTEXT_{}", request.context)), true);
-        flags.set(self.flag("MOVES_VERTICES"), self.moves_vertices(&modules[0].1, &flags, mentions)?);
-        let own_shading = ["light", "ambient", "finish"].into_iter().any(|name| {
-            let function = modules[0].1.function(name, &|flag| self.sources.flags.is_set(flag, &flags));
-            function.is_some_and(|function| function.stage.is_none())
-        });
-        flags.set(self.flag("OWN_SHADING"), own_shading);
-        let is_set = |name: &str| self.sources.flags.is_set(name, &flags);
-        let omits = |function: &Function| function.omitted.contains(&request.context) && function.guard.passes(&is_set);
-        if modules[0].1.functions.iter().any(omits) {
-            return Ok(None);
-        }
-        let found =
-            modules.iter().find_map(|(path, module)| Some((path, module, find_context(module, request, &is_set)?)));
-        let Some((path, module, function)) = found else { return Ok(None) };
-
-        let own = |name: &str| format!("{}::{name}", link::wesl_path(path));
-        let mut entries = vec![own(&function.name)];
-        if function.stage == Some(Stage::Fragment) {
-            let mut vertex_stages = module.functions.iter().filter(|other| {
-                other.stage == Some(Stage::Vertex) && other.contexts.is_empty() && other.guard.passes(&is_set)
-            });
-            entries.push(match (&function.vertex, vertex_stages.next(), vertex_stages.next()) {
-                (Some(named), ..) if named.contains("::") => named.clone(),
-                (Some(named), ..) => own(named),
-                (None, Some(only), None) => own(&only.name),
-                (None, Some(_), Some(_)) => {
-                    let message = format!("several vertex stages could go with \"{}\"", function.name);
-                    let problem =
-                        Diagnostic::error("bad-shader-attribute", message).help("name one with @vertex_stage");
-                    return Err(problem.at(Place::file(module.name.clone())));
-                }
-                _ if request.kind == DrawKind::Quad => "stagelight::quad::cover".into(),
-                _ => "stagelight::mesh::vertex_main".into(),
-            });
-        }
-        let defines =
-            |name: &str| modules[0].1.function(name, &is_set).is_some_and(|function| function.stage.is_none());
-        let material = generated::material(&link::wesl_path(&request.shader), defines);
-        let linked = link::link(&mut self.sources, &entries, material, &flags, mentions)?;
-
-        // Our own attributes are not in the text, so equal text may still bind differently.
-        let fresh = reflect::compile(&linked, &format!("{}/{}", request.shader, request.context))?;
-        let alike = self.by_text.entry(linked.wgsl).or_default();
-        let compiled = alike.iter().find(|known| known.groups == fresh.groups).cloned().unwrap_or_else(|| {
-            let compiled = Arc::new(fresh);
-            alike.push(compiled.clone());
-            compiled
-        });
-        Ok(Some(Variant { compiled, state: function.state }))
+    /// The conditions of the steps of lighting, and of the members of `Surface`: all that a pass which shades a
+    /// G-buffer must share with a surface, to light it as a forward pass would.
+    pub fn lighting_conditions(&mut self) -> Vec<Condition> {
+        let modules = [self.sources.file("shaders/stagelight/types.wesl"), self.sources.added_members()];
+        let members = modules.iter().flatten().flat_map(|module| &module.members).filter(|(ty, _)| ty == "Surface");
+        let steps = self.sources.hooks.iter().filter(|step| step.point.lights());
+        steps.map(|step| &step.when.1).chain(members.map(|(_, when)| when)).cloned().collect()
     }
-}
-
-fn find_context<'a>(
-    module: &'a SourceModule,
-    request: &Request,
-    is_set: &impl Fn(&str) -> bool,
-) -> Option<&'a Function> {
-    let computes = request.kind == DrawKind::Compute;
-    let mut entries = module.functions.iter().filter(|function| {
-        function.stage.is_some_and(|stage| (stage == Stage::Compute) == computes) && function.guard.passes(is_set)
-    });
-    if !request.context.is_empty() {
-        return entries.find(|function| function.contexts.contains(&request.context));
-    }
-    let mut entries = entries.filter(|function| function.stage != Some(Stage::Vertex));
-    entries.next().filter(|_| entries.next().is_none())
 }

@@ -4,18 +4,28 @@ use glam::Vec4;
 use naga::{AddressSpace, ImageClass, ImageDimension, ScalarKind, TypeInner};
 use stagelight_assets::{Diagnostic, Place};
 
-use super::link::Linked;
-use super::locate;
+use super::link::{Linked, Origin};
+use super::packing::BLOCKS;
 use super::source::TextureHints;
+use super::{facts, hooks, locate};
 
 /// One member of a uniform struct that takes its value from a material.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Member {
     pub name: String,
+    /// From the start of the buffer.
     pub offset: usize,
     pub components: usize,
     pub kind: ScalarKind,
     pub default: Vec4,
+}
+
+/// One variable of the source, and its place in a buffer.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Variable {
+    pub name: String,
+    pub bytes: std::ops::Range<usize>,
+    pub members: Vec<Member>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,7 +37,10 @@ pub(crate) struct Binding {
     pub hints: TextureHints,
     /// For a sampler, the name of the texture that it reads.
     pub texture: String,
-    pub members: Vec<Member>,
+    /// For a buffer, what it holds.
+    pub variables: Vec<Variable>,
+    /// For a texture, whether it must be as large as the target.
+    pub by_pixel: bool,
     /// Bytes of a uniform.
     pub size: usize,
 }
@@ -46,13 +59,14 @@ pub(crate) struct Compiled {
     /// Whether it calls the hooks that add direct light.
     pub lit: bool,
     pub discards: bool,
+    pub reads_frame_color: bool,
     /// Whether what it draws can change with the clock alone.
     pub reads_time: bool,
     pub workgroup_size: [u32; 3],
 }
 
-pub(super) fn compile(linked: &Linked, label: &str) -> Result<Compiled, Diagnostic> {
-    let module = naga::front::wgsl::parse_str(&linked.wgsl).map_err(|error| {
+fn validate(linked: &Linked, wgsl: &str) -> Result<(naga::Module, naga::valid::ModuleInfo), Diagnostic> {
+    let module = naga::front::wgsl::parse_str(wgsl).map_err(|error| {
         let spans: Vec<_> = error.labels().filter_map(|(span, _)| span.to_range()).collect();
         let notes = error.labels().map(|(_, note)| note).filter(|note| !note.is_empty());
         locate::type_error(linked, &notes.fold(error.message().to_owned(), |text, note| text + "; " + note), &spans)
@@ -65,12 +79,21 @@ pub(super) fn compile(linked: &Linked, label: &str) -> Result<Compiled, Diagnost
         let causes = std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |cause| cause.source());
         locate::type_error(linked, &causes.last().map(ToString::to_string).unwrap_or_default(), &spans)
     })?;
+    Ok((module, info))
+}
 
+/// `packed` is the linked text after [`pack`](super::packing::pack).
+pub(super) fn compile(linked: &Linked, packed: &str, label: &str) -> Result<Compiled, Diagnostic> {
+    // Only the text from before packing leads back to the author's lines.
+    let (module, info) =
+        validate(linked, packed).map_err(|problem| validate(linked, &linked.wgsl).err().unwrap_or(problem))?;
+
+    let mut reads_time = false;
     let mut groups = [Vec::new(), Vec::new()];
     for (handle, variable) in module.global_variables.iter() {
         let Some(slot) = &variable.binding else { continue };
         let origin = |variable: &naga::GlobalVariable| variable.name.as_ref().and_then(|name| linked.origins.get(name));
-        let Some(own) = origin(variable) else { continue };
+
         let mut visibility = wgpu::ShaderStages::empty();
         let mut pair = None;
         for (at, entry) in module.entry_points.iter().enumerate() {
@@ -85,6 +108,25 @@ pub(super) fn compile(linked: &Linked, label: &str) -> Result<Compiled, Diagnost
             let sampled = usage.sampling_set.iter().filter(|key| key.image == handle || key.sampler == handle);
             pair = pair.or(sampled.map(|key| key.image).min());
         }
+        let size = module.types[variable.ty].inner.size(module.to_ctx()) as usize;
+        let Some(own) = origin(variable) else {
+            let ty = wgpu::BindingType::Buffer {
+                ty: wgpu::BufferBindingType::Uniform,
+                has_dynamic_offset: false,
+                min_binding_size: None,
+            };
+            groups[slot.group as usize].push(Binding {
+                name: BLOCKS[slot.group as usize].into(),
+                entry: wgpu::BindGroupLayoutEntry { binding: slot.binding, visibility, ty, count: None },
+                hints: TextureHints::default(),
+                texture: String::new(),
+                variables: packed_variables(&module, variable.ty, linked),
+                by_pixel: false,
+                size,
+            });
+            continue;
+        };
+        reads_time |= own.item == "view" && facts::reads_member(&module, handle, "time");
         let texture = pair.and_then(|image| origin(&module.global_variables[image])).unwrap_or(own);
         let ty = binding_type(&module, variable, pair.is_some(), own.item == "view").ok_or_else(|| {
             let message = format!("\"{}\" has a type that cannot be bound", own.item);
@@ -96,29 +138,45 @@ pub(super) fn compile(linked: &Linked, label: &str) -> Result<Compiled, Diagnost
             entry: wgpu::BindGroupLayoutEntry { binding: slot.binding, visibility, ty, count: None },
             hints: hints.copied().unwrap_or_default(),
             texture: texture.item.clone(),
-            members: members(&module, variable, linked, &own.item, hints.and_then(|hints| hints.default)),
-            size: module.types[variable.ty].inner.size(module.to_ctx()) as usize,
+            variables: vec![describe(&module, variable.ty, 0, own, linked)],
+            by_pixel: facts::loads_own_pixel(&module, handle),
+            size,
         });
     }
     groups.iter_mut().for_each(|group| group.sort_by_key(|binding| binding.entry.binding));
-    let stages = [wgpu::ShaderStages::VERTEX, wgpu::ShaderStages::FRAGMENT, wgpu::ShaderStages::COMPUTE];
-    (1..).zip(stages).for_each(|(below, stage)| skip_fourth_uniform(&mut groups, stage, below));
 
+    let lit = (module.functions.iter().filter_map(|(_, function)| linked.origins.get(function.name.as_ref()?)))
+        .any(|origin| origin.item == "direct" && &*origin.module.name == hooks::MODULE);
     let entry = |stage| module.entry_points.iter().find(|entry| entry.stage == stage);
     let arguments = entry(naga::ShaderStage::Vertex).into_iter().flat_map(|entry| &entry.function.arguments);
     let result = entry(naga::ShaderStage::Fragment).and_then(|entry| entry.function.result.as_ref());
     Ok(Compiled {
         label: label.into(),
+        reads_frame_color: groups.iter().flatten().any(|binding| binding.name == "frame_color"),
         groups,
         inputs: arguments.fold(0, |bits, input| bits | locations(&module, input.ty, input.binding.as_ref())),
         outputs: result.map_or(0, |result| locations(&module, result.ty, result.binding.as_ref())),
-        lit: linked.wgsl.contains("fn direct_m"),
+        lit,
         has_fragment: entry(naga::ShaderStage::Fragment).is_some(),
-        reads_time: linked.wgsl.contains(".time"),
-        discards: linked.wgsl.contains("discard;"),
+        reads_time,
+        discards: facts::discards(&module),
         workgroup_size: entry(naga::ShaderStage::Compute).map_or([0; 3], |entry| entry.workgroup_size),
         module,
     })
+}
+
+impl Compiled {
+    pub fn binding(&self, name: &str) -> Option<&Binding> {
+        self.groups.iter().flatten().find(|binding| binding.name == name)
+    }
+
+    /// Only a shader with uniforms in buffers of their own has a fourth.
+    pub(super) fn skip_fourth_uniforms(&mut self) {
+        let stages = [wgpu::ShaderStages::VERTEX, wgpu::ShaderStages::FRAGMENT, wgpu::ShaderStages::COMPUTE];
+        for (below, stage) in (1..).zip(stages) {
+            skip_fourth_uniform(&mut self.groups, stage, below);
+        }
+    }
 }
 
 /// Mesa 22.3's lavapipe overruns an array, and crashes, when a branch depends on a stage's fourth uniform buffer.
@@ -151,30 +209,53 @@ fn locations(module: &naga::Module, ty: naga::Handle<naga::Type>, binding: Optio
     }
 }
 
+fn packed_variables(module: &naga::Module, block: naga::Handle<naga::Type>, linked: &Linked) -> Vec<Variable> {
+    let members_of = |ty: naga::Handle<naga::Type>| match &module.types[ty].inner {
+        TypeInner::Struct { members, .. } => &members[..],
+        _ => &[],
+    };
+    let described = members_of(block).iter().filter_map(|slot| {
+        let own = linked.origins.get(slot.name.as_ref()?)?;
+        Some(describe(module, members_of(slot.ty).first()?.ty, slot.offset as usize, own, linked))
+    });
+    described.collect()
+}
+
+fn describe(
+    module: &naga::Module,
+    ty: naga::Handle<naga::Type>,
+    start: usize,
+    own: &Origin,
+    linked: &Linked,
+) -> Variable {
+    let bytes = start..start + module.types[ty].inner.size(module.to_ctx()) as usize;
+    Variable { name: own.item.clone(), bytes, members: members(module, ty, start, own, linked) }
+}
+
 /// The scalars and vectors of a uniform. One that is no struct is its own only member.
 fn members(
     module: &naga::Module,
-    variable: &naga::GlobalVariable,
+    ty: naga::Handle<naga::Type>,
+    start: usize,
+    own: &Origin,
     linked: &Linked,
-    name: &str,
-    default: Option<Vec4>,
 ) -> Vec<Member> {
     let member = |name: &str, ty: naga::Handle<naga::Type>, offset: u32, default: Option<Vec4>| {
         let (size, scalar) = module.types[ty].inner.vector_size_and_scalar()?;
         let components = size.map_or(1, |size| size as usize);
         Some(Member {
             name: name.into(),
-            offset: offset as usize,
+            offset: start + offset as usize,
             components,
             kind: scalar.kind,
             default: default.unwrap_or_default(),
         })
     };
-    let ty = &module.types[variable.ty];
-    let TypeInner::Struct { members, .. } = &ty.inner else {
-        return member(name, variable.ty, 0, default).into_iter().collect();
+    let TypeInner::Struct { members, .. } = &module.types[ty].inner else {
+        let default = own.module.textures.get(&own.item).and_then(|hints| hints.default);
+        return member(&own.item, ty, 0, default).into_iter().collect();
     };
-    let origin = ty.name.as_ref().and_then(|name| linked.origins.get(name));
+    let origin = module.types[ty].name.as_ref().and_then(|name| linked.origins.get(name));
     let described = members.iter().filter_map(|field| {
         let name = field.name.clone()?;
         let default = origin.and_then(|origin| origin.module.defaults.get(&(origin.item.clone(), name.clone())));

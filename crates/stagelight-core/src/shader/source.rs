@@ -7,10 +7,9 @@ use std::sync::Arc;
 use glam::Vec4;
 use rustc_hash::FxHashMap;
 use stagelight_assets::{Diagnostic, Filter, Place, Sampler, Wrap};
-use wesl::syntax::{
-    Attribute, AttributeNode, BinaryOperator, Expression, GlobalDeclaration, LiteralExpression, TranslationUnit,
-};
+use wesl::syntax::{Attribute, AttributeNode, GlobalDeclaration, TranslationUnit};
 
+use super::condition::{Chain, Condition};
 use super::flags::{FlagNames, FlagSet};
 use super::nesting::{too_ambiguous, too_deep};
 use super::state::{RenderState, STATE_ATTRIBUTES, choose, number};
@@ -22,50 +21,16 @@ pub(crate) enum Stage {
     Compute,
 }
 
-/// The `@if`, `@elif` and `@else` chain that a declaration sits under: each test, and the result that it needs.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Guard(Vec<(Expression, bool)>);
-
-impl Guard {
-    pub fn passes(&self, is_set: &impl Fn(&str) -> bool) -> bool {
-        self.0.iter().all(|(test, needed)| evaluate(test, is_set) == *needed)
-    }
-
-    /// The guard of the next declaration, which has these attributes.
-    fn then(&self, attributes: &[AttributeNode]) -> Self {
-        let failed = || self.0.iter().map(|(test, _)| (test.clone(), false));
-        let chain = attributes.iter().find_map(|attribute| match attribute.node() {
-            Attribute::If(test) => Some(vec![(test.node().clone(), true)]),
-            Attribute::Elif(test) => Some(failed().chain([(test.node().clone(), true)]).collect()),
-            Attribute::Else => Some(failed().collect()),
-            _ => None,
-        });
-        Self(chain.unwrap_or_default())
-    }
-}
-
-fn evaluate(test: &Expression, is_set: &impl Fn(&str) -> bool) -> bool {
-    match test {
-        Expression::Literal(literal) => *literal == LiteralExpression::Bool(true),
-        Expression::Parenthesized(inner) => evaluate(&inner.expression, is_set),
-        Expression::Unary(not) => !evaluate(&not.operand, is_set),
-        Expression::Binary(both) if both.operator == BinaryOperator::ShortCircuitAnd => {
-            evaluate(&both.left, is_set) && evaluate(&both.right, is_set)
-        }
-        Expression::Binary(either) => evaluate(&either.left, is_set) || evaluate(&either.right, is_set),
-        Expression::TypeOrIdentifier(flag) => is_set(&flag.ident.name()),
-        _ => false,
-    }
-}
-
 #[derive(Clone, Debug)]
 pub(super) struct Function {
     pub name: String,
-    pub guard: Guard,
+    pub guard: Condition,
     pub stage: Option<Stage>,
     pub contexts: Vec<String>,
     /// `@omit`: contexts that the shader does not have while this function does.
     pub omitted: Vec<String>,
+    /// `@flags`: those that are set while this context is linked.
+    pub flags: Vec<String>,
     pub state: RenderState,
     /// `@vertex_stage`: the vertex entry point that goes with this fragment one.
     pub vertex: Option<String>,
@@ -78,6 +43,8 @@ pub(crate) struct TextureHints {
     pub default: Option<Vec4>,
     pub srgb: bool,
     pub sampler: Option<Sampler>,
+    /// `@expendable`: past the binding budget, the material does without it. The highest goes first.
+    pub expendable: Option<u32>,
 }
 
 #[derive(Debug)]
@@ -93,6 +60,8 @@ pub(crate) struct SourceModule {
     pub(super) textures: FxHashMap<String, TextureHints>,
     /// By struct and member.
     pub(super) defaults: FxHashMap<(String, String), Vec4>,
+    /// Each member of each struct, with the condition under which it exists.
+    pub(super) members: Vec<(String, Condition)>,
     /// The names of its variables and struct members.
     pub parameters: Vec<String>,
 }
@@ -112,12 +81,13 @@ impl SourceModule {
             functions: Vec::new(),
             textures: FxHashMap::default(),
             defaults: FxHashMap::default(),
+            members: Vec::new(),
             parameters: Vec::new(),
         };
         module.check_nesting()?;
-        let mut guard = Guard::default();
+        let mut chain = Chain::default();
         for declaration in &module.parse()?.global_declarations {
-            module.note(declaration.node(), &mut guard)?;
+            module.note(declaration.node(), &mut chain, flags)?;
         }
         for test in module.text.split('@').filter(|rest| rest.starts_with("if") || rest.starts_with("elif")) {
             let mut depth = 0;
@@ -159,8 +129,16 @@ impl SourceModule {
         Ok(syntax)
     }
 
-    pub(super) fn function(&self, name: &str, is_set: &impl Fn(&str) -> bool) -> Option<&Function> {
-        self.functions.iter().find(|function| function.name == name && function.guard.passes(is_set))
+    /// The function of this name that is no entry point, if it has one under these flags.
+    pub(super) fn function(&self, name: &str, flags: &FlagSet) -> Option<&Function> {
+        self.functions
+            .iter()
+            .find(|function| function.name == name && function.stage.is_none() && function.guard.holds(flags))
+    }
+
+    /// Whether any of its contexts, under any flags, places vertices itself.
+    pub(super) fn has_vertex_stage(&self) -> bool {
+        self.functions.iter().any(|function| function.stage == Some(Stage::Vertex) || function.vertex.is_some())
     }
 
     fn parse(&self) -> Result<TranslationUnit, Diagnostic> {
@@ -175,15 +153,20 @@ impl SourceModule {
             .map_or(Ok(()), |(at, message)| Err(Diagnostic::error("shader-syntax", message).at(self.place(at..at + 1))))
     }
 
-    fn note(&mut self, declaration: &GlobalDeclaration, guard: &mut Guard) -> Result<(), Diagnostic> {
+    fn note(
+        &mut self,
+        declaration: &GlobalDeclaration,
+        chain: &mut Chain,
+        flags: &mut FlagNames,
+    ) -> Result<(), Diagnostic> {
         match declaration {
             GlobalDeclaration::Function(function) => {
-                *guard = guard.then(&function.attributes);
-                let noted = self.read_function(function.ident.to_string(), &function.attributes, guard.clone())?;
+                let guard = chain.next(&function.attributes, flags);
+                let noted = self.read_function(function.ident.to_string(), &function.attributes, guard)?;
                 self.functions.push(noted);
             }
             GlobalDeclaration::Declaration(variable) => {
-                *guard = guard.then(&variable.attributes);
+                chain.next(&variable.attributes, flags);
                 let hints = self.read_hints(&variable.attributes)?;
                 let name = variable.ident.to_string();
                 if hints != TextureHints::default() {
@@ -192,8 +175,10 @@ impl SourceModule {
                 self.parameters.push(name);
             }
             GlobalDeclaration::Struct(record) => {
-                *guard = guard.then(&record.attributes);
+                chain.next(&record.attributes, flags);
+                let mut members = Chain::default();
                 for member in &record.members {
+                    self.members.push((record.ident.to_string(), members.next(&member.attributes, flags)));
                     if let Some(default) = self.read_hints(&member.attributes)?.default {
                         self.defaults.insert((record.ident.to_string(), member.ident.to_string()), default);
                     }
@@ -205,7 +190,12 @@ impl SourceModule {
         Ok(())
     }
 
-    fn read_function(&self, name: String, attributes: &[AttributeNode], guard: Guard) -> Result<Function, Diagnostic> {
+    fn read_function(
+        &self,
+        name: String,
+        attributes: &[AttributeNode],
+        guard: Condition,
+    ) -> Result<Function, Diagnostic> {
         let stage = attributes.iter().find_map(|attribute| match attribute.node() {
             Attribute::Vertex => Some(Stage::Vertex),
             Attribute::Fragment => Some(Stage::Fragment),
@@ -218,10 +208,11 @@ impl SourceModule {
             stage,
             contexts: Vec::new(),
             omitted: Vec::new(),
+            flags: Vec::new(),
             state: RenderState::default(),
             vertex: None,
         };
-        let known = [STATE_ATTRIBUTES, &["context", "omit", "vertex_stage"]].concat();
+        let known = [STATE_ATTRIBUTES, &["context", "flags", "omit", "vertex_stage"]].concat();
         self.each_attribute(attributes, &known, |name, arguments| {
             match name {
                 "omit" => function.omitted.extend_from_slice(arguments),
@@ -230,6 +221,7 @@ impl SourceModule {
                     return Err(Diagnostic::error("bad-shader-attribute", message));
                 }
                 "context" => function.contexts.extend_from_slice(arguments),
+                "flags" => function.flags.extend_from_slice(arguments),
                 "vertex_stage" => function.vertex = arguments.first().cloned(),
                 _ => function.state.apply(name, arguments)?,
             }
@@ -240,10 +232,11 @@ impl SourceModule {
 
     fn read_hints(&self, attributes: &[AttributeNode]) -> Result<TextureHints, Diagnostic> {
         let mut hints = TextureHints::default();
-        self.each_attribute(attributes, &["initial", "srgb", "wrap", "filtering"], |name, arguments| {
+        self.each_attribute(attributes, &["initial", "srgb", "wrap", "filtering", "expendable"], |name, arguments| {
             let word = arguments.first().map_or("", String::as_str);
             match name {
                 "srgb" => hints.srgb = true,
+                "expendable" => hints.expendable = Some(number(name, word)? as u32),
                 "wrap" => {
                     let wraps = [("repeat", Wrap::Repeat), ("clamp", Wrap::Clamp), ("mirror", Wrap::Mirror)];
                     hints.sampler.get_or_insert_default().wrap = [choose(name, word, &wraps)?; 2];

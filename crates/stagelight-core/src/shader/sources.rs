@@ -5,8 +5,10 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stagelight_assets::{Content, Diagnostic, Place};
 
+use super::condition::Condition;
 use super::flags::{Flag, FlagNames, FlagSet};
-use super::generated::HookStep;
+use super::hooks::{HookPoint, HookStep};
+use super::open_types::{self, Addition};
 use super::source::SourceModule;
 
 #[derive(Clone, Default)]
@@ -14,8 +16,12 @@ pub(crate) struct Sources {
     pub content: Content,
     pub flags: FlagNames,
     pub hooks: Vec<HookStep>,
-    /// The first flag of each pair sets the second.
-    pub implications: Vec<(Flag, Flag)>,
+    pub hook_points: Vec<&'static HookPoint>,
+    pub additions: Vec<Addition>,
+    /// Each condition sets its flag.
+    pub implications: Vec<(Condition, Flag)>,
+    /// The uniforms that have buffers of their own, and so stay out of the blocks.
+    pub unpacked: FxHashSet<String>,
     /// The names that bind in group 0.
     pub shared: FxHashSet<String>,
     /// Content paths of the files whose contexts every surface shader gains.
@@ -32,9 +38,29 @@ pub(crate) struct Sources {
 
 impl Sources {
     pub fn add_implied(&self, flags: &mut FlagSet) {
-        for &(flag, implied) in &self.implications {
-            flags.set(implied, flags.contains(flag) || flags.contains(implied));
+        while let Some((_, implied)) =
+            self.implications.iter().find(|(when, implied)| !flags.contains(*implied) && when.holds(flags))
+        {
+            flags.set(*implied, true);
         }
+    }
+
+    /// Adds to `mentions` the flags that could imply one of them.
+    pub(super) fn mention_causes(&self, mentions: &mut FlagSet) {
+        loop {
+            let before = mentions.clone();
+            for (when, _) in self.implications.iter().filter(|(_, implied)| before.contains(*implied)) {
+                when.mention(mentions);
+            }
+            if *mentions == before {
+                return;
+            }
+        }
+    }
+
+    /// The members that features have added to the open types.
+    pub(super) fn added_members(&mut self) -> Result<Arc<SourceModule>, Diagnostic> {
+        self.generated("the features' added members", open_types::module(&self.additions))
     }
 
     pub fn file(&mut self, path: &str) -> Result<Arc<SourceModule>, Diagnostic> {

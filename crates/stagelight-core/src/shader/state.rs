@@ -3,10 +3,13 @@
 use stagelight_assets::Diagnostic;
 use wgpu::{BlendFactor as F, BlendOperation as Op, CompareFunction as C, StencilOperation as S};
 
+const MOST_ATTACHMENTS: usize = 8;
+
 /// What a context's attributes say. `None` takes the default of the kind of draw.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct RenderState {
-    pub blend: Option<wgpu::BlendState>,
+    /// For each colour attachment, an index into `BLENDS`.
+    blends: [u8; MOST_ATTACHMENTS],
     pub depth_test: Option<C>,
     pub depth_write: Option<bool>,
     pub cull: Option<Option<wgpu::Face>>,
@@ -94,7 +97,14 @@ impl RenderState {
     pub fn apply(&mut self, name: &str, arguments: &[String]) -> Result<(), Diagnostic> {
         let word = |at: usize, default: &'static str| arguments.get(at).map_or(default, String::as_str);
         match name {
-            "blend" => self.blend = choose(name, word(0, ""), BLENDS)?,
+            "blend" => {
+                let numbered: Vec<(&str, u8)> = BLENDS.iter().map(|(name, _)| *name).zip(0..).collect();
+                // The last word goes for the remaining attachments too.
+                let last = arguments.last().map_or("", String::as_str);
+                for (at, blend) in self.blends.iter_mut().enumerate() {
+                    *blend = choose(name, arguments.get(at).map_or(last, String::as_str), &numbered)?;
+                }
+            }
             "depth_test" => self.depth_test = Some(choose(name, word(0, ""), DEPTH_TESTS)?),
             "depth_write" => self.depth_write = Some(choose(name, word(0, ""), &[("true", true), ("false", false)])?),
             "cull" => self.cull = Some(choose(name, word(0, ""), CULLS)?),
@@ -114,6 +124,16 @@ impl RenderState {
             }
         }
         Ok(())
+    }
+
+    /// The blend of the colour attachment at this location.
+    pub fn blend(&self, location: usize) -> Option<wgpu::BlendState> {
+        BLENDS[usize::from(self.blends[location])].1
+    }
+
+    /// A state that passes every test and blends nothing, but culls as this one does.
+    pub fn over_all(&self) -> Self {
+        Self { depth_test: Some(C::Always), cull: self.cull, ..Self::default() }
     }
 
     /// Whether a fragment behind the depth buffer's value changes nothing. Only for draws of vertices.

@@ -3,6 +3,7 @@
 mod arena;
 mod budget;
 mod meshes;
+mod object_column;
 mod shared;
 mod simplify;
 mod table;
@@ -12,6 +13,7 @@ mod vertices;
 pub(crate) use arena::Arena;
 pub(crate) use budget::Budget;
 pub(crate) use meshes::{MeshStore, StagedMesh};
+pub use object_column::ObjectColumn;
 pub(crate) use shared::SharedResources;
 pub use shared::{Resource, SharedId};
 #[cfg(feature = "simplify")]

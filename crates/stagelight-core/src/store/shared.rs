@@ -1,5 +1,8 @@
 //! Buffers and textures that a feature offers to every shader under a name.
 
+use std::ops::Range;
+use std::sync::{Arc, Weak};
+
 use crate::Gpu;
 
 /// A name registered with [`Registry::shared`](crate::Registry::shared).
@@ -22,13 +25,28 @@ pub enum Resource {
 struct Entry {
     name: String,
     resource: Option<Resource>,
-    /// What a uniform last held, so that an unchanged one is not uploaded.
+    /// A uniform's value. Empty until one is written.
     bytes: Vec<u8>,
+    /// The count of writes when that last changed.
+    written_at: u64,
+}
+
+/// A uniform buffer that holds several shared values. Every shader with the same layout binds the same one.
+struct Block {
+    buffer: Weak<wgpu::Buffer>,
+    values: Vec<(SharedId, Range<usize>)>,
+    /// What it holds where no value has been written.
+    initial: Vec<u8>,
 }
 
 #[derive(Default)]
 pub(crate) struct SharedResources {
     entries: Vec<Entry>,
+    blocks: Vec<Block>,
+    /// The count of changes to uniforms, and how many of them the blocks hold.
+    writes: u64,
+    uploaded: u64,
+    scratch: Vec<u8>,
     /// Changes when any name comes to mean another GPU object.
     pub revision: u64,
 }
@@ -49,28 +67,77 @@ impl SharedResources {
         self.entries.iter().find(|entry| entry.name == name)?.resource.as_ref()
     }
 
+    pub fn id(&self, name: &str) -> Option<SharedId> {
+        self.entries.iter().position(|entry| entry.name == name).map(SharedId)
+    }
+
+    pub fn name(&self, id: SharedId) -> &str {
+        &self.entries[id.0].name
+    }
+
     pub fn set(&mut self, id: SharedId, resource: Option<Resource>) {
         if self.entries[id.0].resource != resource {
             self.entries[id.0].resource = resource;
-            self.entries[id.0].bytes.clear();
             self.revision += 1;
+        }
+        self.store(id, &[]);
+    }
+
+    pub fn write_uniform(&mut self, id: SharedId, bytes: &[u8]) {
+        self.revision += u64::from(self.entries[id.0].resource.take().is_some());
+        self.store(id, bytes);
+    }
+
+    fn store(&mut self, id: SharedId, bytes: &[u8]) {
+        let entry = &mut self.entries[id.0];
+        if entry.bytes != bytes {
+            self.writes += 1;
+            bytes.clone_into(&mut entry.bytes);
+            entry.written_at = self.writes;
         }
     }
 
-    pub fn write_uniform(&mut self, gpu: &Gpu, id: SharedId, bytes: &[u8]) {
-        if self.entries[id.0].bytes.len() != bytes.len() {
-            let buffer = gpu.buffer(&self.entries[id.0].name, bytes.len() as u64, wgpu::BufferUsages::UNIFORM);
-            self.set(id, Some(Resource::Buffer(buffer)));
+    /// A buffer that [`upload_blocks`](Self::upload_blocks) keeps filled with these values for as long as it is held.
+    pub fn block(&mut self, gpu: &Gpu, values: Vec<(SharedId, Range<usize>)>, initial: &[u8]) -> Arc<wgpu::Buffer> {
+        let mut alike = self.blocks.iter().filter(|block| block.values == values && block.initial == initial);
+        if let Some(buffer) = alike.find_map(|block| block.buffer.upgrade()) {
+            return buffer;
         }
-        if let Entry { resource: Some(Resource::Buffer(buffer)), bytes: held, .. } = &mut self.entries[id.0]
-            && held != bytes
-        {
-            gpu.queue().write_buffer(buffer, 0, bytes);
-            bytes.clone_into(held);
+        let buffer = Arc::new(gpu.buffer("shared uniforms", initial.len() as u64, wgpu::BufferUsages::UNIFORM));
+        let block = Block { buffer: Arc::downgrade(&buffer), values, initial: initial.into() };
+        block.upload(gpu, &self.entries, &mut self.scratch);
+        self.blocks.retain(|block| block.buffer.strong_count() > 0);
+        self.blocks.push(block);
+        buffer
+    }
+
+    /// Uploads each block of which a value has changed.
+    pub fn upload_blocks(&mut self, gpu: &Gpu) {
+        let since = std::mem::replace(&mut self.uploaded, self.writes);
+        for block in self.blocks.iter().filter(|_| since != self.writes) {
+            if block.values.iter().any(|(id, _)| self.entries[id.0].written_at > since) {
+                block.upload(gpu, &self.entries, &mut self.scratch);
+            }
         }
     }
 
     pub fn forget_gpu(&mut self) {
-        (0..self.entries.len()).for_each(|index| self.set(SharedId(index), None));
+        for index in 0..self.entries.len() {
+            self.set(SharedId(index), None);
+        }
+        self.blocks.clear();
+    }
+}
+
+impl Block {
+    fn upload(&self, gpu: &Gpu, entries: &[Entry], bytes: &mut Vec<u8>) {
+        let Some(buffer) = self.buffer.upgrade() else { return };
+        bytes.clone_from(&self.initial);
+        for (id, range) in &self.values {
+            let value = &entries[id.0].bytes;
+            let length = value.len().min(range.len());
+            bytes[range.start..][..length].copy_from_slice(&value[..length]);
+        }
+        gpu.queue().write_buffer(&buffer, 0, bytes);
     }
 }

@@ -55,7 +55,7 @@ impl Feature for DebugDraw {
         shaders!(registry, "debug_contexts", "debug_heat", "debug_lines");
         registry.surface_contexts("shaders/stagelight/debug_contexts.wesl");
         registry.command("DrawDebug", &[]);
-        self.view = registry.find_setting("view").unwrap_or_default();
+        self.view = registry.extend_setting("view", &["overdraw", "wireframe", "joints"]).unwrap_or_default();
         self.uses_lines = ["USES_DEBUG_LINES", "USES_DEBUG_LINES_ON_TOP"].map(|name| registry.flag(name));
         self.sheet.register(registry, "debug");
     }

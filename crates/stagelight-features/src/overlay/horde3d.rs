@@ -41,6 +41,7 @@ impl Shown {
         if !lowering.frame_flag(self.in_use) || lowering.target_buffer(BufferIndex::Color(0)).is_none() {
             return;
         }
+        lowering.upscale();
         let attributes =
             wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4];
         let stream = VertexStream::of::<Instance>(wgpu::VertexStepMode::Instance, &attributes);

@@ -30,8 +30,11 @@ pub(crate) struct SheetPass<F> {
 impl<F: Paints> SheetPass<F> {
     /// Adds one on the current target, once the sheet has had something to draw.
     pub fn add(name: &str, sheet: &Sheet, lowering: &mut Lowering<'_>) {
-        let target = lowering.target_buffer(BufferIndex::Color(0));
-        let Some(target) = target.filter(|_| lowering.frame_flag(sheet.in_use)) else { return };
+        if !lowering.frame_flag(sheet.in_use) {
+            return;
+        }
+        lowering.upscale();
+        let Some(target) = lowering.target_buffer(BufferIndex::Color(0)) else { return };
         let stream = VertexStream::of::<Quad>(wgpu::VertexStepMode::Instance, &Quad::ATTRIBUTES);
         let desc = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleStrip, [stream]).shader(SHADER);
         let desc = desc.shared("glyph_atlas", sheet.shared[0]).shared("image_atlas", sheet.shared[1]);

@@ -58,7 +58,7 @@ impl Sheet {
         frame: &mut Frame,
         batch: &mut Batch,
     ) {
-        let view_height = frame.size()[1] as f32;
+        let view_height = frame.output_size()[1] as f32;
         let scale = scale.factor(view_height) * size.y / view_height;
         self.glyphs.atlas.begin(frame);
         self.images.atlas.begin(frame);

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use glam::Vec3;
 use stagelight_assets::pipeline::DrawOrder;
 use stagelight_scene::render::Visible;
 
 use super::slots::{NO_SLOT, Slot};
-use crate::Frame;
+use crate::draw::depth_sort::DepthSort;
+use crate::{Frame, Viewpoint};
 
 /// One instanced draw.
 #[derive(Clone, Debug)]
@@ -27,8 +27,9 @@ pub(super) struct Batcher {
     /// For each slot: its objects while counting, then its next place in the instance list. Zero between uses.
     counts: Vec<u32>,
     touched: Vec<u32>,
-    /// Distance key, object and slot.
-    sorted: Vec<(u32, u32, u32)>,
+    /// Objects that wait to be sorted, each with its slot.
+    pub listed: Vec<(u32, u32)>,
+    sort: DepthSort,
     pub batches: Vec<Batch>,
 }
 
@@ -64,24 +65,41 @@ impl Batcher {
         self.touched.drain(..).for_each(|slot| self.counts[slot as usize] = 0);
     }
 
-    /// In order of distance from `eye`. Only neighbours in that order share a draw.
-    pub fn add_sorted(&mut self, slots: &[Slot], frame: &mut Frame, objects: &[Visible], eye: Vec3, order: DrawOrder) {
-        let flip = if order == DrawOrder::BackToFront { u32::MAX } else { 0 };
-        self.sorted.clear();
-        for (object, &slot) in objects.iter().zip(&self.chosen) {
-            if slot != NO_SLOT {
-                let bounds = frame.scene.object_bounds(object.object);
-                let nearest = eye.max(bounds.min).min(bounds.max);
-                // The bits of a float that is not negative sort as it does.
-                self.sorted.push((nearest.distance_squared(eye).to_bits() ^ flip, object.object, slot));
+    /// Lists the objects that have a slot, for [`add_in_order`](Self::add_in_order).
+    pub fn list(&mut self, objects: &[Visible]) {
+        self.listed.clear();
+        let pairs = objects.iter().zip(&self.chosen).filter(|(_, slot)| **slot != NO_SLOT);
+        self.listed.extend(pairs.map(|(object, slot)| (object.object, *slot)));
+    }
+
+    /// Takes indices into the list. Only neighbours in that order share a draw.
+    pub fn add_in_order(&mut self, slots: &[Slot], instances: &mut Vec<u32>, order: impl Iterator<Item = u32>) {
+        let first = self.batches.len();
+        for (object, slot) in order.map(|at| self.listed[at as usize]) {
+            instances.push(object);
+            let end = instances.len() as u32;
+            match self.batches[first..].last_mut() {
+                Some(batch) if batch.slot == slot => batch.instances.end = end,
+                _ => {
+                    let [start, last] = slots[slot as usize].indices;
+                    self.batches.push(Batch { indices: start..last, instances: end - 1..end, slot });
+                }
             }
         }
-        self.sorted.sort_unstable();
-        for run in self.sorted.chunk_by(|a, b| a.2 == b.2) {
-            let (start, slot) = (frame.instances.items.len() as u32, run[0].2);
-            frame.instances.items.extend(run.iter().map(|(_, object, _)| object));
-            let [first, last] = slots[slot as usize].indices;
-            self.batches.push(Batch { indices: first..last, instances: start..start + run.len() as u32, slot });
+    }
+
+    /// By their distances from `view`, and for blending by what they hide.
+    pub fn add_sorted(&mut self, slots: &[Slot], frame: &mut Frame, view: &Viewpoint, order: DrawOrder) {
+        let mut sort = std::mem::take(&mut self.sort);
+        sort.begin(view);
+        for &(object, _) in &self.listed {
+            sort.add(&frame.scene.object_bounds(object), Some(object));
         }
+        match order {
+            DrawOrder::BackToFront => sort.sort(&frame.scene),
+            _ => sort.sort_nearest_first(),
+        }
+        self.add_in_order(slots, &mut frame.instances.items, sort.order.iter().copied());
+        self.sort = sort;
     }
 }

@@ -14,6 +14,7 @@ pub struct GeometryDesc {
     pub(crate) draw: DrawDesc,
     pub(super) class: ClassFilter,
     pub(super) order: DrawOrder,
+    pub(crate) shares_order: bool,
     pub(super) edges: bool,
     pub(super) ignores_clock: bool,
     pub(super) mirrored: bool,
@@ -28,6 +29,7 @@ impl GeometryDesc {
             draw,
             class: ClassFilter::default(),
             order: DrawOrder::Batched,
+            shares_order: false,
             edges: false,
             ignores_clock: false,
             mirrored: false,
@@ -99,9 +101,10 @@ impl GeometryDesc {
 }
 
 impl Frame {
-    /// Whether a class filter selects a material. A blended one also answers to `Transparent` and `Translucent`.
+    /// Whether a class filter selects a material. A blended or transmissive one also answers to `Transparent` and `Translucent`.
     pub fn class_selects(class: &ClassFilter, material: &Material) -> bool {
         let classes = [material.class.as_str(), "Transparent", "Translucent"];
-        class.matches(&classes[..if material.alpha == AlphaMode::Blend { 3 } else { 1 }])
+        let is_sorted = material.alpha == AlphaMode::Blend || crate::draw::is_transmissive(material);
+        class.matches(&classes[..if is_sorted { 3 } else { 1 }])
     }
 }

@@ -3,22 +3,25 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use glam::Vec3;
 use stagelight_assets::Topology;
+use stagelight_assets::pipeline::DrawOrder;
 use stagelight_scene::MaterialId;
 use stagelight_scene::render::BatchInfo;
 
 use super::Geometry;
-use super::slots::{Slot, Slots, Wanted};
+use super::slots::{Slot, Slots, SolidStates, Wanted};
 use crate::draw::states::{Vertices, is_plain_surface, is_unsimplified, keeps_shape};
 use crate::store::MeshFormat;
 use crate::{Frame, VertexStream};
 
-/// Mesh format, topology, and whether it is mirrored, skinned, morphed and receives shadows.
-pub(super) type Choice = (MaterialId, MeshFormat, Topology, [bool; 4]);
+/// Mesh format, topology, and whether it is mirrored, skinned, morphed, receives shadows, and blends over itself.
+pub(super) type Choice = (MaterialId, MeshFormat, Topology, [bool; 5]);
 
 #[derive(Clone, Copy)]
 pub(super) struct Chosen {
     state: u32,
+    solid: SolidStates,
     /// Whether its material leaves vertices where the mesh puts them.
     keeps_shape: bool,
     /// Whether a simplified mesh may stand in for the whole one.
@@ -37,7 +40,7 @@ impl Geometry {
                     mesh.indices = frame.meshes.edges(&frame.gpu, batch.mesh, frame.scene.mesh(batch.mesh).ok()?)?;
                     (mesh.topology, mesh.simplified) = (Topology::Lines, Vec::new());
                 }
-                let Chosen { state, simplifies, .. } = self.choose(frame, &batch, mesh.format, mesh.topology)?;
+                let Chosen { state, solid, simplifies, .. } = self.choose(frame, &batch, mesh.format, mesh.topology)?;
                 // Numbered as they are met, not by address, so that every run draws in the same order.
                 let address = Arc::as_ptr(&self.states.get(state)?.compiled);
                 let program = programs.iter().position(|known| *known == address).unwrap_or_else(|| {
@@ -47,6 +50,7 @@ impl Geometry {
                 let slot = |indices: &Range<u32>| Slot {
                     program: program as u32,
                     heap: mesh.heap,
+                    solid,
                     state,
                     indices: [indices.start, indices.end],
                     triangles: if mesh.topology == Topology::Triangles { indices.len() as u32 / 3 } else { 0 },
@@ -64,7 +68,12 @@ impl Geometry {
         // Once true it stays so: what such a material drew may be in a cache still.
         self.moves_vertices |= self.choices.values().flatten().any(|chosen| !chosen.keeps_shape);
         self.slots = Slots::new(&wanted);
-        self.states.retain(frame, self.choices.values().flatten().map(|chosen| chosen.state));
+        let used = self
+            .choices
+            .values()
+            .flatten()
+            .flat_map(|chosen| [Some(chosen.state), chosen.solid.depth, chosen.solid.back_faces]);
+        self.states.retain(frame, used.flatten());
     }
 
     fn choose(
@@ -74,7 +83,11 @@ impl Geometry {
         format: MeshFormat,
         topology: Topology,
     ) -> Option<Chosen> {
-        let traits = [batch.mirrored, batch.skinned, batch.morphed, batch.receives_shadows];
+        let is_flat = |half: Vec3| !batch.skinned && !batch.morphed && half.min_element() <= half.max_element() * 1e-4;
+        let layered = self.order == DrawOrder::BackToFront
+            && topology == Topology::Triangles
+            && frame.scene.mesh_bounds(batch.mesh).is_ok_and(|bounds| !is_flat(bounds.half_extents()));
+        let traits = [batch.mirrored, batch.skinned, batch.morphed, batch.receives_shadows, layered];
         *self.choices.entry((batch.material, format, topology, traits)).or_insert_with(|| {
             frame.scene.material(batch.material).ok().filter(|material| Frame::class_selects(&self.class, material))?;
             let named = [
@@ -93,7 +106,17 @@ impl Geometry {
             let (mirrored, streams) =
                 (batch.mirrored != self.mirrored, |inputs| VertexStream::for_mesh(format, inputs));
             let vertices = Vertices { flags: &flags, topology, mirrored, streams: &streams };
-            let state = self.states.choose(frame, Some(batch.material), &vertices)?;
+            let mut state = self.states.choose(frame, Some(batch.material), &vertices)?;
+            let mut solid = SolidStates::default();
+            // A shader's own context may add or multiply, where order does not matter and nothing is hidden.
+            if layered && self.states.get(state)?.blends_over {
+                solid.depth =
+                    self.states.choose_context(frame, Some(batch.material), &vertices, Some("TRANSLUCENT_DEPTH"));
+                if self.states.get(state)?.fixed.state.cull == Some(None) {
+                    solid.back_faces = self.states.culling(state, wgpu::Face::Front);
+                    state = self.states.culling(state, wgpu::Face::Back)?;
+                }
+            }
             if self.follows_clock && self.states.get(state)?.compiled.reads_time {
                 frame.scene.note_animated_shader(batch.material);
             }
@@ -102,7 +125,12 @@ impl Geometry {
                 let plain = keeps_shape && is_plain_surface(frame, batch.material, &flags);
                 self.states.get(state).filter(|state| plain && !state.compiled.has_fragment)?;
             }
-            Some(Chosen { state, keeps_shape, simplifies: keeps_shape && !is_unsimplified(frame, batch.material) })
+            Some(Chosen {
+                state,
+                solid,
+                keeps_shape,
+                simplifies: keeps_shape && !is_unsimplified(frame, batch.material),
+            })
         })
     }
 }

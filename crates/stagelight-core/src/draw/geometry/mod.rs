@@ -7,6 +7,7 @@ mod batcher;
 mod desc;
 mod mapping;
 mod slots;
+mod sorted;
 
 use std::ops::Range;
 
@@ -36,6 +37,8 @@ pub struct Geometry {
     pub(super) states: States,
     class: ClassFilter,
     order: DrawOrder,
+    /// Whether its pass is sorted with others, which puts its batching off until all have planned.
+    shares_order: bool,
     mirrored: bool,
     solid_only: bool,
     /// Whether any of its states adds direct light.
@@ -59,6 +62,7 @@ impl Geometry {
             states: States::new(scope),
             class: desc.class,
             order: desc.order,
+            shares_order: desc.shares_order,
             mirrored: desc.mirrored,
             solid_only: desc.solid_only,
             lit: false,
@@ -83,12 +87,13 @@ impl Geometry {
             self.add(frame, unhidden.unwrap_or(&visible));
             (frame.visible, frame.occluder) = (visible, occluder);
         }
-        !self.batcher.batches.is_empty()
+        !self.batcher.batches.is_empty() || (self.shares_order && !self.batcher.listed.is_empty())
     }
 
     /// Forgets the last frame's batches, and catches up with the scene.
     pub fn begin(&mut self, frame: &mut Frame) {
         self.batcher.batches.clear();
+        self.batcher.listed.clear();
         if let Some(log) = frame.geometry_log.as_mut().filter(|_| self.draws_color()) {
             log.asked.push((self.class.clone(), self.states.scope.context.clone()));
         }
@@ -131,18 +136,19 @@ impl Geometry {
         if let Some(log) = frame.geometry_log.as_mut().filter(|_| self.draws_color()) {
             log.drawn.extend(objects.iter().filter(|object| self.slots.draws(**object)).map(|object| object.object));
         }
-        self.add_within(frame, objects, frame.camera.eye(), frame.tolerance)
+        self.add_within(frame, objects, &{ frame.camera }, frame.tolerance)
     }
 
     /// As [`add`](Self::add), for a view from `eye` whose texels are so many metres wide. Meshes are simplified to
     /// suit; with 0 they are whole.
     pub fn add_coarse(&mut self, frame: &mut Frame, objects: &[Visible], eye: Vec3, texel: f32) -> Range<usize> {
-        self.add_within(frame, objects, eye, Tolerance::metres(texel * frame.mesh_error))
+        let view = if self.order == DrawOrder::Batched { frame.camera } else { frame.camera.moved_to(eye.as_dvec3()) };
+        self.add_within(frame, objects, &view, Tolerance::metres(texel * frame.mesh_error))
     }
 
     /// As [`add`](Self::add), for another view whose picture is `height` pixels tall. Meshes are simplified to suit.
     pub fn add_seen(&mut self, frame: &mut Frame, objects: &[Visible], view: &Viewpoint, height: u32) -> Range<usize> {
-        self.add_within(frame, objects, view.eye(), Tolerance::pixels(frame.mesh_error, view, height))
+        self.add_within(frame, objects, view, Tolerance::pixels(frame.mesh_error, view, height))
     }
 
     /// This frame's draws so far.
@@ -168,6 +174,9 @@ impl Geometry {
         range: Range<usize>,
         view: ViewSlot,
     ) {
+        if self.order == DrawOrder::BackToFront {
+            return self.record_blended(pass, frame, range, 0..u32::MAX, view);
+        }
         self.record_with(pass, frame, range, view, |pass, run| {
             self.batcher.batches[run]
                 .iter()
@@ -184,40 +193,40 @@ impl Geometry {
         view: ViewSlot,
         mut draw: impl FnMut(&mut wgpu::RenderPass<'_>, Range<usize>),
     ) {
-        let Some(indices) = frame.meshes.index_buffer().filter(|_| !range.is_empty()) else { return };
-        pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-        pass.set_vertex_buffer(0, frame.instances.buffer.slice(..));
-        let (mut cursor, mut bound_streams, mut first) = (Cursor::default(), None, range.start);
+        let Some(mut bound) = Bindings::begin(pass, frame, &range) else { return };
+        let mut first = range.start;
         let slot = |batch: &Batch| &self.slots.slots[batch.slot as usize];
         for run in
             self.batcher.batches[range].chunk_by(|a, b| (slot(a).state, slot(a).heap) == (slot(b).state, slot(b).heap))
         {
             let Slot { state, heap, .. } = *slot(&run[0]);
             first += run.len();
-            if !self.states.bind(pass, state, view, &mut cursor) {
+            if !bound.bind(&self.states, pass, frame, (state, heap), view) {
                 continue;
-            }
-            let streams = self.states.get(state).map_or(0, |state| state.fixed.streams.len() - 1);
-            if bound_streams.replace((heap, streams)) != Some((heap, streams)) {
-                (1..)
-                    .zip(&frame.meshes.vertex_buffers(heap)[..streams])
-                    .for_each(|(at, buffer)| pass.set_vertex_buffer(at, buffer.slice(..)));
             }
             draw(pass, first - run.len()..first);
             let triangles =
                 run.iter().map(|batch| u64::from(slot(batch).triangles) * batch.instances.len() as u64).sum();
             frame.count_draws(run.len() as u32, triangles);
         }
-        cursor.finish(pass);
+        bound.cursor.finish(pass);
     }
 
-    fn add_within(&mut self, frame: &mut Frame, objects: &[Visible], eye: Vec3, tolerance: Tolerance) -> Range<usize> {
+    fn add_within(
+        &mut self,
+        frame: &mut Frame,
+        objects: &[Visible],
+        view: &Viewpoint,
+        tolerance: Tolerance,
+    ) -> Range<usize> {
         let first = self.batcher.batches.len();
         self.slots.choose(frame, objects, tolerance, &mut self.batcher.chosen);
         let (batcher, slots) = (&mut self.batcher, &self.slots.slots);
         match self.order {
+            _ if self.shares_order => batcher.list(objects),
             DrawOrder::FrontToBack | DrawOrder::BackToFront => {
-                batcher.add_sorted(slots, frame, objects, eye, self.order)
+                batcher.list(objects);
+                batcher.add_sorted(slots, frame, view, self.order);
             }
             _ => batcher.add_grouped(slots, &mut frame.instances.items, objects),
         }
@@ -227,5 +236,43 @@ impl Geometry {
     /// Whether it gives objects their own look, as opposed to a depth, a shadow or an outline.
     fn draws_color(&self) -> bool {
         self.states.scope.shader.is_none() && self.states.scope.has_colors
+    }
+}
+
+/// What the GPU pass has bound for a [`Geometry`].
+struct Bindings<'a> {
+    cursor: Cursor<'a>,
+    /// The heap, and how many of its streams.
+    streams: Option<(usize, usize)>,
+}
+
+impl<'a> Bindings<'a> {
+    /// `None` if there is nothing to draw.
+    fn begin(pass: &mut wgpu::RenderPass<'_>, frame: &Frame, batches: &Range<usize>) -> Option<Self> {
+        let indices = frame.meshes.index_buffer().filter(|_| !batches.is_empty())?;
+        pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+        pass.set_vertex_buffer(0, frame.instances.buffer.slice(..));
+        Some(Self { cursor: Cursor::default(), streams: None })
+    }
+
+    /// False if the state cannot be drawn.
+    fn bind(
+        &mut self,
+        states: &'a States,
+        pass: &mut wgpu::RenderPass<'_>,
+        frame: &Frame,
+        (state, heap): (u32, usize),
+        view: ViewSlot,
+    ) -> bool {
+        if !states.bind(pass, state, view, &mut self.cursor) {
+            return false;
+        }
+        let streams = states.get(state).map_or(0, |state| state.fixed.streams.len() - 1);
+        if self.streams.replace((heap, streams)) != Some((heap, streams)) {
+            for (at, buffer) in (1..).zip(&frame.meshes.vertex_buffers(heap)[..streams]) {
+                pass.set_vertex_buffer(at, buffer.slice(..));
+            }
+        }
+        true
     }
 }

@@ -17,6 +17,14 @@ pub(super) struct Slot {
     pub state: u32,
     pub indices: [u32; 2],
     pub triangles: u32,
+    pub solid: SolidStates,
+}
+
+/// The states that a blended mesh is drawn with before its own, unless it is flat.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct SolidStates {
+    pub depth: Option<u32>,
+    pub back_faces: Option<u32>,
 }
 
 /// How one of the scene's batches is drawn.

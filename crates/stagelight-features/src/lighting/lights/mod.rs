@@ -116,6 +116,7 @@ impl Feature for Lights {
         registry.hook(Hook::Direct, 0, "LOCAL_LIGHTS", "stagelight::lights::add_lights");
         registry.command("PrepareLights", &["occlusion", "drawDepth", "context", "class"]);
         registry.command("DrawLightVolumes", &[]);
+        registry.extend_setting("view", &["lights"]);
     }
 
     fn lower(&mut self, command: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {

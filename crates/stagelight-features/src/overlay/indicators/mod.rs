@@ -163,7 +163,7 @@ impl Feature for Indicators {
 
 impl Paints for Indicators {
     fn compose(&mut self, frame: &mut Frame, size: Vec2, batch: &mut Batch) {
-        let (now, camera, view_height) = (frame.time(), frame.camera, frame.size()[1] as f32);
+        let (now, camera, view_height) = (frame.time(), frame.camera, frame.output_size()[1] as f32);
         let pixel = view_height / (self.scale.factor(view_height) * size.y);
         let clip_from_world = camera.clip_from_world();
         let placed = self.bars.iter().enumerate().filter_map(|(index, (_, bar, _))| {

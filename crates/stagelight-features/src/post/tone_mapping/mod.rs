@@ -35,6 +35,7 @@ impl Feature for Post {
             "How bright light is fitted to the display.",
         ));
         registry.setting(Setting::words("antialias", &["fxaa", "msaa", "off"], "How edges are smoothed."));
+        registry.imply("ANTIALIAS_MSAA", "MULTISAMPLING");
         self.exposure = registry.setting(exposure_setting());
         self.background = registry.setting(background_setting());
         self.grading = registry.shared("grading");

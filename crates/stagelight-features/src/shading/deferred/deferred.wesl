@@ -4,7 +4,7 @@ import stagelight::gbuffer::unfold_normal;
 import stagelight::quad::Quad;
 import stagelight::shading::shade;
 import stagelight::types::{Fragment, Surface};
-import stagelight::view::{to_eye, world_position};
+import stagelight::view::{relative_position, relative_to_eye, view};
 
 var gbuffer_color: texture_2d<f32>;
 var gbuffer_normals: texture_2d<f32>;
@@ -24,10 +24,11 @@ fn deferred(quad: Quad) -> @location(0) vec4f {
     let normals = textureLoad(gbuffer_normals, pixel, 0);
     let finish = textureLoad(gbuffer_finish, pixel, 0);
     var f: Fragment;
-    f.position = world_position(quad.uv, textureLoad(gbuffer_depth, pixel, 0).x);
+    f.from_eye = relative_position(quad.uv, textureLoad(gbuffer_depth, pixel, 0).x);
+    f.position = view.eye + (f.from_eye + view.eye_low);
     f.pixel = quad.pixel.xy;
     f.normal = unfold_normal(normals.zw);
-    f.to_eye = to_eye(f.position);
+    f.to_eye = relative_to_eye(f.from_eye);
     f.front_facing = true;
     return shade(f, Surface(color.rgb, 1.0, unfold_normal(normals.xy), finish.x, finish.y, color.a, emissive.rgb));
 }

@@ -37,7 +37,7 @@ fn unfold_normal(folded: vec2f) -> vec3f {
 fn fill(in: Varyings, @builtin(front_facing) front: bool) -> GBuffer {
     let f = fragment(in, front);
     let s = masked_surface(f);
-    @if(FORWARD_ONLY || OWN_SHADING || UNLIT || !RECEIVES_SHADOWS || !MESH_TRIANGLES) return GBuffer();
+    @if(FORWARD_ONLY || CUSTOM_LIGHTING || UNLIT || !RECEIVES_SHADOWS || !MESH_TRIANGLES) return GBuffer();
     @else return GBuffer(
         vec4f(s.base_color, s.occlusion),
         vec4f(fold_normal(s.normal), fold_normal(f.normal)),
@@ -46,7 +46,7 @@ fn fill(in: Varyings, @builtin(front_facing) front: bool) -> GBuffer {
     );
 }
 
-@if(!ALPHA_BLEND && (FORWARD_ONLY || OWN_SHADING || UNLIT || !RECEIVES_SHADOWS || !MESH_TRIANGLES))
+@if(!ALPHA_BLEND && (FORWARD_ONLY || CUSTOM_LIGHTING || UNLIT || !RECEIVES_SHADOWS || !MESH_TRIANGLES))
 @context(FORWARD_ONLY)
 @fragment
 fn forward_only(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {

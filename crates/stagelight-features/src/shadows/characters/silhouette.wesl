@@ -1,7 +1,7 @@
 // A surface's outline, in the one channel that `view.extra[0]` picks. The greater value wins, so the other three keep
 // theirs with no write mask, and one pipeline serves all four.
 
-import stagelight::mesh::{Attributes, Placement, Varyings, fragment, placed_position, world_vertex};
+import stagelight::mesh::{Attributes, Placement, Varyings, fragment, placed_clip, vertex_clip, world_vertex};
 import stagelight::shading::masked_surface;
 import stagelight::view::view;
 
@@ -10,20 +10,16 @@ struct Outline {
     @location(0) @interpolate(flat, either) channel: vec4f,
 }
 
-fn outline(position: vec3f) -> Outline {
-    return Outline(view.clip_from_world * vec4f(position, 1.0), view.extra[0]);
-}
-
 @if(MOVES_VERTICES)
 @vertex
 fn place(placed: Placement, more: Attributes) -> Outline {
-    return outline(world_vertex(placed, more).position);
+    return Outline(vertex_clip(world_vertex(placed, more)), view.extra[0]);
 }
 
 @if(!MOVES_VERTICES)
 @vertex
 fn place(placed: Placement, @location(15) object: u32) -> Outline {
-    return outline(placed_position(placed, object));
+    return Outline(placed_clip(placed, object), view.extra[0]);
 }
 
 @if(!ALPHA_MASK && !ALPHA_BLEND)

@@ -170,7 +170,7 @@ impl Pass for Ask {
             return false;
         }
         // A lens that spreads this one pixel over the whole of clip space.
-        let size = glam::UVec2::from(frame.size());
+        let size = glam::UVec2::from(frame.output_size());
         let from_middle = (size.as_vec2() - glam::UVec2::from(pixel).as_vec2() * 2.0 - 1.0) * Vec2::new(1.0, -1.0);
         let zoom = Mat4::from_translation(from_middle.extend(0.0)) * Mat4::from_scale(size.as_vec2().extend(1.0));
         let mut view = frame.camera;

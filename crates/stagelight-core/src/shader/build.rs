@@ -1,0 +1,136 @@
+//! From a request to a variant: finds the context, derives flags, links, packs and validates.
+
+use std::sync::Arc;
+
+use stagelight_assets::{Diagnostic, Place};
+
+use super::source::{Function, SourceModule, Stage};
+use super::{DrawKind, FlagSet, Hook, Request, Shaders, Variant, generated, link, packing, reflect};
+
+impl Shaders {
+    /// Past the binding budget, it does without the material's expendable textures, one by one.
+    pub(super) fn build_within_budget(
+        &mut self,
+        request: &Request,
+        flags: &FlagSet,
+        mentions: &mut FlagSet,
+    ) -> Result<Option<Variant>, Diagnostic> {
+        let (mut flags, mut left_out) = (flags.clone(), Vec::new());
+        loop {
+            let Some(variant) = self.build(request, flags.clone(), mentions)? else { return Ok(None) };
+            let Err(problem) = self.budget.check(&variant.compiled) else {
+                return Ok(Some(Variant { left_out, ..variant }));
+            };
+            let textures = variant.compiled.groups[1].iter().filter(|binding| !left_out.contains(&binding.texture));
+            let Some((_, name)) =
+                textures.filter_map(|binding| Some((binding.hints.expendable?, &binding.texture))).max()
+            else {
+                return Err(problem);
+            };
+            flags.set(self.flag(&format!("HAS_{}", name.to_uppercase())), false);
+            left_out.push(name.clone());
+        }
+    }
+
+    fn build(
+        &mut self,
+        request: &Request,
+        mut flags: FlagSet,
+        mentions: &mut FlagSet,
+    ) -> Result<Option<Variant>, Diagnostic> {
+        let modules = self.context_modules(&request.shader)?;
+        for (_, module) in &modules {
+            mentions.add_all(&module.mentions);
+        }
+        let shader = &modules[0].1;
+        flags.set(self.flag(&format!("CONTEXT_{}", request.context)), true);
+        self.derive_flags(shader, &mut flags, mentions);
+
+        let omits = |function: &Function| function.omitted.contains(&request.context) && function.guard.holds(&flags);
+        if shader.functions.iter().any(omits) {
+            return Ok(None);
+        }
+        let found =
+            modules.iter().find_map(|(path, module)| Some((path, module, find_context(module, request, &flags)?)));
+        let Some((path, module, function)) = found else { return Ok(None) };
+        let entries = entry_points(path, module, function, request.kind, &flags)?;
+        for name in &function.flags {
+            flags.set(self.flag(name), true);
+        }
+        self.sources.add_implied(&mut flags);
+
+        let material =
+            generated::material(&link::wesl_path(&request.shader), |name| shader.function(name, &flags).is_some());
+        let linked = link::link(&mut self.sources, &entries, material, &flags, mentions)?;
+        let packed = packing::pack(&linked, &self.sources);
+        let mut fresh = reflect::compile(&linked, &packed, &format!("{}/{}", request.shader, request.context))?;
+        if self.skips_fourth_uniform {
+            fresh.skip_fourth_uniforms();
+        }
+        // Our own attributes are not in the text, so equal text may still bind differently.
+        let alike = self.by_text.entry(packed).or_default();
+        let compiled = alike.iter().find(|known| known.groups == fresh.groups).cloned().unwrap_or_else(|| {
+            let compiled = Arc::new(fresh);
+            alike.push(compiled.clone());
+            compiled
+        });
+        let is_stock = !Arc::ptr_eq(module, shader);
+        Ok(Some(Variant { compiled, state: function.state, is_stock, left_out: Vec::new() }))
+    }
+
+    /// Sets the flags that say what the shader's own functions and the hooks do.
+    fn derive_flags(&mut self, shader: &SourceModule, flags: &mut FlagSet, mentions: &mut FlagSet) {
+        flags.set(self.flag("OWN_VERTEX_STAGE"), shader.has_vertex_stage());
+        self.sources.add_implied(flags);
+        for step in self.sources.hooks.iter().filter(|step| step.point == Hook::Vertex) {
+            step.when.1.mention(mentions);
+        }
+        flags.set(self.flag("MOVES_VERTICES"), self.moves_vertices(shader, flags));
+        if ["light", "ambient", "finish"].into_iter().any(|name| shader.function(name, flags).is_some()) {
+            flags.set(self.flag("CUSTOM_LIGHTING"), true);
+        }
+    }
+}
+
+fn find_context<'a>(module: &'a SourceModule, request: &Request, flags: &FlagSet) -> Option<&'a Function> {
+    let computes = request.kind == DrawKind::Compute;
+    let mut entries = module.functions.iter().filter(|function| {
+        function.stage.is_some_and(|stage| (stage == Stage::Compute) == computes) && function.guard.holds(flags)
+    });
+    if !request.context.is_empty() {
+        return entries.find(|function| function.contexts.contains(&request.context));
+    }
+    let mut entries = entries.filter(|function| function.stage != Some(Stage::Vertex));
+    entries.next().filter(|_| entries.next().is_none())
+}
+
+/// The WESL paths of a context's function and, if that is a fragment stage, of its vertex stage.
+fn entry_points(
+    path: &str,
+    module: &SourceModule,
+    function: &Function,
+    kind: DrawKind,
+    flags: &FlagSet,
+) -> Result<Vec<String>, Diagnostic> {
+    let own = |name: &str| format!("{}::{name}", link::wesl_path(path));
+    if function.stage != Some(Stage::Fragment) {
+        return Ok(vec![own(&function.name)]);
+    }
+    let mut vertex_stages = module
+        .functions
+        .iter()
+        .filter(|other| other.stage == Some(Stage::Vertex) && other.contexts.is_empty() && other.guard.holds(flags));
+    let vertex = match (&function.vertex, vertex_stages.next(), vertex_stages.next()) {
+        (Some(named), ..) if named.contains("::") => named.clone(),
+        (Some(named), ..) => own(named),
+        (None, Some(only), None) => own(&only.name),
+        (None, Some(_), Some(_)) => {
+            let message = format!("several vertex stages could go with \"{}\"", function.name);
+            let problem = Diagnostic::error("bad-shader-attribute", message).help("name one with @vertex_stage");
+            return Err(problem.at(Place::file(module.name.clone())));
+        }
+        _ if kind == DrawKind::Quad => "stagelight::quad::cover".into(),
+        _ => "stagelight::mesh::vertex_main".into(),
+    };
+    Ok(vec![own(&function.name), vertex])
+}

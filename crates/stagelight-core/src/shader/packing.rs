@@ -1,0 +1,45 @@
+//! Packs a shader's uniforms into one block for the pass and one for the material, beside the view's.
+//!
+//! WebGL2 binds only 11 uniform buffers, each a multiple of 16 bytes.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+use wesl::syntax::{AddressSpace, DeclarationKind, GlobalDeclaration};
+
+use super::Sources;
+use super::link::Linked;
+use super::words::replace_words;
+
+/// The blocks' variables, by group. Linking gives every other name a suffix.
+pub(super) const BLOCKS: [&str; 2] = ["pass_uniforms", "material_uniforms"];
+
+/// The linked text with its uniforms as members of the blocks, under their linked names.
+pub(super) fn pack(linked: &Linked, sources: &Sources) -> String {
+    let (mut text, mut members) = (linked.wgsl.clone(), [String::new(), String::new()]);
+    let mut moved = FxHashMap::default();
+    let mut slots = String::new();
+    for declaration in &linked.syntax.global_declarations {
+        let GlobalDeclaration::Declaration(variable) = declaration.node() else { continue };
+        let (DeclarationKind::Var(Some((AddressSpace::Uniform, _))), Some(ty)) = (variable.kind, &variable.ty) else {
+            continue;
+        };
+        let name = variable.ident.to_string();
+        let item = &linked.origins[&name].item;
+        if sources.unpacked.contains(item) {
+            continue;
+        }
+        let group = usize::from(!sources.shared.contains(item));
+        text = text.replacen(&declaration.to_string(), "", 1);
+        // Each gets a struct of its own: GLSL cannot state an offset, but it starts every struct on a row of 16 bytes.
+        let _ = writeln!(slots, "struct {name}_slot {{ value: {ty} }}");
+        let _ = write!(members[group], "@align(16) {name}: {name}_slot, ");
+        moved.insert(name, BLOCKS[group]);
+    }
+    let mut text = replace_words(&text, |word, _| Some(format!("{}.{word}.value", moved.get(word)?))) + &slots;
+    for (group, (block, members)) in BLOCKS.iter().zip(members).enumerate().filter(|(_, (_, list))| !list.is_empty()) {
+        let _ = writeln!(text, "struct {block}_block {{ {members}}}");
+        let _ = writeln!(text, "@group({group}) @binding(3) var<uniform> {block}: {block}_block;");
+    }
+    text
+}
