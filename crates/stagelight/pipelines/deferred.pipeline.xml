@@ -6,6 +6,8 @@
   </Setup>
 
   <CommandQueue>
+    <Include source="stagelight/prepare.xml" />
+
     <Stage id="SunShadows">
       <SunShadows />
     </Stage>
@@ -30,6 +32,8 @@
       <PrepareLights context="GBUFFER" class="~Translucent" />
     </Stage>
 
+    <Include source="stagelight/reflections.xml" />
+
     <Stage id="Shading">
       <SwitchTarget target="SCENE" />
       <BindBuffer sampler="gbuffer_color" sourceRT="GBUFFER" bufIndex="0" />
@@ -40,7 +44,7 @@
       <DrawQuad material="stagelight/deferred.material.xml" context="SHADE" />
     </Stage>
 
-    <!-- What a G-buffer cannot describe: unlit surfaces, those that take no shadows, and shaders with their own light. -->
+    <!-- What a G-buffer cannot describe: unlit surfaces, those that take no shadows, and those with lighting of their own. -->
     <Stage id="ForwardOnly">
       <SwitchTarget target="SCENE" />
       <DrawGeometry context="FORWARD_ONLY" class="~Translucent" />

@@ -6,6 +6,8 @@
   </Setup>
 
   <CommandQueue>
+    <Include source="stagelight/prepare.xml" />
+
     <Stage id="SunShadows">
       <SunShadows />
     </Stage>
@@ -25,30 +27,14 @@
       <PrepareLights class="~Translucent" drawDepth="true" />
     </Stage>
 
+    <Include source="stagelight/reflections.xml" />
+
     <Stage id="Opaque">
       <SwitchTarget target="SCENE" />
       <DrawGeometry context="FORWARD" class="~Translucent" />
     </Stage>
 
-    <Stage id="Sky">
-      <SwitchTarget target="SCENE" />
-      <DrawSky />
-    </Stage>
-
-    <Stage id="Transparent">
-      <SwitchTarget target="SCENE" />
-      <DrawGeometry context="TRANSLUCENT" class="Translucent" order="BACK_TO_FRONT" />
-    </Stage>
-
-    <Stage id="Particles">
-      <SwitchTarget target="SCENE" />
-      <DrawParticles />
-    </Stage>
-
-    <Stage id="LightVolumes" when="view=lights">
-      <SwitchTarget target="SCENE" />
-      <DrawLightVolumes />
-    </Stage>
+    <Include source="stagelight/effects.xml" />
 
     <Stage id="Tonemap" bypass="SCENE:TONED">
       <SwitchTarget target="TONED" />

@@ -1,4 +1,4 @@
-<!-- A stylised game seen from above. Each effect is a feature's command, and works in any other pipeline too. -->
+<!-- A stylised game seen from above. Its units are inked, and its sun's shadows are soft and baked. -->
 <Pipeline version="1">
   <Setup>
     <RenderTarget id="SCENE" stencilBuf="true" numColBufs="1" format="RGBA16F" maxSamples="4" />
@@ -7,13 +7,18 @@
   </Setup>
 
   <CommandQueue>
-    <Stage id="FogOfWar">
-      <UpdateFogOfWar />
-    </Stage>
+    <Include source="stagelight/prepare.xml" />
 
     <Stage id="Shadows">
       <DrawGroundShadows />
     </Stage>
+
+    <Stage id="Lights">
+      <SwitchTarget target="SCENE" />
+      <PrepareLights occlusion="false" fallback="true" />
+    </Stage>
+
+    <Include source="stagelight/reflections.xml" />
 
     <Stage id="Clear">
       <SwitchTarget target="SCENE" />
@@ -25,10 +30,7 @@
       <DrawStaticGeometry class="~Translucent" />
     </Stage>
 
-    <Stage id="Sky">
-      <SwitchTarget target="SCENE" />
-      <DrawSky />
-    </Stage>
+    <Include source="stagelight/effects.xml" until="Grass" />
 
     <Stage id="SkinnedMeshes">
       <SwitchTarget target="SCENE" />
@@ -40,41 +42,7 @@
       <DrawInk />
     </Stage>
 
-    <Stage id="Grass">
-      <SwitchTarget target="SCENE" />
-      <DrawGrass />
-    </Stage>
-
-    <Stage id="Water">
-      <SwitchTarget target="SCENE" />
-      <DrawWater />
-    </Stage>
-
-    <Stage id="Decals">
-      <SwitchTarget target="SCENE" />
-      <DrawDecals />
-    </Stage>
-
-    <Stage id="Transparent">
-      <SwitchTarget target="SCENE" />
-      <DrawGeometry context="TRANSLUCENT" class="Translucent" order="BACK_TO_FRONT" />
-    </Stage>
-
-    <Stage id="SpecialOutlines">
-      <SwitchTarget target="SCENE" />
-      <DrawOutlines />
-      <PickObjects />
-    </Stage>
-
-    <Stage id="Particles">
-      <SwitchTarget target="SCENE" />
-      <DrawParticles />
-    </Stage>
-
-    <Stage id="LightVolumes" when="view=lights">
-      <SwitchTarget target="SCENE" />
-      <DrawLightVolumes />
-    </Stage>
+    <Include source="stagelight/effects.xml" from="Grass" />
 
     <Stage id="Tonemap" bypass="SCENE:TONED">
       <SwitchTarget target="TONED" />

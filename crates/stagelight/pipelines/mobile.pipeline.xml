@@ -6,13 +6,7 @@
   </Setup>
 
   <CommandQueue>
-    <Stage id="StaticShadows">
-      <StaticShadows />
-    </Stage>
-
-    <Stage id="CharacterShadows">
-      <CharacterShadows size="512" count="4" />
-    </Stage>
+    <Include source="stagelight/prepare.xml" />
 
     <!-- Cascades, for a scene that has no static map. -->
     <Stage id="SunShadows">
@@ -28,9 +22,7 @@
       <SetFlag name="LITE_SHADING" />
     </Stage>
 
-    <Stage id="Reflections">
-      <Reflections scale="0.5" class="~Unreflected" />
-    </Stage>
+    <Include source="stagelight/reflections.xml" />
 
     <Stage id="Clear">
       <SwitchTarget target="SCENE" />
@@ -42,30 +34,7 @@
       <DrawGeometry context="FORWARD" class="~Translucent" order="FRONT_TO_BACK" />
     </Stage>
 
-    <Stage id="Sky">
-      <SwitchTarget target="SCENE" />
-      <DrawSky />
-    </Stage>
-
-    <Stage id="Transparent">
-      <SwitchTarget target="SCENE" />
-      <DrawGeometry context="TRANSLUCENT" class="Translucent" order="BACK_TO_FRONT" />
-    </Stage>
-
-    <Stage id="DepthOfField">
-      <SwitchTarget target="SCENE" />
-      <DepthOfField scale="0.5" />
-    </Stage>
-
-    <Stage id="Particles">
-      <SwitchTarget target="SCENE" />
-      <DrawParticles />
-    </Stage>
-
-    <Stage id="LightVolumes" when="view=lights">
-      <SwitchTarget target="SCENE" />
-      <DrawLightVolumes />
-    </Stage>
+    <Include source="stagelight/effects.xml" />
 
     <Stage id="Tonemap" bypass="SCENE:TONED">
       <SwitchTarget target="TONED" />

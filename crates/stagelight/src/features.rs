@@ -113,7 +113,7 @@ pub mod lights {
 /// A cheaper form of any opaque surface, for finely divided meshes on a small GPU.
 #[cfg(feature = "mobile")]
 pub mod lite {
-    pub use stagelight_features::shading::lite::{LITE, LiteShading};
+    pub use stagelight_features::shading::vertex_lit::{LITE, LiteShading};
 }
 
 /// Levels of detail that are made for the user, and the setting `shader_lod`.

@@ -20,6 +20,9 @@ const PIPELINES: &[(&str, &str)] = &[
     pipeline!("moba.pipeline"),
     pipeline!("deferred.pipeline"),
     pipeline!("hdr.pipeline"),
+    pipeline!("prepare"),
+    pipeline!("reflections"),
+    pipeline!("effects"),
     #[cfg(feature = "mobile")]
     pipeline!("mobile.pipeline"),
 ];
@@ -39,6 +42,17 @@ impl Feature for LeftOut {
         if cfg!(not(feature = "overlay")) {
             registry.command("DrawIndicators", &[]);
             registry.command("DrawOverlays", &["context"]);
+        }
+        if cfg!(not(feature = "moba")) {
+            for name in ["UpdateFogOfWar", "DrawGrass", "DrawWater", "DrawDecals", "DrawOutlines", "PickObjects"] {
+                registry.command(name, &[]);
+            }
+        }
+        if cfg!(not(feature = "mobile")) {
+            registry.command("StaticShadows", &[]);
+            registry.command("CharacterShadows", &["size", "count"]);
+            registry.command("Reflections", &["scale", "class"]);
+            registry.command("DepthOfField", &["scale"]);
         }
         if cfg!(not(feature = "particles")) {
             registry.command("DrawParticles", &[]);

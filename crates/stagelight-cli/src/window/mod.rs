@@ -48,7 +48,7 @@ pub fn demo(args: &DemoArgs) -> Result<()> {
     let Ok(events) = EventLoop::new() else {
         let output = output::unused_name(name, "png");
         report::say("There is no display, so this draws one frame to a file.");
-        render::run(&RenderArgs { scene, output: output.clone(), frames: 1, options: args.options.clone() })?;
+        render::run(RenderArgs { scene, output: output.clone(), frames: 1, options: args.options.clone() })?;
         return report::result(output.display());
     };
     show(events, &scene, &args.options)

@@ -2,7 +2,7 @@
 import stagelight::camera;
 import stagelight::mesh::{Attributes, Placement, Varyings, fragment, varyings, world_vertex};
 import stagelight::shading::masked_surface;
-import stagelight::view::view;
+import stagelight::view::{uv_motion, view};
 
 @if(!ALPHA_BLEND)
 @context(NORMALS) @vertex_stage(stagelight::mesh::vertex_main)
@@ -33,9 +33,7 @@ fn in_both_frames(placed: Placement, more: Attributes) -> Varyings {
 @context(MOTION) @flags(TWO_FRAMES) @vertex_stage(in_both_frames)
 @fragment
 fn motion(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-    @if(ALPHA_MASK) {
-        view = camera::view;
-        _ = masked_surface(fragment(in, front));
-    }
-    return vec4f(camera::motion(in.clip_now, in.clip_before), 0.0, 0.0);
+    view = camera::view;
+    @if(ALPHA_MASK) { _ = masked_surface(fragment(in, front)); }
+    return vec4f(uv_motion(in.clip_now, in.clip_before), 0.0, 0.0);
 }

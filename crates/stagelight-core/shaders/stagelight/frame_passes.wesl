@@ -1,7 +1,7 @@
 // The full-screen steps that make the frame's standard textures.
 import stagelight::color::finite;
 import stagelight::quad::{Backdrop, Quad};
-import stagelight::view::view;
+import stagelight::view::{uv_motion, view};
 
 @wrap(clamp) @filtering(bilinear) var source: texture_2d<f32>;
 var source_sampler: sampler;
@@ -32,6 +32,6 @@ fn halve(quad: Quad) -> @location(0) vec4f {
 @fragment
 fn sky_motion(quad: Backdrop) -> @location(0) vec4f {
     let way = vec4f(quad.ray, 0.0);
-    let moved = stagelight::camera::motion(view.clip_from_relative * way, view.previous_clip_from_relative * way);
+    let moved = uv_motion(view.clip_from_relative * way, view.previous_clip_from_relative * way);
     return vec4f(select(moved, vec2f(0.0), view.orthographic > 0.5), 0.0, 0.0);
 }

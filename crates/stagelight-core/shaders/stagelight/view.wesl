@@ -98,3 +98,8 @@ fn linear_depth(depth: f32) -> f32 {
     let zw = view.view_from_clip[2].zw * depth + view.view_from_clip[3].zw;
     return -zw.x / max(zw.y, 1e-9);
 }
+
+// The motion in uv between two places in clip space, of which the first has this frame's jitter.
+fn uv_motion(now: vec4f, before: vec4f) -> vec2f {
+    return (now.xy / now.w - view.jitter - before.xy / max(before.w, 1e-9)) * vec2f(0.5, -0.5);
+}

@@ -263,6 +263,7 @@ impl Renderer {
         let World { frame, features, .. } = &mut self.world;
         let lens = frame.scene.camera_view(view.camera, size[0] as f32 / size[1] as f32)?;
         frame.camera = Viewpoint::new(lens.world_from_view, lens.clip_from_view, lens.near, lens.far);
+        frame.camera.eye_low = lens.eye_low;
         // It stays set, since each flip compiles every shader again.
         if frame.camera.is_far_from_origin() {
             frame.set_flag(self.settings.far_from_origin, true);

@@ -7,5 +7,5 @@ pub mod deferred;
 pub mod detail_maps;
 #[cfg(feature = "mobile")]
 pub mod dissolve;
-#[cfg(feature = "mobile")]
-pub mod lite;
+#[cfg(any(feature = "mobile", feature = "simplify"))]
+pub mod vertex_lit;

@@ -6,7 +6,9 @@ mod display;
 mod stage;
 
 mod batching;
+mod blending;
 mod cameras;
+mod contract;
 mod debug;
 mod dissect;
 #[cfg(target_os = "linux")]
@@ -14,6 +16,7 @@ mod drivers;
 mod environment;
 mod example_programs;
 mod examples;
+mod far_away;
 mod faults;
 mod first_frame;
 mod frozen;

@@ -16,6 +16,8 @@ pub const DEVICES: [(Backend, Tier); 3] =
 /// Names the backend, `vulkan` or `gl`, that every stage uses in place of the one that it asks for.
 pub const BACKEND_VARIABLE: &str = "STAGELIGHT_TEST_BACKEND";
 
+pub const PIPELINES: [&str; 5] = ["forward", "deferred", "hdr", "moba", "mobile"];
+
 pub const BLACK: [u8; 3] = [0; 3];
 pub const RED: [u8; 3] = [255, 0, 0];
 pub const GREEN: [u8; 3] = [0, 255, 0];
@@ -115,6 +117,19 @@ impl Stage {
         let scene = self.scene();
         let (mesh, material) = (scene.add_mesh(mesh).unwrap(), scene.add_material(material).unwrap());
         scene.spawn(mesh, material, at).unwrap()
+    }
+
+    /// A material with a surface shader of this text, which has the usual imports.
+    pub fn shader(&self, code: &str) -> Material {
+        let name = format!("{}.wesl", fastrand::u64(..));
+        let imports =
+            "import stagelight::types::{Fragment, Surface, Vertex, plain_surface};\nimport stagelight::view::view;\n";
+        self.write(&name, format!("{imports}{code}"));
+        Material::with_shader(name)
+    }
+
+    pub fn feature<F: stagelight::extend::Feature>(&mut self) -> &mut F {
+        self.renderer.feature_mut().unwrap()
     }
 
     /// A square that faces +Z.

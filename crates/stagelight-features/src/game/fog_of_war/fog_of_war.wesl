@@ -35,3 +35,11 @@ fn fogged(color: vec3f, position: vec3f) -> vec3f {
 fn fog_surface(f: Fragment, s: Surface, color: vec3f) -> vec3f {
     return fogged(color, f.position);
 }
+
+fn fog_unlit(position: vec3f, color: vec3f) -> vec3f {
+    return fogged(color, position);
+}
+
+fn reveal(position: vec3f, share: f32) -> f32 {
+    return share * visibility(position);
+}

@@ -10,6 +10,8 @@ use stagelight_core::{Feature, Flag, Frame, Hook, Lowering, Registry, SharedId};
 use stagelight_scene::SceneError;
 
 use crate::common::ground::{Area, check_count, check_numbers, require, write_look};
+use crate::common::hook_points::{REVEALED, UNLIT_COLOR};
+use crate::common::on_demand::OnDemand;
 
 /// Something that sees all round it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,6 +49,7 @@ pub struct FogOfWar {
     map: passes::Map,
     look: SharedId,
     covers: Flag,
+    command: OnDemand,
 }
 
 impl Default for FogOfWar {
@@ -63,6 +66,7 @@ impl Default for FogOfWar {
             map: passes::Map::default(),
             look: SharedId::default(),
             covers: Flag::default(),
+            command: OnDemand::default(),
         }
     }
 }
@@ -180,17 +184,24 @@ impl Feature for FogOfWar {
         self.look = registry.shared("fog_of_war");
         self.map.register(registry);
         self.covers = registry.flag("FOG_OF_WAR_GRID");
-        registry.hook(Hook::Color, 200, "FOG_OF_WAR && FOG_OF_WAR_GRID", "stagelight::fog_of_war::fog_surface");
-        registry.command("UpdateFogOfWar", &[]);
+        let when = "FOG_OF_WAR && FOG_OF_WAR_GRID";
+        registry.hook(Hook::Color, 200, when, "stagelight::fog_of_war::fog_surface");
+        registry.hook(Hook::Custom(&UNLIT_COLOR), 200, when, "stagelight::fog_of_war::fog_unlit");
+        registry.hook(Hook::Custom(&REVEALED), 200, when, "stagelight::fog_of_war::reveal");
+        self.command = OnDemand::new(registry, "UpdateFogOfWar", &[]);
     }
 
     fn lower(&mut self, _: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
+        if !self.command.is_wanted(lowering) {
+            return Ok(());
+        }
         self.map.lower(lowering);
         lowering.set_flag("FOG_OF_WAR", true);
         Ok(())
     }
 
     fn begin_frame(&mut self, frame: &mut Frame) {
+        self.command.note(frame, "the fog of war", self.area.is_some());
         frame.set_flag(self.covers, self.area.is_some());
         if let Some(area) = self.area {
             write_look(frame, self.look, "FogOfWar", [area.mapping(), self.tint.extend(self.desaturation)]);

@@ -51,6 +51,7 @@ impl Feature for Reflections {
         self.plane = registry.shared("mirror_plane");
         registry.shared("reflection");
         registry.hook(Hook::Ambient, 100, "MIRROR && REFLECTION", "stagelight::reflections::reflect_scene");
+        registry.imply(MIRROR, "PER_PIXEL_AMBIENT");
         registry.command("Reflections", &["scale", "class"]);
     }
 
@@ -81,6 +82,9 @@ impl Feature for Reflections {
     fn begin_frame(&mut self, frame: &mut Frame) {
         self.mirrors.update(frame, |material| has_flag(material, MIRROR));
         frame.set_flag(self.in_use, !self.mirrors.is_empty());
+        if !self.mirrors.is_empty() {
+            frame.needs_command("Reflections", "mirrors");
+        }
     }
 }
 

@@ -141,7 +141,11 @@ impl Feature for DepthOfField {
     fn begin_frame(&mut self, frame: &mut Frame) {
         self.cameras.retain(|camera, _| frame.scene.camera(*camera).is_ok());
         let hosts = frame.settings.is_on(self.setting) && !self.cameras.is_empty();
-        frame.set_flag(self.in_use, hosts || frame.settings.number(self.setting).is_some());
+        let in_use = hosts || frame.settings.number(self.setting).is_some();
+        frame.set_flag(self.in_use, in_use);
+        if in_use {
+            frame.needs_command("DepthOfField", "depth of field");
+        }
     }
 
     fn begin_view(&mut self, frame: &mut Frame) {

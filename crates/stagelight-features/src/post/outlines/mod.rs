@@ -14,6 +14,7 @@ use stagelight_scene::{Objects, Scene, SceneError};
 use wgpu::TextureFormat::{Rgba8UnormSrgb, Rgba16Float};
 
 use crate::common::ground::{self, REFERENCE_HEIGHT, ScreenRect, check_count, check_numbers, write_look};
+use crate::common::on_demand::OnDemand;
 
 /// The command `<DrawOutlines/>`, which rings the chosen objects over all that has been drawn, walls included.
 pub struct SpecialOutlines {
@@ -24,13 +25,21 @@ pub struct SpecialOutlines {
     /// Sorted by colour, since those of one colour are drawn together.
     outlined: Vec<(Objects, Vec3)>,
     look: SharedId,
+    command: OnDemand,
     /// What the shapes cover in the view being drawn, and the outline's reach as a share of its height.
     shown: Option<(ScreenRect, f32)>,
 }
 
 impl Default for SpecialOutlines {
     fn default() -> Self {
-        Self { width: 12.0, brightness: 1.0, outlined: Vec::new(), look: SharedId::default(), shown: None }
+        Self {
+            width: 12.0,
+            brightness: 1.0,
+            outlined: Vec::new(),
+            look: SharedId::default(),
+            command: OnDemand::default(),
+            shown: None,
+        }
     }
 }
 
@@ -68,10 +77,13 @@ impl Feature for SpecialOutlines {
         shaders!(registry, "outlines", "outline_contexts");
         registry.surface_contexts("shaders/stagelight/outline_contexts.wesl");
         self.look = registry.shared("outline_look");
-        registry.command("DrawOutlines", &[]);
+        self.command = OnDemand::new(registry, "DrawOutlines", &[]);
     }
 
     fn lower(&mut self, _: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
+        if !self.command.is_wanted(lowering) {
+            return Ok(());
+        }
         let no_color = || Diagnostic::error("bad-command", "<DrawOutlines> needs a target with colour");
         let size = lowering.target_buffer(BufferIndex::Color(0)).ok_or_else(no_color)?.size;
         let shapes = lowering.texture("outlined shapes", TextureDesc::new(Rgba8UnormSrgb).size(size));
@@ -96,6 +108,7 @@ impl Feature for SpecialOutlines {
     }
 
     fn begin_frame(&mut self, frame: &mut Frame) {
+        self.command.note(frame, "outlines", !self.outlined.is_empty());
         self.outlined.retain(|(objects, _)| match *objects {
             Objects::One(object) => frame.scene.object(object).is_ok(),
             Objects::Under(node) => frame.scene.contains_node(node),

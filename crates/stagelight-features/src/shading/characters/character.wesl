@@ -3,11 +3,10 @@
 
 import stagelight::brdf::{PI, reflectance, specular_albedo};
 import stagelight::hooks;
-import stagelight::mesh::{Attributes, Placement, world_vertex};
+import stagelight::mesh::{Varyings, fragment};
 import stagelight::pbr::{base_color_map, base_color_map_sampler, coordinates, metallic_roughness_map, metallic_roughness_map_sampler, pbr, pbr_surface, transforms};
 import stagelight::shading::{finished, masked_surface};
 import stagelight::types::{Ambient, Fragment, Incident, Surface};
-import stagelight::view::{nearest_pixel, to_eye, view};
 
 // Across: the square root of one minus the cosine to the halfway vector. Down: roughness.
 @wrap(clamp) @filtering(bilinear) var highlights: texture_2d<f32>;
@@ -31,38 +30,11 @@ fn light(f: Fragment, s: Surface, l: Incident) -> vec3f {
     let edge = 1.0 - saturate(dot(s.normal, f.to_eye));
     let shine = (highlight * saturate(facing) + rim * (edge * edge * edge * saturate(facing + 0.5))) * l.illuminance / PI;
     let diffuse = l.illuminance * (saturate(facing) * (1.0 - s.metallic) * 0.96 / PI);
-    @if(FAR && CONTEXT_FORWARD && VIEW_LIT && MESH_NORMALS && !UNLIT) {
+    @if(VERTEX_LIT_DIRECT) {
         uncoloured += shine;
         return diffuse;
     }
     @else return diffuse * s.base_color + shine;
-}
-
-struct Lit {
-    @builtin(position) @invariant pixel: vec4f,
-    @location(0) position: vec3f,
-    @location(1) normal: vec3f,
-    @location(2) uvs: vec4f,
-    @location(3) color: vec4f,
-    @location(4) diffuse: vec3f,
-    @location(5) shine: vec3f,
-    @location(6) @interpolate(flat, either) object: u32,
-    @if(LOCAL_POSITION) @location(7) local_position: vec3f,
-}
-
-fn lit_fragment(in: Lit) -> Fragment {
-    var f: Fragment;
-    f.position = in.position;
-    @if(LOCAL_POSITION) { f.local_position = in.local_position; }
-    f.pixel = in.pixel.xy;
-    f.normal = in.normal;
-    f.to_eye = to_eye(in.position);
-    f.uv = in.uvs.xy;
-    f.uv1 = in.uvs.zw;
-    f.color = in.color;
-    f.object = in.object;
-    f.front_facing = true;
-    return f;
 }
 
 // The surface round a vertex, from coarse mips.
@@ -83,33 +55,22 @@ fn rough_surface(f: Fragment) -> Surface {
     return s;
 }
 
-@vertex
-fn light_vertex(placed: Placement, more: Attributes) -> Lit {
-    let v = world_vertex(placed, more);
-    var out: Lit;
-    out.pixel = view.clip_from_world * vec4f(v.position, 1.0);
-    out.position = v.position;
-    @if(LOCAL_POSITION) { out.local_position = v.local_position; }
-    out.normal = v.normal;
-    out.uvs = vec4f(v.uv, v.uv1);
-    out.color = v.color;
-    out.object = v.object;
-    var f = lit_fragment(out);
-    f.pixel = nearest_pixel(out.pixel);
+fn light_vertex(f: Fragment, start: Varyings) -> Varyings {
+    var out = start;
     let s = rough_surface(f);
     let ambient = hooks::ambient(f, s, Ambient());
     let mirrored = specular_albedo(f, s);
     uncoloured = ambient.specular * mirrored;
-    out.diffuse = ambient.diffuse * (1.0 - s.metallic) * (1.0 - mirrored) + hooks::direct(f, s, vec3f(0.0));
-    out.shine = uncoloured;
+    out.vertex_diffuse = ambient.diffuse * (1.0 - s.metallic) * (1.0 - mirrored) + hooks::direct(f, s, vec3f(0.0));
+    out.vertex_specular = uncoloured;
     return out;
 }
 
 @if(FAR && VIEW_LIT && MESH_NORMALS && !UNLIT && !ALPHA_BLEND)
-@context(FORWARD)
+@context(FORWARD) @flags(VERTEX_LIT, VERTEX_LIT_DIRECT)
 @fragment
-fn far(in: Lit) -> @location(0) vec4f {
-    let f = lit_fragment(in);
+fn far(in: Varyings) -> @location(0) vec4f {
+    let f = fragment(in, true);
     let s = masked_surface(f);
-    return vec4f(finished(f, s, s.base_color * in.diffuse + in.shine + s.emissive), 1.0);
+    return vec4f(finished(f, s, s.base_color * f.vertex_diffuse + f.vertex_specular + s.emissive), 1.0);
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec4;
 use stagelight_assets::{PBR_SHADER, TexelFormat, TextureData};
-use stagelight_core::{Feature, Frame, Registry, Resource, SharedId};
+use stagelight_core::{Feature, Frame, Hook, Registry, Resource, SharedId};
 use stagelight_scene::Material;
 
 use crate::common::material_set::MaterialSet;
@@ -49,6 +49,10 @@ impl Feature for Characters {
     fn register(&mut self, registry: &mut Registry<'_>) {
         registry.file(SHADER, include_bytes!("character.wesl").as_slice());
         self.lookup = registry.shared("highlights");
+        super::vertex_lit::register_varyings(registry);
+        registry.hook(Hook::Varyings, 100, "VERTEX_LIT_DIRECT", "package::shaders::character::light_vertex");
+        // Its vertices carry the light, so it needs them all. Levels of detail still apply.
+        registry.imply(FAR, "UNSIMPLIFIED");
     }
 
     fn begin_frame(&mut self, frame: &mut Frame) {

@@ -13,6 +13,7 @@ use stagelight_scene::render::{CullQuery, Visible};
 use stagelight_scene::{ALL_LAYERS, CameraId, NodeId, ObjectId};
 
 use crate::common::ground;
+use crate::common::on_demand::OnDemand;
 
 /// Questions that may be on their way at once. While this many are, a frame asks none.
 const MOST_IN_FLIGHT: usize = 4;
@@ -61,6 +62,7 @@ pub struct Picking {
     asking: Option<Question>,
     in_flight: VecDeque<Question>,
     spare: Vec<Question>,
+    command: OnDemand,
 }
 
 impl Default for Picking {
@@ -72,6 +74,7 @@ impl Default for Picking {
             asking: None,
             in_flight: VecDeque::new(),
             spare: Vec::new(),
+            command: OnDemand::default(),
         }
     }
 }
@@ -109,10 +112,13 @@ impl Feature for Picking {
         ground::register_shaders(registry);
         shaders!(registry, "picking");
         registry.surface_contexts("shaders/stagelight/picking.wesl");
-        registry.command("PickObjects", &[]);
+        self.command = OnDemand::new(registry, "PickObjects", &[]);
     }
 
     fn lower(&mut self, _: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
+        if !self.command.is_wanted(lowering) {
+            return Ok(());
+        }
         let [texel, depth] = [wgpu::TextureFormat::Rgba32Uint, wgpu::TextureFormat::Depth32Float]
             .map(|format| lowering.texture("picked", TextureDesc::new(format).fixed(1, 1)));
         let clear = Init::Clear([0.0; 4]);
@@ -125,6 +131,7 @@ impl Feature for Picking {
     }
 
     fn begin_frame(&mut self, frame: &mut Frame) {
+        self.command.note(frame, "picking", self.pointer.is_some());
         if self.in_flight.is_empty() {
             return;
         }

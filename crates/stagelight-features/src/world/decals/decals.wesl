@@ -74,7 +74,7 @@ fn decal(in: Decal) -> @location(0) vec4f {
         let style = Style(in.outline.xy, in.color.rgb, in.style.x, in.style.y, in.style.w, in.detail.x, pixel);
         color = painted_shape(u32(in.outline.w), at, style) * vec4f(1.0, 1.0, 1.0, in.color.a);
     }
-    @if(FOG_OF_WAR) { color = vec4f(stagelight::fog_of_war::fogged(color.rgb, position), color.a); }
+    color = vec4f(stagelight::hooks::unlit_color(position, color.rgb), color.a);
     // On a wall it would be drawn out into streaks.
     let normal = cross(surface_step(in.pixel.xy, stored, vec2f(1.0, 0.0)), surface_step(in.pixel.xy, stored, vec2f(0.0, 1.0)));
     let level = smoothstep(0.4, 0.65, abs(normal.y) / max(length(normal), 1e-18));

@@ -9,7 +9,9 @@ use stagelight_graph::PassInfo;
 use stagelight_scene::{MaterialId, SceneError};
 
 use crate::common::ground::{self, check_count, check_numbers};
+use crate::common::hook_points::UNLIT_COLOR;
 use crate::common::instances::Instances;
+use crate::common::on_demand::OnDemand;
 use crate::game::units::{register_depth, unit_depth};
 pub use decal::Decal;
 use decal::Rows;
@@ -27,6 +29,7 @@ pub struct Decals {
     runs: Vec<(Option<MaterialId>, u32)>,
     uploaded: bool,
     instances: Instances,
+    command: OnDemand,
 }
 
 impl Decals {
@@ -58,10 +61,14 @@ impl Feature for Decals {
     fn register(&mut self, registry: &mut Registry<'_>) {
         register_depth(registry);
         shaders!(registry, "decals", "decal_shapes");
-        registry.command("DrawDecals", &[]);
+        registry.hook_point(&UNLIT_COLOR);
+        self.command = OnDemand::new(registry, "DrawDecals", &[]);
     }
 
     fn lower(&mut self, _: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
+        if !self.command.is_wanted(lowering) {
+            return Ok(());
+        }
         let target = ground::scene_target(lowering, "DrawDecals")?;
         unit_depth(lowering, target)?;
         let attributes =
@@ -74,6 +81,10 @@ impl Feature for Decals {
             lowering.draw(&mut pass, desc.shader("shaders/stagelight/decals.wesl").texture("drawn_depth", depth));
         lowering.add(pass, Boxes(draw));
         Ok(())
+    }
+
+    fn begin_frame(&mut self, frame: &mut Frame) {
+        self.command.note(frame, "decals", !self.rows.is_empty());
     }
 
     fn forget_gpu(&mut self) {

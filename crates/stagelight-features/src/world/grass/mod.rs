@@ -13,6 +13,7 @@ use stagelight_scene::SceneError;
 
 use crate::common::ground::{self, Roles, byte_texture, check_count, check_numbers, require, write_look};
 use crate::common::instances::Instances;
+use crate::common::on_demand::OnDemand;
 use field::{Field, Instance};
 
 /// As `grass.wesl` has them.
@@ -94,6 +95,7 @@ pub struct Grass {
     indices: Option<wgpu::Buffer>,
     visible: Vec<Instance>,
     instances: Instances,
+    command: OnDemand,
 }
 
 impl Default for Grass {
@@ -110,6 +112,7 @@ impl Default for Grass {
             indices: None,
             visible: Vec::new(),
             instances: Instances::default(),
+            command: OnDemand::default(),
         }
     }
 }
@@ -174,10 +177,13 @@ impl Feature for Grass {
         ground::register_shaders(registry);
         shaders!(registry, "grass");
         self.names = ["grass_rows", "grass_wind", "grass_cover", "grass_cover_area"].map(|name| registry.shared(name));
-        registry.command("DrawGrass", &[]);
+        self.command = OnDemand::new(registry, "DrawGrass", &[]);
     }
 
     fn lower(&mut self, _: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
+        if !self.command.is_wanted(lowering) {
+            return Ok(());
+        }
         ground::scene_target(lowering, "DrawGrass")?;
         let attributes = wgpu::vertex_attr_array![0 => Uint32, 1 => Float32x2];
         let streams = [VertexStream::of::<Instance>(wgpu::VertexStepMode::Instance, &attributes)];
@@ -191,6 +197,7 @@ impl Feature for Grass {
     }
 
     fn begin_frame(&mut self, frame: &mut Frame) {
+        self.command.note(frame, "grass", !self.tufts.is_empty());
         let [rows, _, cover, cover_area] = self.names;
         if self.tufts.is_empty() {
             frame.share(cover, None);

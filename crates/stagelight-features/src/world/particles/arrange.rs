@@ -14,7 +14,7 @@ use super::{Blend, Emitter, Facing, Particles, Shape};
 
 /// An entry of the order is a record's index, with a trail's segment or a ribbon's ends above it.
 const TAG_SHIFT: u32 = 24;
-const RIBBON_FIRST: u32 = 1 << TAG_SHIFT;
+pub(super) const RIBBON_FIRST: u32 = 1 << TAG_SHIFT;
 const RIBBON_LAST: u32 = 2 << TAG_SHIFT;
 /// Distances are sorted by their top 22 bits, which tells apart 1 in 8,000.
 const DIGIT_BITS: u32 = 11;
@@ -27,9 +27,11 @@ pub(super) struct Arrangement {
     pub horde3d: Vec<(MaterialId, Range<u32>)>,
     /// Six for each quad, and how many quads that is.
     pub indices: Option<(wgpu::Buffer, usize)>,
-    order: Vec<u32>,
+    pub order: Vec<u32>,
+    /// For each record that is shown, its place among the frame's blended surfaces.
+    pub places: Vec<u32>,
     /// Pairs of a key and an entry, and room to sort them.
-    sorted: [Vec<[u32; 2]>; 2],
+    pub sorted: [Vec<[u32; 2]>; 2],
     table: Table,
 }
 
@@ -42,6 +44,7 @@ impl Default for Arrangement {
             horde3d: Vec::new(),
             indices: None,
             order: Vec::new(),
+            places: Vec::new(),
             sorted: Default::default(),
             table: Table::new("particle order"),
         }
@@ -119,7 +122,7 @@ impl Particles {
 }
 
 impl Arrangement {
-    fn upload(&mut self, frame: &mut Frame, name: stagelight_core::SharedId) {
+    pub(super) fn upload(&mut self, frame: &mut Frame, name: stagelight_core::SharedId) {
         let quads = self.order.len();
         if quads == 0 {
             return;
@@ -157,7 +160,7 @@ fn far_first(distance: f32) -> u32 {
 }
 
 /// A stable radix sort by key.
-fn sort(items: &mut Vec<[u32; 2]>, scratch: &mut Vec<[u32; 2]>) {
+pub(super) fn sort(items: &mut Vec<[u32; 2]>, scratch: &mut Vec<[u32; 2]>) {
     if items.len() < 2 {
         return;
     }
@@ -187,7 +190,7 @@ fn travel(age: f32, drag: f32) -> (f32, f32) {
 }
 
 /// `position_at` of `stagelight::particle_data`, but for turbulence, which hardly changes the order.
-fn position(playing: &Playing, emitter: &Emitter, record: &Record, now: f32) -> Vec3 {
+pub(super) fn position(playing: &Playing, emitter: &Emitter, record: &Record, now: f32) -> Vec3 {
     let age = now - record.birth;
     let (coasted, pushed) = travel(age, emitter.drag);
     let (mut centre, mut offset) = (record.centre, record.offset + record.velocity * coasted);
@@ -202,7 +205,7 @@ fn position(playing: &Playing, emitter: &Emitter, record: &Record, now: f32) -> 
 }
 
 /// A box that holds every quad of a stream.
-fn bounds(playing: &Playing, emitter: &Emitter, stream: &Stream) -> Aabb {
+pub(super) fn bounds(playing: &Playing, emitter: &Emitter, stream: &Stream) -> Aabb {
     let (life, push) = (emitter.life.most(), emitter.acceleration.length());
     let (coasted, pushed) = travel(life, emitter.drag);
     let shape = match emitter.shape {

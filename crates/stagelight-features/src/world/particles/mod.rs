@@ -6,6 +6,7 @@
 mod arrange;
 mod births;
 mod horde3d;
+mod interleave;
 mod passes;
 mod play;
 mod playing;
@@ -24,6 +25,8 @@ use stagelight_assets::pipeline::Command;
 use stagelight_assets::{Diagnostic, Diagnostics};
 use stagelight_core::{Error, Feature, Frame, Lowering, Registry, Renderer};
 use stagelight_scene::{Scene, SceneError};
+
+use crate::common::hook_points::REVEALED;
 
 /// An effect that [`Particles`] holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -183,6 +186,7 @@ impl Feature for Particles {
     fn register(&mut self, registry: &mut Registry<'_>) {
         shaders!(registry, "particles", "particle_data", "horde3d_particle");
         registry.replace_shader("shaders/particle.shader", "shaders/stagelight/horde3d_particle.wesl");
+        registry.hook_point(&REVEALED);
         registry.command("DrawParticles", &[]);
         registry.command("DrawGeometry", &[]);
         self.names = update::Names::register(registry);
@@ -193,6 +197,9 @@ impl Feature for Particles {
     }
 
     fn begin_frame(&mut self, frame: &mut Frame) {
+        if !self.playing.is_empty() {
+            frame.needs_command("DrawParticles", "particle effects");
+        }
         self.update(frame);
     }
 

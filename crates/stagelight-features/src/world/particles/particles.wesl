@@ -130,9 +130,7 @@ fn place(@builtin(vertex_index) vertex: u32) -> Varyings {
 
     var tinted = p.color * factors.color * four_halves(owner.xy);
     tinted.a = min(tinted.a, 1.0) * fade;
-    @if(FOG_OF_WAR) {
-        tinted.a *= select(1.0, stagelight::fog_of_war::visibility(position), (switches & FOGGED) != 0u);
-    }
+    tinted.a *= select(1.0, stagelight::hooks::revealed(position, 1.0), (switches & FOGGED) != 0u);
     @if(GAMMA_SPACE) { tinted = vec4f(srgb_from_linear(tinted.rgb), tinted.a); }
     let look = table::particle_styles::row(style + 5u);
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use stagelight_assets::Diagnostic;
 use stagelight_assets::pipeline::{BufferIndex, ClassFilter, Command, CommandKind};
-use stagelight_core::{Draw, DrawDesc, Frame, Lowering, Pass};
+use stagelight_core::{BlendOrder, Draw, DrawDesc, Frame, Lowering, Pass};
 use stagelight_graph::PassInfo;
 use stagelight_scene::MaterialId;
 
@@ -44,11 +44,15 @@ fn add_effects(names: &Names, lowering: &mut Lowering<'_>, distorts: bool) -> Re
     let (name, context) = if distorts { ("Distortion", "DISTORTION") } else { ("DrawParticles", "COLOR") };
     let (mut pass, mut desc) = (lowering.on_target(name).first_color_only(), quads().shader(SHADER).context(context));
     let target = lowering.target_id().to_owned();
+    let sorted = !distorts && lowering.has_sorted_draws();
+    if sorted {
+        pass = pass.sorted();
+    }
     let samples = lowering.target_buffer(BufferIndex::Depth).map(|depth| depth.samples);
     // Where single samples cannot be read, hard edges are a smaller loss than the anti-aliasing would be.
     let readable = samples == Some(1) || (samples.is_some() && lowering.frame().gpu.capabilities().multisampled_loads);
     if readable && lowering.frame_flag(names.uses_softness) {
-        if samples == Some(1) {
+        if samples == Some(1) && !sorted {
             // Testing depth in the shader saves a copy of the buffer.
             (pass, desc) = (pass.without_depth(), desc.flag("TESTS_DEPTH"));
         }
@@ -91,6 +95,20 @@ impl Pass for EffectsPass {
 
     fn render(&mut self, particles: &mut Particles, frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
         self.draw.bind(pass, |pass| draw_quads(&particles.arrangement, &self.quads, frame, pass));
+    }
+
+    fn arrange(&mut self, particles: &mut Particles, frame: &mut Frame, order: &mut BlendOrder) {
+        particles.interleave(frame, order);
+    }
+
+    fn render_run(
+        &mut self,
+        particles: &mut Particles,
+        frame: &mut Frame,
+        pass: &mut wgpu::RenderPass<'_>,
+        run: Range<u32>,
+    ) {
+        self.draw.bind(pass, |pass| draw_quads(&particles.arrangement, &run, frame, pass));
     }
 }
 

@@ -3,15 +3,20 @@
 mod shores;
 mod waves;
 
+use std::ops::Range;
+
 use glam::{Vec2, Vec3, Vec4};
 use stagelight_assets::Diagnostic;
 use stagelight_assets::pipeline::Command;
-use stagelight_core::{Draw, DrawDesc, Feature, Frame, Lowering, Pass, Registry, Resource, SharedId, VertexStream};
+use stagelight_core::{
+    BlendOrder, Draw, DrawDesc, Feature, Frame, Lowering, Pass, Registry, Resource, SharedId, VertexStream,
+};
 use stagelight_graph::PassInfo;
-use stagelight_scene::SceneError;
+use stagelight_scene::{Aabb, SceneError};
 
 use crate::common::ground::{self, Area, SceneryWatch, byte_texture, check_count, check_numbers, require};
 use crate::common::instances::Instances;
+use crate::common::on_demand::OnDemand;
 
 /// A level sheet of water. It shows wherever the ground in its area lies below it, so the ground gives it its shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -155,7 +160,7 @@ impl Insect {
 /// An instance, as the shaders take it.
 type Rows = [Vec4; 4];
 
-/// The command `<DrawWater/>`: two draws for all water, and one for all that lives on it.
+/// The command `<DrawWater/>`: two draws for each body of water, and one for all that lives on it.
 ///
 /// The shores are found by cutting the scene's static geometry at each body's level, so ripples ring every rock with no
 /// more said. Foam also gathers round whatever wades in.
@@ -171,6 +176,7 @@ pub struct Water {
     uploaded: bool,
     /// The waves' texture, and the shores' texture and area.
     names: [SharedId; 3],
+    command: OnDemand,
 }
 
 impl Water {
@@ -179,7 +185,7 @@ impl Water {
     /// The most lily pads, and the most insects.
     pub const MAX_LIFE: usize = 65_536;
 
-    /// Replaces the bodies of water. Where two overlap in the picture, list the lower first.
+    /// Replaces the bodies of water.
     pub fn set_bodies(&mut self, bodies: &[WaterBody]) -> Result<(), SceneError> {
         check_count("bodies of water", bodies.len(), Self::MAX_BODIES)?;
         bodies.iter().try_for_each(|body| body.area.check())?;
@@ -243,15 +249,18 @@ impl Feature for Water {
         ground::register_shaders(registry);
         shaders!(registry, "water", "water_life");
         self.names = ["water_waves", "water_shores", "water_shores_area"].map(|name| registry.shared(name));
-        registry.command("DrawWater", &[]);
+        self.command = OnDemand::new(registry, "DrawWater", &[]);
     }
 
     fn lower(&mut self, _: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
+        if !self.command.is_wanted(lowering) {
+            return Ok(());
+        }
         ground::scene_target(lowering, "DrawWater")?;
         let attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4];
         let streams = [VertexStream::of::<Rows>(wgpu::VertexStepMode::Instance, &attributes)];
         let desc = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleStrip, streams).flag("RECEIVES_SHADOWS");
-        let mut pass = lowering.on_target("DrawWater").first_color_only();
+        let mut pass = lowering.on_target("DrawWater").first_color_only().sorted();
         let bed = ground::ground_depth(lowering, &pass)?;
         let sheet = desc.clone().shader("shaders/stagelight/water.wesl").texture("bed_depth", bed);
         let draws = [
@@ -260,8 +269,12 @@ impl Feature for Water {
             desc.shader("shaders/stagelight/water_life.wesl"),
         ]
         .map(|desc| lowering.draw(&mut pass, desc));
-        lowering.add(pass, Sheets(draws));
+        lowering.add(pass, Sheets { draws, order: Vec::new() });
         Ok(())
+    }
+
+    fn begin_frame(&mut self, frame: &mut Frame) {
+        self.command.note(frame, "water", self.counts() != [0; 2]);
     }
 
     fn forget_gpu(&mut self) {
@@ -270,7 +283,11 @@ impl Feature for Water {
 }
 
 /// The water's tint on its bed, its surface, and its life.
-struct Sheets([Draw; 3]);
+struct Sheets {
+    draws: [Draw; 3],
+    /// The bodies from back to front. The life goes with the last.
+    order: Vec<u32>,
+}
 
 impl Pass for Sheets {
     type Feature = Water;
@@ -280,22 +297,42 @@ impl Pass for Sheets {
             return false;
         }
         water.upload(frame);
-        self.0.iter_mut().fold(false, |any, draw| draw.plan(frame) | any)
+        self.draws.iter_mut().fold(false, |any, draw| draw.plan(frame) | any)
     }
 
     fn prepare(&mut self, _: &mut Water, frame: &mut Frame, info: &PassInfo) {
-        self.0.iter_mut().for_each(|draw| draw.prepare(frame, info));
+        self.draws.iter_mut().for_each(|draw| draw.prepare(frame, info));
     }
 
-    fn render(&mut self, water: &mut Water, frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
-        let (instances, counts) = (&water.instances, water.counts());
-        let lists = [0, 0, 1].map(|list| (&instances[list], counts[list]));
-        for (draw, (instances, count)) in self.0.iter().zip(lists).filter(|(_, (_, count))| *count > 0) {
+    fn sort(&mut self, water: &mut Water, _: &mut Frame, order: &mut BlendOrder) {
+        for &WaterBody { area: Area { min, max }, level, .. } in &water.bodies {
+            order.add(&Aabb::new(Vec3::new(min.x, level, min.y), Vec3::new(max.x, level, max.y)));
+        }
+        if water.bodies.is_empty() {
+            order.add(&Aabb::from_points(water.pads.iter().chain(&water.insects).map(|rows| rows[0].truncate())));
+        }
+    }
+
+    fn arrange(&mut self, _: &mut Water, _: &mut Frame, order: &mut BlendOrder) {
+        self.order.clear();
+        self.order.extend(order.own());
+    }
+
+    fn render_run(&mut self, water: &mut Water, frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, run: Range<u32>) {
+        let mut record = |draw: &Draw, list: &Instances, instances: Range<u32>| {
             draw.bind(pass, |pass| {
-                instances.bind(pass);
-                pass.draw(0..4, 0..count);
-                frame.count_draws(1, 2 * u64::from(count));
+                list.bind(pass);
+                frame.count_draws(1, 2 * instances.len() as u64);
+                pass.draw(0..4, instances);
             });
+        };
+        let [bodies, life] = water.counts();
+        for &body in self.order[run.start as usize..run.end as usize].iter().filter(|body| **body < bodies) {
+            record(&self.draws[0], &water.instances[0], body..body + 1);
+            record(&self.draws[1], &water.instances[0], body..body + 1);
+        }
+        if life > 0 && run.end as usize == self.order.len() {
+            record(&self.draws[2], &water.instances[1], 0..life);
         }
     }
 }

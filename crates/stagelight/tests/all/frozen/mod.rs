@@ -38,6 +38,31 @@ fn a_pipeline_a_material_and_their_shaders_draw_what_they_did() {
 }
 
 #[test]
+fn the_folders_that_new_wrote_draw_as_the_stock_pipelines_do() {
+    for name in PIPELINES {
+        let [copied, stock] = [true, false].map(|copies| {
+            let mut stage = Stage::above();
+            stage.sun(Vec3::new(-1.0, 1.0, 0.0));
+            stage.block(Vec3::new(-1.0, 0.0, -1.0), Vec3::ONE);
+            let lamp = stagelight::Light::point(5.0);
+            stage.scene().spawn_light(lamp, Transform::from_xyz(2.0, 2.0, 2.0)).unwrap();
+            for (key, value) in [("tonemap", "neutral"), ("antialias", "fxaa"), ("exposure", "1.5"), ("mood", "day")] {
+                stage.set(key, value);
+            }
+            let folder = version_1().join("new").join(name);
+            if copies {
+                stage.renderer.edit_content(|content| content.add_root(&folder));
+            }
+            stage.pipeline(&if copies { format!("{name}.pipeline.xml") } else { name.into() });
+            stage.renderer.snapshot(stage.camera, stage.size).unwrap()
+        });
+        assert!(at(&stock, 0.1, 0.5)[0] > 100);
+        // The lamp has no shadow in the first moba.
+        assert!(differing(&copied, &stock, 8) < 0.03, "{name}: {}", differing(&copied, &stock, 8));
+    }
+}
+
+#[test]
 fn an_effect_means_what_it_did() {
     let mut warnings = Diagnostics::default();
     let effect = Effect::read(stage().renderer.content(), "sparks.effect.xml", &mut warnings).unwrap();

@@ -1,0 +1,53 @@
+//! A scene at map coordinates looks as it does at the origin.
+
+use stagelight::glam::{Quat, Vec3};
+use stagelight::{Backend, Camera, Image, Light, Tier, Transform, shapes};
+
+use crate::stage::*;
+
+/// A ball and a flat-shaded cube on a floor, with their camera and a lamp, all under one node that is at `origin`.
+fn still_life(pipeline: &str, origin: Vec3, view: &str) -> Image {
+    let mut stage = Stage::new((Backend::Auto, Tier::Auto), 1.0, Transform::IDENTITY);
+    stage.size = [128, 128];
+    stage.pipeline(pipeline);
+    stage.set("view", view);
+    stage.sun(Vec3::new(-1.0, 1.5, 0.5));
+    let mut cube = shapes::cube(Vec3::splat(0.5));
+    (cube.normals, cube.tangents) = Default::default();
+    let turned = Transform { rotation: Quat::from_rotation_y(0.5), ..Transform::from_xyz(-0.61, 0.25, 0.13) };
+    let mut nodes = vec![
+        stage.block(Vec3::new(-3.0, -1.0, -3.0), Vec3::new(3.0, 0.0, 3.0)),
+        stage.place(shapes::sphere(0.4, 24), grey().roughness(0.3), Transform::from_xyz(0.37, 0.4, -0.11)),
+        stage.place(cube, grey(), turned),
+    ];
+    let scene = stage.scene();
+    let eye = Transform::from_xyz(0.1, 1.3, 2.1).looking_at(Vec3::ZERO, Vec3::Y);
+    let camera = scene.spawn_camera(Camera::default(), eye).unwrap();
+    let lamp = scene.spawn_light(Light::point(2.0), Transform::from_xyz(0.9, 1.1, 0.7)).unwrap();
+    nodes.extend([scene.camera_node(camera).unwrap(), scene.light_node(lamp).unwrap()]);
+    let root = scene.add_node("", None, Transform::from_translation(origin)).unwrap();
+    for node in nodes {
+        scene.set_parent(node, Some(root)).unwrap();
+    }
+    stage.camera = camera;
+    stage.draw()
+}
+
+const MAP: Vec3 = Vec3::new(500_000.0, 0.0, 4_000_000.0);
+
+#[test]
+fn shapes_and_flat_normals_are_exact_however_far_out() {
+    let home = still_life("forward", Vec3::ZERO, "normals");
+    for origin in [Vec3::splat(300.0), Vec3::splat(10_000.0), MAP] {
+        let differing = differing(&still_life("forward", origin, "normals"), &home, 2);
+        assert!(differing < 0.002, "{differing} at {origin}");
+    }
+}
+
+#[test]
+fn light_and_shadow_are_the_same_at_map_coordinates() {
+    for pipeline in PIPELINES {
+        let differing = differing(&still_life(pipeline, MAP, "lit"), &still_life(pipeline, Vec3::ZERO, "lit"), 16);
+        assert!(differing < 0.01, "{differing} in {pipeline}");
+    }
+}
