@@ -32,6 +32,11 @@ impl MeshData {
         }
         for target in &self.morph_targets {
             columns.extend([&target.positions, &target.normals, &target.tangents].map(|c| ("morph offsets", c.len())));
+            columns
+                .extend([target.uvs[0].len(), target.uvs[1].len(), target.colors.len()].map(|n| ("morph offsets", n)));
+        }
+        if self.morph_targets.len() > 10_000 {
+            return fail(format!("has {} morph targets, over the limit of 10,000", self.morph_targets.len()));
         }
         if let Some((what, length)) = columns.into_iter().find(|&(_, length)| length != 0 && length != count) {
             return fail(format!("has {count} positions but {length} {what}"));
@@ -161,6 +166,10 @@ impl MeshData {
             .for_each(|column| select(column, sources));
         self.uvs.iter_mut().for_each(|column| select(column, sources));
         self.joints.iter_mut().for_each(|column| select(column, sources));
+        for target in &mut self.morph_targets {
+            target.uvs.iter_mut().for_each(|column| select(column, sources));
+            select(&mut target.colors, sources);
+        }
     }
 }
 

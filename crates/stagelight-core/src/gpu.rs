@@ -6,7 +6,7 @@ mod capabilities;
 use std::collections::VecDeque;
 use std::pin::pin;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll, Waker};
 
 pub use adapter::Backend;
@@ -14,6 +14,7 @@ pub(crate) use adapter::best_adapter;
 pub use capabilities::{Capabilities, DeviceClass, Tier};
 
 use crate::Error;
+use crate::store::TableTexture;
 
 /// How far the CPU may run ahead. A swap chain holds it closer than this; with none, unfinished frames would pile up.
 const FRAMES_IN_FLIGHT: usize = 3;
@@ -35,6 +36,7 @@ struct Shared {
     /// The first error outside any scope, until a frame returns it.
     stray: Mutex<Option<Error>>,
     in_flight: Mutex<InFlight>,
+    table_texture: Mutex<TableTexture>,
 }
 
 /// The last submission of the present frame, and of each recent one from the oldest.
@@ -187,6 +189,10 @@ impl Gpu {
 
     pub(crate) fn backend(&self) -> wgpu::Backend {
         self.backend
+    }
+
+    pub(crate) fn table_texture(&self) -> MutexGuard<'_, TableTexture> {
+        self.shared.table_texture.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Submits a part of the present frame.

@@ -42,7 +42,7 @@ pub use shader::{Flag, Hook, HookPoint, OpenType};
 pub use stats::{CounterId, Stats};
 #[cfg(feature = "simplify")]
 pub use store::simplified_mesh;
-pub use store::{ObjectColumn, Resource, SharedId, Table};
+pub use store::{ObjectColumn, Resource, SharedId, Table, TableRows};
 pub use surface::{Surface, SurfaceFrame, SurfaceOptions};
 pub use view::{ViewSlot, Viewpoint};
 pub use workers::spawn as spawn_job;

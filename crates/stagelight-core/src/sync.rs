@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use stagelight_scene::render::Change;
 
-use crate::{Flag, Frame, Registry, SharedId, Table};
+use crate::store::{has_narrow_tables, overflow_flag, table_too_large};
+use crate::{Flag, Frame, Registry, Resource, SharedId, Table};
 
 /// Unchanged rows between two changed ones are uploaded too if they are fewer than this, since a write costs as much.
 const ROW_GAP: usize = 24;
@@ -13,6 +14,11 @@ pub(crate) struct Mirror {
     objects: (SharedId, Table),
     deforms: (SharedId, Table),
     morphs: SharedId,
+    table_texels: SharedId,
+    narrow_flag: Flag,
+    /// One past the last object's index. The scene keeps the rows of those that are gone.
+    object_end: usize,
+    object_rows: usize,
     pub view: SharedId,
     pub gamma_flag: Flag,
     dirty: Vec<u32>,
@@ -25,6 +31,10 @@ impl Mirror {
             objects: (registry.shared("object_rows"), Table::new("objects")),
             deforms: (registry.shared("deform_rows"), Table::in_texture("joints and morph weights")),
             morphs: registry.shared("morph_rows"),
+            table_texels: registry.shared("table_texels"),
+            narrow_flag: registry.flag("NARROW_TABLES"),
+            object_end: 0,
+            object_rows: 0,
             view: registry.shared("view"),
             gamma_flag: registry.flag("GAMMA_SPACE"),
             dirty: Vec::new(),
@@ -64,14 +74,28 @@ impl Mirror {
         self.dirty.clear();
         self.dirty.extend_from_slice(&changes.object_rows);
         self.dirty.sort_unstable();
+        let listed_end = self.dirty.last().map_or(0, |last| *last as usize + 1);
+        let rows = scene.object_rows().len();
+        let is_resized = std::mem::replace(&mut self.object_rows, rows) != rows;
+        self.object_end = if is_resized { rows } else { self.object_end.max(listed_end) };
+        while self.object_end > 0 && scene.object_at(self.object_end as u32 - 1).is_none() {
+            self.object_end -= 1;
+        }
         let runs = self.dirty.chunk_by(|a, b| ((b - a) as usize) < ROW_GAP);
         self.objects.1.upload_changed(
             gpu,
-            scene.object_rows(),
+            &scene.object_rows()[..self.object_end],
             runs.map(|run| run[0] as usize..run[run.len() - 1] as usize + 1),
         );
         let ranges = changes.deform_ranges.iter().map(|Range { start, end }| *start as usize..*end as usize);
         self.deforms.1.upload_changed(gpu, scene.deform_rows(), ranges);
+        problems.extend(meshes.tidy_morphs(gpu).err());
+        for (table, what) in [(&self.objects.1, "objects"), (&self.deforms.1, "joints")] {
+            if table.is_cut_short() {
+                problems.push(table_too_large(what));
+            }
+        }
+        gpu.table_texture().trim(gpu);
 
         frame.adopt_staged();
         if frame.meshes.has_levels {
@@ -80,6 +104,16 @@ impl Mirror {
         frame.share(self.objects.0, self.objects.1.resource());
         frame.share(self.deforms.0, self.deforms.1.resource());
         frame.share(self.morphs, frame.meshes.morph_table.resource());
+        frame.set_flag(self.narrow_flag, has_narrow_tables(&frame.gpu));
+        self.share_tables(frame);
         problems.into_iter().for_each(|problem| frame.report(problem));
+    }
+
+    /// Catches up with the tables' texture, which any table on the device may have made grow.
+    pub fn share_tables(&self, frame: &mut Frame) {
+        let view = frame.gpu.table_texture().view.clone();
+        frame.share(self.table_texels, view.map(Resource::Texture));
+        let Frame { shared, shaders, flags, .. } = frame;
+        shared.follow_tables(|name, overflowed| flags.set(shaders.flag(&overflow_flag(name)), overflowed));
     }
 }

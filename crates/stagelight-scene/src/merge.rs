@@ -66,6 +66,11 @@ pub(crate) fn hash_mesh(mesh: &MeshData) -> u64 {
     for offsets in mesh.morph_targets.iter().flat_map(|target| [&target.positions, &target.normals, &target.tangents]) {
         column(cast_slice(offsets));
     }
+    for target in &mesh.morph_targets {
+        for offsets in [cast_slice(&target.uvs[0]), cast_slice(&target.uvs[1]), cast_slice(&target.colors)] {
+            column(offsets);
+        }
+    }
     hasher.finish()
 }
 

@@ -82,8 +82,8 @@ pub mod extend {
     pub use stagelight_core::{
         Batch, BlendOrder, CounterId, Divider, Draw, DrawDesc, DrawPass, Feature, Flag, Frame, FrameResource, Geometry,
         GeometryDesc, GeometryPass, History, Hook, HookPoint, LitSurfaces, Lowering, ObjectColumn, Occluder, OpenType,
-        OtherFeatures, Pass, PassDesc, Registry, Resource, SettingId, SharedId, Table, VertexStream, ViewSlot,
-        Viewpoint, spawn_job,
+        OtherFeatures, Pass, PassDesc, Registry, Resource, SettingId, SharedId, Table, TableRows, VertexStream,
+        ViewSlot, Viewpoint, spawn_job,
     };
     pub use stagelight_scene::render::{BatchInfo, Change, ChangeList, Changes, CullQuery, LodView, Motion, Visible};
 }

@@ -39,7 +39,7 @@ pub struct MeshData {
     pub weights: [Vec<Vec4>; 2],
     /// Always present: readers number the vertices of a file that has none.
     pub indices: Vec<u32>,
-    /// Blend shapes.
+    /// Blend shapes: at most 10,000.
     pub morph_targets: Vec<MorphTarget>,
 }
 
@@ -62,4 +62,8 @@ pub struct MorphTarget {
     pub normals: Vec<Vec3>,
     /// Tangent offsets.
     pub tangents: Vec<Vec3>,
+    /// Offsets to each set of texture coordinates that the mesh has.
+    pub uvs: [Vec<Vec2>; 2],
+    /// Offsets to the mesh's colours, if it has any.
+    pub colors: Vec<Vec4>,
 }

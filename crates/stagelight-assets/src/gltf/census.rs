@@ -74,9 +74,9 @@ impl Census<'_> {
         self.budget.spend(indices, if matches!(primitive.mode, Some(Int(5 | 6))) { 12 } else { 4 })?;
         // Only the vertices in use are kept, and a connected surface has one for every six indices.
         let vertices = if primitive.indices.is_some() { self.count(positions).min(indices / 6) } else { indices };
-        let targets = primitive.targets.iter().flat_map(|target| [target.positions, target.normals]).flatten();
+        let targets = primitive.targets.iter().flatten().filter(|(name, _)| *name != "TANGENT");
         let is_read = |name: &str| matches!(name, "POSITION" | "NORMAL" | "TANGENT") || name.ends_with("_0");
-        let attributes = primitive.attributes.iter().filter(|(name, _)| is_read(name)).map(|(_, &accessor)| accessor);
-        attributes.chain(targets).try_for_each(|accessor| self.floats(accessor, vertices))
+        let attributes = primitive.attributes.iter().chain(targets);
+        attributes.filter(|(name, _)| is_read(name)).try_for_each(|(_, &accessor)| self.floats(accessor, vertices))
     }
 }

@@ -240,17 +240,8 @@ objects! {
         indices: Option<Int>,
         material: Option<Int>,
         mode: Option<Int>,
-        targets: Vec<Target>,
+        targets: Vec<Attributes>,
         extensions: PrimitiveExtensions,
-    }
-    #[derive(PartialEq, Eq, Hash)]
-    Target {
-        #[serde(rename = "POSITION")]
-        positions: Option<Int>,
-        #[serde(rename = "NORMAL")]
-        normals: Option<Int>,
-        #[serde(rename = "TANGENT")]
-        tangents: Option<Int>,
     }
     #[serde(default)]
     PrimitiveExtensions {

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec4};
 
 use super::accessors::Elements;
-use super::json::{Draco, Int, Primitive, Target};
+use super::json::{Attributes, Draco, Int, Primitive};
 use super::materials::UvSets;
 use super::{Gltf, Result, broken};
 use crate::geometry::usable_tangent;
@@ -12,10 +12,10 @@ use crate::{MeshData, MorphTarget, Topology};
 /// All that decides a primitive's vertices and indices.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Geometry<'a> {
-    attributes: &'a super::json::Attributes,
+    attributes: &'a Attributes,
     indices: Option<Int>,
     mode: u32,
-    targets: &'a [Target],
+    targets: &'a [Attributes],
     draco: Option<&'a Draco>,
     uv_sets: UvSets,
     /// Which of `uv_sets` generated tangents would follow.
@@ -89,7 +89,11 @@ pub(super) fn read(file: &Gltf, geometry: &Geometry, name: String, needs_tangent
     }
     if needs_tangents && mesh.tangents.is_empty() {
         // Flat normals give every corner a vertex of its own, in each target too.
-        let split_bytes = if mesh.normals.is_empty() { 64 + 24 * mesh.morph_targets.len() } else { 0 };
+        let split_bytes = if mesh.normals.is_empty() {
+            64 + mesh.morph_targets.iter().map(split_target_bytes).sum::<usize>()
+        } else {
+            0
+        };
         job.spend(mesh.indices.len(), 16 + split_bytes)?;
         mesh.generate_tangents(geometry.tangent_set);
     }
@@ -97,6 +101,11 @@ pub(super) fn read(file: &Gltf, geometry: &Geometry, name: String, needs_tangent
         mesh.morph_targets.iter_mut().for_each(|target| target.tangents = Vec::new());
     }
     Ok(mesh)
+}
+
+/// What a target holds for one vertex, once it has normals.
+fn split_target_bytes(target: &MorphTarget) -> usize {
+    24 + 8 * target.uvs.iter().filter(|uvs| !uvs.is_empty()).count() + 16 * usize::from(!target.colors.is_empty())
 }
 
 impl Vertices<'_> {
@@ -147,18 +156,32 @@ impl Vertices<'_> {
         into_list(self.geometry.mode, indices)
     }
 
-    fn target(&self, target: &Target, mesh: &MeshData) -> Result<MorphTarget> {
-        let offsets = |accessor: Option<Int>| -> Result<Vec<Vec3>> {
-            let Some(accessor) = accessor else { return Ok(Vec::new()) };
-            let column = self.used_part("a morph target", self.file.elements(accessor)?)?;
-            Ok(column.floats(self.file.job)?.into_iter().map(|offset| Vec3::from(finite(offset))).collect())
+    fn target(&self, target: &Attributes, mesh: &MeshData) -> Result<MorphTarget> {
+        let job = self.file.job;
+        let column = |name: &str, has_base: bool| {
+            let accessor = target.get(name).filter(|_| has_base);
+            accessor.map(|&accessor| self.used_part("a morph target", self.file.elements(accessor)?)).transpose()
         };
-        Ok(MorphTarget {
-            name: String::new(),
-            positions: offsets(target.positions)?,
-            normals: offsets(target.normals.filter(|_| !mesh.normals.is_empty()))?,
-            tangents: offsets(target.tangents)?,
-        })
+        let offsets = |name: &str, has_base: bool| -> Result<Vec<Vec3>> {
+            let Some(column) = column(name, has_base)? else { return Ok(Vec::new()) };
+            Ok(column.floats(job)?.into_iter().map(|offset| Vec3::from(finite(offset))).collect())
+        };
+        let mut read = MorphTarget {
+            positions: offsets("POSITION", true)?,
+            normals: offsets("NORMAL", !mesh.normals.is_empty())?,
+            tangents: offsets("TANGENT", true)?,
+            ..MorphTarget::default()
+        };
+        for (place, set) in self.geometry.uv_sets.into_iter().enumerate() {
+            if let Some(column) = column(&format!("TEXCOORD_{set}"), !mesh.uvs[place].is_empty())? {
+                read.uvs[place] = column.floats(job)?.into_iter().map(|offset| Vec2::from(finite(offset))).collect();
+            }
+        }
+        if let Some(column) = column("COLOR_0", !mesh.colors.is_empty())? {
+            let offsets = column.fractions().padded_floats(job, 3, 0.0)?;
+            read.colors = offsets.into_iter().map(|offset| Vec4::from(finite(offset))).collect();
+        }
+        Ok(read)
     }
 
     /// Keeps each vertex's eight strongest joints, strongest first, with weights that sum to 1.

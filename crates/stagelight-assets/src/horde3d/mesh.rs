@@ -80,6 +80,6 @@ impl<'a> Batch<'a> {
             }
             column
         });
-        MorphTarget { name: morph.name.clone(), positions, normals, tangents }
+        MorphTarget { name: morph.name.clone(), positions, normals, tangents, ..MorphTarget::default() }
     }
 }

@@ -86,9 +86,13 @@ fn world_vertex(placed: Placement, more: Attributes) -> Vertex {
         @else { v.from_eye = relative(v.position); }
     }
     v.color = object::tint(more.object);
-    @if(MESH_COLORS) { v.color *= more.color; }
-    @if(MESH_UV0) { v.uv = more.uv; }
-    @if(MESH_UV1) { v.uv1 = more.uv1; }
+    @if(MESH_COLORS && MORPHED && MESH_MORPHS) {
+        let alpha = morphed(placed, more.object, 6u, more.color.aaa).x;
+        v.color *= max(vec4f(morphed(placed, more.object, 5u, more.color.rgb), alpha), vec4f(0.0));
+    }
+    @elif(MESH_COLORS) { v.color *= more.color; }
+    @if(MESH_UV0) { v.uv = morphed(placed, more.object, 3u, vec3f(more.uv, 0.0)).xy; }
+    @if(MESH_UV1) { v.uv1 = morphed(placed, more.object, 4u, vec3f(more.uv1, 0.0)).xy; }
     @if(MESH_NORMALS) {
         // Cofactors keep normals true under uneven scale; a mirror reverses them, which the sign undoes.
         let cofactors = mat3x3f(cross(matrix[1].xyz, matrix[2].xyz), cross(matrix[2].xyz, matrix[0].xyz), cross(matrix[0].xyz, matrix[1].xyz));

@@ -190,9 +190,8 @@ impl Pipelines {
         if let Some(group) = self.groups.get(&key).and_then(Weak::upgrade) {
             return Ok(group);
         }
-        let entries = bindings.iter().zip(&key.1).map(|(binding, resource)| wgpu::BindGroupEntry {
-            binding: binding.entry.binding,
-            resource: match resource {
+        let entries = bindings.iter().zip(&key.1).filter_map(|(binding, resource)| {
+            let resource = match resource {
                 Resource::Buffer(buffer) => {
                     let size =
                         wgpu::BufferSize::new(binding.size as u64).filter(|_| binding.entry.ty.has_dynamic_offset());
@@ -200,7 +199,10 @@ impl Pipelines {
                 }
                 Resource::Texture(view) => wgpu::BindingResource::TextureView(view),
                 Resource::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
-            },
+                // wgpu then reports the binding as missing.
+                Resource::Rows(_) => return None,
+            };
+            Some(wgpu::BindGroupEntry { binding: binding.entry.binding, resource })
         });
         let descriptor =
             wgpu::BindGroupDescriptor { label: Some(label), layout: &key.0, entries: &entries.collect::<Vec<_>>() };

@@ -357,6 +357,7 @@ impl Renderer {
         let frame = &mut world.frame;
         frame.instances.upload(&gpu);
         frame.views.upload(&gpu);
+        self.mirror.share_tables(frame);
         frame.shared.upload_blocks(&gpu);
         frame.share(self.mirror.view, Some(Resource::Buffer(frame.views.buffer.clone())));
 

@@ -56,6 +56,7 @@ const SHADERS: &[(&str, &str)] = {
         "stagelight/pbr.wesl",
         "stagelight/quad.wesl",
         "stagelight/shading.wesl",
+        "stagelight/tables.wesl",
         "stagelight/types.wesl",
         "stagelight/view.wesl"
     ]
@@ -220,6 +221,7 @@ impl Renderer {
         self.motion.forget_gpu();
         self.world.frame.replace_gpu(gpu);
         self.world.features.iter_mut().for_each(|feature| feature.forget_gpu());
+        self.gpu().table_texture().forget_if_unused();
         self.note_tier();
     }
 

@@ -42,13 +42,13 @@ pub(super) fn material(shader: &str, defines: impl Fn(&str) -> bool) -> String {
 /// `table::NAME`, which reads the rows of a [`Table`](crate::Table) from a buffer or a texture, as the device allows.
 /// `texture_table::NAME` always reads a texture.
 pub(super) fn table(name: &str, in_texture: bool) -> String {
-    let buffer = if in_texture { "false" } else { "STORAGE" };
-    let (mask, shift) = (crate::store::TABLE_WIDTH - 1, crate::store::TABLE_WIDTH.ilog2());
+    let buffer = if in_texture { "false".into() } else { format!("STORAGE && !{}", crate::store::overflow_flag(name)) };
+    // In the tables' texture, the name stands for the table's first row there.
     format!(
         "@if({buffer}) var<storage> {name}: array<vec4u>;
-        @else var {name}: texture_2d<u32>;
+        @else var<uniform> {name}: u32;
         @if({buffer}) fn bits(at: u32) -> vec4u {{ return {name}[at]; }}
-        @else fn bits(at: u32) -> vec4u {{ return textureLoad({name}, vec2u(at & {mask}u, at >> {shift}u), 0); }}
+        @else fn bits(at: u32) -> vec4u {{ return stagelight::tables::texel({name} + at); }}
         fn row(at: u32) -> vec4f {{ return bitcast<vec4f>(bits(at)); }}"
     )
 }

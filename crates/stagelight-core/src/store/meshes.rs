@@ -4,7 +4,7 @@ mod staged;
 
 use std::ops::Range;
 
-use glam::{UVec2, Vec4};
+use glam::{UVec2, UVec4};
 use range_alloc::RangeAllocator;
 use stagelight_assets::{Diagnostic, MeshData, Topology};
 use stagelight_scene::MeshId;
@@ -12,8 +12,9 @@ use stagelight_scene::MeshId;
 pub(crate) use staged::StagedMesh;
 
 use super::Table;
+use super::morphs::morph_entries;
 use super::simplify::{Layers, Simplified, Simplifier};
-use super::vertices::{MeshFormat, morph_entries};
+use super::vertices::MeshFormat;
 use crate::Gpu;
 
 /// Buffers of equally many items, which grow together.
@@ -89,7 +90,7 @@ pub(crate) struct MeshStore {
     meshes: Vec<Option<GpuMesh>>,
     vertices: Vec<(MeshFormat, Heap)>,
     indices: Heap,
-    morph_rows: Vec<Vec4>,
+    morph_rows: Vec<UVec4>,
     morph_ranges: RangeAllocator<u32>,
     pub morph_table: Table,
     pub simplifier: Simplifier,
@@ -210,11 +211,19 @@ impl MeshStore {
         self.indices.write(gpu, 0, at, &self.scratch);
     }
 
-    fn write_morph_rows(&mut self, gpu: &Gpu, first: usize, rows: &[Vec4]) {
+    fn write_morph_rows(&mut self, gpu: &Gpu, first: usize, rows: &[UVec4]) {
         let range = first..first + rows.len();
-        self.morph_rows.resize(self.morph_rows.len().max(range.end), Vec4::ZERO);
+        self.morph_rows.resize(self.morph_rows.len().max(range.end), UVec4::ZERO);
         self.morph_rows[range.clone()].copy_from_slice(rows);
         self.morph_table.upload_changed(gpu, &self.morph_rows, [range]);
+    }
+
+    /// Lets the table of morph offsets shrink. Fails while the device has no room for them all.
+    pub fn tidy_morphs(&mut self, gpu: &Gpu) -> Result<(), Diagnostic> {
+        if self.morph_table.resource().is_some() {
+            self.morph_table.upload_changed(gpu, &self.morph_rows, []);
+        }
+        if self.morph_table.is_cut_short() { Err(super::table::no_room("morph offsets")) } else { Ok(()) }
     }
 
     fn place(&mut self, gpu: &Gpu, slot: usize, mesh: &MeshData, morph_rows: usize) -> Option<GpuMesh> {
@@ -262,6 +271,9 @@ impl MeshStore {
         self.indices.ranges.free_range(mesh.indices);
         if !mesh.morph_rows.is_empty() {
             self.morph_ranges.free_range(mesh.morph_rows);
+            let end = self.morph_ranges.allocated_ranges().last().map_or(0, |last| last.end as usize);
+            self.morph_rows.truncate(end);
+            self.morph_rows.shrink_to(2 * end);
         }
     }
 }

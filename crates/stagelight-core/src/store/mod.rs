@@ -3,10 +3,12 @@
 mod arena;
 mod budget;
 mod meshes;
+mod morphs;
 mod object_column;
 mod shared;
 mod simplify;
 mod table;
+mod table_texture;
 mod textures;
 mod vertices;
 
@@ -18,8 +20,10 @@ pub(crate) use shared::SharedResources;
 pub use shared::{Resource, SharedId};
 #[cfg(feature = "simplify")]
 pub use simplify::simplified_mesh;
-pub(crate) use table::TABLE_WIDTH;
 pub use table::Table;
+pub(crate) use table::{no_room as table_too_large, overflow_flag};
+pub use table_texture::TableRows;
+pub(crate) use table_texture::{TableTexture, is_narrow as has_narrow_tables};
 pub(crate) use textures::{
     Sampling, StagedTexture, TextureStore, TextureUse, is_placeholder, placeholder_texture, upload as upload_texture,
 };

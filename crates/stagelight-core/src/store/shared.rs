@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, Weak};
 
+use super::TableRows;
 use crate::Gpu;
 
 /// A name registered with [`Registry::shared`](crate::Registry::shared).
@@ -19,6 +20,8 @@ pub enum Resource {
     Texture(wgpu::TextureView),
     /// A sampler.
     Sampler(wgpu::Sampler),
+    /// A [`Table`](crate::Table) that is not in a buffer. Only its accessors can read it.
+    Rows(TableRows),
 }
 
 #[derive(Default)]
@@ -29,6 +32,8 @@ struct Entry {
     bytes: Vec<u8>,
     /// The count of writes when that last changed.
     written_at: u64,
+    /// Whether shaders have been told that it is a table too large for a buffer.
+    overflowed: bool,
 }
 
 /// A uniform buffer that holds several shared values. Every shader with the same layout binds the same one.
@@ -64,7 +69,12 @@ impl SharedResources {
     }
 
     pub fn find(&self, name: &str) -> Option<&Resource> {
-        self.entries.iter().find(|entry| entry.name == name)?.resource.as_ref()
+        self.entries
+            .iter()
+            .find(|entry| entry.name == name)?
+            .resource
+            .as_ref()
+            .filter(|it| !matches!(it, Resource::Rows(_)))
     }
 
     pub fn id(&self, name: &str) -> Option<SharedId> {
@@ -77,10 +87,33 @@ impl SharedResources {
 
     pub fn set(&mut self, id: SharedId, resource: Option<Resource>) {
         if self.entries[id.0].resource != resource {
+            // A table that moves within the tables' texture changes only a uniform.
+            let is_rows = |resource: &Option<Resource>| matches!(resource, Some(Resource::Rows(_)));
+            self.revision += u64::from(!is_rows(&resource) || !is_rows(&self.entries[id.0].resource));
             self.entries[id.0].resource = resource;
-            self.revision += 1;
         }
-        self.store(id, &[]);
+        match &self.entries[id.0].resource {
+            Some(Resource::Rows(rows)) => self.store(id, &rows.first_row().to_ne_bytes()),
+            _ => self.store(id, &[]),
+        }
+    }
+
+    /// Gives each table in the tables' texture its present first row. `overflows` hears of each name whose table has
+    /// become too large for a buffer, or no longer is.
+    pub fn follow_tables(&mut self, mut overflows: impl FnMut(&str, bool)) {
+        for index in 0..self.entries.len() {
+            let entry = &mut self.entries[index];
+            let (first_row, overflowed) = match &entry.resource {
+                Some(Resource::Rows(rows)) => (Some(rows.first_row()), rows.overflowed),
+                _ => (None, false),
+            };
+            if std::mem::replace(&mut entry.overflowed, overflowed) != overflowed {
+                overflows(&entry.name, overflowed);
+            }
+            if let Some(first_row) = first_row {
+                self.store(SharedId(index), &first_row.to_ne_bytes());
+            }
+        }
     }
 
     pub fn write_uniform(&mut self, id: SharedId, bytes: &[u8]) {

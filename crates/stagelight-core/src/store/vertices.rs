@@ -76,7 +76,7 @@ impl MeshFormat {
         placed.filter(|attribute| inputs >> attribute.shader_location & 1 == 1).collect()
     }
 
-    /// `morphs` gives each vertex's first row and its count of entries in the table of morph offsets.
+    /// `morphs` gives each vertex's first row and its counts of entries in the table of morph offsets.
     pub fn pack(self, stream: usize, mesh: &MeshData, morphs: &[UVec2], out: &mut Vec<u8>) {
         let snorm = |value: Vec4| value.to_array().map(|part| (part.clamp(-1.0, 1.0) * 32767.0).round() as i16);
         let columns: smallvec::SmallVec<[Column; 8]> =
@@ -136,26 +136,6 @@ fn quantized_weights(mesh: &MeshData, vertex: usize) -> [[u16; 4]; 2] {
             share as u16
         })
     })
-}
-
-/// The non-zero offsets of each vertex, three rows an entry: position with the target's index, normal, tangent.
-/// Also returns each vertex's first row and count of entries.
-pub(super) fn morph_entries(mesh: &MeshData) -> (Vec<Vec4>, Vec<UVec2>) {
-    let mut rows = Vec::new();
-    let vertices = if mesh.morph_targets.is_empty() { 0 } else { mesh.positions.len() };
-    let spans = (0..vertices).map(|vertex| {
-        let first = rows.len() as u32;
-        for (index, target) in mesh.morph_targets.iter().enumerate() {
-            let offsets = [&target.positions, &target.normals, &target.tangents]
-                .map(|column| column.get(vertex).copied().unwrap_or_default());
-            if offsets != [Vec3::ZERO; 3] {
-                rows.extend(offsets.map(|offset| offset.extend(index as f32)));
-            }
-        }
-        UVec2::new(first, (rows.len() as u32 - first) / 3)
-    });
-    let spans = spans.collect();
-    (rows, spans)
 }
 
 #[cfg(test)]

@@ -39,5 +39,6 @@ mod problems;
 mod soak;
 mod stock_pipelines;
 mod sun_shadows;
+mod tables;
 mod textures;
 mod warm_up;

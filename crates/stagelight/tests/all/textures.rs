@@ -5,7 +5,8 @@ use stagelight::{AlphaMode, Backend, Limits, Material, TexelFormat, TextureData,
 
 use crate::stage::*;
 
-fn devices() -> Vec<(Backend, Tier)> {
+/// In a run on one driver, once is enough.
+pub fn devices() -> Vec<(Backend, Tier)> {
     if std::env::var_os(BACKEND_VARIABLE).is_some() { vec![DEVICES[0]] } else { DEVICES.into() }
 }
 

@@ -31,6 +31,18 @@ fn each_mode_becomes_a_list() {
 }
 
 #[test]
+fn morph_targets_move_colours_and_coordinates() {
+    let mut file = Gltf::quad();
+    file.attribute("TEXCOORD_0", F32, &[[0.0_f32; 2]; 4]);
+    file.attribute("COLOR_0", F32, &[[1.0_f32; 4]; 4]);
+    let (uvs, colors) = (file.accessor(F32, &[[0.5_f32, 0.25]; 4]), file.accessor(I8, &[[-127_i8, 0, 0]; 4]));
+    file.primitive()["targets"] = json!([{"TEXCOORD_0": uvs, "TEXCOORD_1": uvs, "COLOR_0": colors}]);
+    let target = mesh(&file).morph_targets.remove(0);
+    assert_eq!((target.uvs[0][3], target.colors[3]), (Vec2::new(0.5, 0.25), Vec4::NEG_X));
+    assert!(target.uvs[1].is_empty() && target.positions.is_empty());
+}
+
+#[test]
 fn quantized_and_interleaved_attributes_give_their_values() {
     let mut file = Gltf::quad();
     let positions = file.attribute("POSITION", I16, &[[-300_i16, 2, 7, -32768, 32767, 0]; 4]);

@@ -1,18 +1,19 @@
 //! A mesh that a worker has packed, on its way to the GPU over several frames. Nothing draws it until it is adopted.
 
-use glam::Vec4;
+use glam::UVec4;
 use stagelight_assets::{Diagnostic, MeshData, Topology};
 
 use super::{GpuMesh, MeshStore, no_room};
 use crate::Gpu;
 use crate::store::Budget;
+use crate::store::morphs::morph_entries;
 use crate::store::simplify::{Simplified, simplified};
-use crate::store::vertices::{MeshFormat, morph_entries};
+use crate::store::vertices::MeshFormat;
 
 /// What is still to be written.
 enum Part {
     Vertices(usize, Vec<u8>),
-    MorphRows(Vec<Vec4>),
+    MorphRows(Vec<UVec4>),
     Indices(Vec<u32>),
     Level(Simplified),
 }
@@ -100,7 +101,7 @@ impl MeshStore {
                 });
             }
             Part::MorphRows(rows) => {
-                return budget.send(sent, rows.len(), size_of::<Vec4>(), |items| {
+                return budget.send(sent, rows.len(), size_of::<UVec4>(), |items| {
                     self.write_morph_rows(gpu, at.morph_rows.start as usize + items.start, &rows[items]);
                 });
             }

@@ -1,6 +1,6 @@
 //! The gap between two objects whose surfaces lie along each other.
 
-use glam::{Affine3A, Mat4, Vec3, Vec4};
+use glam::{Affine3A, Mat4, Vec3, Vec3A, Vec4};
 use rustc_hash::FxHashMap;
 use stagelight_assets::{MeshData, Topology};
 use stagelight_scene::render::ObjectInfo;
@@ -24,6 +24,8 @@ pub(super) struct Shape<'a> {
     mesh: &'a MeshData,
     pub bounds: Aabb,
     world_from_mesh: Affine3A,
+    /// What rounding took from its translation.
+    low: Vec3A,
     first_joint_row: usize,
 }
 
@@ -37,7 +39,14 @@ impl<'a> Shape<'a> {
         let mesh = scene.mesh(info.mesh).ok().filter(|mesh| mesh.topology == Topology::Triangles)?;
         let (world_from_mesh, first_joint_row) = (affine(&row.world_from_mesh), row.skin_offset as usize);
         let bounds = Some(scene.object_bounds(object)).filter(|bounds| !bounds.is_empty())?;
-        Some(Self { info, mesh, bounds, world_from_mesh, first_joint_row })
+        Some(Self { info, mesh, bounds, world_from_mesh, low: Vec3A::from_vec4(row.low), first_joint_row })
+    }
+
+    /// Its matrix into a space whose origin is that of `other`, which is exact however far out the two are.
+    fn beside(&self, other: &Self) -> Affine3A {
+        let translation =
+            (self.world_from_mesh.translation - other.world_from_mesh.translation) + (self.low - other.low);
+        Affine3A { translation, ..self.world_from_mesh }
     }
 
     /// The joint that moves a triangle most.
@@ -68,7 +77,7 @@ impl Probe {
         }
         match (a.info.skinned, b.info.skinned) {
             (false, false) => {
-                let b_from_a = b.world_from_mesh.inverse() * a.world_from_mesh;
+                let b_from_a = b.beside(b).inverse() * a.beside(b);
                 let on_b = self.along(a, b, b_from_a, reach, scale(&b.world_from_mesh));
                 on_b.or_else(|| self.along(b, a, b_from_a.inverse(), reach, scale(&a.world_from_mesh)))
             }
@@ -100,8 +109,8 @@ impl Probe {
         let (mut all_hits, mut narrowest) = (0, f32::INFINITY);
         for joint in 0..=joints {
             let rows = scene.deform_rows().get(body.first_joint_row + 3 * usize::from(joint)..)?.get(..3)?;
-            let world_from_rest = body.world_from_mesh * affine(rows);
-            let (rest_from_item, metres) = (world_from_rest.inverse() * item.world_from_mesh, scale(&world_from_rest));
+            let world_from_rest = body.beside(body) * affine(rows);
+            let (rest_from_item, metres) = (world_from_rest.inverse() * item.beside(body), scale(&world_from_rest));
             let (hits, gap) =
                 self.hits(body, rest_from_item, reach / metres, |triangle| body.joint(triangle) == Some(joint));
             (all_hits, narrowest) = (all_hits + hits, narrowest.min(gap * metres));

@@ -20,7 +20,9 @@ use std::thread::JoinHandle;
 
 use glam::{Vec3, Vec4};
 use stagelight_assets::{Diagnostic, Place};
-use stagelight_core::{Feature, Flag, Frame, Gpu, Hook, Registry, Renderer, Resource, Setting, SettingId, SharedId};
+use stagelight_core::{
+    Feature, Flag, Frame, Gpu, Hook, Registry, Renderer, Resource, Setting, SettingId, SharedId, Table,
+};
 use stagelight_scene::{Aabb, Scene};
 
 use baker::{Progress, Task, failed};
@@ -29,8 +31,6 @@ use level::Level;
 pub use options::{Bake, Unbaked};
 use probe::Packed;
 
-/// Probes across their texture, at two texels each. `probes.wesl` has the same.
-const PROBES_ACROSS: usize = 1024;
 /// Seconds over which a first bake fades in.
 const FADE_SECONDS: f32 = 0.6;
 
@@ -167,7 +167,7 @@ impl Feature for Probes {
         let about = "Baked bounce light: auto uses the host's bake, and on bakes a scene that has none.";
         self.setting = registry.setting(Setting::words("probes", &["auto", "on", "off"], about));
         self.flag = registry.flag("PROBES");
-        (self.uniform, self.texture) = (registry.shared("probe_grid"), registry.shared("probe_texels"));
+        (self.uniform, self.texture) = (registry.shared("probe_grid"), registry.shared("probe_rows"));
         // After the sky's hook, whose light it shades.
         registry.hook(Hook::Ambient, 10, "PROBES && !NO_PROBES", "stagelight::probes::probe_light");
     }
@@ -186,8 +186,8 @@ impl Feature for Probes {
         let on = frame.settings.is_on(self.setting) && (self.grid.is_some() || self.job.is_some());
         frame.set_flag(self.flag, on);
         if !std::mem::replace(&mut self.uploaded, true) {
-            let texture = self.grid.as_ref().map(|grid| upload(&frame.gpu, &grid.probes));
-            frame.share(self.texture, texture.map(Resource::Texture));
+            let texture = self.grid.as_ref().and_then(|grid| upload(&frame.gpu, &grid.probes));
+            frame.share(self.texture, texture);
         }
         if let Some(grid) = self.grid.as_ref().filter(|_| on) {
             // At least a little in each frame, or a paused scene would never get its light.
@@ -216,14 +216,8 @@ impl Feature for Probes {
 }
 
 /// A texture on every tier, since software rasterisers read one far faster than a storage buffer.
-fn upload(gpu: &Gpu, probes: &[Packed]) -> wgpu::TextureView {
-    let (lines, line_bytes) = (probes.len().div_ceil(PROBES_ACROSS), PROBES_ACROSS * size_of::<Packed>());
-    let size = [2 * PROBES_ACROSS as u32, lines as u32];
-    let view = gpu.texture("probes", size, wgpu::TextureFormat::Rgba32Uint, wgpu::TextureUsages::COPY_DST);
-    let mut bytes = bytemuck::cast_slice::<_, u8>(probes).to_vec();
-    bytes.resize(lines * line_bytes, 0);
-    let layout =
-        wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(line_bytes as u32), rows_per_image: None };
-    gpu.queue().write_texture(view.texture().as_image_copy(), &bytes, layout, view.texture().size());
-    view
+fn upload(gpu: &Gpu, probes: &[Packed]) -> Option<Resource> {
+    let mut table = Table::in_texture("probes");
+    table.upload(gpu, probes);
+    table.resource()
 }

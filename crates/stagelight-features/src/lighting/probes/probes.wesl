@@ -12,8 +12,6 @@ struct ProbeGrid {
 }
 
 var<uniform> probe_grid: ProbeGrid;
-// Two texels for each probe, and 1024 probes to a line.
-var probe_texels: texture_2d<u32>;
 
 // Each vec4f is the mean over the sphere in w, and the mean of that quantity times its direction in xyz.
 struct Glow {
@@ -39,9 +37,8 @@ fn bytes(word: u32) -> vec4f {
 // `first` is the index of the cell's first probe, and `within` the point's place in the cell.
 fn add_probe(sum: Glow, first: u32, within: vec3f, corner: vec3f) -> Glow {
     let index = first + u32(corner.x + probe_grid.counts.x * (corner.y + probe_grid.counts.y * corner.z));
-    let texel = vec2u((index & 1023u) * 2u, index >> 10u);
-    let a = textureLoad(probe_texels, texel, 0);
-    let b = textureLoad(probe_texels, texel + vec2u(1u, 0u), 0);
+    let a = texture_table::probe_rows::bits(index * 2u);
+    let b = texture_table::probe_rows::bits(index * 2u + 1u);
 
     let offset = corner - within;
     let point = vec4f(offset / PLACES, 2.0);
