@@ -3,6 +3,7 @@
 //! This crate is a part of `stagelight`. Only what that crate re-exports is stable.
 
 mod budget;
+mod clip_file;
 mod content;
 mod data;
 mod diagnostic;
@@ -16,6 +17,7 @@ mod texture;
 mod write;
 pub mod xml;
 
+pub use clip_file::read_clip;
 pub use content::{ByteSource, Content, Limits, Located};
 pub use data::*;
 pub use diagnostic::{Diagnostic, Diagnostics, Place, Severity, closest};

@@ -238,7 +238,7 @@ fn choose_clip(renderer: &mut Renderer, model: ModelId, file: &Path, wanted: Opt
     if wanted.eq_ignore_ascii_case("none") {
         return Ok(None);
     }
-    if has_extension(wanted.as_ref(), "anim") {
+    if ["anim", "gltf", "glb"].iter().any(|extension| has_extension(wanted.as_ref(), extension)) {
         return Ok(Some(renderer.load_clip(wanted)?));
     }
     let names: Vec<&str> = clips.iter().filter_map(|clip| scene.clip_name(*clip).ok()).collect();

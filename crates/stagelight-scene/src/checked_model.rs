@@ -1,7 +1,9 @@
 //! The part of adding a model that needs no scene, and so can be done on any thread.
 
+use std::sync::Arc;
+
 use glam::Mat4;
-use stagelight_assets::{MaterialData, MeshData, ModelData, NodeData, SkinData, TextureData};
+use stagelight_assets::{ChannelTarget, ClipData, MaterialData, MeshData, ModelData, NodeData, SkinData, TextureData};
 
 use crate::animation::Clip;
 use crate::camera::check_projection;
@@ -84,6 +86,14 @@ fn check_skin(model: &ModelData, skin: &SkinData) -> Result {
     Ok(())
 }
 
+fn check_clip(model: &ModelData, clip: &ClipData) -> Result {
+    let is_absent = |target: &_| matches!(target, ChannelTarget::Node(node) if *node >= model.nodes.len());
+    require!(!clip.channels.iter().any(|channel| is_absent(&channel.target)), "it names a node that is not there");
+    let has_materials = clip.material_channels.iter().all(|channel| channel.material < model.materials.len());
+    require!(has_materials, "it names a material that is not there");
+    Ok(())
+}
+
 /// Checks everything before anything is added, so that a refused model leaves no trace. Returns its clips.
 fn check_model(model: &ModelData) -> Result<Vec<Clip>> {
     fn each<T, U>(
@@ -100,5 +110,9 @@ fn check_model(model: &ModelData) -> Result<Vec<Clip>> {
     each(model, "material", &model.materials, |_, material| check_material(model, material))?;
     each(model, "skin", &model.skins, |_, skin| check_skin(model, skin))?;
     each(model, "node", &model.nodes, |index, node| check_node(model, index, node))?;
-    each(model, "clip", &model.clips, |_, clip| Clip::new(clip, Some(model.nodes.len())))
+    let named = model.nodes.iter().filter(|_| !model.clips.is_empty());
+    let node_names: Arc<[String]> = named.map(|node| node.name.clone()).collect();
+    each(model, "clip", &model.clips, |_, clip| {
+        check_clip(model, clip).and_then(|()| Clip::new(clip, node_names.clone()))
+    })
 }

@@ -1,5 +1,7 @@
 //! Typed generational handles, and the pool that hands them out.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::marker::PhantomData;
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
@@ -87,26 +89,27 @@ pub(crate) use private::{AnimatorId, SkinId};
 /// Slots that are reused. Indexing is for handles and slots that the scene itself keeps alive.
 pub(crate) struct Pool<H, T> {
     slots: Vec<Option<(NonZeroU32, T)>>,
-    free: Vec<u32>,
+    /// The lowest is reused first, so that tables on the GPU can stay short after a crowd has gone.
+    free: BinaryHeap<Reverse<u32>>,
     handle: PhantomData<H>,
 }
 
 impl<H, T> Default for Pool<H, T> {
     fn default() -> Self {
-        Self { slots: Vec::new(), free: Vec::new(), handle: PhantomData }
+        Self { slots: Vec::new(), free: BinaryHeap::new(), handle: PhantomData }
     }
 }
 
 impl<H: Handle, T> Pool<H, T> {
     pub fn insert(&mut self, value: T) -> H {
-        let (slot, stamp) = (self.free.pop().unwrap_or(self.slots.len() as u32), next_stamp());
+        let (slot, stamp) = (self.free.pop().map_or(self.slots.len() as u32, |Reverse(slot)| slot), next_stamp());
         put(&mut self.slots, slot, Some((stamp, value)));
         H::new(slot, stamp)
     }
 
     pub fn remove(&mut self, id: H) -> Result<T> {
         self.get(id)?;
-        self.free.push(id.slot());
+        self.free.push(Reverse(id.slot()));
         self.slots[id.slot() as usize].take().map(|(_, value)| value).ok_or(SceneError::StaleHandle(H::KIND))
     }
 
@@ -150,7 +153,7 @@ impl<H: Handle, T> Pool<H, T> {
         self.slots.len() as u32
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (H, &T)> {
+    pub fn iter(&self) -> impl Iterator<Item = (H, &T)> + Clone {
         (0..).zip(&self.slots).filter_map(|(slot, entry)| entry.as_ref().map(|(stamp, v)| (H::new(slot, *stamp), v)))
     }
 }

@@ -91,6 +91,7 @@ impl Scene {
         {
             self.set_material(object, template.materials[material])?;
         }
+        self.use_animated_materials(root);
         if let Some(instance) = &mut self.tree.nodes[root].instance {
             instance.variant = name.map(String::from);
         }

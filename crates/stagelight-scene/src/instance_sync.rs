@@ -62,6 +62,9 @@ impl Scene {
                 let before = sync.old_index(index).map(|index| &old.nodes[index]);
                 self.sync_objects(&mut sync, made, before, after)?;
                 let extras = [before.map_or(&NO_EXTRAS, TemplateNode::extras), after.extras()];
+                if extras[0].hidden != extras[1].hidden {
+                    self.set_visible(made.node, !extras[1].hidden)?;
+                }
                 self.sync_light(&sync, made, extras)?;
                 self.sync_camera(made, extras)?;
                 self.sync_attachments(&sync, made.node, extras);
@@ -83,7 +86,7 @@ impl Scene {
         Ok(())
     }
 
-    /// A node's parent, placement and visibility.
+    /// A node's parent and placement.
     fn sync_node(&mut self, sync: &Sync, root: NodeId, index: usize, kept: Option<Made>) -> Result<Made> {
         let after = &sync.new.nodes[index];
         let (parent, parts) =

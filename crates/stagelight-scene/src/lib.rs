@@ -60,7 +60,7 @@ mod tree;
 mod triangle_bvh;
 mod update;
 
-pub use animation::{AnimationState, JointPose, Playback};
+pub use animation::{AnimationEvent, AnimationState, BlendSpace, JointPose, Playback};
 pub use attachment::Attached;
 pub use camera::{Camera, CameraView};
 pub use error::SceneError;

@@ -185,7 +185,8 @@ impl Material {
 
     /// False if its shadow is sure to be its mesh's, whatever its uniforms, its texels and its objects' own values.
     pub(crate) fn values_shape_shadows(&self) -> bool {
-        let stock = self.shader.as_deref() == Some(PBR_SHADER) && self.flags.iter().all(|flag| flag == "UNLIT");
+        let stock = self.shader.as_deref() == Some(PBR_SHADER)
+            && self.flags.iter().all(|flag| flag == "UNLIT" || flag == "UV_TRANSFORMS");
         !stock || self.alpha != AlphaMode::Opaque
     }
 
@@ -214,6 +215,8 @@ pub(crate) struct MaterialEntry {
     pub users: FxHashSet<u32>,
     /// How many models, lights and attachments hold it.
     pub holds: u32,
+    /// The copies of it that instances animate.
+    pub copies: Vec<MaterialId>,
     /// How many materials link to it.
     linked_by: u32,
     /// Whether [`Scene::edited_materials`] lists it.
@@ -242,6 +245,7 @@ impl Scene {
         let entry = MaterialEntry {
             data,
             from_file: None,
+            copies: Vec::new(),
             users: FxHashSet::default(),
             holds: 0,
             linked_by: 0,
@@ -284,7 +288,9 @@ impl Scene {
 
     /// A material of this name. It is a search, so keep the handle.
     pub fn find_material(&self, name: &str) -> Option<MaterialId> {
-        self.materials().find(|(_, material)| material.name == name).map(|(id, _)| id)
+        let mut named = self.materials.iter().filter(|(_, entry)| entry.data.name == name);
+        // Not a copy that an instance animates.
+        named.clone().find(|(_, entry)| !entry.copies.is_empty()).or_else(|| named.next()).map(|(id, _)| id)
     }
 
     /// Gives a material new data.
@@ -331,7 +337,8 @@ impl Scene {
         Ok(())
     }
 
-    fn note_material(&mut self, id: MaterialId, change: Change) {
+    pub(crate) fn note_material(&mut self, id: MaterialId, change: Change) {
+        self.refresh_copies(id, change);
         let slots = match self.materials[id].linked_by {
             0 => id.index() as u32..id.index() as u32 + 1,
             _ => 0..self.materials.slot_count(),

@@ -86,6 +86,7 @@ impl Scene {
     #[doc(hidden)]
     pub fn store_checked_model(&mut self, id: ModelId, model: CheckedModel, reloads: bool) -> Result {
         let old = self.models.get(id)?.template.clone();
+        self.release_animated_values();
         let new = Arc::new(self.load_template(model, Some(&*old).filter(|_| reloads)));
         self.models[id].template = new.clone();
         let kept = if reloads { &old.nodes[..] } else { &[] };

@@ -21,7 +21,7 @@ use crate::skin::Skins;
 use crate::stale_objects::StaleObjects;
 use crate::texture::TextureEntry;
 use crate::tree::Tree;
-use crate::{Camera, CameraId, ClipId, LightId, MaterialId, MeshId, ModelId, NodeId, TextureId};
+use crate::{AnimationEvent, Camera, CameraId, ClipId, LightId, MaterialId, MeshId, ModelId, NodeId, TextureId};
 
 /// Everything that can be drawn, with the resources that it uses.
 #[derive(Default)]
@@ -41,6 +41,7 @@ pub struct Scene {
     pub(crate) shared_materials: FxHashMap<PathBuf, MaterialId>,
     pub(crate) clips: Pool<ClipId, Clip>,
     pub(crate) animators: Pool<AnimatorId, Animator>,
+    pub(crate) animation_events: Vec<AnimationEvent>,
     /// Set when something that poses are blended from has changed.
     pub(crate) poses_stale: bool,
     pub(crate) skins: Skins,

@@ -12,6 +12,7 @@ pub(crate) struct TemplateNode {
 
 /// The rest of [`NodeData`].
 pub(crate) struct Extras {
+    pub hidden: bool,
     pub skin: Option<usize>,
     pub morph_weights: Vec<f32>,
     pub distance_range: Option<DistanceRange>,
@@ -22,6 +23,7 @@ pub(crate) struct Extras {
 }
 
 pub(crate) static NO_EXTRAS: Extras = Extras {
+    hidden: false,
     skin: None,
     morph_weights: Vec::new(),
     distance_range: None,
@@ -33,11 +35,14 @@ pub(crate) static NO_EXTRAS: Extras = Extras {
 
 impl TemplateNode {
     pub fn new(node: NodeData) -> Self {
-        let NodeData { skin, morph_weights, distance_range, light, light_material, camera, attachments, .. } = node;
+        let NodeData {
+            hidden, skin, morph_weights, distance_range, light, light_material, camera, attachments, ..
+        } = node;
         let is_plain = matches!((skin, distance_range, &light, &camera), (None, None, None, None))
+            && !hidden
             && morph_weights.is_empty()
             && attachments.is_empty();
-        let extras = Extras { skin, morph_weights, distance_range, light, light_material, camera, attachments };
+        let extras = Extras { hidden, skin, morph_weights, distance_range, light, light_material, camera, attachments };
         Self {
             name: node.name.into(),
             parent: node.parent.map(|parent| parent as u32),

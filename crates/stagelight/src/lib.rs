@@ -44,9 +44,10 @@ pub use stagelight_core::{
 pub use stagelight_graph as graph;
 pub use stagelight_scene::render::ObjectInfo;
 pub use stagelight_scene::{
-    ALL_LAYERS, Aabb, AnimationState, Attached, Camera, CameraId, CameraView, ClipId, DEFAULT_LAYERS, Frustum,
-    IntoSlot, Joint, JointPose, LightId, LodLevel, Material, MaterialId, MeshId, ModelId, NodeId, ObjectId, Objects,
-    Playback, Ray, RayHit, Scene, SceneError, Skin, TextureId, TextureRegion, UniformValue, VerticesMut, shapes,
+    ALL_LAYERS, Aabb, AnimationEvent, AnimationState, Attached, BlendSpace, Camera, CameraId, CameraView, ClipId,
+    DEFAULT_LAYERS, Frustum, IntoSlot, Joint, JointPose, LightId, LodLevel, Material, MaterialId, MeshId, ModelId,
+    NodeId, ObjectId, Objects, Playback, Ray, RayHit, Scene, SceneError, Skin, TextureId, TextureRegion, UniformValue,
+    VerticesMut, shapes,
 };
 pub use stock::{headless, renderer};
 #[cfg(feature = "hot-reload")]
@@ -59,8 +60,8 @@ pub use {glam, wgpu};
 pub mod assets {
     pub use stagelight_assets::{
         CameraData, Channel, ChannelTarget, Curve, Horde3dAttachment, Horde3dLight, InputKind, Interpolation,
-        LayerInput, Located, MATERIAL_LAYERS, MaterialData, MaterialLayer, NodeData, PBR_SHADER, PartData, Property,
-        SkinData, linear_to_srgb, read_gltf_bytes, read_model, read_texture, srgb_to_linear,
+        LayerInput, Located, MATERIAL_LAYERS, MaterialChannel, MaterialData, MaterialLayer, NodeData, PBR_SHADER,
+        PartData, Property, SkinData, linear_to_srgb, read_gltf_bytes, read_model, read_texture, srgb_to_linear,
     };
     #[doc(hidden)]
     pub use stagelight_assets::{write_file, write_new_file};

@@ -72,6 +72,8 @@ pub struct NodeData {
     pub parent: Option<usize>,
     /// Relative to the parent.
     pub transform: Transform,
+    /// Whether it starts hidden, and its descendants with it.
+    pub hidden: bool,
     /// What is drawn here.
     pub parts: Vec<PartData>,
     /// The skin that moves the parts that have joints.

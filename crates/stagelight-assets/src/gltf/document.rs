@@ -8,10 +8,11 @@ use super::{Job, Result, broken};
 use crate::{Diagnostic, MATERIAL_LAYERS, Place};
 
 /// Each extension that is understood, besides the materials' layers, and whether this build has it.
-const EXTENSIONS: [(&str, bool); 14] = [
+const EXTENSIONS: [(&str, bool); 16] = [
     ("EXT_mesh_gpu_instancing", true),
     ("EXT_meshopt_compression", cfg!(feature = "meshopt")),
     ("EXT_texture_webp", cfg!(feature = "webp")),
+    ("KHR_animation_pointer", true),
     ("KHR_draco_mesh_compression", cfg!(feature = "draco")),
     ("KHR_lights_punctual", true),
     ("KHR_materials_emissive_strength", true),
@@ -20,6 +21,7 @@ const EXTENSIONS: [(&str, bool); 14] = [
     ("KHR_materials_variants", true),
     ("KHR_mesh_quantization", true),
     ("KHR_meshopt_compression", cfg!(feature = "meshopt")),
+    ("KHR_node_visibility", true),
     ("KHR_texture_basisu", cfg!(feature = "basis")),
     ("KHR_texture_transform", true),
     ("MSFT_texture_dds", true),

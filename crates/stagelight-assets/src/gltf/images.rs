@@ -1,12 +1,13 @@
 //! Images to the model's textures: each one that a material uses, decoded once and on all threads.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::buffers::{is_data_uri, read_uri};
 use super::json::{self, Int};
 use super::{Gltf, Result, broken, item, map_parallel, within};
-use crate::texture::decode_texture;
-use crate::{Diagnostic, Filter, Limits, Sampler, Severity, TextureData, TextureKind, Wrap};
+use crate::texture::{decode_texture, decoded_bytes};
+use crate::{Diagnostic, Filter, Located, Sampler, Severity, TextureData, TextureKind, Wrap};
 
 pub(super) struct Images {
     pub textures: Vec<TextureData>,
@@ -31,10 +32,25 @@ impl Images {
                 })
             });
         }
-        let results = map_parallel(&images, |_, &(index, image)| {
-            let warn = |problem| file.job.report(Diagnostic { severity: Severity::Warning, ..problem });
-            Ok(decode(file, index, image).map_err(within("image", index)).map_err(warn).ok())
+        let tolerate = |index: Int, problem| {
+            file.job.report(Diagnostic { severity: Severity::Warning, ..within("image", index)(problem) });
+        };
+        // All of them are counted from their headers before any is decoded.
+        let encoded = map_parallel(&images, |_, &(index, image)| {
+            let Ok(encoded) = Encoded::read(file, image).map_err(|problem| tolerate(index, problem)) else {
+                return Ok(None);
+            };
+            let held = if let Encoded::File(file) = &encoded { file.bytes.len() } else { 0 };
+            let decoded = decoded_bytes(encoded.bytes(), &file.job.content.limits);
+            file.job
+                .spend(usize::try_from(decoded).unwrap_or(usize::MAX).max(held), 1)
+                .map_err(within("image", index))?;
+            Ok(Some(encoded))
         })?;
+        let decode = |(encoded, &(index, image)): (Option<Encoded>, &(Int, &json::Image))| {
+            encoded?.decode(file, index, image).map_err(|problem| tolerate(index, problem)).ok()
+        };
+        let results: Vec<_> = encoded.into_par_iter().zip(&images).map(decode).collect();
         let (mut textures, mut places) = (Vec::new(), Vec::new());
         for texture in results {
             places.push(texture.is_some().then_some(textures.len()));
@@ -62,21 +78,41 @@ fn source_of(texture: &json::Texture) -> Option<Int> {
     basis.or(webp.source.filter(|_| cfg!(feature = "webp"))).or(texture.source).or(dds.source)
 }
 
-fn decode(file: &Gltf, index: Int, image: &json::Image) -> Result<TextureData> {
-    let limits = Limits { decoded_bytes: file.job.unspent(), ..file.job.content.limits };
-    let name = image.name.clone().unwrap_or_else(|| format!("image {index}"));
-    let texture = match (&image.uri, image.buffer_view) {
-        (_, Some(view)) => decode_texture(&name, item(&file.views, view, "buffer view")?, &limits)?,
-        (Some(uri), _) if is_data_uri(uri) => decode_texture(&name, &read_uri(file.job, uri)?.bytes, &limits)?,
-        (Some(uri), _) => crate::read_texture(&read_uri(file.job, uri)?, &limits)?,
-        (None, None) => return Err(broken("it has neither a URI nor a buffer view")),
-    };
-    if texture.kind != TextureKind::Flat {
-        let message = format!("{} is a cube map or an array, which a glTF material cannot use", texture.name);
-        return Err(Diagnostic::error("unsupported-texture", message).help("use a flat image"));
+/// An image file's bytes.
+enum Encoded<'a> {
+    View(&'a [u8]),
+    File(Located),
+}
+
+impl<'a> Encoded<'a> {
+    fn read(file: &'a Gltf, image: &json::Image) -> Result<Self> {
+        match (&image.uri, image.buffer_view) {
+            (_, Some(view)) => Ok(Self::View(item(&file.views, view, "buffer view")?)),
+            (Some(uri), _) => read_uri(file.job, uri).map(Self::File),
+            (None, None) => Err(broken("it has neither a URI nor a buffer view")),
+        }
     }
-    file.job.spend(texture.levels.iter().map(Vec::len).sum(), 1)?;
-    Ok(texture)
+
+    fn bytes(&self) -> &[u8] {
+        match self {
+            Self::View(bytes) => bytes,
+            Self::File(file) => &file.bytes,
+        }
+    }
+
+    fn decode(self, file: &Gltf, index: Int, image: &json::Image) -> Result<TextureData> {
+        let limits = &file.job.content.limits;
+        let name = image.name.clone().unwrap_or_else(|| format!("image {index}"));
+        let texture = match &self {
+            Self::File(own) if !image.uri.as_deref().is_some_and(is_data_uri) => crate::read_texture(own, limits)?,
+            _ => decode_texture(&name, self.bytes(), limits)?,
+        };
+        if texture.kind != TextureKind::Flat {
+            let message = format!("{} is a cube map or an array, which a glTF material cannot use", texture.name);
+            return Err(Diagnostic::error("unsupported-texture", message).help("use a flat image"));
+        }
+        Ok(texture)
+    }
 }
 
 /// A texture's sampler. Codes are OpenGL's; an unknown one counts as absent.

@@ -179,6 +179,7 @@ objects! {
         #[serde(rename = "KHR_texture_transform")]
         transform: TextureTransform,
     }
+    #[derive(Clone, Copy)]
     #[serde(default)]
     TextureTransform {
         offset: [f32; 2],
@@ -283,7 +284,10 @@ objects! {
         light: Option<NodeLight>,
         #[serde(rename = "EXT_mesh_gpu_instancing")]
         instancing: Option<Instancing>,
+        #[serde(rename = "KHR_node_visibility")]
+        visibility: Option<Visibility>,
     }
+    Visibility { visible: Option<bool>, }
     NodeLight { light: Int, }
     Instancing { attributes: Attributes, }
     Skin {
@@ -335,7 +339,13 @@ objects! {
     ChannelTarget {
         node: Option<Int>,
         path: String,
+        extensions: Option<Box<ChannelTargetExtensions>>,
     }
+    ChannelTargetExtensions {
+        #[serde(rename = "KHR_animation_pointer")]
+        pointer: Option<Pointer>,
+    }
+    Pointer { pointer: String, }
     Keys {
         input: Int,
         output: Int,

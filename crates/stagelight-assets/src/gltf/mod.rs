@@ -16,6 +16,7 @@ mod meshes;
 mod meshopt;
 mod nodes;
 mod optics;
+mod pointers;
 mod primitives;
 mod skins;
 mod specular_glossiness;
@@ -93,6 +94,7 @@ fn read_model(job: &Job, bytes: &[u8]) -> Result<ModelData> {
 
     let mut model = ModelData::default();
     let uv_sets = materials::read(&file, &mut model)?;
+    pointers::prepare_materials(&doc, &mut model.materials);
     let parts = meshes::read(&file, &layout, &uv_sets, &mut model)?;
     let instances = nodes::read(&file, &layout, &parts, &mut model)?;
     skins::read(&file, &layout, &mut model)?;

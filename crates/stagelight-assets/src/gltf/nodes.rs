@@ -132,6 +132,7 @@ pub(super) fn read(file: &Gltf, layout: &Layout, parts: &[Vec<PartData>], model:
             name: source.name.as_deref().unwrap_or_default().into(),
             parent: layout.parents[index].and_then(|parent| layout.place_of(parent)),
             transform: transform(file, index, source)?,
+            hidden: source.extensions.as_ref().and_then(|it| it.visibility.as_ref()?.visible) == Some(false),
             ..NodeData::default()
         };
         if layout.shows_node[index] {

@@ -4,6 +4,7 @@ use glam::{Affine2, Vec4};
 use rustc_hash::FxHashSet;
 
 use super::loader::Loader;
+use crate::texture::decoded_bytes;
 use crate::xml::{Attributes, Element};
 use crate::{
     AlphaMode, Content, Diagnostic, Diagnostics, Filter, MaterialData, ModelData, Place, Sampler, TextureSlot, Wrap,
@@ -172,11 +173,12 @@ impl Loader<'_> {
             return known;
         }
         self.spend(0).ok()?;
-        let read = self.find(path, Some(&place)).and_then(|file| read_texture(&file, &self.content.limits));
+        let file = self.find(path, Some(&place));
+        let spent = self.spend(file.as_ref().map_or(0, |file| decoded_bytes(&file.bytes, &self.content.limits)));
+        self.report(spent)?;
+        let read = file.and_then(|file| read_texture(&file, &self.content.limits));
         let index = self.tolerate(read).map(|mut texture| {
             texture.generate_mips &= mipmaps;
-            let spent = self.spend(texture.levels.iter().map(|level| level.len() as u64).sum());
-            self.report(spent);
             self.model.textures.push(texture);
             self.model.textures.len() - 1
         });

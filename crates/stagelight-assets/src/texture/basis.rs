@@ -5,22 +5,23 @@ use std::sync::Arc;
 
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
 
+use super::Allowance;
 use super::broken;
 use super::container::Shape;
 use super::ktx2::range;
 use super::stored::Stored;
 use crate::data::BasisSource;
-use crate::{Diagnostic, Limits, TexelFormat, TextureData, TextureKind};
+use crate::{Diagnostic, TexelFormat, TextureData, TextureKind};
 
 pub(super) fn read(
     bytes: &[u8],
     mut header: ktx2::Header,
     index: &[ktx2::LevelIndex],
     shape: &Shape,
-    limits: &Limits,
+    allowance: &Allowance,
 ) -> Result<TextureData, Diagnostic> {
     // The transcoder allocates what the file claims, so the claims are checked first.
-    let largest = shape.texture(Stored::RGBA8, limits)?;
+    let largest = shape.checked(Stored::RGBA8, allowance.limits)?;
     let most_bytes = (TexelFormat::Bc7.face_bytes(largest.level_size(0)) * largest.face_count() as usize) as u64;
     if index.iter().any(|level| level.uncompressed_byte_length > most_bytes) {
         return Err(broken("a level claims more bytes than its size needs"));
@@ -39,7 +40,7 @@ pub(super) fn read(
         (false, true) => (TargetFormat::Bc7Rgba, TexelFormat::Bc7),
         (false, false) => (TargetFormat::Rgba32, TexelFormat::Rgba8),
     };
-    let mut texture = shape.texture(Stored::Native(format), limits)?;
+    let mut texture = shape.texture(Stored::Native(format), allowance)?;
     texture.levels = transcode(&transcoder, &texture, target).map_err(damaged)?;
     if format != TexelFormat::Bc6h {
         texture.basis = Some(Arc::new(BasisSource { digest: digest(&texture), file: bytes.clone() }));

@@ -1,5 +1,6 @@
 //! What DDS and KTX have in common: a header's shape, and texels stored the other way up or with channels swapped.
 
+use super::Allowance;
 use super::stored::{Stored, half_bytes};
 use super::texels::MOST_LAYERS;
 use super::{broken, check_size, unsupported};
@@ -17,7 +18,15 @@ pub(super) struct Shape {
 
 impl Shape {
     /// A texture of this shape whose levels are still empty.
-    pub fn texture(&self, stored: Stored, limits: &Limits) -> Result<TextureData, Diagnostic> {
+    pub fn texture(&self, stored: Stored, allowance: &Allowance) -> Result<TextureData, Diagnostic> {
+        let texture = self.checked(stored, allowance.limits)?;
+        let face_bytes = (0..texture.levels.len()).map(|level| texture.format.face_bytes(texture.level_size(level)));
+        allowance.take(face_bytes.map(|bytes| bytes as u64 * u64::from(texture.face_count())).sum())?;
+        Ok(texture)
+    }
+
+    /// The same, for a reader that has yet to choose the format that it keeps.
+    pub fn checked(&self, stored: Stored, limits: &Limits) -> Result<TextureData, Diagnostic> {
         let kind = match (self.depth, self.layers, self.faces) {
             (2.., _, _) => return Err(unsupported("a volume texture")),
             (_, 2.., 2..) => return Err(unsupported("an array of cubes")),

@@ -1,10 +1,11 @@
 //! DirectDraw Surface files, with either header.
 
+use super::Allowance;
 use super::container::Shape;
 use super::stored::Stored::{self, Floats, Halves, Masked, Native, Signed};
 use super::{broken, cut_off, unsupported, words};
 use crate::TexelFormat::{Bc1, Bc2, Bc3, Bc4, Bc5, Bc6h, Bc7};
-use crate::{Diagnostic, Limits, TextureData};
+use crate::{Diagnostic, TextureData};
 
 pub(super) const MAGIC: &[u8] = b"DDS ";
 
@@ -20,7 +21,7 @@ const IS_VOLUME: u32 = 0x20_0000;
 // The DX10 header's flags.
 const DX10_IS_CUBE: u32 = 0x4;
 
-pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnostic> {
+pub(super) fn read(bytes: &[u8], allowance: &Allowance) -> Result<TextureData, Diagnostic> {
     let header: [u32; 32] = words(bytes)?;
     let [_, _, _, height, width, _, depth, levels, ..] = header;
     let [.., flags, four_cc, bits, red, green, blue, alpha, _, capabilities, _, _, _] = header;
@@ -42,7 +43,7 @@ pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnos
     };
 
     // Each face comes with all of its levels.
-    let mut texture = shape.texture(stored, limits)?;
+    let mut texture = shape.texture(stored, allowance)?;
     // Tools that drop a file's mips may leave their count. A file that ends exactly where a level does was not cut off.
     let mut bytes = 0;
     for level in 0..texture.levels.len() {

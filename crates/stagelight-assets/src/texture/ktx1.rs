@@ -1,16 +1,17 @@
 //! KTX 1 files, which name their formats as OpenGL does.
 
+use super::Allowance;
 use super::container::{Shape, ktx_value, opaque_bc1, orient, swizzle};
 use super::stored::Stored::{self, Floats, Halves, Native, Signed};
 use super::{broken, cut_off, unsupported, words};
 use crate::TexelFormat::{self, Bc1, Bc2, Bc3, Bc4, Bc5, Bc6h, Bc7, EacR, EacRg, Etc2Rgb, Etc2RgbA1, Etc2Rgba};
-use crate::{Diagnostic, Limits, TextureData, TextureKind};
+use crate::{Diagnostic, TextureData, TextureKind};
 
 pub(super) const MAGIC: &[u8] = b"\xabKTX 11\xbb\r\n\x1a\n";
 
 const OPAQUE_BC1: [u32; 2] = [0x83f0, 0x8c4c];
 
-pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnostic> {
+pub(super) fn read(bytes: &[u8], allowance: &Allowance) -> Result<TextureData, Diagnostic> {
     let header: [u32; 16] = words(bytes)?;
     let big_endian = header[3] == 0x0102_0304;
     let native = |word: u32| if big_endian { word.swap_bytes() } else { word };
@@ -21,7 +22,7 @@ pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnos
 
     let format = if kind == 0 { compressed(internal).map(|stored| (stored, b"rgba")) } else { plain(kind, channels) };
     let (stored, pattern) = format.ok_or_else(|| unsupported(format_args!("OpenGL format {internal:#x}")))?;
-    let mut texture = Shape { width, height, depth, layers, faces, levels }.texture(stored, limits)?;
+    let mut texture = Shape { width, height, depth, layers, faces, levels }.texture(stored, allowance)?;
     for level in 0..texture.levels.len() {
         let size = texture.level_size(level);
         let declared = native(words::<1>(data.split_off(..4).ok_or_else(cut_off)?)?[0]) as usize;

@@ -4,17 +4,18 @@ use std::io::Read;
 
 use ::ktx2::{Header, LevelIndex, SupercompressionScheme};
 
+use super::Allowance;
 use super::container::{Shape, ktx_value, opaque_bc1, orient, swizzle};
 use super::stored::Stored::{self, Floats, Halves, Native, Signed};
 use super::{broken, cut_off, unsupported};
 use crate::TexelFormat::{self, Bc1, Bc2, Bc3, Bc4, Bc5, Bc6h, Bc7, EacR, EacRg, Etc2Rgb, Etc2RgbA1, Etc2Rgba};
-use crate::{Diagnostic, Limits, TextureData};
+use crate::{Diagnostic, TextureData};
 
 pub(super) const MAGIC: &[u8] = b"\xabKTX 20\xbb\r\n\x1a\n";
 
 const OPAQUE_BC1: [u32; 2] = [131, 132];
 
-pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnostic> {
+pub(super) fn read(bytes: &[u8], allowance: &Allowance) -> Result<TextureData, Diagnostic> {
     // The library's whole-file reader panics on some format descriptors, which are not needed anyway.
     let (header, rest) = bytes.split_first_chunk().ok_or_else(cut_off)?;
     let header = Header::from_bytes(header).map_err(broken)?;
@@ -29,12 +30,12 @@ pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnos
         levels: header.level_count,
     };
     let texture = match header.format {
-        Some(format) => read_levels(bytes, &index, format, header.supercompression_scheme, &shape, limits)?,
+        Some(format) => read_levels(bytes, &index, format, header.supercompression_scheme, &shape, allowance)?,
         None if header.supercompression_scheme == Some(SupercompressionScheme::ZLIB) => {
             return Err(unsupported("Basis Universal under zlib").help("encode it again with Zstandard"));
         }
         #[cfg(feature = "basis")]
-        None => super::basis::read(bytes, header, &index, &shape, limits)?,
+        None => super::basis::read(bytes, header, &index, &shape, allowance)?,
         #[cfg(not(feature = "basis"))]
         None => return Err(unsupported("Basis Universal, without the `basis` feature,")),
     };
@@ -55,10 +56,10 @@ fn read_levels(
     format: ::ktx2::Format,
     scheme: Option<SupercompressionScheme>,
     shape: &Shape,
-    limits: &Limits,
+    allowance: &Allowance,
 ) -> Result<TextureData, Diagnostic> {
     let stored = from_vulkan(format.value()).ok_or_else(|| unsupported(format_args!("Vulkan format {format:?}")))?;
-    let mut texture = shape.texture(stored, limits)?;
+    let mut texture = shape.texture(stored, allowance)?;
     for (level, place) in (0..texture.levels.len()).zip(index) {
         let source = range(bytes, place.byte_offset, place.byte_length)?;
         let size = texture.level_size(level);

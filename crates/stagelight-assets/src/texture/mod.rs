@@ -19,6 +19,8 @@ mod texels;
 pub use alpha::AlphaUse;
 pub use mips::{linear_to_srgb, srgb_to_linear};
 
+use std::sync::OnceLock;
+
 use crate::{Diagnostic, Limits, Located, Place, TextureData};
 
 /// Reads a PNG, JPEG, WebP, TGA, BMP, GIF, Radiance HDR, DDS or KTX file. Its content decides which, not its name.
@@ -30,6 +32,33 @@ pub fn read_texture(file: &Located, limits: &Limits) -> Result<TextureData, Diag
 
 /// Like [`read_texture`], for an image that is part of another file.
 pub(crate) fn decode_texture(name: &str, bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnostic> {
+    decode_within(name, bytes, &Allowance { limits, measured: None })
+}
+
+/// The bytes that an image decodes to, from its header alone; 0 if it would be refused there.
+pub(crate) fn decoded_bytes(bytes: &[u8], limits: &Limits) -> u64 {
+    let measured = OnceLock::new();
+    decode_within("", bytes, &Allowance { limits, measured: Some(&measured) }).ok();
+    measured.into_inner().unwrap_or(0)
+}
+
+/// What a reader may allocate.
+struct Allowance<'a> {
+    limits: &'a Limits,
+    /// Present if only the size is wanted.
+    measured: Option<&'a OnceLock<u64>>,
+}
+
+impl Allowance<'_> {
+    /// A reader calls this with the size of its result before it decodes, and so stops here if it is only measuring.
+    fn take(&self, bytes: u64) -> Result<(), Diagnostic> {
+        let Some(measured) = self.measured else { return Ok(()) };
+        measured.get_or_init(|| bytes);
+        Err(broken("it was only measured"))
+    }
+}
+
+fn decode_within(name: &str, bytes: &[u8], allowance: &Allowance) -> Result<TextureData, Diagnostic> {
     let read = match bytes {
         _ if bytes.starts_with(dds::MAGIC) => dds::read,
         _ if bytes.starts_with(ktx1::MAGIC) => ktx1::read,
@@ -38,7 +67,7 @@ pub(crate) fn decode_texture(name: &str, bytes: &[u8], limits: &Limits) -> Resul
     };
     // A fault in one of the decoding libraries should cost the host a texture, not its process.
     let decoded =
-        std::panic::catch_unwind(|| read(bytes, limits)).unwrap_or_else(|_| Err(broken("its decoder failed")));
+        std::panic::catch_unwind(|| read(bytes, allowance)).unwrap_or_else(|_| Err(broken("its decoder failed")));
     match decoded.and_then(|texture| texture.validate().map(|()| texture)) {
         Ok(texture) => Ok(TextureData { name: name.into(), ..texture }),
         Err(mut problem) => {

@@ -7,11 +7,12 @@ use glam::Vec3;
 use image::metadata::Orientation;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
+use super::Allowance;
 use super::stored::{half_bytes, overflow};
 use super::{broken, check_size, unsupported};
-use crate::{Diagnostic, Limits, TexelFormat, TextureData};
+use crate::{Diagnostic, TexelFormat, TextureData};
 
-pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnostic> {
+pub(super) fn read(bytes: &[u8], allowance: &Allowance) -> Result<TextureData, Diagnostic> {
     let format = format_of(bytes)?;
     let (bytes, orientation) = match format {
         ImageFormat::Tga => (with_implied_alpha_bits(bytes), Orientation::NoTransforms),
@@ -20,7 +21,7 @@ pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnos
     };
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     let mut allowed = image::Limits::no_limits();
-    allowed.max_alloc = Some(limits.decoded_bytes.max(1 << 20));
+    allowed.max_alloc = Some(allowance.limits.decoded_bytes.max(1 << 20));
     reader.limits(allowed);
     let decoder = reader.into_decoder().map_err(broken)?;
     let (width, height) = decoder.dimensions();
@@ -35,7 +36,8 @@ pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<TextureData, Diagnos
     } else {
         4
     };
-    check_size(width, height, texel_bytes, limits)?;
+    check_size(width, height, texel_bytes, allowance.limits)?;
+    allowance.take(u64::from(width) * u64::from(height) * texel_bytes.min(8))?;
 
     let mut picture = DynamicImage::from_decoder(decoder).map_err(broken)?;
     picture.apply_orientation(orientation);

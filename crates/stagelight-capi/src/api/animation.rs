@@ -3,10 +3,11 @@
 //! One clock, in seconds, drives clips, particles and everything else that moves by itself. Each instance plays its own
 //! clips, on layers: a higher one is blended over those below it.
 
-use stagelight::{ClipId, ModelId, NodeId, Playback};
+use stagelight::{BlendSpace, ClipId, ModelId, NodeId, Playback};
 
 use super::prelude::*;
 use crate::boundary::Growable;
+use crate::host::Host;
 
 /// How to play a clip.
 #[derive(Clone, Copy, Default)]
@@ -27,9 +28,57 @@ pub struct sl_playback_desc {
     layer: u32,
     /// How much of the layer shows, from 0 to 1; 1.
     weight: f32,
+    /// The joint whose travel over the ground goes to `sl_animation_take_root_motion`, and not into the pose; 0.
+    root_motion: sl_node,
+    /// The clip whose first pose an additive one is measured from; 0, for its own.
+    reference: sl_clip,
+    /// Whether the root motion includes the joint's turning about +Y; false.
+    root_turns: sl_bool,
+    /// Whether it adds to the layers below how far it differs from that first pose; false.
+    additive: sl_bool,
+    /// Whether a clip from another model may play although this one lacks some of its joints; false.
+    partial: sl_bool,
+    /// In a blend space, the event that comes at the same moment in each clip; 0, for none.
+    sync_event: u32,
 }
 
 growable!(sl_playback_desc { looping: 1, speed: 1.0, weight: 1.0 });
+
+impl sl_playback_desc {
+    fn playback(&self, host: &mut Host) -> Outcome<Playback> {
+        let mut playback =
+            Playback::default().speed(self.speed).time(self.time).fade(self.fade).layer(self.layer).weight(self.weight);
+        (playback.looping, playback.mask) = (self.looping != 0, host.optional_node(self.mask)?);
+        (playback.root_motion, playback.root_turns) = (host.optional_node(self.root_motion)?, self.root_turns != 0);
+        (playback.additive, playback.reference) = (self.additive != 0, optional(self.reference, ClipId::from_bits));
+        playback.partial = self.partial != 0;
+        Ok(playback)
+    }
+}
+
+/// A clip at a point of a blend space.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct sl_blend_point {
+    /// The clip.
+    clip: sl_clip,
+    /// Where it plays alone. In one dimension, y is 0.
+    position: sl_vec2,
+}
+
+/// A moment of a clip that has just played.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct sl_animation_event {
+    /// The node that the clip plays on.
+    root: sl_node,
+    /// The clip.
+    clip: sl_clip,
+    /// Its layer.
+    layer: u32,
+    /// The number that `sl_clip_add_event` was given.
+    event: u32,
+}
 
 /// How the newest clip on a layer stands.
 #[derive(Clone, Copy, Default)]
@@ -90,10 +139,30 @@ pub extern "C" fn sl_clip_find(renderer: sl_renderer, model: sl_model, name: Tex
     })
 }
 
-/// Loads a Horde3D `.anim`, which plays on any model by the names of its nodes.
+/// Loads a Horde3D `.anim`, or a glTF file's first clip. It plays on any model with the same rig, by its nodes' names.
 #[unsafe(no_mangle)]
 pub extern "C" fn sl_clip_load(renderer: sl_renderer, path: Text, clip: Found<sl_clip>) -> sl_result {
     with(renderer, |host| clip.put(host.renderer.load_clip(path.get("the path")?)?.to_bits()))
+}
+
+/// As `sl_clip_load`, for a glTF file's clip of this name. For many clips, load the file as a model.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_clip_load_named(renderer: sl_renderer, path: Text, name: Text, clip: Found<sl_clip>) -> sl_result {
+    with(renderer, |host| {
+        clip.put(host.renderer.load_named_clip(path.get("the path")?, name.get("the name")?)?.to_bits())
+    })
+}
+
+/// Marks a moment of a clip, such as a footfall, with a number of your own.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_clip_add_event(renderer: sl_renderer, clip: sl_clip, seconds: f32, event: u32) -> sl_result {
+    with(renderer, |host| Ok(host.scene().add_clip_event(ClipId::from_bits(clip), seconds, &event.to_string())?))
+}
+
+/// Removes all of a clip's events.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_clip_clear_events(renderer: sl_renderer, clip: sl_clip) -> sl_result {
+    with(renderer, |host| Ok(host.scene().clear_clip_events(ClipId::from_bits(clip))?))
 }
 
 /// Removes a clip that is not playing and belongs to no model.
@@ -117,11 +186,81 @@ pub extern "C" fn sl_animation_play(
     desc: In<sl_playback_desc>,
 ) -> sl_result {
     with(renderer, |host| {
-        let desc = desc.desc()?;
-        let mut playback =
-            Playback::default().speed(desc.speed).time(desc.time).fade(desc.fade).layer(desc.layer).weight(desc.weight);
-        (playback.looping, playback.mask) = (desc.looping != 0, host.optional_node(desc.mask)?);
+        let playback = desc.desc()?.playback(host)?;
         Ok(host.scene().play(NodeId::from_bits(root), ClipId::from_bits(clip), playback)?)
+    })
+}
+
+/// Plays up to 64 clips, mixed by how near a position is to each one's point. They share one cycle, so feet stay in step.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_animation_play_blend_space(
+    renderer: sl_renderer,
+    root: sl_node,
+    points: In<sl_blend_point>,
+    count: usize,
+    position: sl_vec2,
+    desc: In<sl_playback_desc>,
+) -> sl_result {
+    with(renderer, |host| {
+        let (desc, points) = (desc.desc()?, points.array(count, "the points")?);
+        let clips = points.iter().map(|point| (Vec2::from(point.position), ClipId::from_bits(point.clip)));
+        let mut space = BlendSpace::plane(clips).at(position.x, position.y);
+        if desc.sync_event != 0 {
+            space = space.sync_on(&desc.sync_event.to_string());
+        }
+        let playback = desc.playback(host)?;
+        Ok(host.scene().play_blend_space(NodeId::from_bits(root), &space, playback)?)
+    })
+}
+
+/// Moves the position of the blend space on a layer.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_animation_set_blend_position(
+    renderer: sl_renderer,
+    root: sl_node,
+    layer: u32,
+    position: sl_vec2,
+) -> sl_result {
+    with(renderer, |host| {
+        Ok(host.scene().set_blend_position(NodeId::from_bits(root), layer, position.x, position.y)?)
+    })
+}
+
+/// How far clips with root motion have carried a node since the last call, in its own space. The node is not moved.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_animation_take_root_motion(
+    renderer: sl_renderer,
+    root: sl_node,
+    step: Out<sl_transform>,
+) -> sl_result {
+    with(renderer, |host| {
+        require!(!step.is_null(), "the step is NULL");
+        step.put(host.scene().take_root_motion(NodeId::from_bits(root))?)
+    })
+}
+
+/// Moves a node by what `sl_animation_take_root_motion` gives.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_animation_apply_root_motion(renderer: sl_renderer, root: sl_node) -> sl_result {
+    with(renderer, |host| Ok(host.scene().apply_root_motion(NodeId::from_bits(root))?))
+}
+
+/// The events that the last step of the clock passed. It writes up to `capacity` of them, and says how many there are.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_animation_get_events(
+    renderer: sl_renderer,
+    events: Out<sl_animation_event>,
+    capacity: usize,
+    count: Out<usize>,
+) -> sl_result {
+    with(renderer, |host| {
+        let passed = host.scene().animation_events().iter().map(|passed| sl_animation_event {
+            root: passed.root.to_bits(),
+            clip: passed.clip.to_bits(),
+            layer: passed.layer,
+            event: passed.name.parse().unwrap_or(0),
+        });
+        events.fill(capacity, count, passed)
     })
 }
 

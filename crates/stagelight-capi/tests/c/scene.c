@@ -77,6 +77,46 @@ static void cameras_and_rays(const stage *s) {
     GIVES(SL_NONE, sl_camera_project(s->r, s->view.camera, SIZE, vec3(0, 11, 0), &pixel));
 }
 
+// The clip goes 2 m in its second. One copy of it comes from the model, and one from the file alone.
+static void locomotion(const stage *s) {
+    sl_model model = load_arm(s);
+    sl_node root = 0, arm = 0;
+    sl_blend_point points[2] = {{0, {0, 0}}, {0, {1, 0}}};
+    OK(sl_model_instantiate(s->r, model, 0, &root));
+    OK(sl_node_find(s->r, root, "arm", &arm));
+    OK(sl_clip_load(s->r, "models/arm.gltf", &points[0].clip));
+    GIVES(SL_ERROR_FILE, sl_clip_load_named(s->r, "models/arm.gltf", "slid", &points[1].clip));
+    OK(sl_clip_load_named(s->r, "models/arm.gltf", "slide", &points[1].clip));
+    OK(sl_clip_add_event(s->r, points[1].clip, 0.5f, 7));
+
+    sl_playback_desc walk = sl_playback_desc_default();
+    walk.root_motion = arm;
+    GIVES(SL_ERROR_ARGUMENT, sl_animation_play_blend_space(s->r, root, points, 0, (sl_vec2){0, 0}, &walk));
+    OK(sl_animation_play_blend_space(s->r, root, points, 2, (sl_vec2){0, 0}, &walk));
+    OK(sl_animation_set_blend_position(s->r, root, 0, (sl_vec2){0.75f, 0}));
+    OK(sl_time_advance(s->r, 1.75));
+    sl_animation_event events[4];
+    size_t count = 0;
+    OK(sl_animation_get_events(s->r, events, 4, &count));
+    CHECK(count == 2 && events[1].event == 7 && events[1].root == root);
+    sl_transform step;
+    OK(sl_animation_take_root_motion(s->r, root, &step));
+    NEAR(step.position.x, 3.5);
+    NEAR(world_x(s, arm), 0);
+    OK(sl_time_advance(s->r, 0.5));
+    OK(sl_animation_apply_root_motion(s->r, root));
+    NEAR(world_x(s, arm), 1);
+
+    sl_playback_desc extra = sl_playback_desc_default();
+    extra.layer = 1;
+    extra.time = 0.25;
+    extra.additive = 1;
+    OK(sl_animation_play(s->r, root, points[0].clip, &extra));
+    NEAR(world_x(s, arm), 1.5);
+    OK(sl_node_destroy(s->r, root));
+    OK(sl_model_destroy(s->r, model));
+}
+
 static void clips(const stage *s) {
     sl_model model = load_arm(s);
     sl_node root = 0, arm = 0;
@@ -156,6 +196,7 @@ int main(void) {
     nodes(&s);
     cameras_and_rays(&s);
     clips(&s);
+    locomotion(&s);
     skins_and_morphs(&s);
     close_stage(&s);
 }

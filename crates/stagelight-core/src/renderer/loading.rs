@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use stagelight_assets::pipeline::{PipelineData, read_pipeline};
-use stagelight_assets::{Content, Diagnostic, Diagnostics, Located, read_horde3d_animation, read_texture};
+use stagelight_assets::{ClipData, Content, Diagnostic, Diagnostics, Located, read_clip, read_texture};
 use stagelight_scene::{CameraId, ClipId, MaterialId, ModelId, TextureId};
 
 use super::{Pipeline, PipelineId, Renderer};
@@ -29,14 +29,32 @@ impl Renderer {
         Ok(self.scene_mut().add_texture(data)?)
     }
 
-    /// Loads a Horde3D `.anim` from a file, or from a content path. It plays on any model, by its nodes' names.
+    /// Loads a Horde3D `.anim`, or a glTF file's first clip, from a file or a content path. It plays on any model with
+    /// the same rig, by its nodes' names.
     pub fn load_clip(&mut self, path: impl AsRef<Path>) -> Result<ClipId, Error> {
-        let file = self.content().locate(path.as_ref())?;
-        let data = read_horde3d_animation(&file, &self.content().limits)?;
+        self.load_clip_from(path.as_ref(), None)
+    }
+
+    /// As [`load_clip`](Self::load_clip), for a glTF file's clip of this name. Each call reads the whole file: for many
+    /// of its clips, [load it as a model](Self::load_model), whose clips play on other models too.
+    pub fn load_named_clip(&mut self, path: impl AsRef<Path>, name: &str) -> Result<ClipId, Error> {
+        self.load_clip_from(path.as_ref(), Some(name))
+    }
+
+    fn load_clip_from(&mut self, path: &Path, name: Option<&str>) -> Result<ClipId, Error> {
+        let file = self.content().locate(path)?;
+        let data = self.read_clip(&file, name)?;
         let clip = self.scene_mut().add_clip(data)?;
-        self.clips.retain(|(id, _)| self.world.frame.scene.clip_name(*id).is_ok());
-        self.clips.extend(file.path.map(|source| (clip, source)));
+        self.clips.retain(|(id, ..)| self.world.frame.scene.clip_name(*id).is_ok());
+        self.clips.extend(file.path.map(|source| (clip, source, name.map(String::from))));
         Ok(clip)
+    }
+
+    pub(super) fn read_clip(&mut self, file: &Located, name: Option<&str>) -> Result<ClipData, Error> {
+        let mut warnings = Diagnostics::default();
+        let data = read_clip(self.content(), file, name, &mut warnings);
+        warnings.into_iter().for_each(|warning| self.world.frame.report(warning));
+        Ok(data?)
     }
 
     /// Loads a pipeline: a stock one by its name, such as `forward`, or a file, or a content path. The same name gives

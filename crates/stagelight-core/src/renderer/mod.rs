@@ -101,8 +101,8 @@ pub struct Renderer {
     readers: FrameReaders,
     settings: CoreSettings,
     snapshot: Option<Canvas>,
-    /// The clips that came from files of their own.
-    clips: Vec<(stagelight_scene::ClipId, PathBuf)>,
+    /// The clips that came from files apart from any model, each with the name that was asked for.
+    clips: Vec<(stagelight_scene::ClipId, PathBuf, Option<String>)>,
     /// What a model shows while it loads, if not the stock shape.
     placeholder: Option<stagelight_assets::ModelData>,
     faults: faults::Faults,

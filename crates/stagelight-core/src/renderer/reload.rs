@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use stagelight_assets::{Diagnostic, Diagnostics, read_horde3d_animation};
+use stagelight_assets::{Diagnostic, Diagnostics};
 use stagelight_scene::ClipId;
 
 use super::Renderer;
@@ -15,10 +15,10 @@ impl Renderer {
     pub fn files(&self) -> Vec<PathBuf> {
         let frame = &self.world.frame;
         let loaded = frame.loads.loaded.iter().filter(|loaded| loaded.asset.is_in(&frame.scene));
-        let clips = self.clips.iter().filter(|(id, _)| frame.scene.clip_name(*id).is_ok());
+        let clips = self.clips.iter().filter(|(id, ..)| frame.scene.clip_name(*id).is_ok());
         let files = (self.pipelines.iter().flat_map(|pipeline| &pipeline.sources))
             .chain(loaded.flat_map(|loaded| &loaded.sources))
-            .chain(clips.map(|(_, source)| source))
+            .chain(clips.map(|(_, source, _)| source))
             .chain(&frame.wanted)
             .chain(frame.shaders.files())
             .chain(frame.scene.textures().filter_map(|(_, texture)| texture.source.as_ref()));
@@ -78,9 +78,9 @@ impl Renderer {
                 failed(self.world.frame.reload_now(asset, origin).map_err(Error::Input));
             }
         }
-        self.clips.retain(|(id, _)| self.world.frame.scene.clip_name(*id).is_ok());
-        for (id, source) in self.clips.clone() {
-            if has_changed(&source) && failed(self.reload_clip(id, &source)) {
+        self.clips.retain(|(id, ..)| self.world.frame.scene.clip_name(*id).is_ok());
+        for (id, source, name) in self.clips.clone() {
+            if has_changed(&source) && failed(self.reload_clip(id, &source, name.as_deref())) {
                 self.broken_files.push(source);
             }
         }
@@ -122,8 +122,8 @@ impl Renderer {
         Ok(())
     }
 
-    fn reload_clip(&mut self, id: ClipId, source: &Path) -> Result<(), Error> {
-        let data = read_horde3d_animation(&self.content().open(source)?, &self.content().limits)?;
+    fn reload_clip(&mut self, id: ClipId, source: &Path, name: Option<&str>) -> Result<(), Error> {
+        let data = self.read_clip(&self.content().open(source)?, name)?;
         Ok(self.scene_mut().replace_clip(id, data)?)
     }
 

@@ -1,61 +1,15 @@
-//! Binding clips to nodes, and blending them into a pose.
+//! Blending the tracks that play on a root into a pose.
 
-use glam::Vec4;
-use rustc_hash::{FxHashMap, FxHashSet};
-use stagelight_assets::ChannelTarget;
+use glam::{Quat, Vec4};
+use rustc_hash::FxHashMap;
 
-use super::clip::{Clip, slerp};
+use super::clip::slerp;
+use super::root_motion::Travel;
+use super::track::{Binding, Source, Track};
+use super::values::{VALUE, Values};
 use crate::handle::{AnimatorId, Handle};
-use crate::object::ANIMATED;
-use crate::tree::{DRIVEN, MORPH, ROTATION};
+use crate::tree::{DRIVEN, MORPH, ROTATION, SCALE};
 use crate::{ClipId, NodeId, Scene};
-
-/// One sample of a clip, and the part of a node that it drives.
-#[derive(Clone, Copy)]
-struct Binding {
-    node: NodeId,
-    part: u32,
-    sample: u32,
-}
-
-/// One playback of a clip.
-#[derive(Default)]
-pub(super) struct Track {
-    /// `None` stands for the pose of the layers below, which a fade-out goes to.
-    pub clip: Option<ClipId>,
-    pub looping: bool,
-    pub speed: f64,
-    /// The clip's time was `clip_anchor` when the scene's was `scene_anchor`. Nothing accumulates from frame to frame.
-    pub clip_anchor: f64,
-    pub scene_anchor: f64,
-    /// In the scene's time.
-    pub fade_start: f64,
-    pub fade_length: f64,
-    pub mask: Option<NodeId>,
-    /// Placements in the order of their nodes, then from `first_weights` on, morph weights.
-    bindings: Vec<Binding>,
-    first_weights: usize,
-    /// By binding: its index among the animator's slots.
-    slots: Vec<u32>,
-    cursors: Vec<u32>,
-    samples: Vec<Vec4>,
-    sampled_at: Option<f32>,
-}
-
-impl Track {
-    pub fn unbounded_time(&self, now: f64) -> f64 {
-        self.clip_anchor + (now - self.scene_anchor) * self.speed
-    }
-
-    pub fn time(&self, now: f64, duration: f32) -> f64 {
-        let (time, duration) = (self.unbounded_time(now), f64::from(duration));
-        if self.looping && duration > 0.0 { time.rem_euclid(duration) } else { time.clamp(0.0, duration) }
-    }
-
-    pub fn fade(&self, now: f64) -> f32 {
-        if self.fade_length > 0.0 { ((now - self.fade_start) / self.fade_length).clamp(0.0, 1.0) as f32 } else { 1.0 }
-    }
-}
 
 pub(super) struct Layer {
     pub number: u32,
@@ -70,10 +24,14 @@ pub(crate) struct Animator {
     pub(super) root: u32,
     /// In rising order of number.
     pub(super) layers: Vec<Layer>,
+    pub(super) values: Values,
+    /// The joint whose motion was last asked for, and the motion that the host has yet to take.
+    pub(super) root_joint: Option<NodeId>,
+    pub(super) travel: Travel,
     /// Each part of a node that any track drives.
     slots: Vec<(NodeId, u32)>,
-    /// By slot: the pose of the layers so far, of the present layer, and of the present track.
-    poses: [Vec<Vec4>; 3],
+    /// By slot: the pose of the layers so far, and of the present layer, track and clip.
+    poses: [Vec<Vec4>; 4],
 }
 
 fn blend(slots: &[(NodeId, u32)], pose: &mut [Vec4], towards: &[Vec4], fraction: f32) {
@@ -86,87 +44,37 @@ fn blend(slots: &[(NodeId, u32)], pose: &mut [Vec4], towards: &[Vec4], fraction:
     }
 }
 
+/// `base`, changed as `reference` must be to give `value`.
+fn add_difference(base: Vec4, value: Vec4, reference: Vec4, part: u32) -> Vec4 {
+    match part {
+        ROTATION => {
+            let [base, value, reference] = [base, value, reference].map(Quat::from_vec4);
+            (base * reference.conjugate() * value).normalize().into()
+        }
+        SCALE => Vec4::select((value / reference).is_finite_mask(), base * (value / reference), base),
+        _ => base + (value - reference),
+    }
+}
+
+impl Source {
+    /// Writes its samples over the pose of the layers below.
+    fn lay_over(&self, pose: &mut [Vec4]) {
+        for (index, (binding, &slot)) in self.bindings.iter().zip(&self.slots).enumerate() {
+            let (base, sample) = (&mut pose[slot as usize], self.samples[binding.sample as usize]);
+            *base = self.reference.get(index).map_or(sample, |&zero| add_difference(*base, sample, zero, binding.part));
+        }
+    }
+}
+
 impl Scene {
-    /// The nodes under a root by name. An instance's clips stay out of other instances that it carries.
-    fn nodes_by_name(&self, root: u32) -> FxHashMap<&str, Vec<NodeId>> {
-        let is_instance = |slot: u32| self.tree.nodes.at(slot).instance.is_some();
-        let (mut named, mut next) = (FxHashMap::<_, Vec<_>>::default(), Some(root));
-        while let Some(slot) = next {
-            if slot != root && is_instance(slot) && is_instance(root) {
-                next = self.tree.step_over(slot, root);
-                continue;
-            }
-            // An instance's root bears its file's name and belongs to the host.
-            if !is_instance(slot) {
-                named.entry(&*self.tree.nodes.at(slot).name).or_default().push(self.tree.id(slot));
-            }
-            next = self.tree.step(slot, root);
-        }
-        named
-    }
-
-    /// Finds the nodes that a track's clip drives.
-    pub(super) fn bind_track(&mut self, root: u32, track: &mut Track) {
-        track.bindings.clear();
-        (track.first_weights, track.sampled_at) = (0, None);
-        track.clip = track.clip.filter(|&clip| self.clips.contains(clip));
-        let Some(clip): Option<&Clip> = track.clip.map(|clip| &self.clips[clip]) else { return };
-        track.cursors = vec![0; clip.curves.len()];
-        track.samples = vec![Vec4::ZERO; clip.sample_count];
-        let made = self.tree.nodes.at(root).instance.as_ref().map_or(&[][..], |instance| &instance.made);
-        let (mut named, mut stirred) = (None, Vec::new());
-        for channel in &clip.channels {
-            let nodes = match &channel.target {
-                ChannelTarget::Node(index) => made.get(*index).map(|made| std::slice::from_ref(&made.node)),
-                ChannelTarget::Named(name) => {
-                    named.get_or_insert_with(|| self.nodes_by_name(root)).get(name.as_str()).map(Vec::as_slice)
-                }
-            };
-            let curve = &clip.curves[channel.curve];
-            for &node in nodes.into_iter().flatten().filter(|&&node| self.contains_node(node)) {
-                if track.mask.is_some_and(|mask| self.tree.ancestry(node.slot()).all(|up| self.tree.id(up) != mask)) {
-                    continue;
-                }
-                let binding = |row| Binding { node, part: channel.part + row, sample: curve.first_sample as u32 + row };
-                track.bindings.extend((0..curve.rows as u32).map(binding));
-                stirred.extend((!curve.is_constant).then_some((node.slot(), channel.part)));
-            }
-        }
-        track.bindings.sort_by_key(|binding| (binding.part >= MORPH, binding.node.slot()));
-        track.first_weights = track.bindings.partition_point(|binding| binding.part < MORPH);
-        self.expect_motion(stirred);
-    }
-
-    /// Moves objects out of the static set before they stir, so that cached shadows are not redrawn when they do.
-    fn expect_motion(&mut self, parts: Vec<(u32, u32)>) {
-        let (mut seen, mut seen_skins) = (FxHashSet::default(), FxHashSet::default());
-        for (top, part) in parts {
-            if part == MORPH {
-                self.tree.nodes.at(top).objects.iter().for_each(|&object| self.objects.touch(object, ANIMATED));
-                continue;
-            }
-            let mut next = Some(top);
-            while let Some(slot) = next {
-                if !seen.insert(slot) {
-                    next = self.tree.step_over(slot, top);
-                    continue;
-                }
-                let node = self.tree.nodes.at(slot);
-                let skins = node.skins.iter().filter(|&&skin| seen_skins.insert(skin));
-                let skinned = skins.flat_map(|&skin| &self.skins.entries[skin].objects);
-                node.objects.iter().chain(skinned).for_each(|&object| self.objects.touch(object, ANIMATED));
-                next = self.tree.step(slot, top);
-            }
-        }
-    }
-
     /// Lists the parts that the tracks drive, and returns to rest those that none drives any more.
     fn assign_slots(&mut self, animator: &mut Animator) {
         let before = std::mem::take(&mut animator.slots);
         let mut known = FxHashMap::default();
-        for track in animator.layers.iter_mut().flat_map(|layer| &mut layer.tracks) {
-            track.slots.clear();
-            track.slots.extend(track.bindings.iter().map(|&Binding { node, part, .. }| {
+        let tracks = animator.layers.iter_mut().flat_map(|layer| &mut layer.tracks);
+        for source in tracks.flat_map(|track| &mut track.sources) {
+            source.slots.clear();
+            source.slots.extend(source.bindings.iter().map(|&Binding { node, part, .. }| {
                 *known.entry((node, part)).or_insert_with(|| {
                     animator.slots.push((node, part));
                     animator.slots.len() as u32 - 1
@@ -174,13 +82,17 @@ impl Scene {
             }));
         }
         for (node, part) in before.into_iter().filter(|slot| !known.contains_key(slot)) {
-            if self.contains_node(node) {
+            if part >= VALUE {
+                self.release_value(&mut animator.values, part);
+            } else if self.contains_node(node) {
                 self.tree.links[node.index()].flags &= !(DRIVEN << part.min(MORPH));
                 self.drive(node, part, self.rest_value(node, part));
             }
         }
         for &(node, part) in &animator.slots {
-            if self.contains_node(node) {
+            if part >= VALUE {
+                self.hold_value(animator.root, &mut animator.values, part);
+            } else if self.contains_node(node) {
                 self.tree.links[node.index()].flags |= DRIVEN << part.min(MORPH);
             }
         }
@@ -206,13 +118,22 @@ impl Scene {
         }
     }
 
+    pub(super) fn slot_rest(&self, values: &Values, node: NodeId, part: u32) -> Vec4 {
+        if part >= VALUE { self.value_rest(values, part) } else { self.rest_value(node, part) }
+    }
+
+    #[inline]
+    fn drive_slot(&mut self, values: &Values, node: NodeId, part: u32, value: Vec4) {
+        if part >= VALUE { self.drive_value(values, part, value) } else { self.drive(node, part, value) }
+    }
+
     /// Writes an animator's pose for the present time. Unless `forced`, it does nothing while the clips stand still.
     fn pose(&mut self, animator: &mut Animator, mut forced: bool) {
         let now = self.time;
         let mut dropped = false;
         for layer in &mut animator.layers {
             if let Some(last) = layer.tracks.iter().rposition(|track| track.fade(now) >= 1.0) {
-                let spent = last + usize::from(layer.tracks[last].clip.is_none());
+                let spent = last + usize::from(layer.tracks[last].sources.is_empty());
                 dropped |= layer.tracks.drain(..spent).count() > 0;
                 // With the earlier tracks gone, a fade cannot be rewound.
                 if let Some(track) = layer.tracks.first_mut().filter(|track| spent == last && track.fade_length > 0.0) {
@@ -221,11 +142,16 @@ impl Scene {
             }
             for track in &mut layer.tracks {
                 forced |= track.fade_length > 0.0;
-                let Some(clip) = track.clip.map(|clip| &self.clips[clip]) else { continue };
-                let time = track.time(now, clip.duration) as f32;
-                if track.sampled_at.replace(time) != Some(time) {
-                    clip.sample(time, &mut track.cursors, &mut track.samples);
-                    forced = true;
+                for index in 0..track.sources.len() {
+                    let time = track.moment(&track.sources[index], now).time as f32;
+                    let source = &mut track.sources[index];
+                    if source.weight > 0.0 && source.sampled_at.replace(time) != Some(time) {
+                        self.clips[source.clip].sample(time, &mut source.cursors, &mut source.samples);
+                        if let Some(curves) = &source.root_curves {
+                            curves.keep_in_place(&mut source.samples);
+                        }
+                        forced = true;
+                    }
                 }
             }
         }
@@ -236,33 +162,50 @@ impl Scene {
         }
         if let [layer] = &animator.layers[..]
             && let [track] = &layer.tracks[..]
+            && let [source] = &track.sources[..]
             && layer.weight >= 1.0
             && track.fade_length == 0.0
+            && !track.playback.additive
         {
-            let value = |binding: &Binding| (binding.node, binding.part, track.samples[binding.sample as usize]);
-            let (placements, weights) = track.bindings.split_at(track.first_weights);
+            let value = |binding: &Binding| (binding.node, binding.part, source.samples[binding.sample as usize]);
+            let (placements, others) = source.bindings.split_at(source.first_other);
             self.tree.drive(placements.iter().map(value));
-            weights.iter().map(value).for_each(|(node, part, value)| self.drive(node, part, value));
+            for (node, part, value) in others.iter().map(value) {
+                self.drive_slot(&animator.values, node, part, value);
+            }
         } else {
             self.pose_blended(animator);
         }
     }
 
     fn pose_blended(&mut self, animator: &mut Animator) {
-        let Animator { layers, slots, poses: [below, layer_pose, track_pose], .. } = animator;
-        below.iter_mut().zip(&*slots).for_each(|(value, &(node, part))| *value = self.rest_value(node, part));
+        let Animator { layers, slots, values, poses: [below, layer_pose, track_pose, clip_pose], .. } = animator;
+        for (value, &(node, part)) in below.iter_mut().zip(&*slots) {
+            *value = self.slot_rest(values, node, part);
+        }
         for layer in layers.iter().filter(|layer| layer.weight > 0.0) {
             layer_pose.copy_from_slice(below);
             for track in &layer.tracks {
                 track_pose.copy_from_slice(below);
-                for (binding, &slot) in track.bindings.iter().zip(&track.slots) {
-                    track_pose[slot as usize] = track.samples[binding.sample as usize];
+                // A running mean: each clip takes its share of the weight so far.
+                let mut total = 0.0;
+                for source in track.sources.iter().filter(|source| source.weight > 0.0) {
+                    if total == 0.0 {
+                        source.lay_over(track_pose);
+                    } else {
+                        clip_pose.copy_from_slice(below);
+                        source.lay_over(clip_pose);
+                        blend(slots, track_pose, clip_pose, source.weight / (total + source.weight));
+                    }
+                    total += source.weight;
                 }
                 blend(slots, layer_pose, track_pose, track.fade(self.time));
             }
             blend(slots, below, layer_pose, layer.weight);
         }
-        slots.iter().zip(&*below).for_each(|(&(node, part), &value)| self.drive(node, part, value));
+        for (&(node, part), &value) in slots.iter().zip(&*below) {
+            self.drive_slot(values, node, part, value);
+        }
     }
 
     /// Lends an animator to `edit` and then poses it. `edit` returns whether it changed the tracks or their bindings.
@@ -293,11 +236,40 @@ impl Scene {
         self.edit_animators(forced, |_, _| false);
     }
 
+    /// Gathers the root motion and events since the clock read `before`, and poses everything.
+    pub(super) fn step_all(&mut self, before: f64) {
+        let forced = std::mem::take(&mut self.poses_stale);
+        self.animation_events.clear();
+        self.edit_animators(forced, |scene, animator| {
+            if before != scene.time {
+                scene.gather_root_motion(animator, before);
+                scene.gather_events(animator, before);
+            }
+            false
+        });
+    }
+
+    /// Gives back the lights, cameras, visibility and materials that clips hold, so that a reload meets their own
+    /// values. [`retarget_animators`](Self::retarget_animators) takes them again.
+    pub(crate) fn release_animated_values(&mut self) {
+        for slot in 0..self.animators.slot_count() {
+            if let Some(id) = self.animators.id_at(slot) {
+                let mut values = std::mem::take(&mut self.animators[id].values);
+                self.release_values(&mut values);
+                self.animators[id].values = values;
+            }
+        }
+    }
+
     /// Binds every track again, after clips or instances have been replaced.
     pub(crate) fn retarget_animators(&mut self) {
         self.edit_animators(true, |scene, animator| {
-            let tracks = animator.layers.iter_mut().flat_map(|layer| &mut layer.tracks);
-            tracks.for_each(|track| scene.bind_track(animator.root, track));
+            for track in animator.layers.iter_mut().flat_map(|layer| &mut layer.tracks) {
+                if track.space.is_some() {
+                    track.anchor_at(scene.time);
+                }
+                scene.bind_track(animator.root, track, &mut animator.values);
+            }
             true
         });
     }
@@ -309,11 +281,13 @@ impl Scene {
         {
             animator.layers.clear();
             self.assign_slots(&mut animator);
+            self.release_values(&mut animator.values);
         }
     }
 
     pub(crate) fn is_clip_playing(&self, clip: ClipId) -> bool {
         let layers = self.animators.iter().flat_map(|(_, animator)| &animator.layers);
-        layers.flat_map(|layer| &layer.tracks).any(|track| track.clip == Some(clip))
+        let plays = |track: &Track| track.sources.iter().any(|source| source.clip == clip);
+        layers.flat_map(|layer| &layer.tracks).any(plays)
     }
 }

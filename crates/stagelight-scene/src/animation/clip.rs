@@ -24,6 +24,14 @@ pub(super) fn slerp(from: Vec4, to: Vec4, fraction: f32) -> Vec4 {
     (from * (angle * (1.0 - fraction)).sin() + to * (angle * fraction).sin()).normalize()
 }
 
+/// How many numbers a curve's value has.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Shape {
+    Rotation,
+    Fixed(usize),
+    UpTo(usize),
+}
+
 pub(super) struct Curve {
     times: Arc<[f32]>,
     /// `rows` for each value. A cubic key has three values: in-tangent, value and out-tangent.
@@ -38,20 +46,20 @@ pub(super) struct Curve {
 }
 
 impl Curve {
-    fn new(data: &stagelight_assets::Curve, property: Property, first_sample: usize) -> Result<Self> {
+    fn new(data: &stagelight_assets::Curve, shape: Shape, first_sample: usize) -> Result<Self> {
         let (times, interpolation) = (data.times.clone(), data.interpolation);
         finite(times.iter().chain(&*data.values).all(|number| number.is_finite()), "curve")?;
         require!(!times.is_empty() && times.is_sorted(), "a curve needs at least one key, and times in rising order");
         let cubic = interpolation == Interpolation::CubicSpline;
         let count = times.len() * if cubic { 3 } else { 1 };
-        let width = match property {
-            Property::Rotation => 4,
-            Property::MorphWeights => (data.values.len() / count).max(1),
-            _ => 3,
+        let width = match shape {
+            Shape::Rotation => 4,
+            Shape::Fixed(width) => width,
+            Shape::UpTo(most) => (data.values.len() / count).clamp(1, most),
         };
         let (needed, given) = (count * width, data.values.len());
-        require!(given == needed, "a {property:?} curve of {} keys needs {needed} numbers, not {given}", times.len());
-        let (rows, is_rotation) = (width.div_ceil(4), property == Property::Rotation);
+        require!(given == needed, "a curve of {} keys needs {needed} numbers, not {given}", times.len());
+        let (rows, is_rotation) = (width.div_ceil(4), shape == Shape::Rotation);
         let values = data.values.chunks_exact(width).flat_map(|value| (0..rows).map(move |row| weight_row(value, row)));
         let values: Box<[_]> =
             values.map(|v| if is_rotation && !cubic { v.normalize_or(Vec4::W) } else { v }).collect();
@@ -69,6 +77,11 @@ impl Curve {
         let times = &*self.times;
         let holds = |key: &usize| times.get(key + 1).is_some_and(|&end| times[*key] <= time && time < end);
         [hint, hint + 1].into_iter().find(holds).unwrap_or_else(|| times.partition_point(|&at| at <= time).max(1) - 1)
+    }
+
+    /// Its first row.
+    pub fn value_at(&self, time: f32) -> Vec4 {
+        self.sample(time, self.key_at(time, 0), 0)
     }
 
     #[inline]
@@ -94,10 +107,22 @@ impl Curve {
     }
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum Driven {
+    /// The first part of the node.
+    Part(u32),
+    Value(Property),
+}
+
 pub(super) struct Channel {
     pub target: ChannelTarget,
-    /// The first part of the node that it drives.
-    pub part: u32,
+    pub driven: Driven,
+    pub curve: usize,
+}
+
+pub(super) struct MaterialChannel {
+    pub material: usize,
+    pub uniform: Arc<str>,
     pub curve: usize,
 }
 
@@ -107,47 +132,69 @@ pub(crate) struct Clip {
     /// Each distinct curve once, however many channels use it.
     pub(super) curves: Vec<Curve>,
     pub(super) channels: Vec<Channel>,
+    pub(super) material_channels: Vec<MaterialChannel>,
+    /// Of the model that it was made for, by which it plays on another.
+    pub(super) node_names: Arc<[String]>,
+    /// In order of time.
+    pub(super) events: Vec<(f32, Arc<str>)>,
     pub(super) sample_count: usize,
     /// How many models hold it.
     pub holds: u32,
 }
 
 impl Clip {
-    /// `node_count` is that of the model that the clip comes with.
-    pub fn new(data: &ClipData, node_count: Option<usize>) -> Result<Self> {
+    pub fn new(data: &ClipData, node_names: Arc<[String]>) -> Result<Self> {
         let (name, duration) = (data.name.clone(), data.duration);
         require!(duration.is_finite() && duration >= 0.0, "clip {name:?} cannot last {duration} seconds");
-        let (mut curves, mut channels, mut sample_count) = (Vec::<Curve>::new(), Vec::new(), 0);
-        let mut known = FxHashMap::default();
-        for channel in &data.channels {
-            require!(channel.curve < data.curves.len(), "a channel of clip {name:?} names a curve that is not there");
-            if let (ChannelTarget::Node(node), Some(count)) = (&channel.target, node_count) {
-                require!(*node < count, "a channel of clip {name:?} names a node that is not there");
-            }
-            let source = &data.curves[channel.curve];
-            let identity = (source.times.as_ptr(), source.values.as_ptr(), source.interpolation, channel.property);
+        let (mut curves, mut sample_count, mut known) = (Vec::<Curve>::new(), 0, FxHashMap::default());
+        let mut add_curve = |index: usize, shape: Shape| {
+            require!(index < data.curves.len(), "a channel of clip {name:?} names a curve that is not there");
+            let source = &data.curves[index];
+            let identity = (source.times.as_ptr(), source.values.as_ptr(), source.interpolation, shape);
             let curve = *known.entry(identity).or_insert(curves.len());
             if curve == curves.len() {
-                curves.push(Curve::new(source, channel.property, sample_count)?);
+                curves.push(Curve::new(source, shape, sample_count)?);
                 sample_count += curves[curve].rows;
             }
-            let part = match channel.property {
-                Property::Translation => TRANSLATION,
-                Property::Rotation => ROTATION,
-                Property::Scale => SCALE,
-                Property::MorphWeights => MORPH,
-                other => return Err(SceneError::Invalid(format!("{other:?} cannot be animated"))),
+            Ok(curve)
+        };
+        let mut channels = Vec::new();
+        for channel in &data.channels {
+            let (driven, shape) = match channel.property {
+                Property::Translation => (Driven::Part(TRANSLATION), Shape::Fixed(3)),
+                Property::Rotation => (Driven::Part(ROTATION), Shape::Rotation),
+                Property::Scale => (Driven::Part(SCALE), Shape::Fixed(3)),
+                Property::MorphWeights => (Driven::Part(MORPH), Shape::UpTo(usize::MAX)),
+                Property::LightColor => (Driven::Value(channel.property), Shape::Fixed(3)),
+                other => (Driven::Value(other), Shape::Fixed(1)),
             };
-            channels.push(Channel { target: channel.target.clone(), part, curve });
+            channels.push(Channel { target: channel.target.clone(), driven, curve: add_curve(channel.curve, shape)? });
+        }
+        let mut material_channels = Vec::new();
+        for channel in &data.material_channels {
+            let (material, uniform) = (channel.material, channel.uniform.as_str().into());
+            material_channels.push(MaterialChannel {
+                material,
+                uniform,
+                curve: add_curve(channel.curve, Shape::UpTo(4))?,
+            });
         }
         let last_key = curves.iter().filter_map(|curve| curve.times.last().copied()).fold(0.0, f32::max);
-        let duration = if duration > 0.0 { duration } else { last_key };
-        Ok(Self { name, duration, curves, channels, sample_count, holds: 0 })
+        let (duration, events) = (if duration > 0.0 { duration } else { last_key }, Vec::new());
+        Ok(Self { name, duration, curves, channels, material_channels, node_names, events, sample_count, holds: 0 })
     }
 
-    /// Takes new data, and stays held by the same models.
+    /// Takes new data, and keeps its events and the models that hold it.
     pub fn replace(&mut self, new: Self) {
-        *self = Self { holds: self.holds, ..new };
+        *self = Self { holds: self.holds, events: std::mem::take(&mut self.events), ..new };
+    }
+
+    /// The name of the node that a channel drives, if it has one.
+    pub(super) fn target_name<'a>(&'a self, channel: &'a Channel) -> Option<&'a str> {
+        match &channel.target {
+            ChannelTarget::Named(name) => Some(name),
+            ChannelTarget::Node(node) => self.node_names.get(*node).map(String::as_str).filter(|name| !name.is_empty()),
+        }
     }
 
     /// Samples every curve. `cursors` remembers each one's key.
@@ -166,12 +213,12 @@ impl Scene {
     /// Adds a clip that belongs to no model. Channels with named targets play on any node's descendants.
     /// A duration left at 0 runs to the last key.
     pub fn add_clip(&mut self, clip: ClipData) -> Result<ClipId> {
-        Ok(self.clips.insert(Clip::new(&clip, None)?))
+        Ok(self.clips.insert(Clip::new(&clip, clip.node_names.as_slice().into())?))
     }
 
     /// Gives a clip new data. Whatever plays it carries on from the same time.
     pub fn replace_clip(&mut self, id: ClipId, clip: ClipData) -> Result {
-        self.clips.get_mut(id)?.replace(Clip::new(&clip, None)?);
+        self.clips.get_mut(id)?.replace(Clip::new(&clip, clip.node_names.as_slice().into())?);
         self.retarget_animators();
         Ok(())
     }

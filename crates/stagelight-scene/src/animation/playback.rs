@@ -1,10 +1,11 @@
 //! Starting, steering and stopping clips.
 
-use stagelight_assets::ChannelTarget;
+use glam::Vec2;
 
 use super::Animator;
-use super::animator::{Layer, Track};
-use crate::error::{Result, SceneError, finite, require};
+use super::animator::Layer;
+use super::track::{Source, Space, Track};
+use crate::error::{Result, SceneError, finite};
 use crate::handle::AnimatorId;
 use crate::{ClipId, NodeId, Scene};
 
@@ -29,11 +30,34 @@ pub struct Playback {
     pub weight: f32,
     /// Limits it to this node and its descendants.
     pub mask: Option<NodeId>,
+    /// Whether it adds to the layers below how far it differs from its first pose, in place of covering them.
+    pub additive: bool,
+    /// The clip whose first pose an additive one is measured from, if not its own.
+    pub reference: Option<ClipId>,
+    /// The joint whose travel over the ground goes to [`Scene::take_root_motion`], and not into the pose.
+    pub root_motion: Option<NodeId>,
+    /// Whether that joint's turning about +Y goes there too.
+    pub root_turns: bool,
+    /// Whether a clip from another model may play although this one lacks some of the joints that it moves.
+    pub partial: bool,
 }
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { looping: true, speed: 1.0, time: 0.0, fade: 0.0, layer: 0, weight: 1.0, mask: None }
+        Self {
+            looping: true,
+            speed: 1.0,
+            time: 0.0,
+            fade: 0.0,
+            layer: 0,
+            weight: 1.0,
+            mask: None,
+            additive: false,
+            reference: None,
+            root_motion: None,
+            root_turns: false,
+            partial: false,
+        }
     }
 }
 
@@ -83,13 +107,43 @@ impl Playback {
     pub fn mask(self, top: NodeId) -> Self {
         Self { mask: Some(top), ..self }
     }
+
+    /// Adds to the layers below how far the clip differs from its own first pose, as for breathing or recoil.
+    #[must_use]
+    pub fn additive(self) -> Self {
+        Self { additive: true, ..self }
+    }
+
+    /// Adds how far it differs from the first pose of another clip, as for aiming up from aiming level.
+    #[must_use]
+    pub fn additive_to(self, reference: ClipId) -> Self {
+        Self { additive: true, reference: Some(reference), ..self }
+    }
+
+    /// Keeps a joint, such as the hips, over one spot, and gives its travel to [`Scene::take_root_motion`].
+    #[must_use]
+    pub fn root_motion(self, joint: NodeId) -> Self {
+        Self { root_motion: Some(joint), ..self }
+    }
+
+    /// As [`root_motion`](Self::root_motion), with the joint's turning about +Y too.
+    #[must_use]
+    pub fn root_motion_with_turns(self, joint: NodeId) -> Self {
+        Self { root_turns: true, ..self.root_motion(joint) }
+    }
+
+    /// Lets a clip from another model play although this one lacks some of its joints.
+    #[must_use]
+    pub fn partial(self) -> Self {
+        Self { partial: true, ..self }
+    }
 }
 
 /// How the newest clip on a layer stands.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct AnimationState {
-    /// The clip.
+    /// The clip; of a blend space, the one that shows most.
     pub clip: ClipId,
     /// Seconds into it, from 0 to its duration.
     pub time: f64,
@@ -119,32 +173,38 @@ impl Scene {
     /// Sets the clock, with the same result as advancing to that time. A time that is not finite is ignored.
     pub fn set_time(&mut self, seconds: f64) {
         if seconds.is_finite() {
-            self.time = seconds;
-            self.pose_all();
+            let before = std::mem::replace(&mut self.time, seconds);
+            self.step_all(before);
         }
     }
 
-    /// Plays a clip on an instance, or, if its targets are names, on any node's subtree.
+    /// Plays a clip on an instance. One that was made for another model, or whose targets are names, finds its nodes
+    /// by name, and plays on any node's subtree.
     pub fn play(&mut self, root: NodeId, clip: ClipId, playback: Playback) -> Result {
-        let (slot, data) = (self.tree.slot(root)?, self.clips.get(clip)?);
-        let Playback { looping, speed, time, fade, layer: number, weight, mask } = playback;
+        self.start_track(root, vec![Source::new(clip, Vec2::ZERO)], None, playback)
+    }
+
+    pub(super) fn start_track(
+        &mut self,
+        root: NodeId,
+        sources: Vec<Source>,
+        space: Option<Space>,
+        playback: Playback,
+    ) -> Result {
+        let slot = self.tree.slot(root)?;
+        let Playback { speed, time, fade, layer: number, weight, mask, reference, root_motion, .. } = playback;
         finite(speed.is_finite() && time.is_finite() && fade.is_finite() && weight.is_finite(), "playback")?;
         self.tree.slot_or_root(mask)?;
-        if data.channels.iter().any(|channel| matches!(channel.target, ChannelTarget::Node(_))) {
-            let model = self.instance_model(root)?;
-            require!(
-                data.holds == 0 || self.model_clips(model)?.contains(&clip),
-                "clip {:?} belongs to another model; play it on one of that model's instances",
-                data.name
-            );
+        for clip in sources.iter().map(|source| source.clip).chain(reference) {
+            self.check_targets(root, clip, &playback)?;
         }
-        let mut track = self.fading_track(fade);
-        (track.clip, track.looping, track.mask) = (Some(clip), looping, mask);
-        (track.speed, track.clip_anchor) = (speed.into(), time);
-        self.bind_track(slot, &mut track);
+        root_motion.map(|joint| self.check_root_joint(root, joint)).transpose()?;
+        let mut track = Track { sources, space, playback, ..self.fading_track(fade) };
         let id = *self.tree.nodes[root].animator.get_or_insert_with(|| self.animators.insert(Animator::default()));
-        self.edit_animator(id, true, |_, animator| {
-            animator.root = slot;
+        self.edit_animator(id, true, |scene, animator| {
+            (animator.root, animator.root_joint) = (slot, root_motion.or(animator.root_joint));
+            scene.bind_track(slot, &mut track, &mut animator.values);
+            track.seek(time);
             let position = animator.layers.partition_point(|layer| layer.number < number);
             if animator.layers.get(position).is_none_or(|layer| layer.number != number) {
                 animator.layers.insert(position, Layer { number, weight, tracks: Vec::new() });
@@ -161,9 +221,7 @@ impl Scene {
     }
 
     fn fading_track(&self, fade: f32) -> Track {
-        let mut track = Track::default();
-        (track.scene_anchor, track.fade_start, track.fade_length) = (self.time, self.time, fade.max(0.0).into());
-        track
+        Track { scene_anchor: self.time, fade_start: self.time, fade_length: fade.max(0.0).into(), ..Track::default() }
     }
 
     /// Stops every layer at once. The nodes return to their own transforms.
@@ -184,8 +242,15 @@ impl Scene {
 
     /// The animator and position of a layer whose newest track has a clip.
     fn playing_layer(&self, root: NodeId, number: u32) -> Result<Option<(AnimatorId, usize)>> {
-        let plays = |layer: &Layer| layer.number == number && layer.tracks.last().is_some_and(|t| t.clip.is_some());
+        let plays =
+            |layer: &Layer| layer.number == number && layer.tracks.last().is_some_and(|t| !t.sources.is_empty());
         Ok(self.tree.get(root)?.animator.and_then(|id| Some((id, self.animators[id].layers.iter().position(plays)?))))
+    }
+
+    pub(super) fn newest_track(&self, root: NodeId, layer: u32) -> Result<Option<&Track>> {
+        Ok(self
+            .playing_layer(root, layer)?
+            .and_then(|(id, position)| self.animators[id].layers[position].tracks.last()))
     }
 
     /// How the newest clip on a layer stands; `None` if the layer is empty or fading out.
@@ -193,26 +258,24 @@ impl Scene {
         Ok(self.playing_layer(root, layer)?.and_then(|(id, position)| {
             let layer = &self.animators[id].layers[position];
             let track = layer.tracks.last()?;
-            let (clip, looping, speed) = (track.clip?, track.looping, track.speed as f32);
-            let duration = self.clips[clip].duration;
-            let time = track.time(self.time, duration);
-            let finished = !looping && time == if speed < 0.0 { 0.0 } else { f64::from(duration) };
+            let (leader @ &Source { clip, duration, .. }, Playback { looping, speed, .. }) =
+                (track.leader()?, track.playback);
+            let time = track.moment(leader, self.time).time;
+            let finished = !looping && time == if speed < 0.0 { 0.0 } else { duration };
             let (fade, weight) = (track.fade(self.time), layer.weight);
             Some(AnimationState { clip, time, speed, looping, finished, fade, weight })
         }))
     }
 
     /// Edits a layer's weight and its newest track, which is first anchored to the present.
-    fn steer(&mut self, root: NodeId, layer: u32, edit: impl FnOnce(&mut f32, &mut Track)) -> Result {
-        let (Some((id, position)), Some(state)) =
-            (self.playing_layer(root, layer)?, self.animation_state(root, layer)?)
-        else {
+    pub(super) fn steer(&mut self, root: NodeId, layer: u32, edit: impl FnOnce(&mut f32, &mut Track)) -> Result {
+        let Some((id, position)) = self.playing_layer(root, layer)? else {
             return Err(SceneError::Invalid(format!("layer {layer} of this node plays nothing; call `play` first")));
         };
         self.edit_animator(id, true, |scene, animator| {
             let Layer { weight, tracks, .. } = &mut animator.layers[position];
             if let Some(track) = tracks.last_mut() {
-                (track.clip_anchor, track.scene_anchor) = (state.time, scene.time);
+                track.anchor_at(scene.time);
                 edit(weight, track);
             }
             false
@@ -223,13 +286,13 @@ impl Scene {
     /// Jumps a layer's clip to a time in seconds.
     pub fn seek(&mut self, root: NodeId, layer: u32, time: f64) -> Result {
         finite(time.is_finite(), "time")?;
-        self.steer(root, layer, |_, track| track.clip_anchor = time)
+        self.steer(root, layer, |_, track| track.seek(time))
     }
 
     /// Changes the speed of a layer's clip from where it is; 0 pauses it.
     pub fn set_speed(&mut self, root: NodeId, layer: u32, speed: f32) -> Result {
         finite(speed.is_finite(), "speed")?;
-        self.steer(root, layer, |_, track| track.speed = speed.into())
+        self.steer(root, layer, |_, track| track.playback.speed = speed)
     }
 
     /// Sets how much of a layer shows, from 0 to 1.

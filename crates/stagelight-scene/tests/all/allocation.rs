@@ -70,3 +70,39 @@ fn a_crowd_with_blended_layers() {
     scene.play(root, clip, Playback::looping().layer(1).time(0.5).fade(1.0)).unwrap();
     assert_eq!(steady_allocations(scene, |scene, frame| scene.set_layer_weight(root, 1, frame / 150.0).unwrap()), 0);
 }
+
+#[test]
+fn a_blend_space_with_root_motion_and_events() {
+    let mut rig = crate::locomotion::Rig::new(Transform::IDENTITY);
+    let clips = [0.02, 0.03].map(|seconds| (seconds, rig.slide(seconds, [1.0; 3])));
+    let (mut scene, root) = (rig.scene, rig.root);
+    clips.iter().for_each(|&(_, clip)| scene.add_clip_event(clip, 0.01, "step").unwrap());
+    let playback = Playback::looping().root_motion(rig.hip);
+    scene.play_blend_space(root, &stagelight_scene::BlendSpace::line(clips), playback).unwrap();
+    let edit = |scene: &mut Scene, frame: u8| {
+        scene.set_blend_position(root, 0, f32::from(frame) / 1000.0, 0.0).unwrap();
+        scene.advance(0.03);
+        scene.apply_root_motion(root).unwrap();
+        assert!(!scene.animation_events().is_empty());
+    };
+    assert_eq!(allocations_once_warm(&mut scene, edit), 0);
+}
+
+#[test]
+fn animated_materials_lights_and_cameras() {
+    let (mut scene, ..) = crate::pointers::playing(&crate::pointers::channels());
+    assert_eq!(allocations_once_warm(&mut scene, |scene, _| scene.advance(0.01)), 0);
+}
+
+fn allocations_once_warm(scene: &mut Scene, edit: impl Fn(&mut Scene, u8)) -> usize {
+    let mut run = |frames: std::ops::Range<u8>| {
+        let before = ALLOCATIONS.get();
+        for frame in frames {
+            edit(scene, frame);
+            crate::flush(scene);
+        }
+        ALLOCATIONS.get() - before
+    };
+    run(0..4);
+    run(4..40)
+}

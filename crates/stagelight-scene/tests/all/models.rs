@@ -68,7 +68,6 @@ fn files_are_shared_between_models_and_freed_with_the_last() {
     let [first, second] = [1.0, 2.0].map(|reach| scene.add_model(model(&["tip"], reach)).unwrap());
     assert_eq!(resource_counts(&scene), [2, 3, 1]);
     let root = scene.instantiate(first, None).unwrap();
-    assert_eq!(error_id(scene.play(root, scene.model_clips(second).unwrap()[0], Playback::once())), "invalid-data");
     assert_eq!(error_id(scene.remove_model(first)), "in-use");
     scene.remove_node(root).and(scene.remove_model(first)).unwrap();
     assert_eq!(resource_counts(&scene), [1, 2, 1]);

@@ -122,3 +122,17 @@ fn what_cannot_fit_is_refused_from_its_counts_alone() {
         assert_eq!(try_read(doc.to_string().as_bytes()).unwrap_err()[0].id, "over-limit");
     }
 }
+
+#[test]
+fn images_are_counted_together_from_their_headers() {
+    // A bitmap of 16,384 texels a side, which is 1 GiB, and which ends after its header.
+    let header = [&b"BM:\0\0\0\0\0\0\0\x36\0\0\0(\0\0\0\0@\0\0\0@\0\0\x01\0\x18\0"[..], &[0; 28]].concat();
+    let mut file = Gltf::quad();
+    for _ in 0..4 {
+        let texture = file.texture(&header);
+        file.material(json!({"emissiveTexture": {"index": texture}}));
+    }
+    let mut warnings = Diagnostics::default();
+    let problems = read_gltf_bytes(&Content::default(), "a.glb", &file.glb(), &mut warnings).unwrap_err();
+    assert!(problems.has("over-limit") && warnings.is_empty(), "{problems}{warnings}");
+}
