@@ -187,7 +187,7 @@ impl Material {
     pub(crate) fn values_shape_shadows(&self) -> bool {
         let stock = self.shader.as_deref() == Some(PBR_SHADER)
             && self.flags.iter().all(|flag| flag == "UNLIT" || flag == "UV_TRANSFORMS");
-        !stock || self.alpha != AlphaMode::Opaque
+        !stock || self.alpha != AlphaMode::Opaque || self.has_flag("TRANSMISSION")
     }
 
     pub(crate) fn uses(&self, texture: TextureId) -> bool {

@@ -24,11 +24,13 @@ pub(super) fn check(job: &Job, doc: &Document, layout: &Layout) -> Result<()> {
         let node = &doc.nodes[index];
         let Some(mesh) = node.mesh.map(|mesh| &doc.meshes[mesh.get()]) else { continue };
         let instancing = node.extensions.as_ref().and_then(|extensions| extensions.instancing.as_ref());
-        let instances = instancing.and_then(|each| each.attributes.values().next()).map(|&first| census.count(first));
-        nodes = nodes.saturating_add(instances.unwrap_or(0));
-        job.check_node_count(nodes)?;
+        let instances = instancing.and_then(|each| each.attributes.values().next()).map(|&first| (first, census.count(first)));
+        if let Some((accessor, count)) = instances {
+            nodes = nodes.saturating_add(count);
+            job.check_node_count(nodes).map_err(within("accessor", accessor)).map_err(within("node", index))?;
+        }
         let bytes = size_of::<NodeData>().saturating_add(mesh.primitives.len().saturating_mul(OBJECT_BYTES));
-        census.budget.spend(instances.unwrap_or(1), bytes).map_err(within("node", index))?;
+        census.budget.spend(instances.map_or(1, |(_, count)| count), bytes).map_err(within("node", index))?;
     }
 
     let mut known = FxHashSet::default();

@@ -23,6 +23,19 @@ macro_rules! programs {
 programs!(drawing, errors, files, scene, structs);
 
 #[test]
+fn links() {
+    let mut program = built("links", &["stagelight"]);
+    let work = program.get_current_dir().unwrap().to_owned();
+    std::fs::create_dir_all(work.join("models")).unwrap();
+    for (link, target) in [("models/inner.bin", "own.bin"), ("models/outer.bin", "../private.bin")] {
+        std::fs::write(work.join("models").join(target), [0; 36]).unwrap();
+        std::fs::remove_file(work.join(link)).ok();
+        std::os::unix::fs::symlink(target, work.join(link)).unwrap();
+    }
+    run(&mut program);
+}
+
+#[test]
 fn effects() {
     let mut program = built("effects", &["stagelight"]);
     std::fs::write(program.get_current_dir().unwrap().join("mono.ttf"), dejavu::sans_mono::regular()).unwrap();

@@ -203,9 +203,10 @@ impl Scene {
 
     /// Readies a value for a clip that plays on `root`, unless it is ready.
     pub(super) fn hold_value(&mut self, root: u32, values: &mut Values, part: u32) {
-        match &mut values.targets[(part - VALUE) as usize] {
-            (Target::Node(node, property), held @ None) => *held = self.read_node_value(*node, *property),
-            &mut (Target::Material(material, _), _) if values.copy_of(material).is_none() => {
+        let index = (part - VALUE) as usize;
+        match values.targets[index] {
+            (Target::Node(node, property), None) => values.targets[index].1 = self.read_node_value(node, property),
+            (Target::Material(material, _), _) if values.copy_of(material).is_none() => {
                 let copy = self.insert_material(self.materials[material].data.clone());
                 self.materials[copy].holds += 1;
                 self.materials[material].holds += 1;
