@@ -710,6 +710,8 @@ enum {
     SL_FORMAT_RGBA8 = 0,
     // Four half floats.
     SL_FORMAT_RGBA16F = 1,
+    // Four 16-bit integers.
+    SL_FORMAT_RGBA16 = 2,
 };
 
 // An image, which is copied. Every default is 0.
@@ -731,6 +733,8 @@ typedef struct sl_texture_desc {
     const void *texels;
     // The bytes of `texels`.
     size_t size;
+    // If not 0, it is an array of so many images, one after another, for a shader's `texture_2d_array`.
+    size_t layers;
 } sl_texture_desc;
 
 sl_result sl_texture_desc_init(sl_texture_desc *value, size_t size);
@@ -1143,6 +1147,18 @@ typedef struct sl_playback_desc {
     uint32_t layer;
     // How much of the layer shows, from 0 to 1; 1.
     float weight;
+    // The joint whose travel over the ground goes to `sl_animation_take_root_motion`, and not into the pose; 0.
+    sl_node root_motion;
+    // The clip whose first pose an additive one is measured from; 0, for its own.
+    sl_clip reference;
+    // Whether the root motion includes the joint's turning about +Y; false.
+    sl_bool root_turns;
+    // Whether it adds to the layers below how far it differs from that first pose; false.
+    sl_bool additive;
+    // Whether a clip from another model may play although this one lacks some of its joints; false.
+    sl_bool partial;
+    // In a blend space, the event that comes at the same moment in each clip; 0, for none.
+    uint32_t sync_event;
 } sl_playback_desc;
 
 sl_result sl_playback_desc_init(sl_playback_desc *value, size_t size);
@@ -1151,6 +1167,26 @@ static inline sl_playback_desc sl_playback_desc_default(void) {
     sl_playback_desc_init(&value, sizeof value);
     return value;
 }
+
+// A clip at a point of a blend space.
+typedef struct sl_blend_point {
+    // The clip.
+    sl_clip clip;
+    // Where it plays alone. In one dimension, y is 0.
+    sl_vec2 position;
+} sl_blend_point;
+
+// A moment of a clip that has just played.
+typedef struct sl_animation_event {
+    // The node that the clip plays on.
+    sl_node root;
+    // The clip.
+    sl_clip clip;
+    // Its layer.
+    uint32_t layer;
+    // The number that `sl_clip_add_event` was given.
+    uint32_t event;
+} sl_animation_event;
 
 // How the newest clip on a layer stands.
 typedef struct sl_animation_info {
@@ -1190,8 +1226,17 @@ sl_result sl_time_get(sl_renderer renderer, double *seconds);
 // A model's first clip of this name. `sl_list` gives them all.
 sl_result sl_clip_find(sl_renderer renderer, sl_model model, const char *name, sl_clip *clip);
 
-// Loads a Horde3D `.anim`, which plays on any model by the names of its nodes.
+// Loads a Horde3D `.anim`, or a glTF file's first clip. It plays on any model with the same rig, by its nodes' names.
 sl_result sl_clip_load(sl_renderer renderer, const char *path, sl_clip *clip);
+
+// As `sl_clip_load`, for a glTF file's clip of this name. For many clips, load the file as a model.
+sl_result sl_clip_load_named(sl_renderer renderer, const char *path, const char *name, sl_clip *clip);
+
+// Marks a moment of a clip, such as a footfall, with a number of your own.
+sl_result sl_clip_add_event(sl_renderer renderer, sl_clip clip, float seconds, uint32_t event);
+
+// Removes all of a clip's events.
+sl_result sl_clip_clear_events(sl_renderer renderer, sl_clip clip);
 
 // Removes a clip that is not playing and belongs to no model.
 sl_result sl_clip_destroy(sl_renderer renderer, sl_clip clip);
@@ -1201,6 +1246,22 @@ sl_result sl_clip_get_duration(sl_renderer renderer, sl_clip clip, float *second
 
 // Plays a clip on an instance's root. With NULL it loops from the start, at once, on layer 0.
 sl_result sl_animation_play(sl_renderer renderer, sl_node root, sl_clip clip, const sl_playback_desc *desc);
+
+// Plays up to 64 clips, mixed by how near a position is to each one's point. They share one cycle, so feet stay in step.
+sl_result sl_animation_play_blend_space(sl_renderer renderer, sl_node root, const sl_blend_point *points, size_t count,
+                                        sl_vec2 position, const sl_playback_desc *desc);
+
+// Moves the position of the blend space on a layer.
+sl_result sl_animation_set_blend_position(sl_renderer renderer, sl_node root, uint32_t layer, sl_vec2 position);
+
+// How far clips with root motion have carried a node since the last call, in its own space. The node is not moved.
+sl_result sl_animation_take_root_motion(sl_renderer renderer, sl_node root, sl_transform *step);
+
+// Moves a node by what `sl_animation_take_root_motion` gives.
+sl_result sl_animation_apply_root_motion(sl_renderer renderer, sl_node root);
+
+// The events that the last step of the clock passed. It writes up to `capacity` of them, and says how many there are.
+sl_result sl_animation_get_events(sl_renderer renderer, sl_animation_event *events, size_t capacity, size_t *count);
 
 // Fades one layer out over some seconds, which may be 0.
 sl_result sl_animation_stop(sl_renderer renderer, sl_node root, uint32_t layer, float fade);

@@ -24,7 +24,8 @@ pub(super) fn check(job: &Job, doc: &Document, layout: &Layout) -> Result<()> {
         let node = &doc.nodes[index];
         let Some(mesh) = node.mesh.map(|mesh| &doc.meshes[mesh.get()]) else { continue };
         let instancing = node.extensions.as_ref().and_then(|extensions| extensions.instancing.as_ref());
-        let instances = instancing.and_then(|each| each.attributes.values().next()).map(|&first| (first, census.count(first)));
+        let instances =
+            instancing.and_then(|each| each.attributes.values().next()).map(|&first| (first, census.count(first)));
         if let Some((accessor, count)) = instances {
             nodes = nodes.saturating_add(count);
             job.check_node_count(nodes).map_err(within("accessor", accessor)).map_err(within("node", index))?;

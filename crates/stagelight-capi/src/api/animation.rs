@@ -3,6 +3,7 @@
 //! One clock, in seconds, drives clips, particles and everything else that moves by itself. Each instance plays its own
 //! clips, on layers: a higher one is blended over those below it.
 
+use bytemuck::{Pod, Zeroable};
 use stagelight::{BlendSpace, ClipId, ModelId, NodeId, Playback};
 
 use super::prelude::*;
@@ -51,13 +52,14 @@ impl sl_playback_desc {
         (playback.looping, playback.mask) = (self.looping != 0, host.optional_node(self.mask)?);
         (playback.root_motion, playback.root_turns) = (host.optional_node(self.root_motion)?, self.root_turns != 0);
         (playback.additive, playback.reference) = (self.additive != 0, optional(self.reference, ClipId::from_bits));
+        playback.reference.map(|clip| host.scene().clip_duration(clip)).transpose()?;
         playback.partial = self.partial != 0;
         Ok(playback)
     }
 }
 
 /// A clip at a point of a blend space.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct sl_blend_point {
     /// The clip.
@@ -202,6 +204,7 @@ pub extern "C" fn sl_animation_play_blend_space(
     desc: In<sl_playback_desc>,
 ) -> sl_result {
     with(renderer, |host| {
+        host.scene().node_name(NodeId::from_bits(root))?;
         let (desc, points) = (desc.desc()?, points.array(count, "the points")?);
         let clips = points.iter().map(|point| (Vec2::from(point.position), ClipId::from_bits(point.clip)));
         let mut space = BlendSpace::plane(clips).at(position.x, position.y);
@@ -234,7 +237,6 @@ pub extern "C" fn sl_animation_take_root_motion(
     step: Out<sl_transform>,
 ) -> sl_result {
     with(renderer, |host| {
-        require!(!step.is_null(), "the step is NULL");
         step.put(host.scene().take_root_motion(NodeId::from_bits(root))?)
     })
 }

@@ -10,6 +10,7 @@ mod blending;
 mod cameras;
 mod contract;
 mod debug;
+mod displacement;
 mod dissect;
 #[cfg(target_os = "linux")]
 mod drivers;
@@ -36,6 +37,7 @@ mod particle_looks;
 mod pipeline_language;
 mod probes;
 mod problems;
+mod shader_limits;
 mod soak;
 mod stock_pipelines;
 mod sun_shadows;

@@ -6,7 +6,8 @@ use crate::stage::{DEVICES, GREEN, Stage, at};
 
 #[test]
 fn the_deepest_shaders_draw_from_a_stack_of_one_megabyte() {
-    let nested = |open: &str, inner: &str, close: &str, depth| format!("{}{inner}{}", open.repeat(depth), close.repeat(depth));
+    let nested =
+        |open: &str, inner: &str, close: &str, depth| format!("{}{inner}{}", open.repeat(depth), close.repeat(depth));
     let bodies = [
         format!("x = {};", nested("(", "x", ")", 98)),
         format!("x = {};", nested("abs(", "x", ")", 98)),
