@@ -100,7 +100,7 @@ fn margins(shares: &Plane, larger: &Plane) -> Vec<f32> {
         mixed * (1.0 - (most - least))
     };
     let blurs: Vec<f32> = shares.values.par_iter().enumerate().with_min_len(1 << 14).map(blur).collect();
-    let noisy = |(index, (share, blur)): (usize, (&f32, &f32))| share - 0.5 + blur * (noise(index, width) - 0.5);
+    let noisy = |(index, (share, blur)): (usize, (&f32, &f32))| share - 0.5 + blur * noise(index, width);
     let field = Plane { width, height, values: shares.values.iter().zip(&blurs).enumerate().map(noisy).collect() };
 
     let mut margins = field.values.clone();
@@ -139,8 +139,9 @@ fn margins(shares: &Plane, larger: &Plane) -> Vec<f32> {
     margins
 }
 
-/// From 0 to 1, and different for each texel of each level.
+/// From -2 to 2, and different for each texel of each level. Most of it is near 0: a few strong peaks cover about as
+/// much filtered as at the centres of texels, and an even spread does not.
 fn noise(index: usize, width: usize) -> f32 {
     let hash = |value: u64| rustc_hash::FxBuildHasher.hash_one(value.to_le_bytes().as_slice());
-    (hash(hash(index as u64) ^ width as u64) & 0xffff) as f32 / 65536.0
+    2.0 * ((hash(hash(index as u64) ^ width as u64) & 0xffff) as f32 / 32768.0 - 1.0).powi(3)
 }

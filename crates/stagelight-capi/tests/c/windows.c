@@ -68,6 +68,12 @@ static void through(Display *display, sl_window_system system, sl_backend backen
     comes_to_show(&s, display, window, 48, 48, RED);
     comes_to_show(&s, display, window, 16, 48, BACKGROUND);
 
+    // Each of these takes an image from the swap chain and never shows it.
+    sl_view_desc too_wide = s.view;
+    too_wide.width = 2 * SIDE, too_wide.height = SIDE;
+    for (int frame = 0; frame < 8; frame++) CHECK(sl_render(s.r, &too_wide, 1) < 0);
+    OK(sl_render(s.r, &s.view, 1));
+
     XResizeWindow(display, window, 2 * SIDE, 2 * SIDE);
     XSync(display, False);
     OK(sl_window_resize(s.r, 2 * SIDE, 2 * SIDE));
