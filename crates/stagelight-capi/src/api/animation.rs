@@ -236,9 +236,7 @@ pub extern "C" fn sl_animation_take_root_motion(
     root: sl_node,
     step: Out<sl_transform>,
 ) -> sl_result {
-    with(renderer, |host| {
-        step.put(host.scene().take_root_motion(NodeId::from_bits(root))?)
-    })
+    with(renderer, |host| step.put(host.scene().take_root_motion(NodeId::from_bits(root))?))
 }
 
 /// Moves a node by what `sl_animation_take_root_motion` gives.

@@ -102,7 +102,7 @@ impl Renderer {
             frame.advance_loads(None);
         }
         frame.meshes.adopt_simplified(&frame.gpu, frame.waits, |slot| frame.scene.mark_mesh_shadows_changed(slot));
-        self.displacement.run(frame);
+        crate::draw::DisplacementCheck::before_update(frame);
         frame.scene.update();
         let previous = std::mem::replace(&mut frame.time, frame.scene.time());
         frame.delta_time = (frame.time - previous).max(0.0) as f32;
@@ -118,8 +118,7 @@ impl Renderer {
                 feature.use_others(&mut crate::OtherFeatures([before, after]), frame);
             }
         }
-        // A feature may have set a flag that turns a vertex hook on.
-        self.displacement.run(frame);
+        self.displacement.after_features(frame);
         frame.waits = false;
     }
 

@@ -129,7 +129,7 @@ impl Shaders {
         }
         let mut mentions = FlagSet::default();
         self.sources.asked.clear();
-        let result = self.build_within_budget(&request, flags, &mut mentions);
+        let result = nesting::on_deep_stack(|| self.build_within_budget(&request, flags, &mut mentions));
         self.sources.mention_causes(&mut mentions);
         self.outcomes.entry(request).or_default().push(Outcome {
             flags: flags.clone(),

@@ -1,9 +1,38 @@
-//! The parser and whatever walks a shader's syntax tree recurse, so their depth and work are bounded beforehand.
+//! The parser and whatever walks a shader's syntax tree recurse, so their depth and work are bounded beforehand,
+//! and they run on a stack that suits those bounds.
+
+use std::cell::Cell;
 
 const MOST_BRACKETS: usize = 100;
 const MOST_OPERATORS: usize = 400;
 /// Bytes that the parser may read: so many times the file, and so many more.
 const MOST_READING: [u64; 2] = [8, 1 << 18];
+
+/// Only the pages that are touched take memory.
+const STACK_BYTES: usize = 64 << 20;
+
+/// Runs `work` on a thread with a large stack, and waits for it. The host's own may have as little as 1 MB.
+pub(super) fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    thread_local!(static IS_DEEP: Cell<bool> = const { Cell::new(false) });
+    let mut work = Some(work);
+    let mut run = || work.take().expect("it runs once")();
+    if IS_DEEP.get() {
+        return run();
+    }
+    let joined = std::thread::scope(|scope| {
+        let builder = std::thread::Builder::new().name("stagelight-shaders".into()).stack_size(STACK_BYTES);
+        let thread = builder.spawn_scoped(scope, || {
+            IS_DEEP.set(true);
+            run()
+        });
+        thread.map(|thread| thread.join())
+    });
+    match joined {
+        Ok(outcome) => outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        // The web has no threads.
+        Err(_) => run(),
+    }
+}
 
 /// The offset at which a shader is too deep, and how.
 pub(super) fn too_deep(text: &str) -> Option<(usize, String)> {

@@ -8,6 +8,7 @@ use stagelight_assets::{Content, Diagnostic, Place};
 use super::condition::Condition;
 use super::flags::{Flag, FlagNames, FlagSet};
 use super::hooks::{HookPoint, HookStep};
+use super::nesting::on_deep_stack;
 use super::open_types::{self, Addition};
 use super::source::SourceModule;
 
@@ -78,7 +79,8 @@ impl Sources {
                         .at(Place::file(file.name))
                         .help("port it to a .wesl file and name that in the material; see docs/horde3d.md"));
                 }
-                SourceModule::read(file.name, file.path, text.into_owned(), &mut self.flags).map(Arc::new)
+                on_deep_stack(|| SourceModule::read(file.name, file.path, text.into_owned(), &mut self.flags))
+                    .map(Arc::new)
             });
             self.files.insert(path.into(), module);
         }

@@ -12,7 +12,7 @@ fn the_deepest_shaders_draw_from_a_stack_of_one_megabyte() {
         format!("x = {};", nested("(", "x", ")", 98)),
         format!("x = {};", nested("abs(", "x", ")", 98)),
         format!("x = x{};", " * x".repeat(398)),
-        format!("x = {}x;", "- ".repeat(190)),
+        format!("x = f32({}1u);", "~".repeat(390)),
         nested("if x > 0.0 { ", "x = 1.0;", " }", 60),
         format!("if x > 9.0 {{ x = 0.0; }}{}", " else if x > 8.0 { x = 0.0; }".repeat(90)),
     ];

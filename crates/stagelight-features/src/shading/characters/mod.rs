@@ -19,11 +19,6 @@ const LOOKUP_SIZE: [u32; 2] = [256, 32];
 pub fn near(mut material: Material) -> Material {
     material.shader = Some(SHADER.into());
     material.flags.retain(|flag| flag != FAR);
-    // Its vertex stage only lights. Wind is the one stock hook that moves vertices.
-    let is_stated = material.uniform_value(Material::MAX_DISPLACEMENT).is_some();
-    if !is_stated && material.flags.iter().all(|flag| flag != "SWAYS") {
-        material = material.max_displacement(0.0);
-    }
     material
 }
 
