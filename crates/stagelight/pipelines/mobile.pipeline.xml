@@ -10,7 +10,7 @@
 
     <!-- Cascades, for a scene that has no static map. -->
     <Stage id="SunShadows">
-      <SunShadows />
+      <SunShadows withStaticMap="false" />
     </Stage>
 
     <Stage id="Lights">

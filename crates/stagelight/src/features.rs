@@ -9,7 +9,7 @@ pub mod ambience {
 /// Soft shadows of the characters that matter most, four to a texture.
 #[cfg(feature = "mobile")]
 pub mod character_shadows {
-    pub use stagelight_features::shadows::characters::{Character, CharacterShadows, RECEIVER};
+    pub use stagelight_features::shadows::directional::characters::{Character, CharacterShadows, RECEIVER};
 }
 
 /// A character shader in two forms: per pixel for those who are near, and per vertex for those who are far.
@@ -50,7 +50,7 @@ pub mod detail_maps {
 /// Surfaces that burn or fade away behind a glowing edge, which sheds embers.
 #[cfg(feature = "mobile")]
 pub mod dissolve {
-    pub use stagelight_features::shading::dissolve::{DISSOLVE, Dissolve, set};
+    pub use stagelight_features::shading::dissolve::{DISSOLVE, Dissolve, is_whole, set};
 }
 
 /// Light from all round, and the sky behind everything.
@@ -85,7 +85,7 @@ pub mod ground {
 /// Shadows for a game seen from above: soft ones for whatever moves, and baked ones for whatever does not.
 #[cfg(feature = "moba")]
 pub mod ground_shadows {
-    pub use stagelight_features::shadows::ground::GroundShadows;
+    pub use stagelight_features::shadows::directional::ground::GroundShadows;
 }
 
 /// Bloom and auto exposure. Both are plain stages, which any pipeline with a target `SCENE` can include.
@@ -107,7 +107,7 @@ pub mod inking {
 
 /// Direct light: the sun, and any number of other lights, clustered, culled and shadowed.
 pub mod lights {
-    pub use stagelight_features::lighting::lights::Lights;
+    pub use stagelight_features::lighting::lights::{LIGHT_SHARE, Lights};
 }
 
 /// A cheaper form of any opaque surface, for finely divided meshes on a small GPU.
@@ -189,12 +189,12 @@ pub mod static_geometry {
 /// The sun's shadows from one map of the static scene, which an artist can paint on.
 #[cfg(feature = "mobile")]
 pub mod static_shadows {
-    pub use stagelight_features::shadows::static_map::StaticShadows;
+    pub use stagelight_features::shadows::directional::static_map::StaticShadows;
 }
 
 /// The sun's shadows: up to four cascades, which are drawn again only where something has changed.
 pub mod sun_shadows {
-    pub use stagelight_features::shadows::cascades::SunShadows;
+    pub use stagelight_features::shadows::directional::cascades::SunShadows;
 }
 
 /// Rivers and ponds, with what lives on them.

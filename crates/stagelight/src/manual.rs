@@ -20,6 +20,7 @@ pages! {
     probes = "docs/probes.md",
     rendering = "docs/rendering.md",
     scene = "docs/scene.md",
+    shadows = "docs/shadows.md",
     tutorial = "docs/tutorial.md",
 }
 

@@ -242,10 +242,10 @@ impl States {
     }
 
     /// A state like this one that culls these faces.
-    pub fn culling(&mut self, id: u32, faces: wgpu::Face) -> Option<u32> {
+    pub fn culling(&mut self, id: u32, faces: Option<wgpu::Face>) -> Option<u32> {
         let State { compiled, fixed, material, blends_over, .. } = self.get(id)?;
         let mut fixed = fixed.clone();
-        fixed.state.cull = Some(Some(faces));
+        fixed.state.cull = Some(faces);
         Some(self.intern(compiled.clone(), fixed, *material, *blends_over))
     }
 

@@ -1,6 +1,6 @@
 //! Which light is the sun: the one that gets the sharpest shadows, and that the default sky is scaled to.
 
-use glam::{Affine3A, Mat3, Vec3};
+use glam::{DMat3, DVec3, Vec3};
 use stagelight_assets::LightKind;
 use stagelight_core::{Frame, Registry, Setting, SettingId, SharedId};
 use stagelight_scene::LightId;
@@ -12,12 +12,13 @@ pub fn ambient_setting() -> Setting {
     Setting::words("ambient", &["auto"], about).or_number(0.0..=1e9)
 }
 
-/// The rotation into the sun's space, which has +Z toward the sun. `stagelight::sun_space` has the same arithmetic.
-pub(crate) fn light_from_world(to_light: Vec3) -> Affine3A {
+/// The axes of a directional light's space, which has +Z toward the light.
+pub(crate) fn light_axes(to_light: Vec3) -> DMat3 {
+    let z = to_light.as_dvec3().normalize();
     // Keeping x level makes the shadows of upright things run along the texels' columns.
-    let level = Vec3::Y.cross(to_light);
-    let x = if level.length_squared() > 1e-12 { level.normalize() } else { Vec3::X };
-    Affine3A::from_mat3(Mat3::from_cols(x, to_light.cross(x), to_light).transpose())
+    let level = DVec3::Y.cross(z);
+    let x = if level.length_squared() > 1e-12 { level } else { DVec3::X.reject_from_normalized(z) }.normalize();
+    DMat3::from_cols(x, z.cross(x), z)
 }
 
 /// The brightest directional light or, in a scene that nothing else lights, the studio's key light.
@@ -48,6 +49,7 @@ impl Sun {
     /// Every feature that calls [`of`](Self::of) calls this as it registers.
     pub fn register(registry: &mut Registry<'_>) {
         shaders!(registry, "sun_space");
+        super::anchor::register(registry);
         let (ambient, uniform) = (registry.setting(ambient_setting()), registry.shared("sun"));
         *registry.blackboard_mut() = Found { ambient, uniform, ..Found::default() };
     }
@@ -61,7 +63,9 @@ impl Sun {
         }
         let sun = Self::find(frame, ambient);
         if let Some(sun) = sun {
-            frame.write_uniform(uniform, &[sun.to_light.extend(0.0), sun.illuminance.extend(0.0)]);
+            let axes = light_axes(sun.to_light).as_mat3();
+            let rows = [axes.z_axis, sun.illuminance, axes.x_axis, axes.y_axis];
+            frame.write_uniform(uniform, &rows.map(|row| row.extend(0.0)));
         }
         *frame.blackboard_mut() = Found { ambient, uniform, frame: now, sun };
         sun

@@ -1,17 +1,36 @@
-// The sun, and the space that its shadow maps share: +Z is toward the sun, and +X is level. `sun.rs` has the same.
+// The sun, and the space that its shadow maps share: +Z is toward the sun, +X is level, and the anchor is its origin.
+
+import stagelight::anchor::anchored;
 
 struct Sun {
     to_light: vec3f,
     // Lux.
     illuminance: vec3f,
+    x_axis: vec3f,
+    y_axis: vec3f,
 }
 
 var<uniform> sun: Sun;
 
 // A rotation, so a vector of the world times it is in the sun's space.
 fn world_from_sun() -> mat3x3f {
-    let level = vec3f(sun.to_light.z, 0.0, -sun.to_light.x);
-    let size = dot(level, level);
-    let x = select(vec3f(1.0, 0.0, 0.0), level * inverseSqrt(max(size, 1e-12)), size > 1e-12);
-    return mat3x3f(x, cross(sun.to_light, x), sun.to_light);
+    return mat3x3f(sun.x_axis, sun.y_axis, sun.to_light);
+}
+
+fn in_sun_space(from_eye: vec3f) -> vec3f {
+    return anchored(from_eye) * world_from_sun();
+}
+
+// From the sun's space to a shadow map's texture coordinates and depth.
+struct Mapping {
+    scale: vec3f,
+    shift: vec3f,
+}
+
+fn mapped(mapping: Mapping, position: vec3f) -> vec3f {
+    return position * mapping.scale + mapping.shift;
+}
+
+fn within(uv: vec2f) -> f32 {
+    return f32(all(uv == saturate(uv)));
 }

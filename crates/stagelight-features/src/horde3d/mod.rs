@@ -52,6 +52,8 @@ impl Feature for Horde3d {
         registry.command("DoForwardLightLoop", &[]);
         registry.command("DoDeferredLightLoop", &[]);
         self.groups.register(registry);
+        let point = stagelight_core::Hook::Custom(&crate::lighting::lights::LIGHT_SHARE);
+        registry.hook(point, 0, "LIGHT_GROUP", "stagelight::horde3d::groups::keep_group");
     }
 
     fn amend(&mut self, stages: &mut [Stage], lowering: &mut Lowering<'_>) {

@@ -38,6 +38,7 @@ mod pipeline_language;
 mod probes;
 mod problems;
 mod shader_limits;
+mod shadow_kinds;
 mod soak;
 mod stock_pipelines;
 mod sun_shadows;

@@ -4,9 +4,11 @@ use glam::Vec4;
 use stagelight_assets::AlphaMode;
 use stagelight_assets::pipeline::{ClassFilter, DrawOrder};
 use stagelight_graph::TexturePart;
-use stagelight_scene::{Material, MaterialId};
+use stagelight_scene::{Material, MaterialId, MeshId};
 
 use crate::{DrawDesc, Frame};
+
+pub(super) type MeshTest = fn(&mut Frame, MeshId) -> bool;
 
 /// Which objects a [`Geometry`](super::Geometry) draws, and how.
 #[derive(Clone, Debug)]
@@ -19,6 +21,7 @@ pub struct GeometryDesc {
     pub(super) ignores_clock: bool,
     pub(super) mirrored: bool,
     pub(super) solid_only: bool,
+    pub(super) both_sides: Option<MeshTest>,
 }
 
 impl GeometryDesc {
@@ -34,6 +37,7 @@ impl GeometryDesc {
             ignores_clock: false,
             mirrored: false,
             solid_only: false,
+            both_sides: None,
         }
     }
 
@@ -82,6 +86,11 @@ impl GeometryDesc {
     /// out masked materials, and shaders that move vertices, discard, or have contexts of their own.
     pub fn solid_only(self) -> Self {
         Self { solid_only: true, ..self }
+    }
+
+    /// Draws the meshes that pass a test as if their materials were double-sided. It is asked when the batches change.
+    pub fn both_sides_of(self, test: fn(&mut Frame, MeshId) -> bool) -> Self {
+        Self { both_sides: Some(test), ..self }
     }
 
     /// For a bake. Otherwise the context `SHADOWMAP` makes objects count as moving if their shader reads the clock.

@@ -15,8 +15,9 @@ use crate::draw::states::{Vertices, is_plain_surface, is_unsimplified, keeps_sha
 use crate::store::MeshFormat;
 use crate::{Frame, VertexStream};
 
-/// Mesh format, topology, and whether it is mirrored, skinned, morphed, receives shadows, and blends over itself.
-pub(super) type Choice = (MaterialId, MeshFormat, Topology, [bool; 5]);
+/// Mesh format, topology, and whether it is mirrored, skinned, morphed, receives shadows, blends over itself, and is
+/// drawn from both sides.
+pub(super) type Choice = (MaterialId, MeshFormat, Topology, [bool; 6]);
 
 #[derive(Clone, Copy)]
 pub(super) struct Chosen {
@@ -87,7 +88,8 @@ impl Geometry {
         let layered = self.order == DrawOrder::BackToFront
             && topology == Topology::Triangles
             && frame.scene.mesh_bounds(batch.mesh).is_ok_and(|bounds| !is_flat(bounds.half_extents()));
-        let traits = [batch.mirrored, batch.skinned, batch.morphed, batch.receives_shadows, layered];
+        let both_sides = self.both_sides.is_some_and(|test| test(frame, batch.mesh));
+        let traits = [batch.mirrored, batch.skinned, batch.morphed, batch.receives_shadows, layered, both_sides];
         *self.choices.entry((batch.material, format, topology, traits)).or_insert_with(|| {
             frame.scene.material(batch.material).ok().filter(|material| Frame::class_selects(&self.class, material))?;
             let named = [
@@ -107,14 +109,17 @@ impl Geometry {
                 (batch.mirrored != self.mirrored, |inputs| VertexStream::for_mesh(format, inputs));
             let vertices = Vertices { flags: &flags, topology, mirrored, streams: &streams };
             let mut state = self.states.choose(frame, Some(batch.material), &vertices)?;
+            if both_sides && self.states.get(state)?.fixed.state.cull.is_none() {
+                state = self.states.culling(state, None)?;
+            }
             let mut solid = SolidStates::default();
             // A shader's own context may add or multiply, where order does not matter and nothing is hidden.
             if layered && self.states.get(state)?.blends_over {
                 solid.depth =
                     self.states.choose_context(frame, Some(batch.material), &vertices, Some("TRANSLUCENT_DEPTH"));
                 if self.states.get(state)?.fixed.state.cull == Some(None) {
-                    solid.back_faces = self.states.culling(state, wgpu::Face::Front);
-                    state = self.states.culling(state, wgpu::Face::Back)?;
+                    solid.back_faces = self.states.culling(state, Some(wgpu::Face::Front));
+                    state = self.states.culling(state, Some(wgpu::Face::Back))?;
                 }
             }
             if self.follows_clock && self.states.get(state)?.compiled.reads_time {

@@ -41,6 +41,7 @@ pub struct Geometry {
     shares_order: bool,
     mirrored: bool,
     solid_only: bool,
+    both_sides: Option<desc::MeshTest>,
     /// Whether any of its states adds direct light.
     lit: bool,
     /// Whether an object that the frame's occluder hides would change nothing here.
@@ -65,6 +66,7 @@ impl Geometry {
             shares_order: desc.shares_order,
             mirrored: desc.mirrored,
             solid_only: desc.solid_only,
+            both_sides: desc.both_sides,
             lit: false,
             skips_hidden: false,
             choices: FxHashMap::default(),

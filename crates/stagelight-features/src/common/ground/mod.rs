@@ -15,6 +15,8 @@ pub(crate) use roles::{Cast, Role, Roles, SceneryWatch};
 pub(crate) const REFERENCE_HEIGHT: f32 = 1080.0;
 /// The name under which grass publishes the depth that it was drawn over.
 pub(crate) const DEPTH_UNDER_GRASS: &str = "depth_under_grass";
+/// The shared names of a texture whose red is how thickly the ground is covered, as by grass, and of its [`Area`].
+pub(crate) const GROUND_COVER: [&str; 2] = ["ground_cover", "ground_cover_area"];
 /// Metres from the origin past which a position or size is refused: an `f32` there cannot tell centimetres apart.
 const MAX_METRES: f32 = 1e6;
 
@@ -99,7 +101,8 @@ pub(crate) fn write_look<const N: usize>(frame: &mut Frame, name: SharedId, feat
 
 /// The shader modules that several of these effects import.
 pub(crate) fn register_shaders(registry: &mut Registry<'_>) {
-    shaders!(registry, "cutout", "gaussian", "matte");
+    shaders!(registry, "cutout", "matte");
+    super::register_blur(registry);
 }
 
 /// The depth buffer of the current target, which must also have colour.

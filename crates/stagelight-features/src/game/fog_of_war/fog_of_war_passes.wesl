@@ -1,5 +1,6 @@
 // From the game's grid to the map that surfaces read.
 
+import stagelight::blur::tent;
 import stagelight::quad::Quad;
 import stagelight::view::view;
 
@@ -40,12 +41,6 @@ fn upscale(quad: Quad) -> @location(0) vec4f {
 @context(FADE) @blend(alpha)
 @fragment
 fn fade(quad: Quad) -> @location(0) vec4f {
-    var sum = 0.0;
     // Each tap lies between four texels, so together they weigh a square of nine by nine.
-    for (var tap = 0; tap < 16; tap++) {
-        let offset = vec2f(vec2i(tap & 3, tap >> 2u)) - 1.5;
-        let weight = (2.5 - abs(offset.x)) * (2.5 - abs(offset.y)) / 36.0;
-        sum += weight * textureSampleLevel(contours, contours_sampler, quad.uv + offset * 2.5 * view.texel, 0.0).r;
-    }
-    return vec4f(vec3f(sum), fog_of_war_fade.x);
+    return vec4f(tent(contours, contours_sampler, quad.uv, 2.5 * view.texel).rrr, fog_of_war_fade.x);
 }

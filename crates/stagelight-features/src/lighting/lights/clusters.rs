@@ -1,25 +1,23 @@
 //! A view's lights as shaders read them: their rows, and the masks that the CPU makes. See `light_grid.wesl`.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{UVec2, UVec4, Vec2, Vec3, Vec4, Vec4Swizzles};
+use glam::{DVec3, UVec2, UVec4, Vec2, Vec3, Vec4, Vec4Swizzles};
 use stagelight_core::{Frame, Registry, SharedId, Table};
 use stagelight_scene::Aabb;
 
-use super::mesh_error_along;
-use super::selection::{Seen, Selection};
+use super::selection::VisibleLights;
+use crate::common::anchor::anchor;
+use crate::shadows::local::VisibleLight;
 
 const SLABS: usize = 64;
 const GROUP: usize = 128;
 const TILE_PIXELS: u32 = 16;
-/// Metres. A light that reaches farther does not stretch the slabs any more: the outer ones hold all that is beyond.
-const MOST_SLAB_REACH: f32 = 12.0;
 
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 pub(super) struct Grid {
     slices: Vec4,
     slabs: Vec4,
-    mesh_error: Vec2,
     tile_extent: Vec2,
     pub tiles: UVec2,
     pub groups: u32,
@@ -27,7 +25,8 @@ pub(super) struct Grid {
     pub culls: u32,
     pub jobs: u32,
     thinnest: u32,
-    padding: u32,
+    pub near: f32,
+    padding: [u32; 2],
 }
 
 #[repr(C)]
@@ -42,17 +41,21 @@ struct Row {
 }
 
 impl Row {
-    fn new(Seen { source, open, shadow, .. }: &Seen) -> Self {
+    fn new(VisibleLight { source, open, shadow, .. }: &VisibleLight, anchor: DVec3) -> Self {
         let [zoom, depth_scale] = shadow.map_or([0.0; 2], |shadow| shadow.lens.for_shader());
         let depth_scale = source.horde3d_bias.filter(|_| !source.is_directional()).map_or(depth_scale, |bias| -bias);
         let origin = shadow.map_or(source.position, |shadow| shadow.lens.origin);
         Self {
-            place: origin.extend(source.range.powi(-2).min(f32::MAX)),
+            place: (origin - anchor).as_vec3().extend(source.range.powi(-2).min(f32::MAX)),
             color: source.color,
             block: shadow.map_or(0, |shadow| shadow.block.bits()),
             axis: source.axis.extend(source.cone[1]),
             lens: Vec4::new(source.cone[0], zoom, depth_scale, (source.id.index() * 2 + usize::from(*open)) as f32),
-            bounds: source.center.extend(if source.is_directional() { 0.0 } else { source.radius }),
+            bounds: (source.center - anchor).as_vec3().extend(if source.is_directional() {
+                0.0
+            } else {
+                source.radius
+            }),
         }
     }
 }
@@ -96,16 +99,16 @@ impl Clusters {
     }
 
     /// `tiled` is the size in pixels that the GPU will divide into tiles, if it will.
-    pub fn arrange(&mut self, frame: &Frame, selection: &Selection, tiled: Option<[u32; 2]>) {
-        let ((planes, thinnest), pixels) = (planes(frame, selection), UVec2::from(tiled.unwrap_or_default()));
+    pub fn arrange(&mut self, frame: &mut Frame, selection: &VisibleLights, tiled: Option<[u32; 2]>) {
+        let anchor = anchor(frame);
+        let ((planes, thinnest), pixels) = (planes(frame, selection, anchor), UVec2::from(tiled.unwrap_or_default()));
         let groups = selection.count.div_ceil(GROUP).max(1);
         self.rows.clear();
-        self.rows.extend(selection.kept().map(Row::new));
+        self.rows.extend(selection.kept().map(|seen| Row::new(seen, anchor)));
         self.grid = Grid {
             slices: planes[2],
             slabs: Vec4::new(planes[0].xyz().element_sum(), planes[1].xyz().element_sum(), planes[0].w, planes[1].w),
             thinnest: thinnest as u32,
-            mesh_error: mesh_error_along(frame, planes[2]),
             tile_extent: pixels.as_vec2() / TILE_PIXELS as f32,
             tiles: pixels.map(|side| side.div_ceil(TILE_PIXELS)),
             groups: groups as u32,
@@ -120,8 +123,9 @@ impl Clusters {
             let masks = &mut self.masks[axis * SLABS * groups..][..SLABS * groups];
             let (scale, is_slices) = (plane.truncate().length() * 1.001, axis == 2);
             let slab = |at: f32| ((if is_slices { at.max(0.0).sqrt() } else { at }) as usize).min(SLABS - 1);
-            for (index, Seen { source, .. }) in selection.kept().enumerate() {
-                let (middle, reach) = (plane.dot(source.center.extend(1.0)), source.radius * scale);
+            for (index, VisibleLight { source, .. }) in selection.kept().enumerate() {
+                let (middle, reach) =
+                    (plane.dot((source.center - anchor).as_vec3().extend(1.0)), source.radius * scale);
                 for slab in slab(middle - reach)..=slab(middle + reach) {
                     masks[slab * groups + index / GROUP][index % GROUP / 32] |= 1 << (index % 32);
                 }
@@ -145,19 +149,24 @@ impl Clusters {
 
 /// Slabs along the two axes of the world that the lights are most spread over, and slices of the camera's depth.
 /// The number is the axis that is left out.
-fn planes(frame: &Frame, selection: &Selection) -> ([Vec4; 3], usize) {
-    let (eye, forward) = (frame.camera.eye(), frame.camera.forward());
+fn planes(frame: &Frame, selection: &VisibleLights, anchor: DVec3) -> ([Vec4; 3], usize) {
+    let (eye, forward) = ((frame.camera.precise_eye() - anchor).as_vec3(), frame.camera.forward());
     let (mut region, mut depths) = (Aabb::EMPTY, [f32::INFINITY, f32::NEG_INFINITY]);
-    for source in selection.kept().map(|seen| &seen.source).filter(|source| !source.is_directional()) {
-        let (reach, depth) = (source.radius.min(MOST_SLAB_REACH), forward.dot(source.center - eye));
-        region = region.union(&Aabb::new(source.center - reach, source.center + reach));
+    let sources = selection.kept().map(|seen| &seen.source).filter(|source| !source.is_directional());
+    // A light that reaches much farther than most does not stretch the slabs: the outer ones hold all that is beyond.
+    let usual = sources.clone().count() as f32 / sources.clone().map(|source| source.radius.recip()).sum::<f32>();
+    for source in sources {
+        let center = (source.center - anchor).as_vec3();
+        let (reach, depth) = (source.radius.min(2.0 * usual), forward.dot(center - eye));
+        region = region.union(&Aabb::new(center - reach, center + reach));
         depths = [depths[0].min(depth - reach), depths[1].max(depth + reach)];
     }
     if region.is_empty() {
         return ([Vec4::Z, Vec4::X, forward.extend(0.0)], 1);
     }
-    let plane =
-        |normal: Vec3, start: f32, length: f32, steps: usize| normal.extend(-start) * (steps as f32 / length.max(1e-3));
+    let plane = |normal: Vec3, start: f32, length: f32, steps: usize| {
+        normal.extend(-start) * (steps as f32 / length.max(1e-15))
+    };
     let size = region.max - region.min;
     let slabs = |axis: usize| plane(Vec3::AXES[axis], region.min[axis], size[axis], SLABS);
     // Lights that are spread alike every way are most often over a floor.

@@ -1,13 +1,13 @@
 // Finds each tile's lights, and calls off the shadow faces that no tile needs or that are already drawn.
 
-import stagelight::light_beams::{FAR_AWAY, depths_row, stretch, tile_beam, tile_row};
+import stagelight::light_tiles::{FAR_AWAY, depths_row, lit_segment, tile_cone, tile_row};
 import stagelight::light_grid::{TILE_PIXELS, light_grid};
 import stagelight::view::{linear_depth, view};
 
 @if(MULTISAMPLED) var seen_depth: texture_multisampled_2d<f32>;
 @else var seen_depth: texture_2d<f32>;
 var<storage, read_write> light_masks: array<vec4u>;
-// A word for each light with a bit for each face that is needed, then the jobs, then their draws. See `work.rs`.
+// A word for each light with a bit for each face that is needed, then the jobs, then their draws. See `gpu_culling.rs`.
 var<storage, read_write> light_work: array<atomic<u32>>;
 // The version that each face of each atlas holds.
 var<storage, read_write> face_versions: array<u32>;
@@ -64,7 +64,7 @@ fn find_masks(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= light_grid.tiles) {
         return;
     }
-    let beam = tile_beam(id.xy);
+    let cone = tile_cone(id.xy);
     var depths = vec3f(view.near, FAR_AWAY, FAR_AWAY);
     if light_grid.culls != 0u {
         depths = bitcast<vec3f>(light_masks[depths_row(id.xy)].xyz);
@@ -73,7 +73,7 @@ fn find_masks(@builtin(global_invocation_id) id: vec3u) {
     let count = min(light_grid.count - id.z * 128u, 128u);
     for (var step = 0u; step < count; step++) {
         let light = id.z * 128u + step;
-        let needed = stretch(light, beam, depths).needs;
+        let needed = lit_segment(light, cone, depths).needs;
         if needed != 0u {
             mask |= select(vec4u(0u), vec4u(1u << (step & 31u)), vec4u(step >> 5u) == vec4u(0u, 1u, 2u, 3u));
             // Most tiles have nothing to add, and a load is far cheaper than a contended write.

@@ -1,12 +1,12 @@
-// How the lights of a view are laid out for shaders.
+// How the lights of a view are laid out for shaders. Positions are from the anchor.
+
+import texture_table::light_rows;
 
 struct LightGrid {
-
     // A plane that gives a point's depth, scaled so that its square root is the slice.
     slices: vec4f,
     // A point's slabs are its place along the two axes of the world that follow `thinnest`, times xy, plus zw.
     slabs: vec4f,
-    mesh_error: vec2f,
     // The size of the depth buffer, in tiles.
     tile_extent: vec2f,
 
@@ -19,6 +19,8 @@ struct LightGrid {
     // Faces that may need drawing.
     jobs: u32,
     thinnest: u32,
+    // Metres from a light to the near plane of its shadow.
+    near: f32,
 }
 
 var<uniform> light_grid: LightGrid;
@@ -43,9 +45,9 @@ const SLABS = 64u;
 const FIRST_TILE = 3u * SLABS;
 const TILE_PIXELS = 16u;
 
-// The metres by which a simplified mesh may lie under the one that cast the shadow.
-fn mesh_error(position: vec3f) -> f32 {
-    return max(dot(light_grid.slices, vec4f(position, 1.0)) * light_grid.mesh_error.x + light_grid.mesh_error.y, 0.0);
+// The index of a light's handle.
+fn light_slot(light: u32) -> u32 {
+    return u32(light_rows::row(light * ROWS + LENS).w) >> 1u;
 }
 
 // A tile has two masks. The second, for surfaces that take shadows, lacks the lights that cannot reach past a wall.
@@ -65,21 +67,4 @@ fn first_light(row: vec4u) -> u32 {
 fn without_first(row: vec4u) -> vec4u {
     let borrows = vec4(true, row.x == 0u, (row.x | row.y) == 0u, (row.x | row.y | row.z) == 0u);
     return row & (row - vec4u(borrows));
-}
-
-// Metres from a light to its near plane.
-const NEAR = 0.02;
-// Texels round each face that lie outside its field of view, so that a filter never leaves the face.
-const BORDER = 2.0;
-// The most texels by which a lookup is lifted off its surface.
-const MOST_LIFT = 2.0;
-
-// A block is three faces wide and two tall. xy is its corner, in faces, and z their size in texels: 0 for no shadow.
-fn atlas_block(bits: u32) -> vec3f {
-    return vec3f(vec3i(vec3u(bits & 511u, (bits >> 9u) & 255u, bits >> 17u)));
-}
-
-// The right of a single face that looks along `axis`.
-fn right_of(axis: vec3f) -> vec3f {
-    return normalize(select(vec3f(-axis.z, 0.0, axis.x), vec3f(0.0, axis.z, -axis.y), abs(axis.y) > 0.9));
 }

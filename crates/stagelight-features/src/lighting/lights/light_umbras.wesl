@@ -1,10 +1,9 @@
 // Takes from each tile the lights in whose shadow all of it lies. Most lights that reach a room are behind its walls,
 // and a few hundred texels read here save a shadow lookup and a reflection at each of the tile's pixels.
 
-import stagelight::light_beams::{Stretch, depths_row, stretch, tile_beam, tile_row};
-import stagelight::light_grid::{
-    AXIS, BORDER, COLOR, LENS, NEAR, ROWS, atlas_block, first_light, light_grid, right_of, without_first,
-};
+import stagelight::light_tiles::{Segment, depths_row, lit_segment, tile_cone, tile_row};
+import stagelight::light_grid::{AXIS, COLOR, LENS, ROWS, first_light, light_grid, without_first};
+import stagelight::light_shadows::{BORDER, atlas_block, right_of};
 import texture_table::light_rows;
 
 var light_atlas: texture_2d<f32>;
@@ -20,8 +19,8 @@ struct Footprint {
     depth: f32,
 }
 
-// A face that does not have all of the stretch before it gives an infinite depth.
-fn footprint(light: u32, part: Stretch, face: u32) -> Footprint {
+// A face that does not have all of the segment before it gives an infinite depth.
+fn footprint(light: u32, part: Segment, face: u32) -> Footprint {
     let block = atlas_block(light_rows::bits(light * ROWS + COLOR).w);
     let lens = light_rows::row(light * ROWS + LENS);
     let cell = vec2f(vec2i(vec2u(face % 3u, face / 3u)));
@@ -42,16 +41,18 @@ fn footprint(light: u32, part: Stretch, face: u32) -> Footprint {
     let first = ball_bounds(part.first * basis, part.margin);
     let last = ball_bounds(part.last * basis, part.margin);
     let bounds = clamp(vec4f(min(first.xy, last.xy), max(first.zw, last.zw)) * zoom, vec4f(-1.0), vec4f(1.0));
-    // The filter reads one texel more on every side.
-    let texels = vec4i(centre.xyxy + bounds * half + vec4f(-1.01, -1.01, 1.01, 1.01));
+    // The filter reads more texels on every side.
+    @if(STIPPLED_SHADOWS) let more = 1.51;
+    @else let more = 1.01;
+    let texels = vec4i(centre.xyxy + bounds * half + vec4f(-more, -more, more, more));
     let nearest = min(dot(part.first, basis[2]), dot(part.last, basis[2])) - part.margin;
-    let testable = (nearest > NEAR) & (block.z != 0.0) & (lens.z == 0.0);
-    return Footprint(texels.xy, texels.zw, select(1e30, NEAR * 1.001 / nearest, testable));
+    let testable = (nearest > light_grid.near) & (block.z != 0.0) & (lens.z == 0.0);
+    return Footprint(texels.xy, texels.zw, select(1e30, light_grid.near * 1.001 / nearest, testable));
 }
 
 // The least and greatest x / z and y / z in a ball that lies wholly ahead.
 fn ball_bounds(centre: vec3f, radius: f32) -> vec4f {
-    let ahead2 = max(centre.z * centre.z - radius * radius, 1e-12);
+    let ahead2 = max(centre.z * centre.z - radius * radius, 1e-30);
     let spread = radius * sqrt(centre.xy * centre.xy + ahead2);
     return vec4f(centre.xy * centre.z - spread, centre.xy * centre.z + spread) / ahead2;
 }
@@ -79,14 +80,14 @@ fn drop_shadowed(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= light_grid.tiles) {
         return;
     }
-    let beam = tile_beam(id.xy);
+    let cone = tile_cone(id.xy);
     let depths = bitcast<vec3f>(light_masks[depths_row(id.xy)].xyz);
     var kept = light_masks[tile_row(id.xy, true) + id.z];
     var left = kept;
     while any(left != vec4u(0u)) {
         let light = id.z * 128u + first_light(left);
         let rest = without_first(left);
-        let part = stretch(light, beam, depths);
+        let part = lit_segment(light, cone, depths);
         var faces = part.needs & 63u;
         var dark = faces != 0u;
         loop {

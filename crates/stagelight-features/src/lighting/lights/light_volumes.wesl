@@ -1,7 +1,7 @@
 // The outline of each light's volume: green if it is shaded, amber if the GPU culled it, and red if the CPU did.
 
-import stagelight::light_beams::SHADED;
-import stagelight::light_grid::right_of;
+import stagelight::light_shadows::right_of;
+import stagelight::light_tiles::SHADED;
 import stagelight::view::view;
 
 @if(LIGHT_TILES) var<storage> light_work: array<u32>;
@@ -9,7 +9,7 @@ import stagelight::view::view;
 const SEGMENTS = 48u;
 
 struct Volume {
-    // w is the range.
+    // From the eye. w is the range.
     @location(0) place: vec4f,
     // w is the cosine of the cone's half angle.
     @location(1) axis: vec4f,
@@ -43,10 +43,10 @@ fn outline(@builtin(vertex_index) vertex: u32, volume: Volume) -> Line {
         let at_apex = !whole & (step % SEGMENTS == 0u);
         offset = select(axis * cos(angle) + select(right, up, ring == 1u) * sin(angle), vec3f(0.0), at_apex);
     }
-    var pixel = view.clip_from_world * vec4f(volume.place.xyz + offset * volume.place.w, 1.0);
+    var pixel = view.clip_from_relative * vec4f(volume.place.xyz + offset * volume.place.w, 1.0);
     if ring == 3u {
         // A spiral a few pixels wide, which reads as a dot.
-        pixel = view.clip_from_world * vec4f(volume.place.xyz, 1.0);
+        pixel = view.clip_from_relative * vec4f(volume.place.xyz, 1.0);
         pixel += vec4f(vec2f(cos(turn * 25.0), sin(turn * 25.0)) * turn * 9.0 * view.texel * pixel.w, 0.0, 0.0);
     }
 

@@ -1,10 +1,11 @@
 // Every light but the sun. A point's lights are those in both of two masks: its tile's and its slice's.
 
+import stagelight::anchor::{anchored, mesh_error};
 import stagelight::light_grid::{
-    AXIS, COLOR, LENS, PLACE, ROWS, SLABS, first_light, light_grid, mesh_error, tile_mask, without_first,
+    AXIS, COLOR, LENS, PLACE, ROWS, SLABS, first_light, light_grid, tile_mask, without_first,
 };
 import stagelight::light_shadows::{cube_lookup, flat_lookup, lit_share};
-import stagelight::material;
+import stagelight::{hooks, material};
 import stagelight::types::{Fragment, Incident, Surface};
 import stagelight::view::view;
 import table::light_masks;
@@ -13,11 +14,12 @@ import texture_table::light_rows;
 // Horde3D's shadows keep this much light.
 const GAMMA_SHADOW = 0.3;
 
-fn incident(index: u32, f: Fragment) -> Incident {
+// `position` is the fragment's from the anchor, and `offset` what lifts it clear of the meshes that cast shadows.
+fn incident(index: u32, f: Fragment, position: vec3f, offset: vec3f) -> Incident {
     let place = light_rows::row(index * ROWS + PLACE);
     let color = light_rows::bits(index * ROWS + COLOR);
-    let from_light = f.position - place.xyz;
-    let distance2 = max(dot(from_light, from_light), 1e-4);
+    let from_light = position - place.xyz;
+    let distance2 = max(dot(from_light, from_light), 1e-14);
     var to_light = from_light * -inverseSqrt(distance2);
     let reach = distance2 * place.w;
     var share: f32;
@@ -34,20 +36,17 @@ fn incident(index: u32, f: Fragment) -> Incident {
         to_light = select(to_light, -axis.xyz, place.w == 0.0);
     }
 
-    @if(LIGHT_GROUP) {
-        let slot = u32(light_rows::row(index * ROWS + LENS).w) >> 1u;
-        share *= f32(stagelight::horde3d::groups::in_light_group(slot));
-    }
+    share = hooks::light_share(index, share);
 
     @if(LIGHT_SHADOWS && RECEIVES_SHADOWS) {
         if share > 0.0 && color.w != 0u {
-            var lifted = from_light + f.normal * mesh_error(f.position);
+            var lifted = from_light + offset;
             @if(GAMMA_SPACE && AIMED_LIGHTS) { lifted *= max(1.0 + min(lens.z, 0.0) * inverseSqrt(distance2), 1e-3); }
             let facing = dot(f.normal, to_light);
-            var lookup = cube_lookup(color.w, lifted, f.normal, facing);
+            var lookup = cube_lookup(color.w, lifted, f.normal, facing, light_grid.near);
             @if(AIMED_LIGHTS) {
                 if lens.y != 0.0 {
-                    lookup = flat_lookup(color.w, lifted, f.normal, facing, axis.xyz, lens.yz);
+                    lookup = flat_lookup(color.w, lifted, f.normal, facing, light_grid.near, axis.xyz, lens.yz);
                 }
             }
             @if(GAMMA_SPACE) { share *= max(lit_share(lookup), GAMMA_SHADOW); }
@@ -58,8 +57,8 @@ fn incident(index: u32, f: Fragment) -> Incident {
 }
 
 // The first rows of a fragment's two masks. Tiles and slices are the camera's; slabs of the world serve any view.
-fn cluster(f: Fragment) -> vec2u {
-    let point = vec4f(f.position, 1.0);
+fn cluster(f: Fragment, position: vec3f) -> vec2u {
+    let point = vec4f(position, 1.0);
     let last = f32(SLABS - 1u);
     let along = select(select(point.xy, point.zx, light_grid.thinnest == 1u), point.yz, light_grid.thinnest == 0u);
     let slabs = clamp(along * light_grid.slabs.xy + light_grid.slabs.zw, vec2f(0.0), vec2f(last));
@@ -77,7 +76,9 @@ fn cluster(f: Fragment) -> vec2u {
 
 // Each loop tests at its end, since a software rasteriser runs the whole body of one that leaves at its start.
 fn add_lights(f: Fragment, s: Surface, start: vec3f) -> vec3f {
-    let masks = cluster(f);
+    let position = anchored(f.from_eye);
+    let offset = f.normal * mesh_error(position);
+    let masks = cluster(f, position);
     var sum = start;
     var group = 0u;
     loop {
@@ -91,7 +92,7 @@ fn add_lights(f: Fragment, s: Surface, start: vec3f) -> vec3f {
         }
         if any(mask != vec4u(0u)) {
             loop {
-                sum += material::light(f, s, incident((group - 1u) * 128u + first_light(mask), f));
+                sum += material::light(f, s, incident((group - 1u) * 128u + first_light(mask), f, position, offset));
                 mask = without_first(mask);
                 if all(mask == vec4u(0u)) {
                     break;

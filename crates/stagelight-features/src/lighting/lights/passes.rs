@@ -4,7 +4,8 @@ use stagelight_assets::pipeline::{BufferIndex, ClassFilter};
 use stagelight_core::{Draw, DrawDesc, Frame, Geometry, GeometryDesc, Lowering, Pass, PassDesc};
 use stagelight_graph::{BufferRef, PassInfo, Size, TextureRef};
 
-use super::{Lights, shadows};
+use super::Lights;
+use crate::shadows::local;
 
 const CULLING_SHADER: &str = "shaders/stagelight/light_culling.wesl";
 const UMBRAS_SHADER: &str = "shaders/stagelight/light_umbras.wesl";
@@ -49,12 +50,12 @@ pub(super) fn lower(lowering: &mut Lowering<'_>, depth: LightDepth) {
     let readable = texture.filter(|_| gates && (samples == 1 || capabilities.multisampled_loads));
     let size = lowering.target_buffer(BufferIndex::Depth).filter(|_| related).map(|desc| desc.size).unwrap_or_default();
     let casts = lowering.frame().settings.find("shadows").is_ok_and(|id| lowering.setting(id) != "off");
-    let abilities = Abilities { tiled: capabilities.compute.then_some(size), culls: readable.is_some(), casts };
+    let abilities = Capabilities { tiled: capabilities.compute.then_some(size), culls: readable.is_some(), casts };
     lowering.add(pass, Choose { abilities, solids, draws });
 
     let (masks, work) = capabilities.compute.then(|| lower_culling(lowering, readable, samples)).unzip();
     if casts {
-        shadows::lower(lowering, work);
+        local::lower(lowering, work, |lights: &mut Lights| &mut lights.shadows);
     }
     if let Some(masks) = masks.filter(|_| casts && abilities.culls) {
         let mut pass = PassDesc::compute("drop shadowed lights").plans_last();
@@ -92,7 +93,7 @@ fn lower_culling(lowering: &mut Lowering<'_>, depth: Option<TextureRef>, samples
 
 /// What the passes of a pipeline can do for its lights.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Abilities {
+pub(super) struct Capabilities {
     /// The size that the GPU divides into tiles, if it can.
     pub tiled: Option<Size>,
     /// Whether the GPU can test lights against depth.
@@ -102,7 +103,7 @@ pub(super) struct Abilities {
 
 /// Chooses the view's lights. It has work only if it draws their depth.
 struct Choose {
-    abilities: Abilities,
+    abilities: Capabilities,
     solids: Option<Geometry>,
     draws: bool,
 }
@@ -116,11 +117,15 @@ impl Pass for Choose {
     }
 
     fn prepare(&mut self, _: &mut Lights, frame: &mut Frame, info: &PassInfo) {
-        self.solids.iter_mut().for_each(|solids| solids.prepare(frame, info));
+        if let Some(solids) = &mut self.solids {
+            solids.prepare(frame, info);
+        }
     }
 
     fn render(&mut self, _: &mut Lights, frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
-        self.solids.iter().for_each(|solids| solids.record(pass, frame));
+        if let Some(solids) = &self.solids {
+            solids.record(pass, frame);
+        }
     }
 }
 
@@ -144,14 +149,22 @@ impl Pass for Cull {
     }
 
     fn prepare(&mut self, _: &mut Lights, frame: &mut Frame, info: &PassInfo) {
-        self.draws().for_each(|draw| draw.prepare(frame, info));
+        for draw in self.draws() {
+            draw.prepare(frame, info);
+        }
     }
 
     fn compute(&mut self, lights: &mut Lights, _: &mut Frame, pass: &mut wgpu::ComputePass<'_>, _: &PassInfo) {
-        let (grid, by_depth) = (&lights.clusters.grid, self.by_depth.as_ref().filter(|_| lights.work.gated));
-        by_depth.inspect(|[depths, _]| depths.dispatch(pass, grid.tiles.extend(1).into()));
+        let (grid, by_depth) = (&lights.clusters.grid, self.by_depth.as_ref().filter(|_| lights.shadows.jobs.indirect));
+        if let Some([depths, _]) = by_depth {
+            depths.dispatch(pass, grid.tiles.extend(1).into());
+        }
         self.masks.dispatch(pass, grid.tiles.extend(grid.groups).into());
-        by_depth.filter(|_| grid.jobs > 0).inspect(|[_, gate]| gate.dispatch(pass, [grid.jobs, 1, 1]));
+        if let Some([_, gate]) = by_depth
+            && grid.jobs > 0
+        {
+            gate.dispatch(pass, [grid.jobs, 1, 1]);
+        }
     }
 }
 
@@ -164,7 +177,7 @@ impl Pass for Umbras {
     fn plan(&mut self, lights: &mut Lights, frame: &mut Frame) -> bool {
         // Horde3D's shadows let some light through.
         let has_dark_shadows = !frame.scene.gamma_space() && lights.selection.kept().any(|seen| seen.shadow.is_some());
-        lights.work.gated && has_dark_shadows && self.0.plan(frame)
+        lights.shadows.jobs.indirect && has_dark_shadows && self.0.plan(frame)
     }
 
     fn prepare(&mut self, _: &mut Lights, frame: &mut Frame, info: &PassInfo) {
@@ -184,10 +197,10 @@ impl Pass for Report {
     type Feature = Lights;
 
     fn plan(&mut self, lights: &mut Lights, _: &mut Frame) -> bool {
-        lights.work.gated
+        lights.shadows.jobs.indirect
     }
 
     fn encode(&mut self, lights: &mut Lights, frame: &mut Frame, encoder: &mut wgpu::CommandEncoder, _: &PassInfo) {
-        lights.work.read_back(frame, encoder);
+        lights.gpu_culling.read_back(frame, &lights.shadows.jobs, encoder);
     }
 }

@@ -55,7 +55,10 @@ impl Pass for Volumes {
             let (source, index) = (&seen.source, if seen.hidden { -1 } else { kept });
             kept += i32::from(!seen.hidden);
             if !source.is_directional() {
-                let (place, axis) = (source.position.extend(source.range), source.axis.extend(source.cosine));
+                let (place, axis) = (
+                    (source.position - frame.camera.precise_eye()).as_vec3().extend(source.range),
+                    source.axis.extend(source.cosine),
+                );
                 self.volumes.push(Volume { place, axis, index, padding: [0; 3] });
             }
         }

@@ -19,7 +19,7 @@ use super::grid::{LIFT, Lattice};
 use super::lamps::Lamps;
 use super::level::Level;
 use super::placement::{Placed, place};
-use super::probe::{Glow, Packed, Walls};
+use super::probe::{OcclusionPlanes, PackedProbe, ShIrradiance};
 use super::tracer::Tracer;
 use super::{Bake, ProbeGrid};
 
@@ -60,7 +60,7 @@ pub(super) struct Task {
 
 /// A ray that met a surface, which passes on the light of a probe near it.
 #[derive(Clone, Copy)]
-struct Link {
+struct BounceRay {
     probe: u32,
     /// In 127ths.
     toward: [i8; 3],
@@ -73,12 +73,12 @@ struct Link {
 #[derive(Default)]
 struct Traced {
     /// From baked-only lights and small emitters. It has little noise, and detail worth keeping.
-    aimed: Glow,
+    aimed: ShIrradiance,
     /// The sky and large emitters.
-    seen: Glow,
+    seen: ShIrradiance,
     /// The first bounce of the lights that frames draw.
-    bounced: Glow,
-    links: Vec<Link>,
+    bounced: ShIrradiance,
+    links: Vec<BounceRay>,
     /// Whether it can see the next probe along each axis.
     sees_next: [bool; 3],
 }
@@ -86,12 +86,17 @@ struct Traced {
 impl Task {
     pub fn whole(level: Level, options: &Bake) -> Result<Self, Diagnostic> {
         let lattice = options.lattice(level.bounds.unwrap_or(Aabb::EMPTY))?;
-        Ok(Self { level, lattice, options: options.clone(), earlier: None })
+        Ok(Self { level: level.measured_from(lattice.origin), lattice, options: options.clone(), earlier: None })
     }
 
     pub fn region(level: Level, grid: Arc<ProbeGrid>, region: Aabb, threads: usize) -> Self {
         let options = Bake::default().rays(grid.rays).bounces(grid.bounces).threads(threads);
-        Self { level, lattice: grid.lattice, options, earlier: Some((grid, region)) }
+        Self {
+            level: level.measured_from(grid.lattice.origin),
+            lattice: grid.lattice,
+            options,
+            earlier: Some((grid, region)),
+        }
     }
 
     /// It has threads of its own: on rayon's shared ones, a frame's short jobs would wait behind its long ones.
@@ -113,13 +118,13 @@ impl Task {
     }
 
     fn bake(&self, progress: &Progress) -> Option<ProbeGrid> {
-        let (level, lattice, corners) = (&self.level, self.lattice, self.corners());
+        let (level, lattice, corners) = (&self.level, Lattice { origin: Vec3::ZERO, ..self.lattice }, self.corners());
         progress.total.store(corners.len() * 100, Ordering::Relaxed);
         let (tracer, (emitters, fingerprint)) =
             rayon::join(|| Tracer::new(level), || (Emitters::new(level, lattice.spacing), level.fingerprint()));
         let mut probes = match &self.earlier {
             Some((grid, _)) => grid.probes.clone(),
-            None => vec![Packed::new(&Walls::BURIED, &Glow::default()); lattice.len()],
+            None => vec![PackedProbe::new(&OcclusionPlanes::BURIED, &ShIrradiance::default()); lattice.len()],
         };
 
         let place_one = |corner: &IVec3| {
@@ -134,35 +139,41 @@ impl Task {
 
         let grid = Aabb::new(lattice.origin, lattice.position(lattice.counts.as_ivec3()));
         let bounds = level.bounds.map_or(grid, |bounds| bounds.union(&grid)).expanded(lattice.spacing);
-        let [drawn, baked_only] = [false, true].map(|baked_only| {
-            Lamps::new(level.lights.iter().filter(|(light, _)| light.baked_only == baked_only), bounds, lattice.spacing)
-        });
+        let [drawn, baked_only] =
+            [false, true].map(|baked_only| Lamps::new(level, baked_only, bounds, lattice.spacing));
         let directions = sphere(self.options.rays);
-        let world = World { tracer, emitters, drawn, baked_only, lattice, placed, directions };
+        let world = BakeScene { tracer, emitters, drawn, baked_only, lattice, placed, directions };
         let trace_one = |corner: &IVec3| progress.advance(SHARES[1]).map(|()| world.trace(*corner));
         let traced: Vec<Traced> = free.par_iter().map(trace_one).collect::<Option<_>>()?;
 
-        let mut glows: Vec<Glow> = probes.iter().map(Packed::glow).collect();
+        let mut irradiances: Vec<ShIrradiance> = probes.iter().map(PackedProbe::irradiance).collect();
         for bounce in 0..=self.options.bounces {
             progress.advance(0)?;
-            let gather = |probe: &Traced| probe.gather((bounce > 0).then_some(&glows), self.options.rays);
-            let gathered: Vec<Glow> = traced.par_iter().map(gather).collect();
-            free.iter().zip(gathered).for_each(|(corner, glow)| glows[lattice.index(*corner)] = glow);
+            let gather = |probe: &Traced| probe.gather((bounce > 0).then_some(&irradiances), self.options.rays);
+            let gathered: Vec<ShIrradiance> = traced.par_iter().map(gather).collect();
+            free.iter().zip(gathered).for_each(|(corner, irradiance)| irradiances[lattice.index(*corner)] = irradiance);
             if bounce == self.options.bounces {
-                (0..3).for_each(|axis| smooth(&lattice, &free, &traced, axis, &mut glows));
+                (0..3).for_each(|axis| smooth(&lattice, &free, &traced, axis, &mut irradiances));
             }
             for (corner, probe) in free.iter().zip(&traced) {
-                let glow = &mut glows[lattice.index(*corner)];
-                *glow = *glow + probe.aimed;
+                let irradiance = &mut irradiances[lattice.index(*corner)];
+                *irradiance = *irradiance + probe.aimed;
             }
         }
         for corner in free.iter().chain(&buried) {
             let (index, Placed { position, walls }) = (lattice.index(*corner), &world.placed[lattice.index(*corner)]);
-            let glow = if position.is_some() { glows[index] } else { world.dimmest_neighbour(*corner, &glows) };
-            probes[index] = Packed::new(walls, &glow);
+            let irradiance =
+                if position.is_some() { irradiances[index] } else { world.dimmest_neighbour(*corner, &irradiances) };
+            probes[index] = PackedProbe::new(walls, &irradiance);
         }
         progress.advance(corners.len() * SHARES[2])?;
-        Some(ProbeGrid { lattice, rays: self.options.rays, bounces: self.options.bounces, level: fingerprint, probes })
+        Some(ProbeGrid {
+            lattice: self.lattice,
+            rays: self.options.rays,
+            bounces: self.options.bounces,
+            level: fingerprint,
+            probes,
+        })
     }
 }
 
@@ -181,33 +192,33 @@ fn sphere(count: u32) -> Vec<Vec3> {
 }
 
 /// Averages noise away along one axis, but only between probes that see each other.
-fn smooth(lattice: &Lattice, free: &[IVec3], traced: &[Traced], axis: usize, glows: &mut [Glow]) {
-    let before = glows.to_vec();
+fn smooth(lattice: &Lattice, free: &[IVec3], traced: &[Traced], axis: usize, irradiances: &mut [ShIrradiance]) {
+    let before = irradiances.to_vec();
     for (corner, _) in free.iter().zip(traced).filter(|(_, probe)| probe.sees_next[axis]) {
         let (here, next) = (lattice.index(*corner), lattice.index(*corner + IVec3::AXES[axis]));
-        glows[here] = glows[here] + before[next] * 0.25 + before[here] * -0.25;
-        glows[next] = glows[next] + before[here] * 0.25 + before[next] * -0.25;
+        irradiances[here] = irradiances[here] + before[next] * 0.25 + before[here] * -0.25;
+        irradiances[next] = irradiances[next] + before[here] * 0.25 + before[next] * -0.25;
     }
 }
 
 impl Traced {
     /// What the probe's own rays bring, given every probe's light with one bounce fewer.
-    fn gather(&self, earlier: Option<&Vec<Glow>>, rays: u32) -> Glow {
+    fn gather(&self, earlier: Option<&Vec<ShIrradiance>>, rays: u32) -> ShIrradiance {
         let Some(earlier) = earlier else { return self.seen };
         let unit = |[x, y, z]: [i8; 3]| Vec3::new(x.into(), y.into(), z.into()) / 127.0;
-        let mut glow = self.seen + self.bounced;
-        for Link { probe, toward, normal, albedo: [red, green, blue] } in self.links.iter().copied() {
+        let mut irradiance = self.seen + self.bounced;
+        for BounceRay { probe, toward, normal, albedo: [red, green, blue] } in self.links.iter().copied() {
             let (source, normal) = (&earlier[probe as usize], unit(normal));
             let passed = Vec3::new(red.into(), green.into(), blue.into()) / (65535.0 * rays as f32);
-            glow.add_light(unit(toward), source.radiance(normal) * passed);
-            glow.sky_bounce += source.sky_share(normal) * passed;
+            irradiance.add_light(unit(toward), source.radiance(normal) * passed);
+            irradiance.sky_bounce += source.sky_share(normal) * passed;
         }
-        glow
+        irradiance
     }
 }
 
 /// All that a probe's rays can meet.
-struct World<'a> {
+struct BakeScene<'a> {
     tracer: Tracer<'a>,
     emitters: Emitters,
     /// The lights that frames draw, of which only the bounces are baked.
@@ -219,7 +230,7 @@ struct World<'a> {
     directions: Vec<Vec3>,
 }
 
-impl World<'_> {
+impl BakeScene<'_> {
     fn position(&self, corner: IVec3) -> Option<Vec3> {
         self.lattice.contains(corner).then(|| self.placed[self.lattice.index(corner)].position)?
     }
@@ -238,7 +249,7 @@ impl World<'_> {
 
         // A turn about the vertical scatters the rays, and keeps exactly half of them above a level horizon.
         let turn = Mat3::from_quat(Quat::from_rotation_y(random.f32() * TAU));
-        let (share, mut beams) = ((self.directions.len() as f32).recip(), Vec::new());
+        let (share, mut samples) = ((self.directions.len() as f32).recip(), Vec::new());
         let margin = 0.002 * spacing + 1e-6 * position.abs().max_element();
         for toward in self.directions.iter().map(|direction| turn * *direction) {
             let Some(hit) = tracer.nearest(position, toward, f32::MAX) else {
@@ -252,10 +263,10 @@ impl World<'_> {
             if is_large(hit.area, spacing) {
                 probe.seen.add_light(toward, paint.emitted * share);
             }
-            let lit = self.drawn.shine_on_surface(tracer, (point, hit.normal), random.f32(), &mut beams);
+            let lit = self.drawn.shine_on_surface(tracer, (point, hit.normal), random.f32(), &mut samples);
             probe.bounced.add_light(toward, lit * paint.albedo * share);
             let small = |unit: Vec3| [unit.x, unit.y, unit.z].map(|part| (part * 127.0) as i8);
-            probe.links.push(Link {
+            probe.links.push(BounceRay {
                 probe: self.pick_probe(self.lattice.cells(point) + hit.normal * LIFT, random.f32()),
                 toward: small(toward),
                 normal: small(hit.normal),
@@ -277,11 +288,11 @@ impl World<'_> {
     }
 
     /// What a buried probe shows, in a gap too narrow to hold any other. The dimmest cannot bring light through a wall.
-    fn dimmest_neighbour(&self, corner: IVec3, glows: &[Glow]) -> Glow {
+    fn dimmest_neighbour(&self, corner: IVec3, irradiances: &[ShIrradiance]) -> ShIrradiance {
         let around = (0..27).map(|at| corner + IVec3::new(at % 3, at / 3 % 3, at / 9) - 1);
         let free = around.filter(|corner| self.position(*corner).is_some());
-        let brightness = |glow: &Glow| glow.mean().element_sum() + glow.sky.w;
-        let glows = free.map(|corner| glows[self.lattice.index(corner)]);
-        glows.min_by(|a, b| brightness(a).total_cmp(&brightness(b))).unwrap_or_default()
+        let brightness = |irradiance: &ShIrradiance| irradiance.mean().element_sum() + irradiance.sky.w;
+        let irradiances = free.map(|corner| irradiances[self.lattice.index(corner)]);
+        irradiances.min_by(|a, b| brightness(a).total_cmp(&brightness(b))).unwrap_or_default()
     }
 }

@@ -7,13 +7,13 @@ use fastrand::Rng;
 use glam::{Vec2, Vec3};
 use stagelight_assets::AlphaMode;
 
-use super::level::{Level, Spot};
-use super::probe::Glow;
+use super::level::{Level, SurfacePoint};
+use super::probe::ShIrradiance;
 use super::tracer::Tracer;
 
 /// Each probe weighs every cluster, so clusters grow until there are no more than this.
 const MOST_CLUSTERS: usize = 1024;
-const MOST_SPARKS_OF_A_TRIANGLE: f32 = 64.0;
+const MOST_SAMPLES_OF_A_TRIANGLE: f32 = 64.0;
 
 /// Whether a triangle of this area is left to the probes' own rays.
 pub(super) fn is_large(area: f32, spacing: f32) -> bool {
@@ -22,7 +22,7 @@ pub(super) fn is_large(area: f32, spacing: f32) -> bool {
 
 /// A small part of an emissive surface.
 #[derive(Clone, Copy)]
-struct Spark {
+struct EmitterSample {
     position: Vec3,
     normal: Vec3,
     /// Radiance times area.
@@ -35,7 +35,7 @@ struct Cluster {
     /// The axis that they face along.
     facing: Vec3,
     /// Each with the summed brightness of itself and those before it.
-    sparks: Vec<(f32, Spark)>,
+    samples: Vec<(f32, EmitterSample)>,
     brightness: f32,
 }
 
@@ -48,17 +48,17 @@ pub(super) struct Emitters {
 
 impl Emitters {
     pub fn new(level: &Level, spacing: f32) -> Self {
-        let (sparks, mut size) = (sparks(level, spacing), spacing);
+        let (samples, mut size) = (samples(level, spacing), spacing);
         loop {
-            let mut groups: BTreeMap<_, Vec<Spark>> = BTreeMap::new();
-            for spark in &sparks {
-                let axis = spark.normal.abs().max_position();
-                let key = ((spark.position / size).floor().as_ivec3().to_array(), axis, spark.normal[axis] < 0.0);
-                groups.entry(key).or_default().push(*spark);
+            let mut groups: BTreeMap<_, Vec<EmitterSample>> = BTreeMap::new();
+            for sample in &samples {
+                let axis = sample.normal.abs().max_position();
+                let key = ((sample.position / size).floor().as_ivec3().to_array(), axis, sample.normal[axis] < 0.0);
+                groups.entry(key).or_default().push(*sample);
             }
             if groups.len() <= MOST_CLUSTERS {
-                let cluster = |((_, axis, back), sparks): ((_, usize, bool), Vec<Spark>)| {
-                    Cluster::new(if back { -Vec3::AXES[axis] } else { Vec3::AXES[axis] }, sparks)
+                let cluster = |((_, axis, back), samples): ((_, usize, bool), Vec<EmitterSample>)| {
+                    Cluster::new(if back { -Vec3::AXES[axis] } else { Vec3::AXES[axis] }, samples)
                 };
                 return Self { clusters: groups.into_iter().map(cluster).collect(), size, spacing };
             }
@@ -72,13 +72,13 @@ impl Emitters {
         tracer: &Tracer<'_>,
         position: Vec3,
         (rays, random): (u32, &mut Rng),
-        glow: &mut Glow,
+        irradiance: &mut ShIrradiance,
     ) {
         let mut total = 0.0;
         let sums = Vec::from_iter(self.clusters.iter().map(|cluster| {
             let offset = position - cluster.center;
             let squared = offset.length_squared() + 0.25 * self.size * self.size;
-            // Never 0, since a spark may face well away from its cluster's axis.
+            // Never 0, since a sample may face well away from its cluster's axis.
             let facing = ((offset.dot(cluster.facing) + 0.5 * self.size) / squared.sqrt()).max(0.03);
             total += cluster.brightness * facing / squared;
             total
@@ -91,48 +91,51 @@ impl Emitters {
             let at = sums.partition_point(|sum| *sum <= (ray as f32 + start) * step).min(sums.len() - 1);
             let (cluster, weight) = (&self.clusters[at], sums[at] - if at > 0 { sums[at - 1] } else { 0.0 });
             let choice = random.f32() * cluster.brightness;
-            let (_, spark) = cluster.sparks[cluster.sparks.partition_point(|(sum, _)| *sum < choice)];
-            let (toward, distance) = (spark.position - position).normalize_and_length();
-            let facing = -toward.dot(spark.normal);
+            let (_, sample) = cluster.samples[cluster.samples.partition_point(|(sum, _)| *sum < choice)];
+            let (toward, distance) = (sample.position - position).normalize_and_length();
+            let facing = -toward.dot(sample.normal);
             if facing > 0.0 && weight > 0.0 && !tracer.is_shadowed(position, toward, distance - 0.01 * self.spacing) {
-                let chance = weight / step * spark.intensity.element_sum() / cluster.brightness;
+                let chance = weight / step * sample.intensity.element_sum() / cluster.brightness;
                 let solid_angle = facing / distance.max(0.4 * self.spacing).powi(2);
-                glow.add_light(toward, spark.intensity * (solid_angle / (4.0 * PI * chance)));
+                irradiance.add_light(toward, sample.intensity * (solid_angle / (4.0 * PI * chance)));
             }
         }
     }
 }
 
 impl Cluster {
-    fn new(facing: Vec3, sparks: Vec<Spark>) -> Self {
+    fn new(facing: Vec3, samples: Vec<EmitterSample>) -> Self {
         let (mut brightness, mut moment) = (0.0, Vec3::ZERO);
-        let summed = |spark: Spark| {
-            brightness += spark.intensity.element_sum();
-            moment += spark.position * spark.intensity.element_sum();
-            (brightness, spark)
+        let summed = |sample: EmitterSample| {
+            brightness += sample.intensity.element_sum();
+            moment += sample.position * sample.intensity.element_sum();
+            (brightness, sample)
         };
-        let sparks = sparks.into_iter().map(summed).collect();
-        Self { center: moment / brightness, facing, sparks, brightness }
+        let samples = samples.into_iter().map(summed).collect();
+        Self { center: moment / brightness, facing, samples, brightness }
     }
 }
 
-fn sparks(level: &Level, spacing: f32) -> Vec<Spark> {
-    let mut sparks = Vec::new();
-    for (index, piece) in (0..).zip(&level.pieces).filter(|(_, piece)| level.looks[piece.look].emits()) {
-        let look = &level.looks[piece.look];
-        for (triangle, [a, b, c]) in (0..).zip(level.triangles(piece)) {
+fn samples(level: &Level, spacing: f32) -> Vec<EmitterSample> {
+    let mut samples = Vec::new();
+    for (index, instance) in
+        (0..).zip(&level.instances).filter(|(_, instance)| level.materials[instance.material].emits())
+    {
+        let material = &level.materials[instance.material];
+        for (triangle, [a, b, c]) in (0..).zip(level.triangles(instance)) {
             let (normal, twice_area) = (b - a).cross(c - a).normalize_and_length();
-            // No ray meets a blended surface, however large.
-            if is_large(twice_area / 2.0, spacing) && look.alpha != AlphaMode::Blend {
+            // No ray meets a clear surface, however large.
+            if is_large(twice_area / 2.0, spacing) && !material.clear {
                 continue;
             }
             let longest = a.distance(b).max(b.distance(c)).max(c.distance(a)) / spacing;
-            let count = (4.0 * longest + 16.0 * twice_area / (spacing * spacing)).ceil().min(MOST_SPARKS_OF_A_TRIANGLE);
+            let count =
+                (4.0 * longest + 16.0 * twice_area / (spacing * spacing)).ceil().min(MOST_SAMPLES_OF_A_TRIANGLE);
             for step in (0..count as u32).map(|step| step as f32 + 0.5) {
                 let (out, across) = ((step / count).sqrt(), (step * 0.618_034 + 0.19).fract());
                 let within = Vec2::new(1.0 - across, across) * out;
-                let paint = level.paint(Spot { piece: index, triangle, within });
-                let coverage = match look.alpha {
+                let paint = level.paint(SurfacePoint { instance: index, triangle, within });
+                let coverage = match material.alpha {
                     AlphaMode::Blend => paint.alpha.clamp(0.0, 1.0),
                     AlphaMode::Mask(cutoff) if paint.alpha < cutoff => 0.0,
                     _ => 1.0,
@@ -140,11 +143,11 @@ fn sparks(level: &Level, spacing: f32) -> Vec<Spark> {
                 let position = a + (b - a) * within.x + (c - a) * within.y;
                 let intensity = paint.emitted * (coverage * twice_area / 2.0 / count);
                 if intensity.element_sum().is_normal() && position.is_finite() {
-                    let sides = [normal, -normal].into_iter().take(1 + usize::from(look.double_sided));
-                    sparks.extend(sides.map(|normal| Spark { position, normal, intensity }));
+                    let sides = [normal, -normal].into_iter().take(1 + usize::from(material.double_sided));
+                    samples.extend(sides.map(|normal| EmitterSample { position, normal, intensity }));
                 }
             }
         }
     }
-    sparks
+    samples
 }

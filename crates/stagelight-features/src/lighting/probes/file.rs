@@ -9,14 +9,14 @@ use super::ProbeGrid;
 use super::digest::Digest;
 use super::grid::Lattice;
 use super::options::{MOST_PROBES, check};
-use super::probe::Packed;
+use super::probe::PackedProbe;
 
 const MAGIC: &[u8; 8] = b"SLPROBES";
 const VERSION: u32 = 1;
 const HEADER_WORDS: usize = 12;
 /// The size of the largest bake.
 pub(super) const MOST_BYTES: u64 =
-    (MAGIC.len() + HEADER_WORDS * 4 + size_of::<u64>()) as u64 + MOST_PROBES * size_of::<Packed>() as u64;
+    (MAGIC.len() + HEADER_WORDS * 4 + size_of::<u64>()) as u64 + MOST_PROBES * size_of::<PackedProbe>() as u64;
 
 fn checksum(bytes: &[u8]) -> [u8; 8] {
     Digest::default().words(bytes.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word))).0.to_le_bytes()
@@ -56,12 +56,12 @@ impl ProbeGrid {
             counts: UVec3::new(across, up, along),
         };
         check(&lattice, rays, bounces).map_err(|cause| refuse(&cause))?;
-        let expected = lattice.len() * size_of::<Packed>();
+        let expected = lattice.len() * size_of::<PackedProbe>();
         if probes.len() != expected {
             return Err(refuse(&format!("they take {} bytes, not {expected}", probes.len())));
         }
-        let probes: &[Packed] = bytemuck::cast_slice(probes);
-        if *sum != checksum(&bytes[..bytes.len() - sum.len()]) || !probes.iter().all(Packed::is_valid) {
+        let probes: &[PackedProbe] = bytemuck::cast_slice(probes);
+        if *sum != checksum(&bytes[..bytes.len() - sum.len()]) || !probes.iter().all(PackedProbe::is_valid) {
             return Err(refuse("they are damaged"));
         }
         Ok(Self { lattice, rays, bounces, level: u64::from(low) | u64::from(high) << 32, probes: probes.to_vec() })

@@ -7,7 +7,7 @@ use stagelight_scene::{Aabb, Scene};
 use super::Bake;
 use super::baker::{Progress, Task};
 use super::level::Level;
-use super::probe::{Glow, Packed};
+use super::probe::{PackedProbe, ShIrradiance};
 
 /// The cells by which a surface's point is lifted off it before probes are looked up. `probes.wesl` has the same.
 pub(super) const LIFT: f32 = 0.12;
@@ -89,7 +89,7 @@ pub struct ProbeGrid {
     /// The fingerprint of what was baked.
     pub(super) level: u64,
     /// X varies fastest, then Y.
-    pub(super) probes: Vec<Packed>,
+    pub(super) probes: Vec<PackedProbe>,
 }
 
 impl ProbeGrid {
@@ -126,10 +126,11 @@ impl ProbeGrid {
         let total: f32 = probes.iter().map(|(_, weight)| weight).sum::<f32>().max(1e-30);
         // Past the grid, the bake gives way to the open sky.
         let baked = (1.25 - 0.5 * cells.distance(self.lattice.nearest(cells))).clamp(0.0, 1.0);
-        let add =
-            |sum: Glow, &(index, weight): &(usize, f32)| sum + self.probes[index].glow() * (weight / total * baked);
-        let glow = probes.iter().fold(Glow::OPEN * (1.0 - baked), add);
-        ProbeLight { radiance: glow.radiance(normal), sky: glow.sky_share(normal) }
+        let add = |sum: ShIrradiance, &(index, weight): &(usize, f32)| {
+            sum + self.probes[index].irradiance() * (weight / total * baked)
+        };
+        let irradiance = probes.iter().fold(ShIrradiance::OPEN * (1.0 - baked), add);
+        ProbeLight { radiance: irradiance.radiance(normal), sky: irradiance.sky_share(normal) }
     }
 }
 

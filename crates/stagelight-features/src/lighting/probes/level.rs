@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Affine2, Affine3A, UVec2, Vec2, Vec3, Vec4};
+use glam::{Affine2, Affine3A, DVec3, UVec2, Vec2, Vec3, Vec4};
 use rustc_hash::{FxHashMap, FxHashSet};
 use stagelight_assets::srgb_to_linear;
 use stagelight_assets::{AlphaMode, Diagnostic, Light, LightKind, TexelFormat, TextureData, Topology, Wrap};
@@ -10,6 +10,9 @@ use stagelight_scene::{Aabb, Material, NodeId, Scene, TextureId};
 
 use super::Unbaked;
 use super::digest::Digest;
+use crate::common::anchor::relative;
+use crate::common::local_lights::LocalLight;
+use crate::shadows::casters::{Shape, find_skies};
 
 /// A bake keeps about 150 bytes for each.
 const MOST_TRIANGLES: usize = 1 << 24;
@@ -23,13 +26,13 @@ pub(super) struct Mesh {
     colors: Vec<Vec4>,
 }
 
-struct Thumbnail {
+struct SmallTexture {
     size: UVec2,
     /// Linear RGBA.
     texels: Vec<Vec4>,
 }
 
-impl Thumbnail {
+impl SmallTexture {
     fn of(texture: &TextureData, srgb: bool) -> Self {
         let full = UVec2::new(texture.width, texture.height);
         let size = full.min(UVec2::splat(THUMBNAIL_SIDE));
@@ -46,14 +49,14 @@ impl Thumbnail {
 }
 
 struct Map {
-    image: Arc<Thumbnail>,
+    image: Arc<SmallTexture>,
     uv_set: usize,
     transform: Affine2,
     wrap: [Wrap; 2],
 }
 
 /// A material, as far as light that bounces cares.
-pub(super) struct Look {
+pub(super) struct BakeMaterial {
     color: Vec4,
     color_map: Option<Map>,
     emissive: Vec3,
@@ -61,10 +64,12 @@ pub(super) struct Look {
     unlit: bool,
     pub alpha: AlphaMode,
     pub double_sided: bool,
+    /// Whether more light passes through it than not, as through glass.
+    pub clear: bool,
 }
 
-impl Look {
-    fn of(scene: &Scene, material: &Material, images: &mut FxHashMap<(TextureId, bool), Arc<Thumbnail>>) -> Self {
+impl BakeMaterial {
+    fn of(scene: &Scene, material: &Material, images: &mut FxHashMap<(TextureId, bool), Arc<SmallTexture>>) -> Self {
         let chain = || std::iter::successors(Some(material), |material| scene.material(material.link?).ok());
         let value = |name| chain().filter_map(|material| material.uniform_value(name)).last();
         let mut map = |name: &str| {
@@ -72,18 +77,21 @@ impl Look {
                 chain().flat_map(|material| &material.textures).filter(|(known, _)| known == name).last()?;
             let texture = scene.texture(slot.texture).ok().filter(|texture| !texture.levels.is_empty())?;
             let srgb = slot.srgb.unwrap_or(true) && !scene.gamma_space();
-            let image = images.entry((slot.texture, srgb)).or_insert_with(|| Thumbnail::of(texture, srgb).into());
+            let image = images.entry((slot.texture, srgb)).or_insert_with(|| SmallTexture::of(texture, srgb).into());
             let (uv_set, wrap) = (slot.uv_set.min(1) as usize, slot.sampler.unwrap_or_default().wrap);
             Some(Map { image: image.clone(), uv_set, transform: slot.transform, wrap })
         };
+        let color = value("base_color").unwrap_or(Vec4::ONE);
+        let passed = value("transmission").unwrap_or_default().x * (1.0 - value("metallic").unwrap_or(Vec4::ONE).x);
         Self {
-            color: value("base_color").unwrap_or(Vec4::ONE),
+            color,
             color_map: map("base_color_map"),
             emissive: value("emissive").unwrap_or_default().truncate().max(Vec3::ZERO),
             emissive_map: map("emissive_map"),
             unlit: material.flags.iter().any(|flag| flag == "UNLIT"),
             alpha: material.alpha,
             double_sided: material.double_sided,
+            clear: material.alpha == AlphaMode::Blend || passed * color.truncate().element_sum() > 1.5,
         }
     }
 
@@ -106,24 +114,29 @@ impl Look {
 }
 
 /// One static object.
-pub(super) struct Piece {
+pub(super) struct Instance {
     pub mesh: usize,
-    pub look: usize,
-    pub world: Affine3A,
+    pub material: usize,
+    world: Affine3A,
+    /// The same translation, exact far from the origin.
+    position: DVec3,
     tint: Vec4,
     pub casts_shadows: bool,
+    /// Only its front faces cast, so that a lamp inside it shines out.
+    pub solid: bool,
+    pub sky: bool,
 }
 
 /// A point of a surface.
 #[derive(Clone, Copy)]
-pub(super) struct Spot {
-    pub piece: u32,
+pub(super) struct SurfacePoint {
+    pub instance: u32,
     pub triangle: u32,
     /// The weights of the triangle's second and third corners.
     pub within: Vec2,
 }
 
-pub(super) struct Paint {
+pub(super) struct SurfaceSample {
     pub albedo: Vec3,
     pub alpha: f32,
     /// Radiance.
@@ -133,11 +146,13 @@ pub(super) struct Paint {
 #[derive(Default)]
 pub(super) struct Level {
     pub meshes: Vec<Mesh>,
-    pub looks: Vec<Look>,
-    pub pieces: Vec<Piece>,
-    pub lights: Vec<(Light, Affine3A)>,
-    /// `None` with no pieces.
+    pub materials: Vec<BakeMaterial>,
+    pub instances: Vec<Instance>,
+    pub lights: Vec<(Light, Affine3A, LocalLight)>,
+    /// Of all but skies; `None` if there is nothing else.
     pub bounds: Option<Aabb>,
+    /// Where the positions that it gives are measured from.
+    pub origin: DVec3,
 }
 
 impl Level {
@@ -147,7 +162,11 @@ impl Level {
         let marked = scene.attachments::<Unbaked>().filter_map(|marker| scene.subtree(marker.node).ok());
         let unbaked: FxHashSet<NodeId> = marked.flatten().collect();
         let (mut level, mut triangles) = (Self::default(), 0);
-        let (mut meshes, mut looks, mut images) = (FxHashMap::default(), FxHashMap::default(), FxHashMap::default());
+        let (mut meshes, mut materials, mut images) =
+            (FxHashMap::default(), FxHashMap::default(), FxHashMap::default());
+        let mut shapes = FxHashMap::default();
+        let mut shape = |mesh| *shapes.entry(mesh).or_insert_with(|| scene.mesh(mesh).map_or(Shape::Open, Shape::of));
+        let skies = find_skies(scene, &mut shape);
         for index in scene.object_indices() {
             let (object, bounds) = (scene.object_info(index), scene.object_bounds(index));
             let (Ok(mesh), Ok(material), Ok(world)) =
@@ -169,17 +188,39 @@ impl Level {
                 level.meshes.push(Mesh { positions, triangles: mesh.indices.as_chunks().0.to_vec(), uvs, colors });
                 level.meshes.len() - 1
             });
-            let look = *looks.entry(object.material).or_insert_with(|| {
-                level.looks.push(Look::of(scene, material, &mut images));
-                level.looks.len() - 1
+            let baked = *materials.entry(object.material).or_insert_with(|| {
+                level.materials.push(BakeMaterial::of(scene, material, &mut images));
+                level.materials.len() - 1
             });
             let tint = scene.object_rows()[index as usize].tint;
-            level.pieces.push(Piece { mesh, look, world, tint, casts_shadows: object.casts_shadows });
-            level.bounds = Some(level.bounds.map_or(bounds, |earlier| earlier.union(&bounds)));
+            let position = scene.world_position_f64(object.node).unwrap_or_default();
+            let (solid, sky) =
+                (!material.double_sided && shape(object.mesh) == Shape::Solid, skies.contains(&object.id));
+            level.instances.push(Instance {
+                mesh,
+                material: baked,
+                world,
+                position,
+                tint,
+                casts_shadows: object.casts_shadows,
+                solid,
+                sky,
+            });
+            if !sky {
+                level.bounds = Some(level.bounds.map_or(bounds, |earlier| earlier.union(&bounds)));
+            }
         }
         let lights = scene.lights().filter(|(id, ..)| scene.light_node(*id).is_ok_and(|node| !unbaked.contains(&node)));
-        level.lights = lights.map(|(_, light, world, _)| (light.clone(), world)).collect();
+        level.lights = lights
+            .filter_map(|(id, light, world, _)| Some((light.clone(), world, LocalLight::of(scene, id)?)))
+            .collect();
         Ok(level)
+    }
+
+    /// Measures from a point nearby, so that rays stay exact far from the world's origin.
+    pub fn measured_from(self, origin: Vec3) -> Self {
+        let origin = origin.as_dvec3();
+        Self { bounds: self.bounds.map(|bounds| relative(&bounds, origin)), origin, ..self }
     }
 
     /// Differs if anything that shapes the light does. The order in which things were added does not count.
@@ -194,40 +235,42 @@ impl Level {
                 .0
         };
         let meshes: Vec<u64> = self.meshes.iter().map(mesh_digest).collect();
-        let looks: Vec<u64> = self.looks.iter().map(Look::digest).collect();
-        let pieces = self.pieces.iter().map(|piece| {
-            let digest = Digest(meshes[piece.mesh]).word(looks[piece.look]).word(piece.casts_shadows.into());
-            digest.numbers(&piece.world.to_cols_array()).numbers(piece.tint.as_ref())
+        let materials: Vec<u64> = self.materials.iter().map(BakeMaterial::digest).collect();
+        let instances = self.instances.iter().map(|instance| {
+            let digest =
+                Digest(meshes[instance.mesh]).word(materials[instance.material]).word(instance.casts_shadows.into());
+            digest.numbers(&instance.world.to_cols_array()).numbers(instance.tint.as_ref())
         });
-        let lights = self.lights.iter().map(|(light, world)| {
+        let lights = self.lights.iter().map(|(light, world, _)| {
             let [inner, outer] =
                 if let LightKind::Spot { inner, outer } = light.kind { [inner, outer] } else { [0.0; 2] };
             (Digest::default().numbers(&world.to_cols_array()).numbers(light.color.as_ref()))
                 .numbers(&[light.intensity, light.range.unwrap_or(-1.0), inner, outer])
                 .words([light.kind == LightKind::Directional, light.shadows, light.baked_only].map(u32::from))
         });
-        pieces.chain(lights).fold(0, |sum, digest| sum.wrapping_add(digest.0))
+        instances.chain(lights).fold(0, |sum, digest| sum.wrapping_add(digest.0))
     }
 
-    /// A piece's triangles in the world, counter-clockwise from the front.
-    pub fn triangles<'a>(&'a self, piece: &'a Piece) -> impl Iterator<Item = [Vec3; 3]> + 'a {
-        let mesh = &self.meshes[piece.mesh];
+    /// A instance's triangles, counter-clockwise from the front.
+    pub fn triangles<'a>(&'a self, instance: &'a Instance) -> impl Iterator<Item = [Vec3; 3]> + 'a {
+        let mesh = &self.meshes[instance.mesh];
+        let placed = Affine3A { translation: (instance.position - self.origin).as_vec3a(), ..instance.world };
         (0..mesh.triangles.len()).map(move |triangle| {
-            self.corners(piece, triangle).map(|corner| piece.world.transform_point3(mesh.positions[corner]))
+            self.corners(instance, triangle).map(|corner| placed.transform_point3(mesh.positions[corner]))
         })
     }
 
     /// A mirror reverses the winding, which swapping two corners undoes.
-    fn corners(&self, piece: &Piece, triangle: usize) -> [usize; 3] {
-        let [a, b, c] = self.meshes[piece.mesh].triangles[triangle];
-        let (b, c) = if piece.world.matrix3.determinant() < 0.0 { (c, b) } else { (b, c) };
+    fn corners(&self, instance: &Instance, triangle: usize) -> [usize; 3] {
+        let [a, b, c] = self.meshes[instance.mesh].triangles[triangle];
+        let (b, c) = if instance.world.matrix3.determinant() < 0.0 { (c, b) } else { (b, c) };
         [a as usize, b as usize, c as usize]
     }
 
-    pub fn paint(&self, spot: Spot) -> Paint {
-        let piece = &self.pieces[spot.piece as usize];
-        let (mesh, look) = (&self.meshes[piece.mesh], &self.looks[piece.look]);
-        let ([a, b, c], Vec2 { x: u, y: v }) = (self.corners(piece, spot.triangle as usize), spot.within);
+    pub fn paint(&self, spot: SurfacePoint) -> SurfaceSample {
+        let instance = &self.instances[spot.instance as usize];
+        let (mesh, material) = (&self.meshes[instance.mesh], &self.materials[instance.material]);
+        let ([a, b, c], Vec2 { x: u, y: v }) = (self.corners(instance, spot.triangle as usize), spot.within);
         let texel = |map: &Option<Map>| {
             let Some(Map { image, uv_set, transform, wrap }) = map else { return Vec4::ONE };
             let uvs = &mesh.uvs[*uv_set];
@@ -237,15 +280,19 @@ impl Level {
             let at = (uv * image.size.as_vec2()).as_uvec2().min(image.size - 1);
             image.texels[(at.y * image.size.x + at.x) as usize]
         };
-        let mut color = look.color * piece.tint * texel(&look.color_map);
+        let mut color = material.color * instance.tint * texel(&material.color_map);
         if !mesh.colors.is_empty() {
             color *= mesh.colors[a] * (1.0 - u - v) + mesh.colors[b] * u + mesh.colors[c] * v;
         }
         let (rgb, alpha) = (color.truncate().max(Vec3::ZERO), color.w);
-        if look.unlit {
-            Paint { albedo: Vec3::ZERO, alpha, emitted: rgb }
+        if material.unlit {
+            SurfaceSample { albedo: Vec3::ZERO, alpha, emitted: rgb }
         } else {
-            Paint { albedo: rgb.min(Vec3::ONE), alpha, emitted: look.emissive * texel(&look.emissive_map).truncate() }
+            SurfaceSample {
+                albedo: rgb.min(Vec3::ONE),
+                alpha,
+                emitted: material.emissive * texel(&material.emissive_map).truncate(),
+            }
         }
     }
 }

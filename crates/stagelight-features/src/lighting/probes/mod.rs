@@ -29,7 +29,7 @@ use baker::{Progress, Task, failed};
 pub use grid::{ProbeGrid, ProbeLight};
 use level::Level;
 pub use options::{Bake, Unbaked};
-use probe::Packed;
+use probe::PackedProbe;
 
 /// Seconds over which a first bake fades in.
 const FADE_SECONDS: f32 = 0.6;
@@ -216,7 +216,7 @@ impl Feature for Probes {
 }
 
 /// A texture on every tier, since software rasterisers read one far faster than a storage buffer.
-fn upload(gpu: &Gpu, probes: &[Packed]) -> Option<Resource> {
+fn upload(gpu: &Gpu, probes: &[PackedProbe]) -> Option<Resource> {
     let mut table = Table::in_texture("probes");
     table.upload(gpu, probes);
     table.resource()

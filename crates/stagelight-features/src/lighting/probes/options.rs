@@ -104,7 +104,7 @@ fn counts(size: Vec3, spacing: f32) -> Vec3 {
 }
 
 fn fitting_spacing(size: Vec3) -> f32 {
-    let mut spacing = (size.max_element() / 256.0).max(1e-4);
+    let mut spacing = (size.max_element() / 256.0).max(1e-6);
     while counts(size, spacing).element_product() > USUAL_PROBES {
         spacing *= 1.03;
     }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use glam::{IVec3, Quat, Vec3, Vec4};
 
-use super::probe::Walls;
+use super::probe::OcclusionPlanes;
 use super::tracer::{Hit, Tracer};
 
 /// In cells: how far a probe keeps from a surface, and how far it may stray from its corner along each axis.
@@ -12,18 +12,18 @@ const CLEARANCE: f32 = 0.15;
 const LEEWAY: f32 = 0.55;
 /// How many cells a wall's plane may sink into it, so that bumps on the wall stay on the probe's side.
 const DEEPEST: f32 = 0.25;
-/// The first feelers are enough to tell inside from outside.
-const FIRST_FEELERS: usize = 14;
-/// The feelers toward the cube's corners and edges.
+/// The first rays are enough to tell inside from outside.
+const FIRST_RAYS: usize = 14;
+/// The rays toward the cube's corners and edges.
 const DIAGONALS: std::ops::Range<usize> = 6..26;
 /// How much worse it is to light a hidden point than to leave a visible one to other probes.
 const LEAK_COST: i32 = 12;
-/// The fractions of each feeler's length at which the space round a probe is tested.
+/// The fractions of each ray's length at which the space round a probe is tested.
 const STOPS: [f32; 4] = [0.3, 0.55, 0.78, 0.99];
 
 /// Fifty unit directions, spread over the cube of cells that a probe lights. They are tilted a little, so that none
 /// runs along the seams of a level that is built on the same axes.
-static FEELERS: LazyLock<Vec<Vec3>> = LazyLock::new(|| {
+static PLACEMENT_RAYS: LazyLock<Vec<Vec3>> = LazyLock::new(|| {
     let points = (0..125).map(|at| IVec3::new(at % 5, at / 5 % 5, at / 25) - 2);
     let ranked = |rank: i32| points.clone().filter(move |point| point.length_squared() == rank);
     let tilt = Quat::from_scaled_axis(Vec3::new(0.011, 0.017, 0.007));
@@ -34,12 +34,15 @@ static FEELERS: LazyLock<Vec<Vec3>> = LazyLock::new(|| {
 pub(super) struct Placed {
     /// Where its rays start; `None` if it is buried.
     pub position: Option<Vec3>,
-    pub walls: Walls,
+    pub walls: OcclusionPlanes,
 }
 
 pub(super) fn place(tracer: &Tracer<'_>, corner: Vec3, spacing: f32) -> Placed {
     let position = free_position(tracer, corner, spacing);
-    Placed { position, walls: position.map_or(Walls::BURIED, |position| fit_walls(tracer, corner, position, spacing)) }
+    Placed {
+        position,
+        walls: position.map_or(OcclusionPlanes::BURIED, |position| fit_walls(tracer, corner, position, spacing)),
+    }
 }
 
 fn free_position(tracer: &Tracer<'_>, corner: Vec3, spacing: f32) -> Option<Vec3> {
@@ -48,11 +51,11 @@ fn free_position(tracer: &Tracer<'_>, corner: Vec3, spacing: f32) -> Option<Vec3
     let mut outside = None;
     for _ in 0..4 {
         let feel = |toward: &Vec3| Some((*toward, tracer.nearest(position, *toward, 4.0 * spacing)?));
-        let hits: Vec<(Vec3, Hit)> = FEELERS[..FIRST_FEELERS].iter().filter_map(feel).collect();
+        let hits: Vec<(Vec3, Hit)> = PLACEMENT_RAYS[..FIRST_RAYS].iter().filter_map(feel).collect();
         let count = |test: &dyn Fn(&Hit) -> bool| hits.iter().filter(|(_, hit)| test(hit)).count();
         // Many files mark every material double-sided. Backs close by on nearly all sides are a solid's, even so.
-        let inside = count(&Hit::is_inside) * 4 > FIRST_FEELERS
-            || count(&|hit| hit.behind && hit.distance < 2.0 * spacing) * 4 > FIRST_FEELERS * 3;
+        let inside = count(&Hit::is_inside) * 4 > FIRST_RAYS
+            || count(&|hit| hit.behind && hit.distance < 2.0 * spacing) * 4 > FIRST_RAYS * 3;
         let gaps = hits.iter().filter(|(_, hit)| hit.behind || !inside);
         let gaps = gaps.map(|(toward, hit)| (hit.distance * -toward.dot(hit.normal), hit));
         let gaps = gaps.filter(|(_, hit)| inside || hit.distance < 2.0 * CLEARANCE * spacing);
@@ -70,16 +73,16 @@ fn free_position(tracer: &Tracer<'_>, corner: Vec3, spacing: f32) -> Option<Vec3
     outside
 }
 
-/// One bit for each feeler, at each stop.
+/// One bit for each ray, at each stop.
 type Points = [u64; STOPS.len()];
 
-/// The points that lie past some fraction of each feeler's length.
+/// The points that lie past some fraction of each ray's length.
 fn points(past: impl Fn(usize) -> f32) -> Points {
     let mut points = Points::default();
-    for feeler in 0..FEELERS.len() {
-        let past = past(feeler);
+    for ray in 0..PLACEMENT_RAYS.len() {
+        let past = past(ray);
         for stop in 0..STOPS.len() {
-            points[stop] |= u64::from(STOPS[stop] > past) << feeler;
+            points[stop] |= u64::from(STOPS[stop] > past) << ray;
         }
     }
     points
@@ -87,24 +90,25 @@ fn points(past: impl Fn(usize) -> f32) -> Points {
 
 /// Of the planes of the surfaces round a probe, picks the three that cut off the most space that it cannot see, and
 /// the least that it can.
-fn fit_walls(tracer: &Tracer<'_>, corner: Vec3, position: Vec3, spacing: f32) -> Walls {
+fn fit_walls(tracer: &Tracer<'_>, corner: Vec3, position: Vec3, spacing: f32) -> OcclusionPlanes {
     let start = (position - corner) / spacing;
     // In cells, from the probe to the edge of the cube that it lights.
-    let lengths: Vec<f32> = FEELERS.iter().map(|toward| ((toward.signum() - start) / toward).min_element()).collect();
-    let hits: Vec<Option<Hit>> = FEELERS
+    let lengths: Vec<f32> =
+        PLACEMENT_RAYS.iter().map(|toward| ((toward.signum() - start) / toward).min_element()).collect();
+    let hits: Vec<Option<Hit>> = PLACEMENT_RAYS
         .iter()
         .zip(&lengths)
         .map(|(toward, length)| tracer.nearest(position, *toward, length * spacing))
         .collect();
     let hidden = points(|at| hits[at].map_or(1.0, |hit| hit.distance / (lengths[at] * spacing)));
 
-    let ends: Vec<Vec3> = FEELERS.iter().zip(&lengths).map(|(toward, length)| toward * length).collect();
+    let ends: Vec<Vec3> = PLACEMENT_RAYS.iter().zip(&lengths).map(|(toward, length)| toward * length).collect();
     // Each with the point of the surface that it lies along, if it does.
     let mut candidates: Vec<(Vec4, Option<Vec3>, Points)> = Vec::new();
     for (index, hit) in hits.iter().enumerate().filter_map(|(index, hit)| Some((index, (*hit)?))) {
-        let met = start + FEELERS[index] * hit.distance / spacing;
-        // A plane across a diagonal feeler trims off a building's corner, where its walls' planes would take too much.
-        let across = DIAGONALS.contains(&index).then_some((FEELERS[index], None));
+        let met = start + PLACEMENT_RAYS[index] * hit.distance / spacing;
+        // A plane across a diagonal ray trims off a building's corner, where its walls' planes would take too much.
+        let across = DIAGONALS.contains(&index).then_some((PLACEMENT_RAYS[index], None));
         for (outward, surface) in [(-hit.normal, Some(met))].into_iter().chain(across) {
             let plane = outward.extend(outward.dot(met));
             if !candidates.iter().any(|(known, ..)| known.abs_diff_eq(plane, 0.01)) {
@@ -114,7 +118,7 @@ fn fit_walls(tracer: &Tracer<'_>, corner: Vec3, position: Vec3, spacing: f32) ->
         }
     }
 
-    let (mut walls, mut lit) = (Walls::NONE, [u64::MAX; STOPS.len()]);
+    let (mut walls, mut lit) = (OcclusionPlanes::NONE, [u64::MAX; STOPS.len()]);
     for wall in &mut walls.0 {
         let gain = |beyond: &Points| -> i32 {
             let at_stop = |stop: usize| {

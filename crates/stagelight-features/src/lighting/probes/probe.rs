@@ -20,15 +20,15 @@ type Moments = Vec4;
 ///
 /// The third band is taken to be that of an even patch of sky with the same first two. That is exact for an open
 /// horizon, and keeps a single lamp from washing round to the back.
-fn shown(moments: Moments, normal: Vec3) -> f32 {
+fn evaluate(moments: Moments, normal: Vec3) -> f32 {
     let (along, length) = (moments.xyz().dot(normal), moments.xyz().length().max(1e-12));
     let focus = (2.0 * length / moments.w.max(1e-12) - 1.0).clamp(0.0, 1.0);
     (moments.w + 2.0 * along + focus * (1.875 * along * along / length - 0.625 * length)).max(0.0)
 }
 
-/// The light at a point.
+/// The light at a point, as spherical harmonics.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Glow {
+pub(super) struct ShIrradiance {
     /// The red, green and blue radiance from lights and emissive surfaces.
     pub light: [Moments; 3],
     /// Of 1 toward open sky and 0 elsewhere.
@@ -37,7 +37,7 @@ pub(super) struct Glow {
     pub sky_bounce: Vec3,
 }
 
-impl Glow {
+impl ShIrradiance {
     /// Nothing but sky.
     pub const OPEN: Self = Self { light: [Vec4::ZERO; 3], sky: Vec4::W, sky_bounce: Vec3::ZERO };
 
@@ -54,13 +54,13 @@ impl Glow {
     #[inline]
     pub fn radiance(&self, normal: Vec3) -> Vec3 {
         let [red, green, blue] = self.light;
-        Vec3::new(shown(red, normal), shown(green, normal), shown(blue, normal))
+        Vec3::new(evaluate(red, normal), evaluate(green, normal), evaluate(blue, normal))
     }
 
     /// The share of the sky's radiance that a white matte surface shows, bounces included.
     #[inline]
     pub fn sky_share(&self, normal: Vec3) -> Vec3 {
-        self.blocked_sky().lerp(Vec3::ONE, shown(self.sky, normal).min(1.0))
+        self.blocked_sky().lerp(Vec3::ONE, evaluate(self.sky, normal).min(1.0))
     }
 
     /// The mean radiance of the surfaces that hide a sky of radiance 1.
@@ -74,7 +74,7 @@ impl Glow {
     }
 }
 
-impl Add for Glow {
+impl Add for ShIrradiance {
     type Output = Self;
     fn add(self, other: Self) -> Self {
         let light = [0, 1, 2].map(|channel| self.light[channel] + other.light[channel]);
@@ -82,7 +82,7 @@ impl Add for Glow {
     }
 }
 
-impl Mul<f32> for Glow {
+impl Mul<f32> for ShIrradiance {
     type Output = Self;
     fn mul(self, scale: f32) -> Self {
         let light = self.light.map(|channel| channel * scale);
@@ -93,9 +93,9 @@ impl Mul<f32> for Glow {
 /// Three planes that a probe lights nothing beyond. Each is a unit normal that points away from the probe, and the
 /// plane's distance in cells from the probe's corner of the grid.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Walls(pub [Vec4; 3]);
+pub(super) struct OcclusionPlanes(pub [Vec4; 3]);
 
-impl Walls {
+impl OcclusionPlanes {
     pub const NONE: Self = Self([Vec4::new(0.0, 0.0, 0.0, WALL_REACH); 3]);
     /// Of a probe inside something solid: every point is far beyond them.
     pub const BURIED: Self = Self([Vec4::new(0.0, 0.0, 0.0, -WALL_REACH); 3]);
@@ -114,11 +114,11 @@ impl Walls {
 /// A probe as it is saved and drawn.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-pub(super) struct Packed {
+pub(super) struct PackedProbe {
     walls: [[u8; 4]; 3],
     /// The mean radiance, in 255ths of a power of two whose IEEE exponent is the last byte.
     mean: [u8; 4],
-    /// For red, green and blue: the mean direction of that light, and the square root of `Glow::blocked_sky`.
+    /// For red, green and blue: the mean direction of that light, and the square root of `ShIrradiance::blocked_sky`.
     channels: [[u8; 4]; 3],
     /// The mean direction of open sky, and the square root of its share.
     sky: [u8; 4],
@@ -145,17 +145,17 @@ fn power_of_two(exponent: u8) -> f32 {
     f32::from_bits(u32::from(exponent) << 23)
 }
 
-impl Packed {
-    pub fn new(walls: &Walls, glow: &Glow) -> Self {
-        let mean = glow.mean();
+impl PackedProbe {
+    pub fn new(walls: &OcclusionPlanes, irradiance: &ShIrradiance) -> Self {
+        let mean = irradiance.mean();
         let exponent = ((mean.max_element().to_bits() >> 23 & 0xff) + 1).min(LARGEST_EXPONENT.into()) as u8;
         let [red, green, blue] = (mean / power_of_two(exponent) * 255.0).round().to_array().map(|part| part as u8);
-        let blocked = glow.blocked_sky();
+        let blocked = irradiance.blocked_sky();
         Self {
             walls: walls.0.map(|wall| wall.with_w(wall.w / WALL_REACH).to_array().map(signed_byte)),
             mean: [red, green, blue, exponent],
-            channels: [0, 1, 2].map(|channel| pack_direction(glow.light[channel], blocked[channel])),
-            sky: pack_direction(glow.sky, glow.sky.w),
+            channels: [0, 1, 2].map(|channel| pack_direction(irradiance.light[channel], blocked[channel])),
+            sky: pack_direction(irradiance.sky, irradiance.sky.w),
         }
     }
 
@@ -164,14 +164,14 @@ impl Packed {
         self.mean[3] <= LARGEST_EXPONENT
     }
 
-    pub fn walls(&self) -> Walls {
-        Walls(self.walls.map(|bytes| signed(bytes) * Vec3::ONE.extend(WALL_REACH)))
+    pub fn walls(&self) -> OcclusionPlanes {
+        OcclusionPlanes(self.walls.map(|bytes| signed(bytes) * Vec3::ONE.extend(WALL_REACH)))
     }
 
-    pub fn glow(&self) -> Glow {
+    pub fn irradiance(&self) -> ShIrradiance {
         let (scale, open) = (power_of_two(self.mean[3]) / 255.0, unpack_share(self.sky));
         let channel = |at: usize| signed(self.channels[at]).with_w(1.0) * f32::from(self.mean[at]) * scale;
-        Glow {
+        ShIrradiance {
             light: [0, 1, 2].map(channel),
             sky: signed(self.sky).with_w(1.0) * open,
             sky_bounce: Vec3::from(self.channels.map(unpack_share)) * (1.0 - open),

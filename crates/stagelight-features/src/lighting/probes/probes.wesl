@@ -1,6 +1,7 @@
 // Ambient light from the grid of probes. probe.rs packs them, and has the same arithmetic.
 
 import stagelight::types::{Ambient, Fragment, Surface};
+import stagelight::view::relative;
 
 struct ProbeGrid {
     origin: vec3f,
@@ -14,7 +15,7 @@ struct ProbeGrid {
 var<uniform> probe_grid: ProbeGrid;
 
 // Each vec4f is the mean over the sphere in w, and the mean of that quantity times its direction in xyz.
-struct Glow {
+struct ShIrradiance {
     red: vec4f,
     green: vec4f,
     blue: vec4f,
@@ -35,7 +36,7 @@ fn bytes(word: u32) -> vec4f {
 }
 
 // `first` is the index of the cell's first probe, and `within` the point's place in the cell.
-fn add_probe(sum: Glow, first: u32, within: vec3f, corner: vec3f) -> Glow {
+fn add_probe(sum: ShIrradiance, first: u32, within: vec3f, corner: vec3f) -> ShIrradiance {
     let index = first + u32(corner.x + probe_grid.counts.x * (corner.y + probe_grid.counts.y * corner.z));
     let a = texture_table::probe_rows::bits(index * 2u);
     let b = texture_table::probe_rows::bits(index * 2u + 1u);
@@ -55,7 +56,7 @@ fn add_probe(sum: Glow, first: u32, within: vec3f, corner: vec3f) -> Glow {
     let sky = bytes(b.w);
     let open = sky.w * sky.w * weight;
     let blocked = vec3f(red.w, green.w, blue.w);
-    return Glow(
+    return ShIrradiance(
         sum.red + vec4f(red.xyz, 1.0) * mean.r,
         sum.green + vec4f(green.xyz, 1.0) * mean.g,
         sum.blue + vec4f(blue.xyz, 1.0) * mean.b,
@@ -68,14 +69,15 @@ fn unpacked(sum: vec4f, scale: f32) -> vec4f {
     return vec4f((sum.xyz / PLACES - 128.0 * sum.w) * (1.0 / 127.0), sum.w) * scale;
 }
 
-fn glow_at(position: vec3f, normal: vec3f) -> Glow {
-    let cells = (position - probe_grid.origin) * probe_grid.cells_per_metre + normal * LIFT;
+// `offset` is a point less the first probe.
+fn irradiance_at(offset: vec3f, normal: vec3f) -> ShIrradiance {
+    let cells = offset * probe_grid.cells_per_metre + normal * LIFT;
     let last = max(probe_grid.counts - 1.0, vec3f(1.0));
     let inside = clamp(cells, vec3f(0.0), last);
     let cell = min(floor(inside), last - 1.0);
     let first = u32(cell.x + probe_grid.counts.x * (cell.y + probe_grid.counts.y * cell.z));
     let within = inside - cell;
-    var sum = add_probe(Glow(), first, within, vec3f(0.0, 0.0, 0.0));
+    var sum = add_probe(ShIrradiance(), first, within, vec3f(0.0, 0.0, 0.0));
     sum = add_probe(sum, first, within, vec3f(1.0, 0.0, 0.0));
     sum = add_probe(sum, first, within, vec3f(0.0, 1.0, 0.0));
     sum = add_probe(sum, first, within, vec3f(1.0, 1.0, 0.0));
@@ -88,7 +90,7 @@ fn glow_at(position: vec3f, normal: vec3f) -> Glow {
     let baked = saturate(1.25 - 0.5 * distance(cells, inside)) * probe_grid.strength;
     let share = baked / max(sum.sky_bounce.w, 1e-20);
     let scale = probe_grid.tint * share / (255.0 * PLACES);
-    return Glow(
+    return ShIrradiance(
         unpacked(sum.red, scale.r),
         unpacked(sum.green, scale.g),
         unpacked(sum.blue, scale.b),
@@ -98,7 +100,7 @@ fn glow_at(position: vec3f, normal: vec3f) -> Glow {
 }
 
 // What a white matte surface with this normal shows: the three colours, and the share of open sky.
-fn shown(g: Glow, normal: vec3f) -> vec4f {
+fn evaluate(g: ShIrradiance, normal: vec3f) -> vec4f {
     let x = vec4f(g.red.x, g.green.x, g.blue.x, g.sky.x);
     let y = vec4f(g.red.y, g.green.y, g.blue.y, g.sky.y);
     let z = vec4f(g.red.z, g.green.z, g.blue.z, g.sky.z);
@@ -110,30 +112,30 @@ fn shown(g: Glow, normal: vec3f) -> vec4f {
 }
 
 // The sky's light, from the side on which it is open.
-fn open_sky(g: Glow, normal: vec3f) -> vec3f {
+fn open_sky(g: ShIrradiance, normal: vec3f) -> vec3f {
     @if(SKY_UNIFORM || SKY_GRADIENT || SKY_STUDIO || SKY_MAP) {
         return stagelight::environment::sky_diffuse(normalize(normal * g.sky.w + g.sky.xyz * 4.0 + vec3f(0.0, 1e-3, 0.0)));
     }
     @else return vec3f(0.0);
 }
 
-fn blocked_sky(g: Glow) -> vec3f {
+fn blocked_sky(g: ShIrradiance) -> vec3f {
     return min(g.sky_bounce.rgb / max(1.0 - g.sky.w, 1e-3), vec3f(1.0));
 }
 
-fn diffuse(g: Glow, normal: vec3f) -> vec3f {
-    let lit = shown(g, normal);
+fn diffuse(g: ShIrradiance, normal: vec3f) -> vec3f {
+    let lit = evaluate(g, normal);
     return lit.rgb + open_sky(g, normal) * mix(blocked_sky(g), vec3f(1.0), min(lit.w, 1.0));
 }
 
 // The radiance of a white matte surface, sky included. Any stage may call it while the flag PROBES is set.
 fn diffuse_at(position: vec3f, normal: vec3f) -> vec3f {
-    return diffuse(glow_at(position, normal), normal);
+    return diffuse(irradiance_at(position - probe_grid.origin, normal), normal);
 }
 
 fn probe_light(f: Fragment, s: Surface, ambient: Ambient) -> Ambient {
-    let g = glow_at(f.position, f.normal);
-    let mirrored = shown(g, normalize(mix(reflect(-f.to_eye, s.normal), s.normal, s.roughness * s.roughness * s.roughness)));
+    let g = irradiance_at(f.from_eye - relative(probe_grid.origin), f.normal);
+    let mirrored = evaluate(g, normalize(mix(reflect(-f.to_eye, s.normal), s.normal, s.roughness * s.roughness * s.roughness)));
     // The probes blur the sky's edge far more than a smooth surface would.
     let open = mix(smoothstep(0.15, 0.55, mirrored.w), min(mirrored.w, 1.0), s.roughness);
     let sky = mix(open_sky(g, s.normal) * blocked_sky(g), ambient.specular, open);

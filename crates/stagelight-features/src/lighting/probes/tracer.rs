@@ -11,16 +11,17 @@ use obvhs::rt_triangle::RtTriangle;
 use obvhs::triangle::Triangle;
 use stagelight_assets::AlphaMode;
 
-use super::level::{Level, Spot};
+use super::level::{Level, SurfacePoint};
 
 /// Where a triangle came from, and what a ray needs to know of it at once.
 #[derive(Clone, Copy)]
-struct Source {
-    piece: u32,
+struct TriangleInfo {
+    instance: u32,
     triangle: u32,
     /// Alpha below this is a hole; 0 if it has none.
     cutoff: f32,
     casts_shadows: bool,
+    solid: bool,
     double_sided: bool,
 }
 
@@ -34,7 +35,7 @@ pub(super) struct Hit {
     pub double_sided: bool,
     /// Square metres of the triangle.
     pub area: f32,
-    pub spot: Spot,
+    pub spot: SurfacePoint,
 }
 
 impl Hit {
@@ -44,30 +45,37 @@ impl Hit {
     }
 }
 
-/// Blended surfaces let all light through, and so are left out.
+/// Blended surfaces and glass let all light through, and so are left out. So is a sky that gives no light of its own.
 pub(super) struct Tracer<'a> {
     pub level: &'a Level,
     bvh: CwBvh,
     /// In the order of the tree's leaves.
     triangles: Vec<RtTriangle>,
-    sources: Vec<Source>,
+    sources: Vec<TriangleInfo>,
 }
 
 impl<'a> Tracer<'a> {
     pub fn new(level: &'a Level) -> Self {
         let (mut triangles, mut sources) = (Vec::new(), Vec::new());
-        for (index, piece) in (0..).zip(&level.pieces) {
-            let look = &level.looks[piece.look];
-            let cutoff = match look.alpha {
-                AlphaMode::Blend => continue,
-                AlphaMode::Mask(cutoff) => cutoff,
-                _ => 0.0,
-            };
-            let (casts_shadows, double_sided) = (piece.casts_shadows, look.double_sided);
-            for (triangle, [a, b, c]) in (0..).zip(level.triangles(piece)) {
+        for (index, instance) in (0..).zip(&level.instances) {
+            let material = &level.materials[instance.material];
+            if material.clear || (instance.sky && !material.emits()) {
+                continue;
+            }
+            let cutoff = if let AlphaMode::Mask(cutoff) = material.alpha { cutoff } else { 0.0 };
+            let (casts_shadows, solid, double_sided) =
+                (instance.casts_shadows && !instance.sky, instance.solid, material.double_sided);
+            for (triangle, [a, b, c]) in (0..).zip(level.triangles(instance)) {
                 if (b - a).cross(c - a).length_squared().is_normal() {
                     triangles.push(Triangle { v0: a.into(), v1: b.into(), v2: c.into() });
-                    sources.push(Source { piece: index, triangle, cutoff, casts_shadows, double_sided });
+                    sources.push(TriangleInfo {
+                        instance: index,
+                        triangle,
+                        cutoff,
+                        casts_shadows,
+                        solid,
+                        double_sided,
+                    });
                 }
             }
         }
@@ -78,9 +86,9 @@ impl<'a> Tracer<'a> {
         Self { level, bvh, triangles, sources }
     }
 
-    fn spot(&self, ray: &Ray, leaf: usize) -> Spot {
-        let Source { piece, triangle, .. } = self.sources[leaf];
-        Spot { piece, triangle, within: self.triangles[leaf].compute_barycentric(ray) }
+    fn spot(&self, ray: &Ray, leaf: usize) -> SurfacePoint {
+        let TriangleInfo { instance, triangle, .. } = self.sources[leaf];
+        SurfacePoint { instance, triangle, within: self.triangles[leaf].compute_barycentric(ray) }
     }
 
     /// The distance to one triangle; infinite for a miss or a hole.
@@ -130,9 +138,23 @@ impl<'a> Tracer<'a> {
 
     /// Whether anything that casts shadows lies within `reach` metres along a unit direction.
     pub fn is_shadowed(&self, from: Vec3, toward: Vec3, reach: f32) -> bool {
+        self.is_blocked(from, toward, reach, |_| true)
+    }
+
+    /// The same for a ray that ends at a lamp. As in a frame, a solid does not hide a lamp that lies inside it.
+    pub fn hides_lamp(&self, from: Vec3, toward: Vec3, reach: f32) -> bool {
+        let leaves = |leaf: usize| self.triangles[leaf].ng.dot(toward.into()) < 0.0;
+        self.is_blocked(from, toward, reach, |leaf| !self.sources[leaf].solid || leaves(leaf))
+    }
+
+    fn is_blocked(&self, from: Vec3, toward: Vec3, reach: f32, counts: impl Fn(usize) -> bool) -> bool {
         let caster = |ray: &Ray, leaf: usize| {
             let distance = self.meet(ray, leaf);
-            if distance < ray.tmax && self.sources[leaf].casts_shadows { distance } else { f32::INFINITY }
+            if distance < ray.tmax && self.sources[leaf].casts_shadows && counts(leaf) {
+                distance
+            } else {
+                f32::INFINITY
+            }
         };
         self.ray(from, toward, reach).is_some_and(|ray| !self.bvh.ray_traverse_miss(ray, caster))
     }

@@ -1,6 +1,6 @@
 // Blurs the outlined shapes, and draws the part of the blur that lies outside them.
 
-import stagelight::gaussian::gaussian;
+import stagelight::blur::gaussian;
 import stagelight::quad::Quad;
 
 struct Outline {

@@ -52,7 +52,7 @@ pub struct Dissolve {
 }
 
 /// Whether the object at this index draws the same without the flag [`DISSOLVE`].
-pub(crate) fn is_whole(scene: &Scene, object: u32) -> bool {
+pub fn is_whole(scene: &Scene, object: u32) -> bool {
     scene.object_rows()[object as usize].custom[1].w <= 0.0
 }
 

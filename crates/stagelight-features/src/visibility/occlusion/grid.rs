@@ -1,10 +1,11 @@
 //! A small depth buffer that never claims too much: a cell holds a depth only if one polygon covers all of it, and
 //! then the farthest that the polygon has there. Depth is reversed, as on the GPU.
 
-use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
+use glam::{DVec3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 use stagelight_scene::Aabb;
 
 use super::polygons::MOST_CORNERS;
+use crate::common::anchor::relative;
 
 const WIDTH: usize = 128;
 const HEIGHT: usize = 64;
@@ -24,8 +25,9 @@ pub(super) enum Sides {
 
 #[derive(Default)]
 pub(super) struct DepthGrid {
-    /// To clip space, but with x and y that divide into cells.
-    pub grid_from_world: Mat4,
+    pub eye: DVec3,
+    /// From a point less the eye to clip space, but with x and y that divide into cells.
+    pub grid_from_relative: Mat4,
     /// Cells.
     margin: Vec2,
     /// Rows from the bottom.
@@ -33,10 +35,11 @@ pub(super) struct DepthGrid {
 }
 
 impl DepthGrid {
-    pub fn clear(&mut self, clip_from_world: Mat4, pixels: [u32; 2]) {
+    pub fn clear(&mut self, eye: DVec3, clip_from_relative: Mat4, pixels: [u32; 2]) {
         let half = (SIZE / 2.0).extend(0.0);
         let grid_from_clip = Mat4::from_translation(half) * Mat4::from_scale(half + Vec3::Z);
-        self.grid_from_world = grid_from_clip * clip_from_world;
+        self.grid_from_relative = grid_from_clip * clip_from_relative;
+        self.eye = eye;
         self.margin = SIZE / Vec2::from(pixels.map(|side| side as f32)) * MARGIN;
         self.cells.clear();
         self.cells.resize(WIDTH * HEIGHT, 0.0);
@@ -96,7 +99,7 @@ impl DepthGrid {
 
     /// True only if no pixel can show any of the box.
     pub fn hides(&self, bounds: &Aabb) -> bool {
-        let matrix = &self.grid_from_world;
+        let (matrix, bounds) = (&self.grid_from_relative, relative(bounds, self.eye));
         let (origin, size) = (*matrix * bounds.min.extend(1.0), bounds.max - bounds.min);
         let (x, y, z) = (matrix.x_axis * size.x, matrix.y_axis * size.y, matrix.z_axis * size.z);
         let near = [origin, origin + x, origin + y, origin + x + y];
@@ -157,8 +160,8 @@ mod tests {
             let (turn, middle) = (Quat::from_scaled_axis(point(2.0)), point(2.0) - Vec3::Z * 2.0);
             let wall =
                 [[-3.0, -3.0], [3.0, -3.0], [3.0, 3.0], [-3.0, 3.0]].map(|[x, y]| middle + turn * Vec3::new(x, y, 0.0));
-            grid.clear(clip, [1280, 720]);
-            grid.draw(&{ grid.grid_from_world }, &wall, Sides::Both);
+            grid.clear(DVec3::ZERO, clip, [1280, 720]);
+            grid.draw(&{ grid.grid_from_relative }, &wall, Sides::Both);
             for _ in 0..100 {
                 let corner = point(4.0) - Vec3::Z * 3.0;
                 let bounds = Aabb::new(corner, corner + point(0.5).abs());

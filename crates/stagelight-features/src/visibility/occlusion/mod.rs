@@ -39,7 +39,7 @@ pub struct Occlusion {
     /// By mesh; `None` until it is first needed.
     faces: Vec<Option<Vec<Polygon>>>,
     /// `None` while the frame has it.
-    walls: Option<Box<Walls>>,
+    buffer: Option<Box<OcclusionBuffer>>,
     found: Vec<Visible>,
     /// By object. False between uses.
     marked: Vec<bool>,
@@ -48,13 +48,13 @@ pub struct Occlusion {
 }
 
 #[derive(Default)]
-struct Walls {
+struct OcclusionBuffer {
     grid: DepthGrid,
     unhidden: Vec<Visible>,
     tested: bool,
 }
 
-impl Occluder for Walls {
+impl Occluder for OcclusionBuffer {
     fn hides(&self, bounds: &Aabb) -> bool {
         self.grid.hides(bounds)
     }
@@ -105,23 +105,29 @@ impl Occlusion {
                 continue;
             }
             if drawn == 0 {
-                grid.clear(frame.camera.clip_from_world(), frame.size());
+                grid.clear(frame.camera.precise_eye(), frame.camera.clip_from_relative(), frame.size());
             }
             let sides = match frame.scene.material(batch.material) {
                 Ok(material) if material.double_sided => Sides::Both,
                 _ if batch.mirrored => Sides::Back,
                 _ => Sides::Front,
             };
-            let [x, y, z] = frame.scene.object_rows()[seen.object as usize].world_from_mesh;
-            let grid_from_mesh = grid.grid_from_world * Mat4::from_cols(x, y, z, Vec4::W).transpose();
-            faces.iter().for_each(|face| grid.draw(&grid_from_mesh, face, sides));
+            let row = &frame.scene.object_rows()[seen.object as usize];
+            let [x, y, z] = row.world_from_mesh;
+            let mut placed = Mat4::from_cols(x, y, z, Vec4::W).transpose();
+            let position = placed.w_axis.truncate().as_dvec3() + row.low.truncate().as_dvec3();
+            placed.w_axis = (position - grid.eye).as_vec3().extend(1.0);
+            let grid_from_mesh = grid.grid_from_relative * placed;
+            for face in faces.iter() {
+                grid.draw(&grid_from_mesh, face, sides);
+            }
             drawn += faces.len();
         }
         self.occluders = occluders;
         drawn > 0
     }
 
-    fn test_objects(&mut self, frame: &Frame, Walls { grid, unhidden, tested }: &mut Walls) {
+    fn test_objects(&mut self, frame: &Frame, OcclusionBuffer { grid, unhidden, tested }: &mut OcclusionBuffer) {
         let samples = frame.visible.iter().step_by(frame.visible.len() / SAMPLES + 1);
         let hidden = samples.filter(|seen| grid.hides(&frame.scene.object_bounds(seen.object)));
         *tested = frame.visible.len() <= SAMPLES || hidden.take(2).count() == 2;
@@ -163,9 +169,9 @@ impl Feature for Occlusion {
     }
 
     fn end_view(&mut self, frame: &mut Frame) {
-        let lent = frame.occluder.take_if(|occluder| (&**occluder as &dyn Any).is::<Walls>());
-        if let Some(walls) = lent.and_then(|occluder| (occluder as Box<dyn Any>).downcast().ok()) {
-            self.walls = Some(walls);
+        let lent = frame.occluder.take_if(|occluder| (&**occluder as &dyn Any).is::<OcclusionBuffer>());
+        if let Some(buffer) = lent.and_then(|occluder| (occluder as Box<dyn Any>).downcast().ok()) {
+            self.buffer = Some(buffer);
         }
     }
 }
@@ -183,16 +189,16 @@ impl Pass for CullHidden {
             return false;
         }
         self.0.begin(frame);
-        let mut walls = feature.walls.take().unwrap_or_default();
-        walls.tested = false;
-        if !feature.draw_occluders(frame, &self.0, &mut walls.grid) {
-            feature.walls = Some(walls);
+        let mut buffer = feature.buffer.take().unwrap_or_default();
+        buffer.tested = false;
+        if !feature.draw_occluders(frame, &self.0, &mut buffer.grid) {
+            feature.buffer = Some(buffer);
             return false;
         }
         if objects {
-            feature.test_objects(frame, &mut walls);
+            feature.test_objects(frame, &mut buffer);
         }
-        frame.occluder = Some(walls);
+        frame.occluder = Some(buffer);
         false
     }
 }

@@ -176,7 +176,8 @@ impl Feature for Grass {
     fn register(&mut self, registry: &mut Registry<'_>) {
         ground::register_shaders(registry);
         shaders!(registry, "grass");
-        self.names = ["grass_rows", "grass_wind", "grass_cover", "grass_cover_area"].map(|name| registry.shared(name));
+        let [cover, cover_area] = ground::GROUND_COVER;
+        self.names = ["grass_rows", "grass_wind", cover, cover_area].map(|name| registry.shared(name));
         self.command = OnDemand::new(registry, "DrawGrass", &[]);
     }
 

@@ -6,7 +6,10 @@ use super::*;
 /// A sunlit floor that takes characters' shadows, under the stock command with these attributes, and no cascades.
 fn street(device: (Backend, Tier), attributes: &str) -> Stage {
     let mut stage = Stage::above_on(device);
-    let id = stage.pipeline(&mobile_with(r#"size="512" count="4""#, attributes));
+    let id = stage.pipeline(&format!(
+        r#"<Pipeline><CommandQueue><Stage><CharacterShadows {attributes} /></Stage>
+        <Include source="stagelight/mobile.pipeline.xml" /></CommandQueue></Pipeline>"#
+    ));
     stage.renderer.set_stage(id, "SunShadows", false).unwrap();
     stage.sun(WEST);
     let (floor, _) = stage.scene().materials().next().unwrap();

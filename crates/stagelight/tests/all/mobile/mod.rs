@@ -55,10 +55,3 @@ fn problems(stage: &mut Stage) -> Vec<&'static str> {
     frame(stage);
     stage.renderer.take_diagnostics().into_iter().map(|problem| problem.id).collect()
 }
-
-/// The stock pipeline with one piece of its text replaced.
-fn mobile_with(old: &str, new: &str) -> String {
-    let stock = include_str!("../../../pipelines/mobile.pipeline.xml");
-    assert!(stock.contains(old));
-    stock.replace(old, new)
-}

@@ -1,0 +1,148 @@
+//! The scene's lights in the form that culling and shading need, kept up to date from its changes.
+
+use std::f32::consts::{FRAC_1_SQRT_2, PI};
+
+use glam::{DVec3, Vec3};
+use stagelight_assets::LightKind;
+use stagelight_core::Frame;
+use stagelight_scene::render::Change;
+use stagelight_scene::{Aabb, LightId, Scene};
+
+use super::anchor::rounding_error;
+
+/// A light with no range ends where it falls below this many lux.
+const FAINTEST_LUX: f32 = 0.001;
+/// Horde3D's cone fades in over this much of the cosine.
+const HORDE3D_FADE: f32 = 0.2;
+/// Metres. Past this, shaders could not square a range.
+const LONGEST_RANGE: f32 = 1e9;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LocalLight {
+    pub id: LightId,
+    pub position: DVec3,
+    pub axis: Vec3,
+    /// Colour times intensity.
+    pub color: Vec3,
+    /// Metres; infinite for a directional light.
+    pub range: f32,
+    /// The scale and offset that turn the cosine from the axis into the cone's falloff.
+    pub cone: [f32; 2],
+    /// The cosine at which the cone ends; -1 if there is none.
+    pub cosine: f32,
+    /// The sphere round all that it reaches, with room for rounding its centre to `f32`.
+    pub center: DVec3,
+    pub radius: f32,
+    pub shadows: bool,
+    /// For a Horde3D light, the metres behind a caster at which its shadow starts.
+    pub horde3d_bias: Option<f32>,
+    pub shown: bool,
+}
+
+impl LocalLight {
+    /// Whether or not it is only baked.
+    pub fn of(scene: &Scene, id: LightId) -> Option<Self> {
+        let (light, node) = (scene.light(id).ok()?, scene.light_node(id).ok()?);
+        let position = scene.world_position_f64(node).ok()?;
+        let axis = -Vec3::from(scene.world_transform(node).ok()?.matrix3.z_axis).normalize_or(Vec3::Z);
+        let color = light.color * light.intensity;
+        let range = match light.kind {
+            LightKind::Directional => f32::INFINITY,
+            _ => light.range.unwrap_or_else(|| (color.abs().max_element() / FAINTEST_LUX).sqrt()).min(LONGEST_RANGE),
+        };
+        let cone = match (light.kind, &light.horde3d) {
+            (LightKind::Spot { inner, outer }, horde3d) => {
+                let cosine = outer.abs().min(PI).cos();
+                Some((cosine, if horde3d.is_some() { HORDE3D_FADE } else { (inner.cos() - cosine).max(0.001) }))
+            }
+            (LightKind::Point, Some(horde3d)) => Some(((horde3d.fov / 2.0).to_radians().cos(), HORDE3D_FADE)),
+            _ => None,
+        };
+        let cosine = cone.map_or(-1.0, |(cosine, _)| cosine);
+        let (ahead, radius) = if cosine > FRAC_1_SQRT_2 {
+            (range / (2.0 * cosine), range / (2.0 * cosine))
+        } else if cosine > 0.0 {
+            (range * cosine, range * (1.0 - cosine * cosine).sqrt())
+        } else {
+            (0.0, range)
+        };
+        Some(Self {
+            id,
+            position,
+            axis,
+            color,
+            range,
+            cone: cone.map_or([0.0, 1.0], |(cosine, fade)| [fade.recip(), -cosine / fade]),
+            cosine,
+            center: position + (axis * ahead).as_dvec3(),
+            radius: radius + rounding_error(position),
+            shadows: light.shadows,
+            horde3d_bias: light.horde3d.as_ref().map(|horde3d| (horde3d.shadow_map_bias * range).max(0.0)),
+            shown: scene.is_visible(node).ok()?,
+        })
+    }
+
+    pub fn is_directional(&self) -> bool {
+        self.range == f32::INFINITY
+    }
+
+    pub fn shines(&self) -> bool {
+        self.shown && self.range > 0.0 && self.color != Vec3::ZERO
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        Aabb::new(self.center.as_vec3() - self.radius, self.center.as_vec3() + self.radius)
+    }
+}
+
+/// How many lights there are of the kinds that decide a shader's variant. Hidden ones count, so that showing one
+/// compiles nothing.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct LightCounts {
+    pub all: usize,
+    /// Those with a cone or parallel rays.
+    pub aimed: usize,
+    pub shown: usize,
+}
+
+#[derive(Default)]
+pub(crate) struct LocalLights {
+    /// By [`LightId::index`].
+    pub slots: Vec<Option<LocalLight>>,
+    pub counts: LightCounts,
+    light_count: usize,
+}
+
+impl LocalLights {
+    pub fn update(&mut self, frame: &Frame) {
+        let (scene, changes) = (&frame.scene, &frame.changes.lights);
+        let drawn = |id| LocalLight::of(scene, id).filter(|_| scene.light(id).is_ok_and(|light| !light.baked_only));
+        let recounted = std::mem::replace(&mut self.light_count, scene.light_count()) != scene.light_count();
+        // The whole scene may have been swapped, or may be older than this feature.
+        if recounted || changes.iter().any(|(_, change)| *change == Change::Added) {
+            for index in 0..self.slots.len() {
+                if self.slots[index].is_some_and(|source| scene.light(source.id).is_err()) {
+                    self.set(index, None);
+                }
+            }
+            for (id, ..) in scene.lights() {
+                self.set(id.index(), drawn(id));
+            }
+        }
+        for &(id, _) in changes {
+            self.set(id.index(), drawn(id));
+        }
+    }
+
+    fn set(&mut self, index: usize, source: Option<LocalLight>) {
+        self.slots.resize(self.slots.len().max(index + 1), None);
+        let old = std::mem::replace(&mut self.slots[index], source);
+        for (source, step) in [(source, 1), (old, -1)].into_iter().filter_map(|(source, step)| Some((source?, step))) {
+            let count =
+                |total: &mut usize, counts: bool| *total = total.wrapping_add_signed(step * isize::from(counts));
+            count(&mut self.counts.all, true);
+            count(&mut self.counts.aimed, source.is_directional() || source.cone[0] != 0.0);
+            count(&mut self.counts.shown, source.shown);
+        }
+    }
+}
