@@ -2,7 +2,6 @@
 <Pipeline version="1">
   <Setup>
     <RenderTarget id="SCENE" depthBuf="true" numColBufs="1" format="RGBA16F" maxSamples="4" />
-    <RenderTarget id="TONED" depthBuf="false" numColBufs="1" format="SRGBA8" />
   </Setup>
 
   <CommandQueue>
@@ -36,31 +35,6 @@
 
     <Include source="stagelight/effects.xml" />
 
-    <Stage id="Tonemap" bypass="SCENE:TONED">
-      <SwitchTarget target="TONED" />
-      <BindBuffer sampler="source" sourceRT="SCENE" bufIndex="0" />
-      <DrawQuad shader="shaders/stagelight/tonemap.wesl" />
-    </Stage>
-
-    <Stage id="Fxaa" when="antialias=fxaa" bypass="TONED:">
-      <SwitchTarget target="" />
-      <BindBuffer sampler="source" sourceRT="TONED" bufIndex="0" />
-      <DrawQuad shader="shaders/stagelight/fxaa.wesl" />
-    </Stage>
-
-    <Stage id="Debug">
-      <SwitchTarget target="" />
-      <DrawDebug />
-    </Stage>
-
-    <Stage id="Indicators">
-      <SwitchTarget target="" />
-      <DrawIndicators />
-    </Stage>
-
-    <Stage id="Hud">
-      <SwitchTarget target="" />
-      <DrawOverlays context="OVERLAY" />
-    </Stage>
+    <Include source="stagelight/post.xml" />
   </CommandQueue>
 </Pipeline>

@@ -1,8 +1,7 @@
-<!-- The forward frame, with bloom and, under exposure=auto, an exposure that follows the picture. -->
+<!-- The forward frame, with bloom. -->
 <Pipeline version="1">
   <CommandQueue>
     <Include source="stagelight/forward.pipeline.xml" until="Tonemap" />
-    <Include source="stagelight/auto_exposure.xml" />
     <Include source="stagelight/bloom.xml" />
     <Include source="stagelight/forward.pipeline.xml" from="Tonemap" />
   </CommandQueue>

@@ -2,8 +2,6 @@
 <Pipeline version="1">
   <Setup>
     <RenderTarget id="SCENE" stencilBuf="true" numColBufs="1" format="RGBA16F" maxSamples="4" />
-    <RenderTarget id="TONED" depthBuf="false" numColBufs="1" format="SRGBA8" />
-    <RenderTarget id="SMOOTH" depthBuf="false" numColBufs="1" format="SRGBA8" />
   </Setup>
 
   <CommandQueue>
@@ -44,37 +42,6 @@
 
     <Include source="stagelight/effects.xml" from="Grass" />
 
-    <Stage id="Tonemap" bypass="SCENE:TONED">
-      <SwitchTarget target="TONED" />
-      <BindBuffer sampler="source" sourceRT="SCENE" bufIndex="0" />
-      <DrawQuad shader="shaders/stagelight/tonemap.wesl" />
-    </Stage>
-
-    <Stage id="Fxaa" when="antialias=fxaa" bypass="TONED:SMOOTH">
-      <SwitchTarget target="SMOOTH" />
-      <BindBuffer sampler="source" sourceRT="TONED" bufIndex="0" />
-      <DrawQuad shader="shaders/stagelight/fxaa.wesl" />
-    </Stage>
-
-    <Stage id="Gamma" bypass="SMOOTH:">
-      <SwitchTarget target="" />
-      <BindBuffer sampler="source" sourceRT="SMOOTH" bufIndex="0" />
-      <ApplyGamma />
-    </Stage>
-
-    <Stage id="Debug">
-      <SwitchTarget target="" />
-      <DrawDebug />
-    </Stage>
-
-    <Stage id="Indicators">
-      <SwitchTarget target="" />
-      <DrawIndicators />
-    </Stage>
-
-    <Stage id="Hud">
-      <SwitchTarget target="" />
-      <DrawOverlays context="OVERLAY" />
-    </Stage>
+    <Include source="stagelight/post.xml" />
   </CommandQueue>
 </Pipeline>

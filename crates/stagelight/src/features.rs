@@ -4,6 +4,7 @@
 #[cfg(feature = "mobile")]
 pub mod ambience {
     pub use stagelight_features::atmosphere::moods::{Ambience, Mood, SWAYS};
+    pub use stagelight_features::world::precipitation::Precipitation;
 }
 
 /// Soft shadows of the characters that matter most, four to a texture.
@@ -55,7 +56,13 @@ pub mod dissolve {
 
 /// Light from all round, and the sky behind everything.
 pub mod environment {
+    pub use stagelight_features::atmosphere::sky::Sky;
     pub use stagelight_features::lighting::environment::{Environment, Gradient};
+}
+
+/// Exponential height fog, from settings or from the mood.
+pub mod fog {
+    pub use stagelight_features::atmosphere::fog::Fog;
 }
 
 /// Fog of war: what the player cannot see is darkened.
@@ -64,10 +71,9 @@ pub mod fog_of_war {
     pub use stagelight_features::game::fog_of_war::{FogOfWar, Sight};
 }
 
-/// Brightness, and the grey of a death screen, in one pass.
-#[cfg(feature = "moba")]
+/// Colour grading: brightness, the grey of a death screen, and the mood's grade.
 pub mod gamma {
-    pub use stagelight_features::post::grading::Gamma;
+    pub use stagelight_features::post::grading::Grading as Gamma;
 }
 
 /// Tufts of grass that sway in the wind and bend away from units.
@@ -88,9 +94,9 @@ pub mod ground_shadows {
     pub use stagelight_features::shadows::directional::ground::GroundShadows;
 }
 
-/// Bloom and auto exposure. Both are plain stages, which any pipeline with a target `SCENE` can include.
+/// Bloom: a plain stage, which any pipeline with a target `SCENE` can include.
 pub mod hdr {
-    pub use stagelight_features::post::hdr::Hdr;
+    pub use stagelight_features::post::bloom::Hdr;
 }
 
 /// What Horde3D's pipelines and materials expect: its stock shaders, and its two light loops.
@@ -157,7 +163,7 @@ pub mod picking {
     pub use stagelight_features::visibility::picking::{Hit, Pick, Picking};
 }
 
-/// Exposure, tone mapping and FXAA. Both passes are plain `DrawQuad`s; this gives them their settings.
+/// Exposure, tone mapping and anti-aliasing: the end of every stock frame.
 pub mod post {
     pub use stagelight_features::post::tone_mapping::Post;
 }

@@ -17,6 +17,7 @@ pages! {
     overlay = "docs/overlay.md",
     particles = "docs/particles.md",
     pipelines = "docs/pipelines.md",
+    post = "docs/post.md",
     probes = "docs/probes.md",
     rendering = "docs/rendering.md",
     scene = "docs/scene.md",

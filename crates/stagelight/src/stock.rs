@@ -75,12 +75,16 @@ pub fn renderer(gpu: Gpu) -> Renderer {
     let mut renderer = Renderer::empty(gpu);
     renderer
         .edit_content(|content| PIPELINES.iter().for_each(|(path, text)| content.add_built_in(*path, text.as_bytes())));
-    // These two come first: they play particles, and a mood draws its sky in place of the environment's.
+    // Whatever plays particles comes before them.
     #[cfg(feature = "mobile")]
     renderer.add_feature(features::ambience::Ambience::default());
     #[cfg(feature = "mobile")]
+    renderer.add_feature(features::ambience::Precipitation::default());
+    #[cfg(feature = "mobile")]
     renderer.add_feature(features::dissolve::Dissolve::default());
     renderer.add_feature(features::environment::Environment::default());
+    renderer.add_feature(features::environment::Sky::default());
+    renderer.add_feature(features::fog::Fog::default());
     renderer.add_feature(features::lights::Lights::default());
     renderer.add_feature(features::sun_shadows::SunShadows::default());
     #[cfg(feature = "overlay")]
@@ -106,7 +110,6 @@ pub fn renderer(gpu: Gpu) -> Renderer {
     renderer.add_feature(features::lite::LiteShading::default());
     #[cfg(feature = "mobile")]
     renderer.add_feature(features::depth_of_field::DepthOfField::default());
-    renderer.add_feature(features::post::Post::default());
     #[cfg(feature = "debug")]
     renderer.add_feature(features::debug::DebugDraw::default());
     #[cfg(feature = "moba")]
@@ -129,12 +132,13 @@ pub fn renderer(gpu: Gpu) -> Renderer {
     renderer.add_feature(features::outlines::SpecialOutlines::default());
     #[cfg(feature = "moba")]
     renderer.add_feature(features::picking::Picking::default());
-    #[cfg(feature = "moba")]
-    renderer.add_feature(features::gamma::Gamma::default());
     #[cfg(feature = "probes")]
     renderer.add_feature(features::probes::Probes::default());
     renderer.add_feature(features::deferred::Deferred::default());
     renderer.add_feature(features::hdr::Hdr::default());
+    // After the environment and the probes, whose light it meters.
+    renderer.add_feature(features::post::Post::default());
+    renderer.add_feature(features::gamma::Gamma::default());
     #[cfg(feature = "horde3d")]
     renderer.add_feature(features::horde3d::Horde3d::default());
     renderer.add_feature(LeftOut::default());

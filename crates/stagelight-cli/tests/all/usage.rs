@@ -39,7 +39,7 @@ fn every_documented_setting_is_accepted_with_any_pipeline() {
 fn help_lists_the_settings_and_the_manual_has_every_option() {
     let (folder, manual) = (Folder::new(), include_str!("../../../../docs/cli.md"));
     let help = folder.ends(0, "render --help").out;
-    assert!(help.contains("tonemap=neutral") && help.contains("seed=1"), "{help}");
+    assert!(help.contains("tonemap=shoulder") && help.contains("seed=1"), "{help}");
     for command in ["demo", "view", "render", "bench", "check", "dissect", "new"] {
         let help = folder.ends(0, &format!("{command} -h")).out;
         let options = help.split([' ', '\n']).filter(|word| word.starts_with("--"));

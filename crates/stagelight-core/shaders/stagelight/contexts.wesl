@@ -3,7 +3,15 @@
 import stagelight::mesh::{Attributes, Placement, Varyings, fragment, placed_clip, vertex_clip, world_vertex};
 import stagelight::shading::{direct_light, finished, indirect_light, masked_surface, shade};
 
-@if(!ALPHA_BLEND)
+@if(!ALPHA_BLEND && ALPHA_MASK && MSAA_TARGET)
+@context(FORWARD) @flags(ALPHA_TO_COVERAGE) @alpha_to_coverage
+@fragment
+fn smoothly_masked(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    let f = fragment(in, front);
+    return shade(f, masked_surface(f));
+}
+
+@if(!ALPHA_BLEND && !(ALPHA_MASK && MSAA_TARGET))
 @context(FORWARD)
 @fragment
 fn opaque(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
@@ -73,7 +81,17 @@ fn moved_depth(placed: Placement, more: Attributes) -> @builtin(position) @invar
     return vertex_clip(world_vertex(placed, more));
 }
 
-@if(ALPHA_MASK)
+// Only where FORWARD will cover every sample: one with depth and no colour would be a hole.
+@if(ALPHA_MASK && MSAA_TARGET)
+@context(DEPTH, SHADOWMAP) @flags(ALPHA_TO_COVERAGE)
+@fragment
+fn covered_depth(in: Varyings, @builtin(front_facing) front: bool) {
+    if masked_surface(fragment(in, front)).alpha < 1.0 {
+        discard;
+    }
+}
+
+@if(ALPHA_MASK && !MSAA_TARGET)
 @context(DEPTH, SHADOWMAP)
 @fragment
 fn masked_depth(in: Varyings, @builtin(front_facing) front: bool) {

@@ -17,12 +17,22 @@ fn located(given: Fragment) -> Fragment {
 // The material's surface, after the features' hooks and the alpha mask.
 fn masked_surface(f: Fragment) -> Surface {
     var s = hooks::surface(f, material::surface(f));
-    @if(ALPHA_MASK) {
+    @if(ALPHA_TO_COVERAGE) {
+        // Alpha becomes the share of the pixel that is inside the mask: a ramp one pixel wide, about the cutoff.
+        let width = max(abs(dpdx(s.alpha)), abs(dpdy(s.alpha)));
+        let ramp = saturate((s.alpha - alpha_cutoff) / max(width, 1e-4) + 0.5);
+        // In whole samples, since devices round differently.
+        s.alpha = select(step(alpha_cutoff, s.alpha), round(ramp * 4.0) * 0.25, width > 1e-4);
+        if s.alpha == 0.0 {
+            discard;
+        }
+    }
+    @elif(ALPHA_MASK) {
         if s.alpha < alpha_cutoff {
             discard;
         }
     }
-    @if(!ALPHA_BLEND || FULL_COVERAGE) { s.alpha = 1.0; }
+    @if((!ALPHA_BLEND || FULL_COVERAGE) && !ALPHA_TO_COVERAGE) { s.alpha = 1.0; }
     @if(VIEW_UNTEXTURED) { s = Surface(vec3f(0.5), s.alpha, f.normal, 0.0, 0.8, 1.0, vec3f(0.0)); }
     return s;
 }

@@ -114,7 +114,10 @@ fn render_pipeline(
             ..Default::default()
         },
         depth_stencil,
-        multisample: target.multisample(),
+        multisample: wgpu::MultisampleState {
+            alpha_to_coverage_enabled: state.alpha_to_coverage && target.multisample().count > 1 && !targets.is_empty(),
+            ..target.multisample()
+        },
         multiview_mask: None,
         cache: cache.as_ref(),
     })

@@ -54,6 +54,11 @@ impl Lowering<'_> {
         }
     }
 
+    /// Whether the shader at this content path has a context of this name.
+    pub fn has_context(&mut self, shader: &str, context: &str) -> bool {
+        self.frame.shaders.contexts(shader).iter().any(|known| known == context)
+    }
+
     /// The variant that a draw will use, if its shader is known now.
     pub(super) fn variant(&mut self, desc: &DrawDesc) -> Option<Variant> {
         self.keep_buffers_unpacked(&desc.bound);
@@ -140,6 +145,9 @@ impl Lowering<'_> {
         let bound = self.bind(pass, desc, variant, inherits);
         let mut flags = if inherits { self.flags.clone() } else { FlagSet::default() };
         desc.flags.iter().for_each(|name| flags.set(self.frame.shaders.flag(name), true));
+        let is_multisampled =
+            pass.attachments().any(|part| self.describe(part.texture()).is_some_and(|it| it.samples > 1));
+        flags.set(self.frame.shaders.flag("MSAA_TARGET"), is_multisampled);
         let mut withheld = FlagSet::default();
         desc.withheld.iter().for_each(|name| withheld.set(self.frame.shaders.flag(name), true));
         let set = self.uniforms.iter().filter(|_| inherits).filter_map(|(program, name, value)| match program {

@@ -264,6 +264,18 @@ impl Lowering<'_> {
         twin
     }
 
+    /// The mean of the samples that the current target's first colour buffer holds now, in a texture that later draws
+    /// leave as it is. `None` if it has one sample a pixel.
+    pub fn resolve_target(&mut self) -> Option<TextureRef> {
+        let index = self.find_buffer(&self.target, BufferIndex::Color(0)).ok()?;
+        if self.buffers[index].desc.samples == 1 {
+            return None;
+        }
+        let resolved = self.sample(index, false);
+        self.buffers[index].twin = None;
+        Some(resolved)
+    }
+
     fn resolve(&mut self, name: &str, from: TextureRef, into: TextureRef) {
         self.add(
             PassDesc::new(format!("resolve {name}")).declare(move |builder| _ = builder.resolve(from, into)),

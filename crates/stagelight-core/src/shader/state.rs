@@ -17,6 +17,8 @@ pub(crate) struct RenderState {
     pub stencil: Option<Stencil>,
     /// Constant and slope terms, positive toward the viewer. The slope is in 1/256ths so that it can be hashed.
     pub depth_bias: [i32; 2],
+    /// On a multisampled target, the first output's alpha is the share of a pixel's samples that are written.
+    pub alpha_to_coverage: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -76,7 +78,7 @@ const CULLS: &[(&str, Option<wgpu::Face>)] =
     &[("back", Some(wgpu::Face::Back)), ("front", Some(wgpu::Face::Front)), ("none", None)];
 
 pub(super) const STATE_ATTRIBUTES: &[&str] =
-    &["blend", "depth_test", "depth_write", "cull", "write_mask", "stencil", "depth_bias"];
+    &["blend", "depth_test", "depth_write", "cull", "write_mask", "stencil", "depth_bias", "alpha_to_coverage"];
 
 pub(super) fn choose<T: Copy>(attribute: &str, word: &str, table: &[(&str, T)]) -> Result<T, Diagnostic> {
     table.iter().find(|(name, _)| *name == word).map(|(_, value)| *value).ok_or_else(|| {
@@ -107,6 +109,7 @@ impl RenderState {
             }
             "depth_test" => self.depth_test = Some(choose(name, word(0, ""), DEPTH_TESTS)?),
             "depth_write" => self.depth_write = Some(choose(name, word(0, ""), &[("true", true), ("false", false)])?),
+            "alpha_to_coverage" => self.alpha_to_coverage = true,
             "cull" => self.cull = Some(choose(name, word(0, ""), CULLS)?),
             "write_mask" => self.write_mask = Some(write_mask(word(0, ""))?),
             "depth_bias" => {
@@ -128,7 +131,12 @@ impl RenderState {
 
     /// The blend of the colour attachment at this location.
     pub fn blend(&self, location: usize) -> Option<wgpu::BlendState> {
-        BLENDS[usize::from(self.blends[location])].1
+        // Coverage is no opacity, so it must not lower the alpha that the target holds.
+        let keeping_alpha = wgpu::BlendState {
+            color: wgpu::BlendComponent::REPLACE,
+            alpha: wgpu::BlendComponent { src_factor: F::One, dst_factor: F::One, operation: Op::Max },
+        };
+        BLENDS[usize::from(self.blends[location])].1.or(self.alpha_to_coverage.then_some(keeping_alpha))
     }
 
     /// A state that passes every test and blends nothing, but culls as this one does.

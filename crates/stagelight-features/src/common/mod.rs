@@ -5,6 +5,7 @@ pub mod anchor;
 pub(crate) mod atlas;
 pub(crate) mod attributes;
 pub(crate) mod color;
+pub mod exposure;
 #[cfg(feature = "moba")]
 pub mod ground;
 pub mod hook_points;

@@ -1,10 +1,11 @@
 //! What is done to the picture once it is drawn.
 
+mod antialiasing;
+pub mod bloom;
 #[cfg(feature = "mobile")]
 pub mod depth_of_field;
-#[cfg(feature = "moba")]
+mod exposure;
 pub mod grading;
-pub mod hdr;
 #[cfg(feature = "moba")]
 pub mod outlines;
 pub mod tone_mapping;

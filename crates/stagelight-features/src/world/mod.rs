@@ -6,5 +6,7 @@ pub mod decals;
 pub mod grass;
 #[cfg(feature = "particles")]
 pub mod particles;
+#[cfg(feature = "mobile")]
+pub mod precipitation;
 #[cfg(feature = "moba")]
 pub mod water;

@@ -35,6 +35,7 @@ mod overlay;
 mod particle_life;
 mod particle_looks;
 mod pipeline_language;
+mod post;
 mod probes;
 mod problems;
 mod shader_limits;

@@ -1,25 +1,19 @@
 //! Moods: fog, grade, sky, wind, dust, rain and lightning as data, blended at run time.
 
+mod clouds;
 mod file;
 #[cfg(test)]
 mod file_tests;
 mod mood;
-mod sky;
-mod weather;
 
 use std::path::PathBuf;
 
 use glam::{DVec3, Vec3, Vec4};
-use stagelight_assets::pipeline::Command;
 use stagelight_assets::{Content, Diagnostic, Diagnostics, Located};
-use stagelight_core::{
-    DrawDesc, Feature, Flag, Frame, Hook, Lowering, OtherFeatures, Registry, Resource, Setting, SettingId, SharedId,
-};
+use stagelight_core::{Feature, Flag, Frame, Hook, Registry, Resource, Setting, SettingId, SharedId};
 
 use crate::common::named_file::NamedFile;
-use crate::common::sun::{Sun, ambient_setting};
-use crate::post::tone_mapping::background_setting;
-use crate::world::particles::Particles;
+use crate::common::sun::Sun;
 pub use mood::Mood;
 
 /// The material flag of cloth and leaves that the mood's wind moves.
@@ -38,19 +32,16 @@ struct Blend {
 
 /// The weather and the light of the settings `mood` and `moods`, in any pipeline. Every value of a mood is a uniform,
 /// so a change from one to another compiles nothing.
-///
-/// With a mood, it draws the sky of `<DrawSky/>`.
 #[derive(Default)]
 pub struct Ambience {
     /// A mood of the host's own, which takes the place of the setting's and is not eased into. One that holds a NaN
     /// or an infinity is ignored.
     pub custom: Option<Mood>,
-    /// `mood`, `moods`, `mood_blend`, `ambient` and `background`.
-    settings: [SettingId; 5],
+    /// `mood`, `moods` and `mood_blend`.
+    settings: [SettingId; 3],
     uniform: SharedId,
     clouds: SharedId,
     in_use: Flag,
-    draws_sky: Flag,
     /// What the settings `mood` and `moods` last said.
     followed: [String; 2],
     file: NamedFile,
@@ -61,7 +52,6 @@ pub struct Ambience {
     /// Metres that the air has moved, and the time at which that was so.
     drift: (DVec3, f64),
     flash: f32,
-    weather: weather::Weather,
     uploaded: bool,
 }
 
@@ -95,7 +85,9 @@ impl Ambience {
             let file = self.file.read(&content, path)?;
             file::read_moods(&file, &content.limits, &mut moods, &mut warnings)?;
         }
-        warnings.into_iter().for_each(|warning| frame.report(warning));
+        for warning in warnings {
+            frame.report(warning);
+        }
         self.moods = moods;
         Ok(())
     }
@@ -125,7 +117,9 @@ impl Ambience {
 
     fn blended(&mut self, frame: &Frame) -> Option<Mood> {
         let seconds = frame.settings.number(self.settings[2]).unwrap_or_default();
-        self.blend.iter_mut().for_each(|blend| blend.age += frame.delta_time());
+        if let Some(blend) = &mut self.blend {
+            blend.age += frame.delta_time();
+        }
         self.blend.take_if(|blend| blend.age >= seconds || frame.is_settling());
         let eased = |share: f32| share * share * (3.0 - 2.0 * share);
         self.goal
@@ -137,7 +131,7 @@ impl Ambience {
         let (moved, at) = &mut self.drift;
         *moved += mood.wind.as_dvec3() * (frame.time() - std::mem::replace(at, frame.time()));
         let clouds = (*moved * CLOUD_SPEED / CLOUD_TILE).fract_gl().as_vec3();
-        let (flash, strike) = sky::lightning(frame.time(), mood.strikes);
+        let (flash, strike) = clouds::lightning(frame.time(), mood.strikes);
         self.flash = flash;
         let to_sun = Sun::of(frame).map_or(Vec3::ZERO, |sun| sun.to_light);
         [
@@ -147,7 +141,7 @@ impl Ambience {
             mood.horizon.extend(clouds.z),
             mood.glow.extend(mood.fog_density),
             mood.disc.extend(mood.fog_height.max(1e-3).recip()),
-            mood.cloud_light.extend(mood.fog_start),
+            mood.cloud_light.extend(0.0),
             mood.cloud_shade.extend(mood.saturation),
             mood.fog_color.extend(mood.vignette),
             mood.grade_tint.extend(mood.gusts),
@@ -168,27 +162,15 @@ impl Feature for Ambience {
             named("mood", "The weather and the light: day, evil, storm, or one from the moods file.", "a mood's name"),
             named("moods", "A file of more moods.", "an XML file"),
             Setting::number("mood_blend", "2", 0.0..=1e6, "Seconds that a change of mood takes."),
-            ambient_setting(),
-            background_setting(),
         ]
         .map(|setting| registry.setting(setting));
         (self.uniform, self.clouds) = (registry.shared("mood"), registry.shared("mood_clouds"));
-        (self.in_use, self.draws_sky) = (registry.flag("MOOD"), registry.flag("MOOD_SKY"));
+        self.in_use = registry.flag("MOOD");
         registry.hook(Hook::Vertex, 0, "MOOD && SWAYS", "stagelight::mood::sway");
         registry.hook(Hook::Surface, 50, "MOOD && VIEW_LIT && !UNLIT && !MIRROR", "stagelight::mood::wet");
         registry.hook(Hook::SunVisibility, 50, "MOOD", "stagelight::mood::tint_sun");
         registry.hook(Hook::Ambient, 50, "MOOD", "stagelight::mood::tint_ambient");
         registry.hook(Hook::Ambient, 60, "MOOD && MIRROR", "stagelight::mood_sky::mirror_sky");
-        registry.hook(Hook::Color, 50, "MOOD", "stagelight::mood::atmosphere");
-        registry.command("DrawSky", &[]);
-    }
-
-    fn lower(&mut self, _: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
-        if lowering.frame_flag(self.draws_sky) {
-            lowering.quad(DrawDesc::quad().shader("shaders/stagelight/mood_sky.wesl"));
-            lowering.set_flag("SKY_DRAWN", true);
-        }
-        Ok(())
     }
 
     fn begin_frame(&mut self, frame: &mut Frame) {
@@ -198,26 +180,11 @@ impl Feature for Ambience {
         frame.set_flag(self.in_use, self.current.is_some());
         let Some(mood) = self.current else { return self.flash = 0.0 };
         if !std::mem::replace(&mut self.uploaded, true) {
-            let view = frame.upload_texture(&sky::clouds(), false);
+            let view = frame.upload_texture(&clouds::clouds(), false);
             frame.share(self.clouds, view.map(Resource::Texture));
         }
         let uniform = self.uniform(frame, &mood);
         frame.write_uniform(self.uniform, &uniform);
-    }
-
-    fn use_others(&mut self, others: &mut OtherFeatures<'_>, frame: &mut Frame) {
-        if (self.current.is_some() || self.weather.is_playing())
-            && let Some(particles) = others.get::<Particles>()
-            && let Err(cause) = self.weather.update(particles, &frame.scene, self.current.as_ref())
-        {
-            frame.report(Diagnostic::warning("weather-failed", format!("the dust and rain cannot play: {cause}")));
-        }
-    }
-
-    fn begin_view(&mut self, frame: &mut Frame) {
-        self.weather.note_view(frame);
-        let shows_sky = frame.settings.text(self.settings[4]) == "sky" && !frame.is_overlaid();
-        frame.set_flag(self.draws_sky, self.current.is_some() && shows_sky);
     }
 
     fn forget_gpu(&mut self) {

@@ -1,4 +1,4 @@
-// What the mood does to every surface.
+// What the mood does to every surface, and to the picture.
 
 import stagelight::color::luminance;
 import stagelight::types::{Ambient, Fragment, Surface, Vertex};
@@ -21,7 +21,6 @@ struct Mood {
     // 1 / the fog's height.
     fog_thinning: f32,
     cloud_light: vec3f,
-    fog_start: f32,
     cloud_shade: vec3f,
     saturation: f32,
     fog_color: vec3f,
@@ -71,7 +70,10 @@ fn tint_sun(f: Fragment, s: Surface, visible: vec3f) -> vec3f {
 
 fn tint_ambient(f: Fragment, s: Surface, ambient: Ambient) -> Ambient {
     let flash = mood.lightning * (0.6 + 0.4 * s.normal.y);
-    return Ambient(ambient.diffuse * mood.ambient_tint + flash, ambient.specular * mood.ambient_tint + flash);
+    var tinted = ambient;
+    tinted.diffuse = ambient.diffuse * mood.ambient_tint + flash;
+    tinted.specular = ambient.specular * mood.ambient_tint + flash;
+    return tinted;
 }
 
 // From 0 to 1, as a unit direction nears the sun.
@@ -85,57 +87,10 @@ fn fog_light(toward: vec3f) -> vec3f {
     return mood.fog_color + mood.glow * (sunward(toward) * 0.6) + mood.lightning * 0.25;
 }
 
-// Fog, tint and lift together: light that has its saturation is multiplied by `scale`, and `offset` is added.
-struct Veil {
-    scale: vec3f,
-    offset: vec3f,
-}
-
-fn saturated(light: vec3f) -> vec3f {
-    return mix(vec3f(luminance(light)), light, mood.saturation);
-}
-
-// Linear in the light, so it does not matter whether a surface is blended before it or after.
-fn veiled(light: vec3f, veil: Veil, pixel: vec2f) -> vec3f {
-    // What a mirror shows is graded with the mirror.
-    @if(REFLECTED) return light * veil.scale + veil.offset;
-    @else {
-        let away = pixel * view.texel * 2.0 - 1.0;
-        let corner = dot(away, away) * 0.5;
-        return max((saturated(light) * veil.scale + veil.offset) * (1.0 - mood.vignette * corner * (0.5 + 0.5 * corner)), vec3f(0.0));
-    }
-}
-
-// For fog that lets this share through, and adds this light.
-fn graded_veil(clear: f32, added: vec3f) -> Veil {
-    @if(REFLECTED) return Veil(vec3f(clear), added);
-    @else return Veil(mood.grade_tint * clear, saturated(added) * mood.grade_tint + mood.grade_lift);
-}
-
-fn graded(light: vec3f, pixel: vec2f) -> vec3f {
-    return veiled(light, graded_veil(1.0, vec3f(0.0)), pixel);
-}
-
-fn veil(f: Fragment) -> Veil {
-    let metres = max(distance(view.eye, f.position) - mood.fog_start, 0.0);
-    // The density half-way along the ray stands for its mean.
-    let density = mood.fog_density * exp(-max((f.position.y + view.eye.y) * 0.5, 0.0) * mood.fog_thinning);
-    let clear = exp(-metres * density);
-    return graded_veil(clear, fog_light(-f.to_eye) * (1.0 - clear));
-}
-
-// What `veil` gave at the vertices of a lite surface.
-var<private> carried: Veil;
-var<private> is_carried: bool;
-
-fn carry(scale: vec3f, offset: vec3f) {
-    carried = Veil(scale, offset);
-    is_carried = true;
-}
-
-fn atmosphere(f: Fragment, s: Surface, radiance: vec3f) -> vec3f {
-    if !is_carried {
-        carried = veil(f);
-    }
-    return veiled(radiance, carried, f.pixel);
+// The picture's light at `uv`, after saturation, tint, lift and vignette.
+fn graded(light: vec3f, uv: vec2f) -> vec3f {
+    let away = uv * 2.0 - 1.0;
+    let corner = dot(away, away) * 0.5;
+    let tinted = mix(vec3f(luminance(light)), light, mood.saturation) * mood.grade_tint + mood.grade_lift;
+    return max(tinted * (1.0 - mood.vignette * corner * (0.5 + 0.5 * corner)), vec3f(0.0));
 }

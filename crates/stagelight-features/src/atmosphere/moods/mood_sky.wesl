@@ -1,7 +1,6 @@
 // The mood's sky: a gradient, the sun, one sheet of cloud, and lightning.
 
-import stagelight::mood::{fog_light, graded, mood, sunward};
-import stagelight::quad::Backdrop;
+import stagelight::mood::{fog_light, mood, sunward};
 import stagelight::types::{Ambient, Fragment, Surface};
 import stagelight::view::view;
 
@@ -45,7 +44,8 @@ fn sky_light(toward: vec3f) -> vec3f {
     let cloud = clouds(toward);
     let light = clear_sky(toward) * (1.0 - cloud.a) + cloud.rgb;
     // All the fog between the eye and the top of the air, thinned so that it meets the ground's only at the horizon.
-    let fog = mood.fog_density / mood.fog_thinning * 0.12 / max(toward.y, 1e-4);
+    @if(FOG_MOOD) let fog = mood.fog_density / mood.fog_thinning * 0.12 / max(toward.y, 1e-4);
+    @else let fog = 0.0;
     var seen = mix(fog_light(toward), light, exp(-fog * fog));
     if mood.flash > 0.25 {
         seen += mood.lightning * bolt(toward);
@@ -55,13 +55,4 @@ fn sky_light(toward: vec3f) -> vec3f {
 
 fn mirror_sky(f: Fragment, s: Surface, ambient: Ambient) -> Ambient {
     return Ambient(ambient.diffuse, mix(sky_light(reflect(-f.to_eye, s.normal)), ambient.specular, smoothstep(0.25, 0.65, s.roughness)));
-}
-
-@depth_test(nearer_equal) @vertex_stage(stagelight::quad::cover_behind)
-@fragment
-fn sky(quad: Backdrop) -> @location(0) vec4f {
-    let toward = normalize(quad.ray);
-    // The noise hides the steps of an 8-bit picture.
-    let noise = fract(52.98 * fract(dot(quad.pixel.xy, vec2f(0.0671, 0.00584)))) - 0.5;
-    return vec4f(graded(sky_light(toward), quad.pixel.xy) * (1.0 + noise * 0.015), 1.0);
 }

@@ -1,15 +1,16 @@
 // The light that comes from the sky, by direction.
 
+import stagelight::exposure::pre_exposure;
 import stagelight::types::{Ambient, Fragment, Surface};
 
 struct Environment {
     zenith: vec3f,
     horizon: vec3f,
     ground: vec3f,
-    // sRGB and alpha.
-    background: vec4f,
+    unused: f32,
     last_mip: f32,
-    inverse_exposure: f32,
+    // 1 for the faint sky of a scene that has only lamps, which is the same share of white whatever their units.
+    is_fill: f32,
     irradiance: array<vec4f, 9>,
 }
 
@@ -44,7 +45,7 @@ fn sky_radiance(toward: vec3f, roughness: f32) -> vec3f {
     @if(SKY_MAP) return textureSampleLevel(environment_map, environment_map_sampler, toward, roughness * environment.last_mip).rgb;
     @elif(SKY_STUDIO) return studio(toward, roughness);
     @elif(SKY_GRADIENT) return gradient(toward, roughness);
-    @else return environment.zenith;
+    @else return environment.zenith / select(1.0, pre_exposure.light, environment.is_fill > 0.5);
 }
 
 // What a white matte surface with this normal shows.

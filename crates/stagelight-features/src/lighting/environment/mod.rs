@@ -1,4 +1,4 @@
-//! Light from all round, and the sky behind everything.
+//! Light from all round.
 
 mod panorama;
 mod prefilter;
@@ -7,15 +7,11 @@ use std::path::PathBuf;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
-use stagelight_assets::pipeline::Command;
-use stagelight_assets::{Diagnostic, Diagnostics, TextureKind};
-use stagelight_core::{
-    DrawDesc, Feature, Flag, Frame, Hook, Lowering, Registry, Resource, Setting, SettingId, SharedId,
-};
+use stagelight_assets::{Diagnostics, TextureKind};
+use stagelight_core::{Feature, Flag, Frame, Hook, Registry, Resource, Setting, SettingId, SharedId};
 
-use crate::common::color::parse_color;
+use crate::common::exposure::register_pre_exposure;
 use crate::common::sun::{Sun, ambient_setting};
-use crate::post::tone_mapping::{background_setting, exposure_setting};
 use panorama::Panorama;
 
 /// A sky that fades from one colour overhead, through another at the horizon, to a third below.
@@ -59,9 +55,7 @@ impl Gradient {
 struct Uniform {
     /// Zenith, horizon and ground.
     gradient: [Vec4; 3],
-    /// sRGB and alpha.
-    background: Vec4,
-    /// x: the last mip of the prefiltered cube. y: 1 / exposure.
+    /// x: the last mip of the prefiltered cube. y: 1 for the default fill.
     scalars: Vec4,
     irradiance: [Vec4; 9],
 }
@@ -82,7 +76,7 @@ const KIND_FLAGS: [(Kind, &str); 4] = [
     (Kind::Map, "SKY_MAP"),
 ];
 
-/// Image-based light, and the command `<DrawSky/>`.
+/// Image-based light.
 ///
 /// The light is the first of these that applies: the file in the `environment` setting, the uniform sky of the
 /// `ambient` setting, the host's [`gradient`](Self::gradient), a studio for a scene with no lights, and a soft sky
@@ -91,13 +85,12 @@ const KIND_FLAGS: [(Kind, &str); 4] = [
 pub struct Environment {
     /// The host's own sky. One that holds a NaN or an infinity is ignored.
     pub gradient: Option<Gradient>,
-    /// `ambient`, `environment`, `background` and `exposure`.
-    settings: [SettingId; 4],
+    /// `ambient` and `environment`.
+    settings: [SettingId; 2],
     uniform: SharedId,
     /// The prefiltered cube, and the file's own image as a cube or as a panorama.
     textures: [SharedId; 3],
     kinds: [Flag; 4],
-    plain_background: Flag,
     cube_sky: Flag,
     panorama: Panorama,
     uploaded: bool,
@@ -105,32 +98,23 @@ pub struct Environment {
 
 impl Feature for Environment {
     fn register(&mut self, registry: &mut Registry<'_>) {
-        shaders!(registry, "environment", "sky");
+        shaders!(registry, "environment");
         Sun::register(registry);
+        register_pre_exposure(registry);
         let about = "A panorama or cube map that lights the scene and is its sky.";
         let environment =
             Setting::words("environment", &["none"], about).or_text("an image file", |path| !path.is_empty());
-        self.settings = [ambient_setting(), environment, background_setting(), exposure_setting()]
-            .map(|setting| registry.setting(setting));
+        self.settings = [ambient_setting(), environment].map(|setting| registry.setting(setting));
         self.uniform = registry.shared("environment");
         self.textures = ["environment_map", "sky_cube", "sky_panorama"].map(|name| registry.shared(name));
         self.kinds = KIND_FLAGS.map(|(_, name)| registry.flag(name));
-        (self.plain_background, self.cube_sky) = (registry.flag("PLAIN_BACKGROUND"), registry.flag("SKY_CUBE"));
+        self.cube_sky = registry.flag("SKY_CUBE");
         registry.hook(
             Hook::Ambient,
             0,
             "SKY_UNIFORM || SKY_GRADIENT || SKY_STUDIO || SKY_MAP",
             "stagelight::environment::sky_light",
         );
-        registry.command("DrawSky", &[]);
-    }
-
-    fn lower(&mut self, _: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
-        // A feature that was added earlier may have drawn a sky of its own.
-        if !lowering.has_flag("SKY_DRAWN") {
-            lowering.quad(DrawDesc::quad().shader("shaders/stagelight/sky.wesl"));
-        }
-        Ok(())
     }
 
     fn begin_frame(&mut self, frame: &mut Frame) {
@@ -145,7 +129,7 @@ impl Feature for Environment {
     }
 
     fn begin_view(&mut self, frame: &mut Frame) {
-        let [ambient, _, background, exposure] = self.settings;
+        let [ambient, _] = self.settings;
         let (mut uniform, own) = (Uniform::default(), self.gradient.filter(Gradient::is_finite));
         let (kind, gradient) = match (&self.panorama.ready, frame.settings.number(ambient), own) {
             (Some(ready), ..) => {
@@ -160,16 +144,14 @@ impl Feature for Environment {
             _ => match Sun::of(frame) {
                 Some(Sun { light: None, .. }) => (Kind::Studio, Gradient::uniform(Vec3::ZERO)),
                 Some(sun) => (Kind::Gradient, Gradient::daylight(sun.illuminance.max_element())),
-                None => (Kind::Uniform, Gradient::uniform(Vec3::splat(0.02))),
+                None => {
+                    uniform.scalars.y = 1.0;
+                    (Kind::Uniform, Gradient::uniform(Vec3::splat(0.02)))
+                }
             },
         };
-        let background =
-            if frame.is_overlaid() { Some(Vec4::ZERO) } else { parse_color(frame.settings.text(background)) };
         uniform.gradient = [gradient.zenith, gradient.horizon, gradient.ground].map(|radiance| radiance.extend(0.0));
-        uniform.background = background.unwrap_or_default();
-        uniform.scalars.y = frame.settings.number(exposure).unwrap_or(1.0).max(1e-6).recip();
         frame.write_uniform(self.uniform, &uniform);
-        frame.set_flag(self.plain_background, background.is_some());
         KIND_FLAGS.iter().zip(self.kinds).for_each(|((known, _), flag)| frame.set_flag(flag, *known == kind));
     }
 
@@ -195,6 +177,21 @@ impl Feature for Environment {
 }
 
 impl Environment {
+    /// The lux on a surface that faces the brightest side of the panorama, the `ambient` sky or the host's gradient.
+    /// It is 0 for the skies that are chosen to suit the scene's lights.
+    pub fn illuminance(&self, frame: &Frame) -> f32 {
+        let radiance = match (&self.panorama.ready, frame.settings.number(self.settings[0]), self.gradient) {
+            (Some(ready), ..) => {
+                let [mean, x, y, z, ..] = ready.irradiance.map(|band| band.truncate());
+                (mean + (x * x + y * y + z * z).powf(0.5)).max_element()
+            }
+            (_, Some(radiance), _) => radiance,
+            (.., Some(own)) if own.is_finite() => own.zenith.midpoint(own.horizon).max(own.ground).max_element(),
+            _ => 0.0,
+        };
+        radiance * std::f32::consts::PI
+    }
+
     fn upload(&self, frame: &mut Frame) {
         let ready = self.panorama.ready.as_ref();
         let sky = |kind| ready.map(|ready| &ready.sky).filter(|sky| sky.kind == kind);

@@ -53,7 +53,7 @@ fn incident(index: u32, f: Fragment, position: vec3f, offset: vec3f) -> Incident
             @else { share *= lit_share(lookup); }
         }
     }
-    return Incident(to_light, bitcast<vec3f>(color.rgb) * share);
+    return Incident(to_light, bitcast<vec3f>(color.rgb) * (share * stagelight::exposure::pre_exposure.light));
 }
 
 // The first rows of a fragment's two masks. Tiles and slices are the camera's; slabs of the world serve any view.

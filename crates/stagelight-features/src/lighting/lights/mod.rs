@@ -113,6 +113,7 @@ impl Feature for Lights {
         self.counters = ["lights.total", "lights.in_frustum", "lights.shaded"].map(|name| registry.counter(name));
         self.gpu_culling.ids = ["light_work", "face_versions"].map(|name| registry.shared(name));
         self.clusters.register(registry);
+        crate::common::exposure::register_pre_exposure(registry);
         self.shadows.register(registry);
         registry.hook_point(&LIGHT_SHARE);
         registry.hook(Hook::Direct, 0, "SUN && !WITHOUT_SUN", "stagelight::sun::add_sun");

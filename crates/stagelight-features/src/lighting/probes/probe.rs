@@ -9,8 +9,8 @@ use glam::{Vec3, Vec4, Vec4Swizzles};
 const WALL_RAMP: f32 = 0.3;
 /// How far from a probe, in cells, a wall can be stored.
 const WALL_REACH: f32 = 2.0;
-/// The exponent byte of 2^16, past which a half-float target would overflow.
-const LARGEST_EXPONENT: u8 = 127 + 16;
+/// The exponent byte of 2^32, which is brighter than the sun, and which shaders can still square.
+const LARGEST_EXPONENT: u8 = 127 + 32;
 
 /// A quantity that arrives from all round. `w` is its mean over the sphere, and `xyz` the mean of it times the
 /// direction that it comes from: the first two bands of its spherical harmonics.

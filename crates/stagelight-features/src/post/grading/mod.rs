@@ -1,37 +1,165 @@
-//! Brightness, and the grey of a death screen, in one pass.
+//! Colour grading: white balance and the mood's grade before the tone curve, and a look-up table, greying and
+//! brightness after it.
+//!
+//! Tone mapping does all of it in its own pass. A pipeline whose tone mapping does not, or that has none, is given a
+//! pass for what is in use.
+
+mod cube;
+mod lut;
+mod white_balance;
+
+use std::path::PathBuf;
 
 use glam::Vec4;
-use stagelight_assets::Diagnostic;
-use stagelight_assets::pipeline::Command;
-use stagelight_core::{DrawDesc, Feature, Frame, Lowering, Registry, Setting, SettingId, SharedId};
+use stagelight_assets::pipeline::{BufferIndex, Command, CommandKind, Program, Stage};
+use stagelight_assets::{Diagnostic, Diagnostics};
+use stagelight_core::{DrawDesc, Feature, Flag, Frame, Lowering, Registry, Setting, SettingId, SharedId};
 
-/// The command `<ApplyGamma/>`, which draws the buffer bound as `source` through the settings `gamma` and `desaturate`.
-/// Both may change in every frame: no material has a variant for them.
+use super::tone_mapping::{TONEMAP_SHADER, is_stock_tone_mapping};
+
+const SHADER: &str = "shaders/stagelight/grading.wesl";
+/// The commands that draw over the finished picture, and keep their colours.
+const OVERLAYS: [&str; 3] = ["DrawDebug", "DrawIndicators", "DrawOverlays"];
+
+/// White balance and the mood's grade, and the command `<ApplyGamma/>` for the settings `lut`, `desaturate` and `gamma`.
+/// No material has a variant for any of them.
 #[derive(Default)]
-pub struct Gamma {
-    settings: [SettingId; 2],
+pub struct Grading {
+    gamma: SettingId,
+    desaturate: SettingId,
+    white_balance: SettingId,
+    white_tint: SettingId,
+    lut: lut::Lut,
     uniform: SharedId,
+    has_mood: Flag,
+    /// Each is set from the first frame in which one of its settings is not at its default.
+    balances: Flag,
+    in_use: Flag,
+    /// For the pipeline being lowered: whether an `ApplyGamma` with no source has to draw.
+    needs_gamma_pass: bool,
 }
 
-impl Feature for Gamma {
+/// A command that will run, and the target that is bound as `source` when it does.
+struct Step<'a> {
+    stage: usize,
+    index: usize,
+    kind: &'a CommandKind,
+    source: Option<&'a str>,
+}
+
+impl Step<'_> {
+    fn is(&self, wanted: &str) -> bool {
+        matches!(self.kind, CommandKind::Custom { name, .. } if name == wanted)
+    }
+}
+
+fn steps(stages: &[Stage]) -> Vec<Step<'_>> {
+    let (mut steps, mut bound) = (Vec::new(), None);
+    for (stage, Stage { commands, .. }) in stages.iter().enumerate().filter(|(_, stage)| stage.enabled) {
+        for (index, Command { kind, .. }) in commands.iter().enumerate() {
+            match kind {
+                CommandKind::SwitchTarget(_) | CommandKind::UnbindBuffers => bound = None,
+                CommandKind::BindBuffer { sampler, source, .. } if sampler == "source" => bound = Some(source.as_str()),
+                _ => {}
+            }
+            steps.push(Step { stage, index, kind, source: bound });
+        }
+    }
+    steps
+}
+
+impl Feature for Grading {
     fn register(&mut self, registry: &mut Registry<'_>) {
-        shaders!(registry, "gamma");
-        self.settings = [
-            Setting::number("gamma", "1", 0.1..=10.0, "Brightens the middle tones above 1, and darkens them below."),
-            Setting::number("desaturate", "0", 0.0..=1.0, "How far the world turns grey, as on a death screen."),
-        ]
-        .map(|setting| registry.setting(setting));
-        self.uniform = registry.shared("gamma_curve");
+        shaders!(registry, "grading");
+        let about = "Brightens the middle tones above 1, and darkens them below.";
+        self.gamma = registry.setting(Setting::number("gamma", "1", 0.1..=10.0, about));
+        let about = "How far the world turns grey, as on a death screen.";
+        self.desaturate = registry.setting(Setting::number("desaturate", "0", 0.0..=1.0, about));
+        let about = "The colour temperature, in kelvin, of light that is shown as white.";
+        self.white_balance = registry.setting(Setting::number("white_balance", "6500", 2000.0..=15000.0, about));
+        let about = "How green that light is; below 0, how magenta.";
+        self.white_tint = registry.setting(Setting::number("white_tint", "0", -1.0..=1.0, about));
+        self.lut.register(registry);
+        self.balances = registry.flag("WHITE_BALANCE");
+        self.uniform = registry.shared("color_grade");
+        (self.has_mood, self.in_use) = (registry.flag("MOOD"), registry.flag("DISPLAY_GRADE"));
         registry.command("ApplyGamma", &[]);
+        registry.command("GradeScene", &[]);
     }
 
-    fn lower(&mut self, _: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
-        lowering.quad(DrawDesc::quad().shader("shaders/stagelight/gamma.wesl"));
+    fn amend(&mut self, stages: &mut [Stage], lowering: &mut Lowering<'_>) {
+        let steps = steps(stages);
+        let tone_mapping = steps.iter().find(
+            |step| matches!(step.kind, CommandKind::DrawQuad { program: Program::Shader(path), .. } if path == TONEMAP_SHADER),
+        );
+        let grades = tone_mapping.is_some() && is_stock_tone_mapping(lowering);
+        let mut gammas = steps.iter().filter(|step| step.is("ApplyGamma")).peekable();
+        let is_implied = gammas.peek().is_some() && gammas.all(|step| step.source.is_none());
+        lowering.set_flag("TONEMAP_APPLIES_GAMMA", is_implied);
+        self.needs_gamma_pass = is_implied && !grades;
+
+        if !grades && (lowering.frame_flag(self.has_mood) || lowering.frame_flag(self.balances)) {
+            let overlay = steps.iter().find(|step| OVERLAYS.iter().any(|name| step.is(name)));
+            let (target, stage, index) = match (tone_mapping, overlay, steps.last()) {
+                (Some(Step { stage, source: Some(source), .. }), ..) => (*source, *stage, 0),
+                (_, Some(step), _) => ("", step.stage, step.index),
+                (.., Some(last)) => ("", last.stage, last.index + 1),
+                _ => return,
+            };
+            let commands = [
+                CommandKind::SwitchTarget(target.into()),
+                CommandKind::Custom { name: "GradeScene".into(), attributes: Vec::new() },
+            ];
+            stages[stage].commands.splice(index..index, commands.map(Command::new));
+        }
+    }
+
+    fn lower(&mut self, command: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
+        let (draw, pass) = (DrawDesc::quad().shader(SHADER), lowering.on_target(""));
+        let context = match &command.kind {
+            CommandKind::Custom { name, .. } if name == "GradeScene" => "SCENE_GRADE",
+            _ if lowering.sample_bound("source", &pass).is_some() => {
+                lowering.quad(draw.context("GAMMA"));
+                return Ok(());
+            }
+            _ if self.needs_gamma_pass && lowering.frame_flag(self.in_use) => "GAMMA",
+            _ => return Ok(()),
+        };
+        let target = lowering.target_id().to_owned();
+        let picture = lowering.sample_target(&target, BufferIndex::Color(0), &pass)?;
+        lowering.quad(draw.context(context).texture("source", picture));
         Ok(())
     }
 
     fn begin_frame(&mut self, frame: &mut Frame) {
-        let [gamma, desaturate] = self.settings.map(|id| frame.settings.number(id).unwrap_or(1.0));
-        frame.write_uniform(self.uniform, &Vec4::new(gamma.recip(), desaturate, 0.0, 0.0));
+        let gamma = frame.settings.number(self.gamma).unwrap_or(1.0);
+        let desaturate = frame.settings.number(self.desaturate).unwrap_or(0.0);
+        let kelvin = frame.settings.number(self.white_balance).unwrap_or(white_balance::NEUTRAL_KELVIN);
+        let tint = frame.settings.number(self.white_tint).unwrap_or(0.0);
+        let [red, green, blue] =
+            white_balance::matrix(kelvin, tint).to_cols_array_2d().map(|[x, y, z]| Vec4::new(x, y, z, 0.0));
+        frame.write_uniform(self.uniform, &[red, green, blue, Vec4::new(gamma.recip(), desaturate, 0.0, 0.0)]);
+        self.lut.update(frame);
+        if kelvin != white_balance::NEUTRAL_KELVIN || tint != 0.0 {
+            frame.set_flag(self.balances, true);
+        }
+        if gamma != 1.0 || desaturate != 0.0 || self.lut.table.is_some() {
+            frame.set_flag(self.in_use, true);
+        }
+    }
+
+    fn forget_gpu(&mut self) {
+        self.lut.uploaded = false;
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        self.lut.file.paths()
+    }
+
+    fn reload(&mut self, changed: &[PathBuf], frame: &mut Frame) -> Result<(), Diagnostics> {
+        if self.lut.file.is_among(changed) {
+            self.lut.read(frame)?;
+        }
+        Ok(())
     }
 }

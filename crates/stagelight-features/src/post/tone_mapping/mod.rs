@@ -1,52 +1,61 @@
-//! Exposure, tone mapping and FXAA. Both passes are plain `DrawQuad`s; this gives them their settings.
+//! Exposure, tone mapping and anti-aliasing: the end of every stock frame.
 
 use glam::{Vec3, Vec4};
-use stagelight_core::{Feature, Frame, Registry, Setting, SettingId, SharedId};
+use stagelight_assets::Diagnostic;
+use stagelight_assets::pipeline::{Command, Stage};
+use stagelight_core::{Feature, Frame, Lowering, OtherFeatures, Registry, Setting, SettingId, SharedId};
 
+use super::antialiasing;
+use super::exposure::Exposure;
 use crate::common::color::parse_color;
+use crate::common::exposure::background_setting;
 
-pub(crate) fn exposure_setting() -> Setting {
-    let about = "Multiplies the light before tone mapping. auto follows the picture, in a pipeline that measures it.";
-    Setting::words("exposure", &["auto"], about).or_number(0.0..=1e9).default("1")
+pub(super) const TONEMAP_SHADER: &str = "shaders/stagelight/tonemap.wesl";
+
+/// Whether that shader grades, and resolves clamped samples. A user's own file at its path may do neither.
+pub(super) fn is_stock_tone_mapping(lowering: &mut Lowering<'_>) -> bool {
+    lowering.has_context(TONEMAP_SHADER, "GRADED")
 }
 
-pub(crate) fn background_setting() -> Setting {
-    let about = "An sRGB colour that replaces the sky of a stock pipeline.";
-    Setting::words("background", &["sky"], about).or_text("RRGGBB or RRGGBBAA", |text| parse_color(text).is_some())
-}
-
-/// The shaders `stagelight/tonemap.wesl` and `stagelight/fxaa.wesl`, and the settings `tonemap`, `exposure` and
-/// `antialias`.
+/// The include `stagelight/post.xml` with its shaders, and the settings `exposure`, `tonemap` and `antialias`.
 #[derive(Default)]
 pub struct Post {
-    exposure: SettingId,
+    exposure: Exposure,
     background: SettingId,
-    grading: SharedId,
-    /// The settings' revision, and the uniform made from it.
-    made: (u64, Vec4),
+    uniform: SharedId,
+}
+
+impl Post {
+    /// What `exposure=fit` multiplied the scene's lights by in the last frame: 1, or less if they are too bright.
+    pub fn fitted_exposure(&self) -> f32 {
+        self.exposure.fitted()
+    }
 }
 
 impl Feature for Post {
     fn register(&mut self, registry: &mut Registry<'_>) {
-        shaders!(registry, "tonemap", "tone_curves", "fxaa");
-        registry.setting(Setting::words(
-            "tonemap",
-            &["neutral", "aces", "none"],
-            "How bright light is fitted to the display.",
-        ));
-        registry.setting(Setting::words("antialias", &["fxaa", "msaa", "off"], "How edges are smoothed."));
-        registry.imply("ANTIALIAS_MSAA", "MULTISAMPLING");
-        self.exposure = registry.setting(exposure_setting());
+        shaders!(registry, "tonemap", "tone_curves");
+        registry.file("stagelight/post.xml", include_bytes!("../post.xml").as_slice());
+        let curves = &["shoulder", "neutral", "agx", "aces", "none"];
+        registry.setting(Setting::words("tonemap", curves, "How bright light is fitted to the display."));
+        antialiasing::register(registry);
+        self.exposure.register(registry);
         self.background = registry.setting(background_setting());
-        self.grading = registry.shared("grading");
+        self.uniform = registry.shared("grading");
     }
 
-    fn begin_frame(&mut self, frame: &mut Frame) {
-        if self.made.0 != frame.settings.revision() {
-            let background = parse_color(frame.settings.text(self.background)).map_or(Vec3::ZERO, Vec4::truncate);
-            self.made =
-                (frame.settings.revision(), background.extend(frame.settings.number(self.exposure).unwrap_or(1.0)));
-        }
-        frame.write_uniform(self.grading, &self.made.1);
+    fn amend(&mut self, stages: &mut [Stage], _: &mut Lowering<'_>) {
+        Exposure::adapt_once(stages);
+    }
+
+    fn lower(&mut self, _: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
+        antialiasing::clamp_samples(lowering);
+        Ok(())
+    }
+
+    fn use_others(&mut self, others: &mut OtherFeatures<'_>, frame: &mut Frame) {
+        let remaining = self.exposure.update(others, frame);
+        let background = parse_color(frame.settings.text(self.background)).map_or(Vec3::ZERO, Vec4::truncate);
+        frame.write_uniform(self.uniform, &background.extend(remaining));
     }
 }

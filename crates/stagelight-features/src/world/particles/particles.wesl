@@ -133,6 +133,11 @@ fn place(@builtin(vertex_index) vertex: u32) -> Varyings {
     tinted.a *= select(1.0, stagelight::hooks::revealed(position, 1.0), (switches & FOGGED) != 0u);
     @if(GAMMA_SPACE) { tinted = vec4f(srgb_from_linear(tinted.rgb), tinted.a); }
     let look = table::particle_styles::row(style + 5u);
+    @if(HEIGHT_FOG) {
+        // It gains the fog's light only as far as it hides the fog behind it.
+        let fog = stagelight::height_fog::fog_at(stagelight::view::relative(position));
+        tinted = vec4f(tinted.rgb * fog.w + fog.rgb * look.x, tinted.a);
+    }
 
     var out: Varyings;
     out.pixel = view.clip_from_world * vec4f(position, 1.0);

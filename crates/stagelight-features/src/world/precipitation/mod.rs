@@ -1,10 +1,11 @@
-//! Dust and rain, as particles round the camera.
+//! The mood's dust and rain, as particles round the camera.
 
 use glam::{Quat, Vec3, Vec4};
-use stagelight_core::{Error, Frame};
+use stagelight_assets::Diagnostic;
+use stagelight_core::{Error, Feature, Frame, OtherFeatures, Registry};
 use stagelight_scene::{CameraId, Scene};
 
-use super::Mood;
+use crate::atmosphere::moods::{Ambience, Mood};
 use crate::world::particles::{Blend, Effect, EffectId, Emitter, Facing, Particles, Play, PlayId, Shape, Sprite};
 
 /// Metres a second.
@@ -12,7 +13,7 @@ const RAIN_SPEED: f32 = 14.0;
 /// Metres ahead of the camera that the weather is centred. A drop that fell past the lens would fill the picture.
 const AHEAD: f32 = 10.0;
 
-/// Specks, veils of dust, and rain. Each goes along +Z.
+/// Specks, clouds of dust, and rain. Each goes along +Z.
 fn effects() -> [Effect; 3] {
     let drifting =
         Emitter::default().direction(Vec3::Z).alpha_over_life([(0.0, 0.0), (0.3, 1.0), (0.7, 1.0), (1.0, 0.0)]);
@@ -23,7 +24,7 @@ fn effects() -> [Effect; 3] {
         .shape(Shape::Box(Vec3::new(14.0, 5.0, 14.0)))
         .speed(0.4..=1.6)
         .spread(20.0);
-    let veils = drifting
+    let haze = drifting
         .rate(2.0)
         .life(6.0)
         .shape(Shape::Box(Vec3::new(14.0, 0.3, 16.0)))
@@ -37,45 +38,58 @@ fn effects() -> [Effect; 3] {
     let rain = rain.direction(Vec3::Z).speed(RAIN_SPEED * 0.9..=RAIN_SPEED * 1.1).facing(Facing::Stretched(0.04));
     [
         specks.turbulence(0.25).size(0.015..=0.04).intensity(2.0),
-        veils.sprite(Sprite::Smoke).blend(Blend::Alpha).size(2.2..=3.6).aspect(0.4).color([1.0, 1.0, 1.0, 0.24]),
+        haze.sprite(Sprite::Smoke).blend(Blend::Alpha).size(2.2..=3.6).aspect(0.4).color([1.0, 1.0, 1.0, 0.24]),
         rain.size(0.014..=0.026),
     ]
     .map(|emitter| Effect::new([emitter]).prewarm(6.0))
 }
 
+/// Plays the dust and rain of the mood of [`Ambience`]. Add it after that feature, and before [`Particles`].
 #[derive(Default)]
-pub(super) struct Weather {
+pub struct Precipitation {
     effects: Option<[EffectId; 3]>,
     plays: [Option<PlayId>; 3],
     /// The camera of a frame's first view, and that frame's number.
     camera: Option<(CameraId, u64)>,
 }
 
-impl Weather {
-    pub fn is_playing(&self) -> bool {
-        self.plays.iter().any(Option::is_some)
+impl Feature for Precipitation {
+    fn register(&mut self, _: &mut Registry<'_>) {}
+
+    fn use_others(&mut self, others: &mut OtherFeatures<'_>, frame: &mut Frame) {
+        let mood = others.get::<Ambience>().and_then(|ambience| ambience.current().copied());
+        if (mood.is_some() || self.plays.iter().any(Option::is_some))
+            && let Some(particles) = others.get::<Particles>()
+            && let Err(cause) = self.update(particles, &frame.scene, mood.as_ref())
+        {
+            frame.report(Diagnostic::warning("weather-failed", format!("the dust and rain cannot play: {cause}")));
+        }
     }
 
-    pub fn note_view(&mut self, frame: &Frame) {
+    fn begin_view(&mut self, frame: &mut Frame) {
         if self.camera.is_none_or(|(_, number)| number != frame.number()) {
             self.camera = frame.camera_id().map(|camera| (camera, frame.number()));
         }
     }
+}
 
-    pub fn update(&mut self, particles: &mut Particles, scene: &Scene, mood: Option<&Mood>) -> Result<(), Error> {
+impl Precipitation {
+    fn update(&mut self, particles: &mut Particles, scene: &Scene, mood: Option<&Mood>) -> Result<(), Error> {
         // Before the first view, the newest camera is the likeliest to be shown.
         let cameras =
             self.camera.map(|(camera, _)| camera).into_iter().chain(scene.cameras().last().map(|(camera, _)| camera));
         let eye = cameras.filter_map(|camera| scene.camera_view(camera, 1.0).ok()).next();
         let (Some(mood), Some(eye)) = (mood, eye) else {
-            self.plays.iter_mut().filter_map(Option::take).for_each(|play| particles.remove(play));
+            for play in self.plays.iter_mut().filter_map(Option::take) {
+                particles.remove(play);
+            }
             return Ok(());
         };
         let effects = match self.effects.filter(|effects| particles.effect(effects[0]).is_ok()) {
             Some(effects) => effects,
             None => {
-                let [specks, veils, rain] = effects().map(|effect| particles.add_effect(effect));
-                *self.effects.insert([specks?, veils?, rain?])
+                let [specks, haze, rain] = effects().map(|effect| particles.add_effect(effect));
+                *self.effects.insert([specks?, haze?, rain?])
             }
         };
         let centre = eye.eye() - eye.world_from_view.z_axis.truncate().with_y(0.0) * AHEAD;
@@ -100,7 +114,11 @@ impl Weather {
                         .starting_at(scene.time().min(0.0));
                     *held = Some(particles.play(scene, effects[index], play)?);
                 }
-                (_, false) => held.take().into_iter().for_each(|play| particles.remove(play)),
+                (_, false) => {
+                    if let Some(play) = held.take() {
+                        particles.remove(play);
+                    }
+                }
             }
         }
         Ok(())

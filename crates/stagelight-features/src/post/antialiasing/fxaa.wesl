@@ -52,16 +52,16 @@ fn fxaa(quad: Quad) -> @location(0) vec4f {
     var result = color;
     let is_edge = contrast >= max(LEAST_CONTRAST, brightest * RELATIVE_CONTRAST);
     if is_edge {
-        @if(FXAA_SHORT) { result = softened(at, color, middle, sides, vec2f(brightest - contrast, brightest)); }
-        @else { result = smoothed(quad.pixel.xy, color, middle, sides, contrast); }
+        @if(FXAA_SHORT) { result = edge_blur(at, color, middle, sides, vec2f(brightest - contrast, brightest)); }
+        @else { result = edge_search(quad.pixel.xy, color, middle, sides, contrast); }
     }
     return result;
 }
 
-// Under FXAA_SHORT there is no walk: a pixel is blended along its edge, which spreads each step over five pixels.
-// Where the edge is straight, that changes nothing.
+// Under FXAA_SHORT, a plain edge blur takes the place of FXAA. There is no walk: a pixel is blended along its
+// edge, which spreads each step over five pixels. Where the edge is straight, that changes nothing.
 // `range` is the least and the greatest brightness of the pixel and its sides.
-fn softened(at: vec2i, color: vec4f, middle: f32, sides: vec4f, range: vec2f) -> vec4f {
+fn edge_blur(at: vec2i, color: vec4f, middle: f32, sides: vec4f, range: vec2f) -> vec4f {
     let horizontal = abs(sides.z + sides.w - 2.0 * middle) >= abs(sides.x + sides.y - 2.0 * middle);
     let row = premultiplied(texel(at - vec2i(1, 0))) + premultiplied(texel(at + vec2i(1, 0)));
     let column = premultiplied(texel(at - vec2i(0, 1))) + premultiplied(texel(at + vec2i(0, 1)));
@@ -83,7 +83,7 @@ fn premultiplied(color: vec4f) -> vec4f {
     return vec4f(color.rgb * color.a, color.a);
 }
 
-fn smoothed(pixel: vec2f, color: vec4f, middle: f32, sides: vec4f, contrast: f32) -> vec4f {
+fn edge_search(pixel: vec2f, color: vec4f, middle: f32, sides: vec4f, contrast: f32) -> vec4f {
     let at = vec2i(pixel);
     // Up-left, up-right, down-left, down-right.
     let corners = vec4f(brightness(texel(at - 1)), brightness(texel(at + vec2i(1, -1))), brightness(texel(at + vec2i(-1, 1))), brightness(texel(at + 1)));

@@ -67,10 +67,12 @@ fn adapt(quad: Quad) -> @location(0) vec4f {
     return vec4f(floor(stops), fract(stops), 1.0, 0.0);
 }
 
-@context(EXPOSE)
+// By blending, so that each sample of a multisampled target keeps its own value.
+@context(EXPOSE) @blend(multiply) @write_mask(rgb)
 @fragment
 fn expose(quad: Quad) -> @location(0) vec4f {
-    let texel = textureLoad(source, vec2i(quad.pixel.xy), 0);
     let stops = textureLoad(adapted, vec2i(0), 0);
-    return select(vec4f(finite(finite(texel.rgb) * exp2(stops.x + stops.y)), texel.a), texel, is_background(texel));
+    var factor = exp2(stops.x + stops.y);
+    @if(PLAIN_BACKGROUND) { factor = select(factor, 1.0, is_background(textureLoad(source, vec2i(quad.pixel.xy), 0))); }
+    return vec4f(vec3f(factor), 1.0);
 }
