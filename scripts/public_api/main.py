@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Check that docs/public-api.txt lists the public Rust API as it is, or bring it up to date."""
+"""Check that docs/public-api.txt lists the Rust API that the manual shows, or bring it up to date."""
 
 from __future__ import annotations
 
@@ -10,11 +10,12 @@ import subprocess
 from pathlib import Path
 
 from listing import FACADE, Listing
+from manual import shown_lines, shown_words
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 LISTING = ROOT / "docs/public-api.txt"
-HEADING = "# All that the crate stagelight offers, by its path there. docs/stability.md says how to keep this file."
+HEADING = "# What the manual shows of the crate stagelight, by its path there. docs/stability.md says how to keep this file."
 CRATES = (FACADE, *(f"{FACADE}-{part}" for part in ("assets", "core", "features", "graph", "scene")))
 
 
@@ -49,11 +50,12 @@ def promises(lines: list[str]) -> set[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--update", action="store_true", help="add what is new to the listing")
-    parser.add_argument("--allow-breaks", action="store_true", help="also accept changes, to what is unreleased")
+    parser.add_argument("--allow-breaks", action="store_true", help="also accept breaks, which CHANGELOG.md must list")
     args = parser.parse_args()
-    lines = present_api()
-    promised, present = promises(LISTING.read_text().splitlines()), promises(lines)
-    broken, new = sorted(promised - present), sorted(present - promised)
+    whole = present_api()
+    lines = shown_lines(whole, shown_words(ROOT))
+    promised = promises(LISTING.read_text().splitlines())
+    broken, new = sorted(promised - promises(whole)), sorted(promises(lines) - promised)
     if args.update and (args.allow_breaks or not broken):
         LISTING.write_text("\n".join(lines) + "\n")
         print(f"{len(new)} added, {len(broken)} removed")
@@ -63,7 +65,7 @@ def main() -> None:
     if broken:
         raise SystemExit("What is marked - has left the public API or changed, which breaks its users.")
     if new:
-        raise SystemExit("The public API has grown. If that is meant, run scripts/public_api/main.py --update")
+        raise SystemExit("The manual shows more than the listing. If that is meant, run scripts/public_api/main.py --update")
 
 
 if __name__ == "__main__":

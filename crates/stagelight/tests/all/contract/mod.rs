@@ -3,6 +3,7 @@
 mod bindings;
 mod every_effect;
 mod frame_resources;
+mod layering;
 mod open_types;
 mod presets;
 mod scaling;
