@@ -3,9 +3,21 @@
 import stagelight::{hooks, material};
 import stagelight::color::display_color;
 import stagelight::types::{Ambient, Fragment, Surface};
-import stagelight::view::{reconciled, view};
+import stagelight::view::{reconciled, relative_to_eye, view};
 
 var<uniform> alpha_cutoff: f32;
+
+// A Fragment of something that is no mesh, at a point less the eye.
+fn fragment_at(from_eye: vec3f, pixel: vec2f, normal: vec3f) -> Fragment {
+    var f: Fragment;
+    f.from_eye = from_eye;
+    f.position = view.eye + (from_eye + view.eye_low);
+    f.pixel = pixel;
+    f.normal = normal;
+    f.to_eye = relative_to_eye(from_eye);
+    f.front_facing = true;
+    return f;
+}
 
 // A shader that makes or moves a Fragment need only give its position.
 fn located(given: Fragment) -> Fragment {

@@ -58,6 +58,11 @@ fn reconciled(position: vec3f, from_eye: vec3f) -> vec3f {
     @else return rough;
 }
 
+// Clip space, for a point less the eye.
+fn relative_clip(from_eye: vec3f) -> vec4f {
+    return view.clip_from_relative * vec4f(from_eye, 1.0);
+}
+
 // The unit vector from a point toward the viewer.
 fn to_eye(position: vec3f) -> vec3f {
     return normalize(view.viewer.xyz - position * view.viewer.w);

@@ -29,7 +29,7 @@ fn painted(placed: Placement, more: Attributes) -> Painted {
     @if(SKINNED && MESH_JOINTS) { color += blended_colors(placed.joints, placed.weights); }
     @if(SKINNED && MESH_MORE_JOINTS) { color += blended_colors(placed.more_joints, placed.more_weights); }
     @if(MESH_NORMALS) { color *= 0.6 + 0.4 * abs(dot(v.normal, view.world_from_view[2].xyz)); }
-    return Painted(lifted(view.clip_from_world * vec4f(v.position, 1.0)), color);
+    return Painted(lifted(stagelight::mesh::vertex_clip(v)), color);
 }
 
 @context(OVERDRAW) @blend(add) @vertex_stage(painted)

@@ -2,7 +2,7 @@
 
 import stagelight::color::display_color;
 import stagelight::debug_contexts::lifted;
-import stagelight::view::view;
+import stagelight::view::{relative, relative_clip, view};
 
 struct Corner {
     @builtin(position) pixel: vec4f,
@@ -17,8 +17,8 @@ fn in_front(end: vec4f, other: vec4f) -> vec4f {
 
 @vertex
 fn corner(@builtin(vertex_index) index: u32, @location(0) start: vec3f, @location(1) end: vec3f, @location(2) color: vec4f) -> Corner {
-    let whole_start = view.clip_from_world * vec4f(start, 1.0);
-    let whole_end = view.clip_from_world * vec4f(end, 1.0);
+    let whole_start = relative_clip(relative(start));
+    let whole_end = relative_clip(relative(end));
     let a = in_front(whole_start, whole_end);
     let b = in_front(whole_end, whole_start);
     let along = normalize((b.xy / b.w - a.xy / a.w) * view.size + 1e-6);

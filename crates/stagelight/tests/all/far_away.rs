@@ -1,8 +1,13 @@
 //! A scene at map coordinates looks as it does at the origin.
 
-use stagelight::glam::{Quat, Vec3};
+use stagelight::features::decals::{Decal, Decals};
+use stagelight::features::ground::Area;
+use stagelight::features::particles::Play;
+use stagelight::features::water::{Water, WaterBody};
+use stagelight::glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use stagelight::{Backend, Camera, Image, Light, Tier, Transform, shapes};
 
+use crate::particle_looks::{play, square};
 use crate::stage::*;
 
 /// A ball and a flat-shaded cube on a floor, with their camera and a lamp, all under one node that is at `origin`.
@@ -50,4 +55,36 @@ fn light_and_shadow_are_the_same_at_map_coordinates() {
         let differing = differing(&still_life(pipeline, MAP, "lit"), &still_life(pipeline, Vec3::ZERO, "lit"), 16);
         assert!(differing < 0.01, "{differing} in {pipeline}");
     }
+}
+
+#[test]
+fn particles_decals_and_water_are_the_same_at_map_coordinates() {
+    let [home, far] = [Vec3::ZERO, MAP].map(|origin| {
+        let mut stage = Stage::new((Backend::Auto, Tier::Auto), 1.0, Transform::IDENTITY);
+        stage.size = [128, 128];
+        stage.set("shadows", "off");
+        stage.sun(Vec3::Y);
+        let floor = stage.block(Vec3::new(-3.0, -1.0, -3.0), Vec3::new(3.0, 0.0, 3.0));
+        let scene = stage.scene();
+        let eye = Transform::from_xyz(0.1, 2.3, 2.1).looking_at(Vec3::ZERO, Vec3::Y);
+        let camera = scene.spawn_camera(Camera::default(), eye).unwrap();
+        let root = scene.add_node("", None, Transform::from_translation(origin)).unwrap();
+        let torch = scene.add_node("", Some(root), Transform::from_xyz(0.13, 0.61, 0.37)).unwrap();
+        for node in [floor, scene.camera_node(camera).unwrap()] {
+            scene.set_parent(node, Some(root)).unwrap();
+        }
+        stage.camera = camera;
+        play(&mut stage, [square().size(0.3).color([1.0, 0.0, 0.0, 1.0])], Play::on(torch));
+        stage.feature::<Decals>().add(Decal::ring(origin - Vec3::X, 0.4, [1.0, 0.0, 0.0, 1.0])).unwrap();
+        let area = Area::new(origin.xz() + Vec2::new(0.5, -1.0), origin.xz() + Vec2::new(1.5, 0.0));
+        let pond = WaterBody::new(area, 0.2).colors([1.0, 0.0, 0.0], [1.0, 0.0, 0.0]).waves(0.0).foam(0.0);
+        stage.feature::<Water>().set_bodies(&[pond]).unwrap();
+        stage.draw()
+    });
+    for columns in [0..48, 56..80, 88..128] {
+        let mut pixels = columns.clone().flat_map(|x| (0..128).map(move |y| (x, y))).map(|(x, y)| home.pixel(x, y));
+        assert!(pixels.any(|[red, green, ..]| red > green.saturating_add(30)), "no effect in {columns:?}");
+    }
+    let differing = differing(&far, &home, 8);
+    assert!(differing < 0.002, "{differing}");
 }

@@ -2,9 +2,9 @@
 
 import stagelight::gbuffer::unfold_normal;
 import stagelight::quad::Quad;
-import stagelight::shading::shade;
-import stagelight::types::{Fragment, Surface};
-import stagelight::view::{relative_position, relative_to_eye, view};
+import stagelight::shading::{fragment_at, shade};
+import stagelight::types::Surface;
+import stagelight::view::relative_position;
 
 var gbuffer_color: texture_2d<f32>;
 var gbuffer_normals: texture_2d<f32>;
@@ -23,12 +23,7 @@ fn deferred(quad: Quad) -> @location(0) vec4f {
     let color = textureLoad(gbuffer_color, pixel, 0);
     let normals = textureLoad(gbuffer_normals, pixel, 0);
     let finish = textureLoad(gbuffer_finish, pixel, 0);
-    var f: Fragment;
-    f.from_eye = relative_position(quad.uv, textureLoad(gbuffer_depth, pixel, 0).x);
-    f.position = view.eye + (f.from_eye + view.eye_low);
-    f.pixel = quad.pixel.xy;
-    f.normal = unfold_normal(normals.zw);
-    f.to_eye = relative_to_eye(f.from_eye);
-    f.front_facing = true;
+    let from_eye = relative_position(quad.uv, textureLoad(gbuffer_depth, pixel, 0).x);
+    let f = fragment_at(from_eye, quad.pixel.xy, unfold_normal(normals.zw));
     return shade(f, Surface(color.rgb, 1.0, unfold_normal(normals.xy), finish.x, finish.y, color.a, emissive.rgb));
 }

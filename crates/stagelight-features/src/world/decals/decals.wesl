@@ -2,7 +2,7 @@
 
 import stagelight::decal_shapes::{Style, painted_shape};
 import stagelight::unit_depth::unit_metres;
-import stagelight::view::{linear_depth, to_eye, view, world_position};
+import stagelight::view::{linear_depth, relative, relative_clip, relative_position, relative_to_eye, view};
 
 var drawn_depth: texture_2d<f32>;
 @srgb @wrap(clamp) var base_color_map: texture_2d<f32>;
@@ -31,7 +31,7 @@ fn corner(@builtin(vertex_index) index: u32, @location(0) place: vec4f, @locatio
     let sides = vec3f((vec3u(0x287au, 0x02afu, 0x31e3u) >> vec3u(index)) & vec3u(1u)) * 2.0 - 1.0;
     // With room for a line's halo.
     let flat = world_from_decal(outline.z) * (sides.xz * (outline.xy * 1.02 + abs(style.x) * 3.0));
-    var pixel = view.clip_from_world * vec4f(place.xyz + vec3f(flat.x, sides.y * place.w, flat.y), 1.0);
+    var pixel = relative_clip(relative(place.xyz) + vec3f(flat.x, sides.y * place.w, flat.y));
     // Depth is not tested, and this keeps the far plane from cutting the box.
     pixel.z = pixel.w * 0.5;
     return Decal(pixel, place, outline, color, style, detail);
@@ -43,7 +43,7 @@ fn surface_step(pixel: vec2f, stored: f32, step: vec2f) -> vec3f {
     let ahead = textureLoad(drawn_depth, vec2i(min(pixel + step, last)), 0).x - stored;
     let behind = stored - textureLoad(drawn_depth, vec2i(max(pixel - step, vec2f(0.5))), 0).x;
     let change = select(behind, ahead, abs(ahead) < abs(behind));
-    return world_position((pixel + step) * view.texel, stored + change) - world_position(pixel * view.texel, stored);
+    return relative_position((pixel + step) * view.texel, stored + change) - relative_position(pixel * view.texel, stored);
 }
 
 @blend(premultiplied) @cull(front)
@@ -51,17 +51,18 @@ fn surface_step(pixel: vec2f, stored: f32, step: vec2f) -> vec3f {
 fn decal(in: Decal) -> @location(0) vec4f {
     let stored = textureLoad(drawn_depth, vec2i(in.pixel.xy), 0).x;
     let uv = in.pixel.xy * view.texel;
-    let position = world_position(uv, stored);
+    let from_eye = relative_position(uv, stored);
+    let from_centre = from_eye - relative(in.place.xyz);
     let metres = linear_depth(stored);
     let unit = unit_metres(vec2i(in.pixel.xy));
-    let height = abs(position.y - in.place.y) / in.place.w;
+    let height = abs(from_centre.y) / in.place.w;
     if stored == 0.0 || height >= 1.0 || abs(unit - metres) < metres * 0.002 {
         discard;
     }
-    let at = (position.xz - in.place.xz) * world_from_decal(in.outline.z);
+    let at = from_centre.xz * world_from_decal(in.outline.z);
     // Worked out and not differenced, since neighbouring pixels may show other things.
-    let rise = max(abs(to_eye(position).y), 0.2);
-    let pixel = distance(position, world_position(uv + vec2f(0.0, view.texel.y), stored)) / rise;
+    let rise = max(abs(relative_to_eye(from_eye).y), 0.2);
+    let pixel = distance(from_eye, relative_position(uv + vec2f(0.0, view.texel.y), stored)) / rise;
 
     var color: vec4f;
     @if(HAS_BASE_COLOR_MAP) {
@@ -74,7 +75,7 @@ fn decal(in: Decal) -> @location(0) vec4f {
         let style = Style(in.outline.xy, in.color.rgb, in.style.x, in.style.y, in.style.w, in.detail.x, pixel);
         color = painted_shape(u32(in.outline.w), at, style) * vec4f(1.0, 1.0, 1.0, in.color.a);
     }
-    color = vec4f(stagelight::hooks::unlit_color(position, color.rgb), color.a);
+    color = vec4f(stagelight::hooks::unlit_color(view.eye + from_eye, color.rgb), color.a);
     // On a wall it would be drawn out into streaks.
     let normal = cross(surface_step(in.pixel.xy, stored, vec2f(1.0, 0.0)), surface_step(in.pixel.xy, stored, vec2f(0.0, 1.0)));
     let level = smoothstep(0.4, 0.65, abs(normal.y) / max(length(normal), 1e-18));

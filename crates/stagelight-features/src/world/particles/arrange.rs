@@ -201,7 +201,7 @@ pub(super) fn position(playing: &Playing, emitter: &Emitter, record: &Record, no
     if emitter.swirl != 0.0 || emitter.pull != 0.0 {
         offset = Quat::from_rotation_y(emitter.swirl.to_radians() * age) * offset * (-emitter.pull * age).exp();
     }
-    centre + offset * playing.play.scale
+    playing.base + (centre + offset * playing.play.scale)
 }
 
 /// A box that holds every quad of a stream.
@@ -224,7 +224,8 @@ pub(super) fn bounds(playing: &Playing, emitter: &Emitter, stream: &Stream) -> A
     };
     let reach = path + stretch + emitter.size.most() * growth * emitter.aspect.max(1.0);
     let centres = if emitter.follow { Aabb::from_points([playing.pose.position]) } else { stream.centres };
-    centres.expanded(reach * playing.play.scale.abs())
+    let rounding = playing.base.abs().max_element() * f32::EPSILON;
+ Aabb::new(centres.min + playing.base, centres.max + playing.base).expanded(reach * playing.play.scale.abs() + rounding)
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 // Stands in for Horde3D's particle.shader.
 
 import stagelight::particle_data::{corner_of, entry, particle, turned};
-import stagelight::view::view;
+import stagelight::view::{relative, relative_clip, view};
 
 @srgb @filtering(bilinear) var albedoMap: texture_2d<f32>;
 var albedoMap_sampler: sampler;
@@ -22,9 +22,9 @@ fn place(@builtin(vertex_index) vertex: u32) -> Varyings {
     let angle = p.turn.x + p.turn.y * p.age * mix(1.0, rates.y, fraction * 0.5);
     let corner = corner_of(vertex);
     let reach = turned(corner, angle) * p.size * mix(1.0, rates.x, fraction);
-    let centre = p.centre + (p.velocity + p.offset * (0.5 * p.age)) * p.age;
-    let position = centre + view.world_from_view[0].xyz * reach.x + view.world_from_view[1].xyz * reach.y;
-    return Varyings(view.clip_from_world * vec4f(position, 1.0), color, corner * vec2f(0.5, -0.5) + 0.5);
+    let centre = relative(p.centre) + (p.velocity + p.offset * (0.5 * p.age)) * p.age;
+    let from_eye = centre + view.world_from_view[0].xyz * reach.x + view.world_from_view[1].xyz * reach.y;
+    return Varyings(relative_clip(from_eye), color, corner * vec2f(0.5, -0.5) + 0.5);
 }
 
 @context(TRANSLUCENT) @blend(add_alpha) @depth_write(false) @cull(none)

@@ -70,7 +70,7 @@ fn particle(listed: u32) -> Particle {
     let c = table::particle_records::bits(first + 2u);
     let d = table::particle_records::bits(first + 3u);
     let age = max(particle_clock.x - a.w, 0.0);
-    let slot = (d.w & 0xffffu) * 3u;
+    let slot = (d.w & 0xffffu) * 4u;
     return Particle(
         a.xyz, age, b.xyz, b.w, bitcast<vec3f>(c.xyz), halves(c.w).x, four_halves(d.xy), halves(d.z),
         c.w >> 16u, slot, d.w >> 16u,
@@ -91,6 +91,7 @@ fn luck(seed: u32) -> vec3f {
     return vec3f((vec3u(seed) * vec3u(40503u, 28657u, 52711u) + vec3u(0u, 21845u, 43690u)) & vec3u(0xffffu)) / 65536.0;
 }
 
+// Less the effect's base, which is in its last row.
 fn position_at(p: Particle, m: Motion, age: f32) -> vec3f {
     // The solution of v' = a - drag v, as a series where the closed form would cancel.
     let decay = age * m.drag;

@@ -5,7 +5,7 @@ import stagelight::particle_data::{
     CURVE_STEPS, GROUND, Motion, Particle, RIBBON, STRETCHED, STYLE_ROWS, TRAIL, UPRIGHT,
     corner_of, entry, factors_at, four_halves, luck, particle, position_at, turned,
 };
-import stagelight::view::{linear_depth, to_eye, view};
+import stagelight::view::{linear_depth, relative, relative_clip, relative_to_eye, view};
 
 const FOLLOWS = 8u;
 const FOGGED = 16u;
@@ -98,7 +98,7 @@ fn place(@builtin(vertex_index) vertex: u32) -> Varyings {
         }
         within.y = 0.5;
     }
-    let centre = position_at(p, m, age);
+    let centre = relative(table::particle_slots::row(p.slot + 3u).xyz) + position_at(p, m, age);
     let factors = factors_at(style, p.age / p.life);
     let half_size = p.size * factors.size * m.scale * 0.5;
 
@@ -119,18 +119,18 @@ fn place(@builtin(vertex_index) vertex: u32) -> Varyings {
         } else {
             along = velocity_at(p, m, age);
         }
-        let eye = to_eye(centre);
+        let eye = relative_to_eye(centre);
         along -= eye * dot(along, eye);
         up = direction_or(along, up);
         right = cross(up, eye);
         let stretched = corner * vec2f(half_size, half_size * form.w + length(along) * form.y * 0.5);
         reach = select(vec2f(corner.x * half_size * mix(0.3, 1.0, fade), 0.0), stretched, facing == STRETCHED);
     }
-    let position = centre + right * reach.x + up * reach.y;
+    let from_eye = centre + right * reach.x + up * reach.y;
 
     var tinted = p.color * factors.color * four_halves(owner.xy);
     tinted.a = min(tinted.a, 1.0) * fade;
-    tinted.a *= select(1.0, stagelight::hooks::revealed(position, 1.0), (switches & FOGGED) != 0u);
+    tinted.a *= select(1.0, stagelight::hooks::revealed(view.eye + from_eye, 1.0), (switches & FOGGED) != 0u);
     @if(GAMMA_SPACE) { tinted = vec4f(srgb_from_linear(tinted.rgb), tinted.a); }
     let look = table::particle_styles::row(style + 5u);
     @if(HEIGHT_FOG) {
@@ -140,12 +140,12 @@ fn place(@builtin(vertex_index) vertex: u32) -> Varyings {
     }
 
     var out: Varyings;
-    out.pixel = view.clip_from_world * vec4f(position, 1.0);
+    out.pixel = relative_clip(from_eye);
     out.color = vec4f(min(tinted.rgb, vec3f(60000.0)), tinted.a);
     out.uv = sprite_uv(style, p, switches, within);
     out.look = vec2f(look.x, look.y * abs(m.scale));
     @if(CONTEXT_DISTORTION) {
-        out.outward = (view.view_from_world * vec4f(position - centre, 0.0)).xy;
+        out.outward = (view.view_from_world * vec4f(from_eye - centre, 0.0)).xy;
         let heights_per_metre = 0.5 * view.clip_from_view[1].y / max(out.pixel.w, 1e-3);
         out.ripple = vec4f(look.zw * m.scale * heights_per_metre, corner * 5.0 + luck(p.seed).xy * 6.0 - p.age * 7.0);
     }

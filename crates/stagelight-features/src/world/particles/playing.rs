@@ -1,6 +1,6 @@
 //! One playing of an effect.
 
-use glam::{Quat, Vec4};
+use glam::{DVec3, Quat, Vec3, Vec4};
 use stagelight_scene::Scene;
 
 use super::births::{Births, Passage, Pose, last_birth};
@@ -9,6 +9,8 @@ use super::{EffectId, Held, Play, PlayId};
 
 /// An emitter starts with room for the particles that its rate keeps alive, up to this many.
 const MOST_RESERVED: usize = 8192;
+/// Metres between the points that an effect can have as its base.
+const BASE_STEP: f64 = 1024.0;
 
 pub(super) struct Playing {
     pub id: PlayId,
@@ -18,6 +20,8 @@ pub(super) struct Playing {
     pub slot: u16,
     /// One for each emitter, and perhaps empty ones to spare.
     pub streams: Vec<Stream>,
+    /// A round point near where it started. Its places are given from there, and so stay exact far from the origin.
+    pub base: Vec3,
     /// Where it is now.
     pub pose: Pose,
     pub visible: bool,
@@ -31,7 +35,7 @@ impl Playing {
     pub fn new(id: PlayId, effect: EffectId, play: Play, slot: u16, mut streams: Vec<Stream>) -> Self {
         streams.iter_mut().for_each(Stream::clear);
         let (pose, stopped_at) = (Pose::default(), f64::INFINITY);
-        Self { id, effect, play, slot, streams, pose, visible: false, finished: false, stopped_at, last: None }
+        Self { id, effect, play, slot, streams, base: Vec3::ZERO, pose, visible: false, finished: false, stopped_at, last: None }
     }
 
     /// Makes the next update simulate it from its start.
@@ -75,24 +79,32 @@ impl Playing {
             bytemuck::cast(self.pose.position.extend(play.scale)),
             bytemuck::cast(self.pose.rotation),
             [red_green, blue_alpha, *first_style, 0],
+ bytemuck::cast(self.base.extend(0.0)),
         ];
     }
 
     /// Its pose without its flight. It stops where it last was once its node is gone.
     fn place(&mut self, scene: &Scene) -> Pose {
         let unit = |rotation: Quat| Quat::from_vec4(Vec4::from(rotation).normalize_or(Vec4::W));
-        let own = Pose { position: self.play.position, rotation: unit(self.play.rotation) };
+        let (own, turn) = (self.play.position, unit(self.play.rotation));
         let Some(node) = self.play.node else {
             self.visible = true;
-            return own;
+            return Pose { position: self.less_base(own.as_dvec3()), rotation: turn };
         };
-        let Ok(world) = scene.world_transform(node) else {
+        let (Ok(world), Ok(origin)) = (scene.world_transform(node), scene.world_position_f64(node)) else {
             self.stop(self.last.map_or(f64::NEG_INFINITY, |(time, ..)| time));
-            return self.last.map_or(own, |(_, pose, _)| pose);
+            return self.last.map_or(Pose { position: own, rotation: turn }, |(_, pose, _)| pose);
         };
         self.visible = scene.is_visible(node) == Ok(true);
         let is_flat = world.matrix3.determinant() == 0.0;
         let rotation = if is_flat { Quat::IDENTITY } else { unit(world.to_scale_rotation_translation().1) };
-        Pose { position: world.transform_point3(own.position), rotation: rotation * own.rotation }
+        Pose { position: self.less_base(origin + world.transform_vector3(own).as_dvec3()), rotation: rotation * turn }
+    }
+
+    fn less_base(&mut self, point: DVec3) -> Vec3 {
+        if self.last.is_none() {
+            self.base = ((point / BASE_STEP).round() * BASE_STEP).as_vec3();
+        }
+        (point - self.base.as_dvec3()).as_vec3()
     }
 }

@@ -20,7 +20,7 @@ const LONGEST_EPOCH: f64 = 256.0;
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 pub(super) struct Record {
-    /// Where its effect was; zero if it follows the effect.
+    /// Where its effect was, less the effect's base; zero if it follows the effect.
     pub centre: Vec3,
     pub birth: f32,
     /// Before the effect's scale, as `offset` is.
@@ -38,7 +38,7 @@ pub(super) struct Record {
 }
 
 /// What all the particles of one playing effect share, and which may change in any frame.
-pub(super) type SlotRows = [[u32; 4]; 3];
+pub(super) type SlotRows = [[u32; 4]; 4];
 
 pub(super) fn half(value: f32) -> f16 {
     f16::from_f32(value.clamp(-f16::MAX.to_f32(), f16::MAX.to_f32()))

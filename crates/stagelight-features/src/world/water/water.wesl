@@ -1,9 +1,9 @@
 // Water in layers: colour by depth, light playing on the bed, crests, ripples that follow the shore, and foam.
 
 import stagelight::matte::{matte_ambient, matte_light};
-import stagelight::shading::shade;
+import stagelight::shading::{fragment_at, shade};
 import stagelight::types::{Ambient, Fragment, Incident, Surface};
-import stagelight::view::{to_eye, view, world_position};
+import stagelight::view::{relative, relative_clip, relative_position, view};
 
 const FARTHEST_SHORE = 2.5;
 const FOAM_COLOR = vec3f(0.80, 0.93, 0.92);
@@ -18,19 +18,22 @@ var<uniform> water_shores_area: vec4f;
 
 struct Sheet {
     @builtin(position) pixel: vec4f,
-    @location(0) position: vec3f,
+    @location(0) from_eye: vec3f,
     @location(1) @interpolate(flat, either) shallow: vec3f,
     // w is the clarity.
     @location(2) @interpolate(flat, either) deep: vec4f,
     // The current, and the strengths of waves and foam.
     @location(3) @interpolate(flat, either) motion: vec4f,
+    // Where the pattern of waves starts, less the eye: within 16 km, so that it stays smooth far from the origin.
+    @location(4) @interpolate(flat, either) origin: vec2f,
 }
 
 @vertex
 fn corner(@builtin(vertex_index) index: u32, @location(0) area: vec4f, @location(1) shallow: vec4f, @location(2) deep: vec4f, @location(3) motion: vec4f) -> Sheet {
     let at = select(area.xy, area.zw, vec2(index >= 2u, (index & 1u) == 1u));
-    let position = vec3f(at.x, shallow.w, at.y);
-    return Sheet(view.clip_from_world * vec4f(position, 1.0), position, shallow.rgb, deep, motion);
+    let from_eye = relative(vec3f(at.x, shallow.w, at.y));
+    let origin = relative(round(area.xyy / 32768.0) * 32768.0).xz;
+    return Sheet(relative_clip(from_eye), from_eye, shallow.rgb, deep, motion, origin);
 }
 
 fn waves(uv: vec2f) -> vec3f {
@@ -50,11 +53,11 @@ fn ambient(f: Fragment, s: Surface, a: Ambient) -> vec3f {
     return matte_ambient(s, a);
 }
 
-// The point of the bed that shows in this pixel, and how deep it lies.
+// The point of the bed that shows in this pixel, less the eye, and how deep it lies.
 fn bed_under(in: Sheet) -> vec4f {
     let stored = textureLoad(bed_depth, vec2i(in.pixel.xy), 0).x;
-    let bed = world_position(in.pixel.xy * view.texel, stored);
-    return select(vec4f(bed, clamp(in.position.y - bed.y, 0.0, 1e3)), vec4f(in.position, 1e3), stored == 0.0);
+    let bed = relative_position(in.pixel.xy * view.texel, stored);
+    return select(vec4f(bed, clamp(in.from_eye.y - bed.y, 0.0, 1e3)), vec4f(in.from_eye, 1e3), stored == 0.0);
 }
 
 // Water takes from the bed's light the colours that it lacks. Blending alone would mix sand and blue to grey.
@@ -70,20 +73,21 @@ fn absorb(in: Sheet) -> @location(0) vec4f {
 fn water(in: Sheet) -> @location(0) vec4f {
     let bed = bed_under(in);
     let depth = bed.w;
-    let at = in.position.xz;
-    let shore = textureSample(water_shores, water_shores_sampler, (at - water_shores_area.xy) * water_shores_area.zw).r * FARTHEST_SHORE;
+    let f = fragment_at(in.from_eye, in.pixel.xy, vec3f(0.0, 1.0, 0.0));
+    let at = in.from_eye.xz - in.origin;
+    let mapped = (in.from_eye - relative(water_shores_area.xyy)).xz * water_shores_area.zw;
+    let shore = textureSample(water_shores, water_shores_sampler, mapped).r * FARTHEST_SHORE;
 
     // Two tiles slide over each other, and each bends the other.
     let time = view.time;
     let carried = at - in.motion.xy * time;
     let swell = waves(carried * 0.071 + vec2f(0.011, -0.007) * time);
     let chop = waves(mat2x2f(0.8, 0.6, -0.6, 0.8) * carried * 0.13 + (swell.rg - 0.5) * 0.07 - vec2f(0.016, 0.009) * time);
-    let play = waves(mix(carried, carried + bed.xz - at, saturate(1.5 - depth)) * 0.17 + (chop.rg - 0.5) * 0.09).b;
+    let play = waves(mix(carried, carried + bed.xz - in.from_eye.xz, saturate(1.5 - depth)) * 0.17 + (chop.rg - 0.5) * 0.09).b;
     let strength = in.motion.z;
 
     let murk = 1.0 - exp(-depth / in.deep.w);
-    let toward = to_eye(in.position);
-    let grazing = pow(1.0 - saturate(abs(toward.y)) * 0.999, 4.0);
+    let grazing = pow(1.0 - saturate(abs(f.to_eye.y)) * 0.999, 4.0);
     let tone = 1.0 + strength * ((swell.r - 0.5) * 0.55 + (chop.g - 0.5) * 0.25);
     var layers = over(vec4f(0.0), mix(in.shallow, in.deep.rgb, murk) * tone, 0.3 + 0.62 * murk + grazing);
 
@@ -107,12 +111,6 @@ fn water(in: Sheet) -> @location(0) vec4f {
     let lace = smoothstep(0.45, 0.75, play) * (1.0 - smoothstep(width, width * 2.6, edge));
     layers = over(layers, FOAM_COLOR, max(1.0 - smoothstep(width * 0.55, width, edge), lace * 0.4) * 0.75 * in.motion.w);
 
-    var f: Fragment;
-    f.position = in.position;
-    f.pixel = in.pixel.xy;
-    f.normal = vec3f(0.0, 1.0, 0.0);
-    f.to_eye = toward;
-    f.front_facing = true;
     // The very edge fades, so that it shows no steps.
     let alpha = layers.a * saturate(depth * 80.0);
     return shade(f, Surface(layers.rgb / layers.a, alpha, f.normal, 0.0, 1.0, 1.0, vec3f(0.0)));

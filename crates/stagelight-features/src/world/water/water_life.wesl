@@ -1,16 +1,16 @@
 // Lily pads and dragonflies. Each is a level square, on which its picture is painted from distances.
 
 import stagelight::matte::{matte_ambient, matte_light};
-import stagelight::shading::shade;
+import stagelight::shading::{fragment_at, shade};
 import stagelight::types::{Ambient, Fragment, Incident, Surface};
-import stagelight::view::{to_eye, view};
+import stagelight::view::{relative, relative_clip, view};
 
 // How much wider a pad's square is than its leaf, to hold its rings.
 const PAD_MARGIN = 1.8;
 
 struct Life {
     @builtin(position) pixel: vec4f,
-    @location(0) position: vec3f,
+    @location(0) from_eye: vec3f,
     // In radii, along its own axes and along the world's.
     @location(1) local: vec4f,
     // w is 1 for an insect.
@@ -29,7 +29,7 @@ fn corner(@builtin(vertex_index) index: u32, @location(0) place: vec4f, @locatio
     let seed = fract(dot(place.xz, vec2f(0.618, 0.377))) * 40.0;
     let time = view.time;
     var local = vec2f(f32(index >> 1u), f32(index & 1u)) * 2.0 - 1.0;
-    var center = place.xyz;
+    var center = relative(place.xyz);
     var heading: vec2f;
     if color.w > 0.5 {
         // Its clock races and all but stops by turns, so that it darts and hovers.
@@ -43,8 +43,8 @@ fn corner(@builtin(vertex_index) index: u32, @location(0) place: vec4f, @locatio
         heading = vec2f(cos(angle), sin(angle));
     }
     let turned = heading * local.x + vec2f(-heading.y, heading.x) * local.y;
-    let position = center + vec3f(turned.x, 0.0, turned.y) * place.w;
-    return Life(view.clip_from_world * vec4f(position, 1.0), position, vec4f(local, turned), color, flower, seed);
+    let from_eye = center + vec3f(turned.x, 0.0, turned.y) * place.w;
+    return Life(relative_clip(from_eye), from_eye, vec4f(local, turned), color, flower, seed);
 }
 
 fn over(below: vec4f, color: vec3f, opacity: f32) -> vec4f {
@@ -117,11 +117,6 @@ fn life(in: Life) -> @location(0) vec4f {
     let flies = in.color.w > 0.5;
     let layers = select(lily_pad(in, pixel), dragonfly(in, pixel), flies);
     let color = layers.rgb / max(layers.a, 1e-4);
-    var f: Fragment;
-    f.position = in.position;
-    f.pixel = in.pixel.xy;
-    f.normal = vec3f(0.0, 1.0, 0.0);
-    f.to_eye = to_eye(in.position);
-    f.front_facing = true;
+    let f = fragment_at(in.from_eye, in.pixel.xy, vec3f(0.0, 1.0, 0.0));
     return shade(f, Surface(color * f32(!flies), layers.a, f.normal, 0.0, 1.0, 1.0, color * f32(flies)));
 }
