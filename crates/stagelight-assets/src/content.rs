@@ -223,7 +223,6 @@ impl Content {
     }
 
     /// Reads a file by its own path or, if there is no such file, by a content path.
-    #[doc(hidden)]
     pub fn locate(&self, path: &Path) -> Result<Located, Diagnostic> {
         self.open(path).or_else(|problem| match (problem.id, path.to_str()) {
             ("missing-file", Some(name)) if path.is_relative() => self.find(name).map_err(|other| match other.id {

@@ -28,7 +28,6 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
 }
 
 /// Writes a file whole or not at all, and fails with [`std::io::ErrorKind::AlreadyExists`] rather than replace one.
-#[doc(hidden)]
 pub fn write_new_file(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     draft(path, bytes)?.persist_noclobber(path).map(drop).map_err(|refused| refused.error)
 }

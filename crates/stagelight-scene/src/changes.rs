@@ -76,10 +76,8 @@ impl<Id> ChangeList<Id> {
 #[non_exhaustive]
 pub struct Changes {
     /// Indices into [`Scene::object_rows`], each once, in no order.
-    #[doc(hidden)]
     pub object_rows: Vec<u32>,
     /// Ranges of [`Scene::deform_rows`], sorted and apart.
-    #[doc(hidden)]
     pub deform_ranges: Vec<Range<u32>>,
     /// Meshes.
     pub meshes: ChangeList<MeshId>,

@@ -15,7 +15,6 @@ pub use crate::{Aabb, CameraView, Frustum, Ray};
 use crate::{MaterialId, MeshId, NodeId, ObjectId, Scene};
 
 /// What shaders know of one object: eight `vec4`s.
-#[doc(hidden)]
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 pub struct ObjectRow {
@@ -78,13 +77,11 @@ pub struct ObjectInfo {
 
 impl Scene {
     /// One row for each [`ObjectId::index`]. The rows of removed objects are left as they were.
-    #[doc(hidden)]
     pub fn object_rows(&self) -> &[ObjectRow] {
         &self.objects.rows
     }
 
     /// Joint matrices and morph weights, at the offsets that object rows give.
-    #[doc(hidden)]
     pub fn deform_rows(&self) -> &[Vec4] {
         &self.deform.rows
     }

@@ -52,6 +52,7 @@ pub mod detail_maps {
 #[cfg(feature = "mobile")]
 pub mod dissolve {
     pub use stagelight_features::shading::dissolve::{DISSOLVE, Dissolve, is_whole, set};
+    pub use stagelight_features::world::embers::Embers;
 }
 
 /// Light from all round, and the sky behind everything.
@@ -85,7 +86,7 @@ pub mod grass {
 /// What the effects of a game seen from above have in common.
 #[cfg(feature = "moba")]
 pub mod ground {
-    pub use stagelight_features::common::ground::Area;
+    pub use stagelight_features::common::area::Area;
 }
 
 /// Shadows for a game seen from above: soft ones for whatever moves, and baked ones for whatever does not.

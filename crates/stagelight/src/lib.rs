@@ -63,8 +63,12 @@ pub mod assets {
         LayerInput, Located, MATERIAL_LAYERS, MaterialChannel, MaterialData, MaterialLayer, NodeData, PBR_SHADER,
         PartData, Property, SkinData, linear_to_srgb, read_gltf_bytes, read_model, read_texture, srgb_to_linear,
     };
-    #[doc(hidden)]
     pub use stagelight_assets::{write_file, write_new_file};
+
+    /// The XML layer under every format of ours, for a feature that reads files of its own.
+    pub mod xml {
+        pub use stagelight_assets::xml::{Attributes, Document, Element};
+    }
 }
 
 /// A frame taken apart: see [`View::captured`].
@@ -86,7 +90,10 @@ pub mod extend {
         OtherFeatures, Pass, PassDesc, Registry, Resource, SettingId, SharedId, Table, TableRows, VertexStream,
         ViewSlot, Viewpoint, spawn_job,
     };
-    pub use stagelight_scene::render::{BatchInfo, Change, ChangeList, Changes, CullQuery, LodView, Motion, Visible};
+    pub use stagelight_features::common;
+    pub use stagelight_scene::render::{
+        BatchInfo, Change, ChangeList, Changes, CullQuery, LodView, Motion, ObjectRow, Visible,
+    };
 }
 
 /// What a pipeline file says, and [`PipelineBuilder`](pipeline::PipelineBuilder), which says the same in code.

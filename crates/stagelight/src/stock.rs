@@ -82,6 +82,8 @@ pub fn renderer(gpu: Gpu) -> Renderer {
     renderer.add_feature(features::ambience::Precipitation::default());
     #[cfg(feature = "mobile")]
     renderer.add_feature(features::dissolve::Dissolve::default());
+    #[cfg(feature = "mobile")]
+    renderer.add_feature(features::dissolve::Embers::default());
     renderer.add_feature(features::environment::Environment::default());
     renderer.add_feature(features::environment::Sky::default());
     renderer.add_feature(features::fog::Fog::default());

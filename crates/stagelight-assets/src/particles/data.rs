@@ -17,10 +17,8 @@ pub struct Effect {
     /// It starts as it would be after this many seconds.
     pub prewarm: f32,
     /// The path that it was read by.
-    #[doc(hidden)]
     pub origin: Option<String>,
     /// The files on disk that it came from.
-    #[doc(hidden)]
     pub sources: Vec<PathBuf>,
 }
 

@@ -13,14 +13,16 @@ const FIRST_SIDE: u32 = 512;
 
 /// A picture's place, in texels.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Cell {
+pub struct Cell {
+    /// Its top left.
     pub corner: Vec2,
+    /// Its width and height.
     pub size: Vec2,
 }
 
 /// Call [`begin`](Self::begin), then insert all that is needed, and do so again while
 /// [`make_room`](Self::make_room) says that it has moved everything out.
-pub(crate) struct Atlas<K> {
+pub struct Atlas<K> {
     label: &'static str,
     mips: u32,
     largest_side: u32,
@@ -55,10 +57,12 @@ impl<K: Hash + Eq> Atlas<K> {
         }
     }
 
+    /// The texture, once it holds something.
     pub fn resource(&self) -> Option<Resource> {
         self.storage.as_ref().map(|(view, _)| Resource::Texture(view.clone()))
     }
 
+    /// Where a picture is, if it is held.
     pub fn get(&self, key: &K) -> Option<Cell> {
         self.cells.get(key).copied()
     }
@@ -68,11 +72,13 @@ impl<K: Hash + Eq> Atlas<K> {
         self.cells.remove(key);
     }
 
+    /// For `Feature::forget_gpu`.
     pub fn forget_gpu(&mut self) {
         self.storage = None;
         self.cells.clear();
     }
 
+    /// Call it in each frame, before any picture is added.
     pub fn begin(&mut self, frame: &Frame) {
         if std::mem::replace(&mut self.gamma_space, frame.scene.gamma_space()) != self.gamma_space {
             self.forget_gpu();

@@ -23,22 +23,22 @@ fn read<T>(
 }
 
 /// The text, which is empty if the attribute is absent.
-pub(crate) fn text<'a>(command: &'a Command, name: &str) -> &'a str {
+pub fn text<'a>(command: &'a Command, name: &str) -> &'a str {
     find(command, name).map_or("", |attribute| attribute.value.trim())
 }
 
 /// The attribute `class`. Without it, every material is selected.
-pub(crate) fn class(command: &Command) -> ClassFilter {
+pub fn class(command: &Command) -> ClassFilter {
     text(command, "class").into()
 }
 
-pub(crate) fn flag(command: &Command, lowering: &mut Lowering<'_>, name: &str, default: bool) -> bool {
+/// A boolean.
+pub fn flag(command: &Command, lowering: &mut Lowering<'_>, name: &str, default: bool) -> bool {
     read(command, lowering, name, |attribute, problems| attribute.flag(default, problems)).unwrap_or(default)
 }
 
 /// A number, brought into `range`.
-#[cfg(feature = "mobile")]
-pub(crate) fn number(
+pub fn number(
     command: &Command,
     lowering: &mut Lowering<'_>,
     name: &str,
@@ -58,8 +58,7 @@ pub(crate) fn number(
 }
 
 /// A whole number, brought into `range`.
-#[cfg(feature = "mobile")]
-pub(crate) fn count(
+pub fn count(
     command: &Command,
     lowering: &mut Lowering<'_>,
     name: &str,

@@ -3,7 +3,7 @@
 use glam::Vec4;
 
 /// sRGB and alpha, each from 0 to 1.
-pub(crate) fn parse_color(text: &str) -> Option<Vec4> {
+pub fn parse_color(text: &str) -> Option<Vec4> {
     let digits = text.strip_prefix('#').unwrap_or(text);
     let value = u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))?;
     let bytes = match digits.len() {

@@ -5,10 +5,12 @@ use stagelight_core::Gpu;
 /// Bytes. With this much room, a list that changes from frame to frame seldom needs a new buffer.
 const SMALLEST: u64 = 1 << 16;
 
+/// The buffer, once something has been uploaded.
 #[derive(Default)]
-pub(crate) struct Instances(Option<wgpu::Buffer>);
+pub struct Instances(Option<wgpu::Buffer>);
 
 impl Instances {
+    /// Replaces its contents.
     pub fn upload<T: bytemuck::Pod>(&mut self, gpu: &Gpu, label: &str, items: &[T]) {
         let bytes = size_of_val(items) as u64;
         self.0.take_if(|buffer| buffer.size() < bytes);
@@ -16,12 +18,12 @@ impl Instances {
         gpu.queue().write_buffer(self.0.get_or_insert_with(make), 0, bytemuck::cast_slice(items));
     }
 
+    /// Binds it as the first vertex buffer.
     pub fn bind(&self, pass: &mut wgpu::RenderPass<'_>) {
         self.0.iter().for_each(|buffer| pass.set_vertex_buffer(0, buffer.slice(..)));
     }
 
     /// Draws a strip of four vertices for each item of `run`.
-    #[cfg(feature = "overlay")]
     pub fn draw<T>(
         &self,
         run: &std::ops::Range<usize>,

@@ -17,10 +17,14 @@ const HORDE3D_FADE: f32 = 0.2;
 /// Metres. Past this, shaders could not square a range.
 const LONGEST_RANGE: f32 = 1e9;
 
+/// A light as shading takes it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct LocalLight {
+pub struct LocalLight {
+    /// Its handle.
     pub id: LightId,
+    /// In the world.
     pub position: DVec3,
+    /// The way that it points.
     pub axis: Vec3,
     /// Colour times intensity.
     pub color: Vec3,
@@ -32,10 +36,13 @@ pub(crate) struct LocalLight {
     pub cosine: f32,
     /// The sphere round all that it reaches, with room for rounding its centre to `f32`.
     pub center: DVec3,
+    /// That sphere's radius.
     pub radius: f32,
+    /// Whether it casts shadows.
     pub shadows: bool,
     /// For a Horde3D light, the metres behind a caster at which its shadow starts.
     pub horde3d_bias: Option<f32>,
+    /// Whether its node is visible.
     pub shown: bool,
 }
 
@@ -82,14 +89,17 @@ impl LocalLight {
         })
     }
 
+    /// Whether its rays are parallel.
     pub fn is_directional(&self) -> bool {
         self.range == f32::INFINITY
     }
 
+    /// Whether it gives any light.
     pub fn shines(&self) -> bool {
         self.shown && self.range > 0.0 && self.color != Vec3::ZERO
     }
 
+    /// A box round all that it reaches.
     pub fn bounds(&self) -> Aabb {
         Aabb::new(self.center.as_vec3() - self.radius, self.center.as_vec3() + self.radius)
     }
@@ -98,22 +108,27 @@ impl LocalLight {
 /// How many lights there are of the kinds that decide a shader's variant. Hidden ones count, so that showing one
 /// compiles nothing.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct LightCounts {
+pub struct LightCounts {
+    /// Hidden ones included.
     pub all: usize,
     /// Those with a cone or parallel rays.
     pub aimed: usize,
+    /// Whether its node is visible.
     pub shown: usize,
 }
 
+/// Every light but the sun.
 #[derive(Default)]
-pub(crate) struct LocalLights {
+pub struct LocalLights {
     /// By [`LightId::index`].
     pub slots: Vec<Option<LocalLight>>,
+    /// How many there are.
     pub counts: LightCounts,
     light_count: usize,
 }
 
 impl LocalLights {
+    /// Follows the frame's changes.
     pub fn update(&mut self, frame: &Frame) {
         let (scene, changes) = (&frame.scene, &frame.changes.lights);
         let drawn = |id| LocalLight::of(scene, id).filter(|_| scene.light(id).is_ok_and(|light| !light.baked_only));

@@ -5,8 +5,9 @@ use stagelight_core::Frame;
 use stagelight_scene::render::Change;
 use stagelight_scene::{Material, MaterialId};
 
+/// The materials that pass a test.
 #[derive(Default)]
-pub(crate) struct MaterialSet {
+pub struct MaterialSet {
     members: FxHashSet<MaterialId>,
     scanned: bool,
 }
@@ -26,15 +27,18 @@ impl MaterialSet {
         }
     }
 
+    /// Whether this one does.
     pub fn contains(&self, material: MaterialId) -> bool {
         self.members.contains(&material)
     }
 
+    /// Whether none does.
     pub fn is_empty(&self) -> bool {
         self.members.is_empty()
     }
 }
 
-pub(crate) fn has_flag(material: &Material, flag: &str) -> bool {
+/// Whether a material sets this shader flag itself.
+pub fn has_flag(material: &Material, flag: &str) -> bool {
     material.flags.iter().any(|own| own == flag)
 }

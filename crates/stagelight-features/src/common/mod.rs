@@ -1,22 +1,29 @@
 //! What effects of any subject share.
 
 pub mod anchor;
+pub mod area;
 #[cfg(any(feature = "overlay", feature = "particles"))]
-pub(crate) mod atlas;
-pub(crate) mod attributes;
-pub(crate) mod color;
+pub mod atlas;
+pub mod attributes;
+pub mod byte_texture;
+pub mod checks;
+pub mod color;
+pub mod draw_list;
 pub mod exposure;
-#[cfg(feature = "moba")]
-pub mod ground;
 pub mod hook_points;
-pub(crate) mod instances;
-pub(crate) mod local_lights;
-pub(crate) mod material_set;
-pub(crate) mod named_file;
+pub mod instances;
+pub mod local_lights;
+pub mod material_set;
+pub mod named_file;
 pub mod on_demand;
+pub mod roles;
+pub mod scene_depth;
+pub mod scenery;
+pub mod screen_rect;
 pub mod sun;
+pub mod unit_depth;
 
-/// Registers the shader module `stagelight::blur`.
-pub fn register_blur(registry: &mut stagelight_core::Registry<'_>) {
-    shaders!(registry, "blur");
+/// Registers the shader modules `stagelight::blur` and `stagelight::cutout`.
+pub fn register_shaders(registry: &mut stagelight_core::Registry<'_>) {
+    shaders!(registry, "blur", "cutout");
 }

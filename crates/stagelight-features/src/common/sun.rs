@@ -13,7 +13,7 @@ pub fn ambient_setting() -> Setting {
 }
 
 /// The axes of a directional light's space, which has +Z toward the light.
-pub(crate) fn light_axes(to_light: Vec3) -> DMat3 {
+pub fn light_axes(to_light: Vec3) -> DMat3 {
     let z = to_light.as_dvec3().normalize();
     // Keeping x level makes the shadows of upright things run along the texels' columns.
     let level = DVec3::Y.cross(z);

@@ -123,6 +123,7 @@ impl Feature for DebugDraw {
         for (flag, lines) in self.uses_lines.into_iter().zip(&self.shown.lines) {
             if !lines.is_empty() {
                 frame.set_flag(flag, true);
+                frame.needs_command("DrawDebug", "debug lines");
             }
         }
         self.sheet.begin_frame(frame, shows_joints || !self.shown.labels.is_empty());

@@ -109,7 +109,11 @@ impl Feature for Overlay {
     }
 
     fn begin_frame(&mut self, frame: &mut Frame) {
-        self.sheet.begin_frame(frame, self.layers.iter().any(|(_, items)| !items.is_empty()));
+        let is_painted = self.layers.iter().any(|(_, items)| !items.is_empty());
+        self.sheet.begin_frame(frame, is_painted);
+        if is_painted || !self.shown.is_empty() {
+            frame.needs_command("DrawOverlays", "the HUD");
+        }
         if !self.shown.is_empty() {
             frame.set_flag(self.shown.in_use, true);
         }

@@ -9,3 +9,8 @@ pub mod detail_maps;
 pub mod dissolve;
 #[cfg(any(feature = "mobile", feature = "simplify"))]
 pub mod vertex_lit;
+
+/// Registers the shader module `stagelight::matte`, which lights a surface as an illustrator would.
+pub fn register_matte(registry: &mut stagelight_core::Registry<'_>) {
+    shaders!(registry, "matte");
+}

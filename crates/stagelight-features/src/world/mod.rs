@@ -2,6 +2,8 @@
 
 #[cfg(feature = "moba")]
 pub mod decals;
+#[cfg(feature = "mobile")]
+pub mod embers;
 #[cfg(feature = "moba")]
 pub mod grass;
 #[cfg(feature = "particles")]

@@ -9,7 +9,8 @@ use stagelight_assets::pipeline::Command;
 use stagelight_core::{Feature, Flag, Frame, Hook, Lowering, Registry, SharedId};
 use stagelight_scene::SceneError;
 
-use crate::common::ground::{Area, check_count, check_numbers, require, write_look};
+use crate::common::area::Area;
+use crate::common::checks::{check_count, check_numbers, require, write_look};
 use crate::common::hook_points::{REVEALED, UNLIT_COLOR};
 use crate::common::on_demand::OnDemand;
 

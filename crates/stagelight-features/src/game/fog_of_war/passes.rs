@@ -6,7 +6,7 @@ use stagelight_graph::{Init, PassInfo, TextureDesc};
 use wgpu::TextureFormat::{R8Unorm, R16Float};
 
 use super::FogOfWar;
-use crate::common::ground::{byte_texture, write_bytes};
+use crate::common::byte_texture::{byte_texture, write_bytes};
 
 const SHADER: &str = "shaders/stagelight/fog_of_war_passes.wesl";
 /// Texels along each side of the map.

@@ -4,7 +4,7 @@
 use glam::{IVec2, UVec2};
 
 use super::Sight;
-use crate::common::ground::Area;
+use crate::common::area::Area;
 
 pub(super) struct Cells<'a> {
     pub area: Area,

@@ -8,8 +8,13 @@ use stagelight_core::{
 };
 use stagelight_graph::{PassInfo, Size};
 
-use crate::common::ground::{self, Cast, REFERENCE_HEIGHT, Role, Roles, ScreenRect, write_look};
-use crate::game::units::{inking_setting, register_depth, unit_depth};
+use crate::common::checks::write_look;
+use crate::common::draw_list::DrawList;
+use crate::common::roles::{Role, Roles};
+use crate::common::scene_depth::scene_target;
+use crate::common::screen_rect::{REFERENCE_HEIGHT, ScreenRect};
+use crate::common::unit_depth::{register_depth, unit_depth};
+use crate::game::units::inking_setting;
 
 /// The command `<DrawInk/>`, which draws a line round each [unit](crate::game::units), also where they overlap.
 ///
@@ -68,21 +73,21 @@ impl Feature for Inking {
     }
 
     fn lower(&mut self, _: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
-        let target = ground::scene_target(lowering, "DrawInk")?;
+        let target = scene_target(lowering, "DrawInk")?;
         if lowering.setting(self.method) == "stencil" {
             // The shapes are solid, and only the units in front of them make them lines.
             if self.units_off {
                 return Ok(());
             }
             let mut pass = lowering.on_target("stencil").first_color_only();
-            let units = Cast::units(lowering.geometry(&mut pass, GeometryDesc::new("INK")));
+            let units = DrawList::units(lowering.geometry(&mut pass, GeometryDesc::new("INK")));
             lowering.add(pass, Stencil { units, size: target.size, views: Default::default() });
             return Ok(());
         }
         unit_depth(lowering, target)?;
         let mut pass = lowering.on_target("Sobel").first_color_only().sets_dynamic_state();
         let draw = lowering.draw(&mut pass, DrawDesc::quad().shader("shaders/stagelight/ink_sobel.wesl"));
-        lowering.add(pass, Sobel { draw, size: target.size, roles: Roles::default(), rect: ScreenRect::default() });
+        lowering.add(pass, Sobel { draw, size: target.size, rect: ScreenRect::default() });
         Ok(())
     }
 }
@@ -90,7 +95,7 @@ impl Feature for Inking {
 struct Sobel {
     draw: Draw,
     size: Size,
-    roles: Roles,
+
     rect: ScreenRect,
 }
 
@@ -98,8 +103,9 @@ impl Pass for Sobel {
     type Feature = Inking;
 
     fn plan(&mut self, inking: &mut Inking, frame: &mut Frame) -> bool {
-        self.roles.refresh(frame);
-        let units = || frame.visible.iter().filter(|visible| self.roles.of(visible.object) == Role::Unit);
+        Roles::refresh(frame);
+        let roles = Roles::get(frame);
+        let units = || frame.visible.iter().filter(|visible| roles.of(visible.object) == Role::Unit);
         if units().next().is_none() {
             return false;
         }
@@ -119,7 +125,7 @@ impl Pass for Sobel {
 }
 
 struct Stencil {
-    units: Cast,
+    units: DrawList,
     size: Size,
     views: [ViewSlot; 4],
 }

@@ -6,7 +6,8 @@ use stagelight_core::{Feature, GeometryDesc, Lowering, Registry};
 use stagelight_scene::Material;
 
 use crate::common::attributes::{class, text};
-use crate::common::ground::{self, Cast};
+use crate::common::draw_list::DrawList;
+use crate::common::scene_depth::scene_target;
 
 /// A white material with the inputs of [`Material::pbr`], lit as an illustrator would: matte, with a soft turn into
 /// shade. It suits painted textures and vertex colours, on units too, and costs less to shade.
@@ -22,18 +23,18 @@ pub struct StaticGeometry;
 
 impl Feature for StaticGeometry {
     fn register(&mut self, registry: &mut Registry<'_>) {
-        ground::register_shaders(registry);
+        crate::shading::register_matte(registry);
         shaders!(registry, "painted");
         registry.command("DrawStaticGeometry", &["context", "class"]);
     }
 
     fn lower(&mut self, command: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
-        ground::scene_target(lowering, "DrawStaticGeometry")?;
+        scene_target(lowering, "DrawStaticGeometry")?;
         let context = Some(text(command, "context")).filter(|named| !named.is_empty());
         let desc = GeometryDesc::new(context.unwrap_or("FORWARD")).class(class(command));
         let mut pass = lowering.on_target("DrawStaticGeometry");
         let geometry = lowering.geometry(&mut pass, desc);
-        lowering.add(pass, Cast::others(geometry));
+        lowering.add(pass, DrawList::others(geometry));
         Ok(())
     }
 }

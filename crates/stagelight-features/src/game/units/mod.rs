@@ -5,17 +5,14 @@
 
 use stagelight_assets::Diagnostic;
 use stagelight_assets::pipeline::{BufferIndex, Command};
-use stagelight_core::{Feature, GeometryDesc, Hook, Lowering, PassDesc, Registry, Setting, SettingId};
-use stagelight_graph::{Init, TextureDesc, TextureRef};
+use stagelight_core::{Feature, GeometryDesc, Hook, Lowering, Registry, Setting, SettingId};
+use stagelight_graph::{Init, TextureDesc};
 
 use crate::common::attributes::class;
-use crate::common::ground::{self, Cast};
-
-/// The material class that makes a unit of an object with no skin, such as a tower. `Unit.Tower` does too.
-pub const UNIT_CLASS: &str = "Unit";
-
-const DEPTH_NAME: &str = "unit_depth";
-const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rg16Float;
+use crate::common::draw_list::DrawList;
+pub use crate::common::roles::UNIT_CLASS;
+use crate::common::scene_depth::scene_target;
+use crate::common::unit_depth::{DEPTH_FORMAT, DEPTH_NAME, register_depth};
 
 pub(crate) fn inking_setting() -> Setting {
     Setting::words("inking", &["sobel", "stencil"], "How units are inked. stencil needs only one colour target.")
@@ -40,7 +37,7 @@ impl Feature for SkinnedMeshes {
     }
 
     fn lower(&mut self, command: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
-        let target = ground::scene_target(lowering, "DrawUnits")?;
+        let target = scene_target(lowering, "DrawUnits")?;
         let writes_depth = lowering.setting(self.inking) == "sobel"
             && target.samples == 1
             && lowering.target_buffer(BufferIndex::Color(1)).is_none();
@@ -52,33 +49,8 @@ impl Feature for SkinnedMeshes {
         }
         let desc = GeometryDesc::new(if writes_depth { "UNIT" } else { "FORWARD" }).flag("UNIT").class(class(command));
         let geometry = lowering.geometry(&mut pass, desc);
-        lowering.add(pass, Cast::units(geometry));
+        lowering.add(pass, DrawList::units(geometry));
         depth.into_iter().for_each(|depth| lowering.publish(DEPTH_NAME, depth));
         Ok(())
     }
-}
-
-/// What a feature registers before it can call [`unit_depth`].
-pub(crate) fn register_depth(registry: &mut Registry<'_>) {
-    ground::register_shaders(registry);
-    shaders!(registry, "unit_depth", "unit_contexts");
-    registry.surface_contexts("shaders/stagelight/unit_contexts.wesl");
-    registry.shared(DEPTH_NAME);
-    registry.shared("drawn_depth");
-}
-
-/// Publishes the scaled depth of the units that show in the current target, as `stagelight::unit_depth` reads it.
-/// Unless `<DrawUnits>` has written it, this adds a pass that draws them again.
-pub(crate) fn unit_depth(lowering: &mut Lowering<'_>, target: TextureDesc) -> Result<TextureRef, Diagnostic> {
-    let desc = TextureDesc::new(DEPTH_FORMAT).size(target.size);
-    if let Some(known) = lowering.published(DEPTH_NAME).filter(|known| lowering.describe(*known) == Some(desc)) {
-        return Ok(known);
-    }
-    let depth = lowering.texture(DEPTH_NAME, desc);
-    let mut pass = PassDesc::new("unit depth").color(depth, Init::Clear([0.0; 4]));
-    let drawn = ground::drawn_depth(lowering, &pass)?;
-    let geometry = lowering.geometry(&mut pass, GeometryDesc::new("UNIT_DEPTH").texture("drawn_depth", drawn));
-    lowering.add(pass, Cast::units(geometry));
-    lowering.publish(DEPTH_NAME, depth);
-    Ok(depth)
 }

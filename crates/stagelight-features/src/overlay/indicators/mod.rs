@@ -153,7 +153,11 @@ impl Feature for Indicators {
         self.bars.retain(|(_, bar, _)| bar.node.is_none_or(|node| frame.scene.contains_node(node)));
         self.floating.retain(|(text, start)| now < start + f64::from(text.life));
         self.flash.take_if(|(_, seconds, start)| now >= *start + f64::from(*seconds));
-        self.sheet.begin_frame(frame, !self.bars.is_empty() || !self.floating.is_empty() || self.flash.is_some());
+        let has_any = !self.bars.is_empty() || !self.floating.is_empty() || self.flash.is_some();
+        self.sheet.begin_frame(frame, has_any);
+        if has_any {
+            frame.needs_command("DrawIndicators", "health bars and floating text");
+        }
     }
 
     fn forget_gpu(&mut self) {

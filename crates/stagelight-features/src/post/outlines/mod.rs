@@ -13,8 +13,9 @@ use stagelight_scene::render::Visible;
 use stagelight_scene::{Objects, Scene, SceneError};
 use wgpu::TextureFormat::{Rgba8UnormSrgb, Rgba16Float};
 
-use crate::common::ground::{self, REFERENCE_HEIGHT, ScreenRect, check_count, check_numbers, write_look};
+use crate::common::checks::{check_count, check_numbers, write_look};
 use crate::common::on_demand::OnDemand;
+use crate::common::screen_rect::{REFERENCE_HEIGHT, ScreenRect};
 
 /// The command `<DrawOutlines/>`, which rings the chosen objects over all that has been drawn, walls included.
 pub struct SpecialOutlines {
@@ -73,7 +74,7 @@ impl SpecialOutlines {
 
 impl Feature for SpecialOutlines {
     fn register(&mut self, registry: &mut Registry<'_>) {
-        ground::register_shaders(registry);
+        crate::common::register_shaders(registry);
         shaders!(registry, "outlines", "outline_contexts");
         registry.surface_contexts("shaders/stagelight/outline_contexts.wesl");
         self.look = registry.shared("outline_look");

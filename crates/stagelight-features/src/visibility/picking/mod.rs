@@ -12,7 +12,6 @@ use stagelight_graph::{Init, PassInfo, TextureDesc, TextureRef};
 use stagelight_scene::render::{CullQuery, Visible};
 use stagelight_scene::{ALL_LAYERS, CameraId, NodeId, ObjectId};
 
-use crate::common::ground;
 use crate::common::on_demand::OnDemand;
 
 /// Questions that may be on their way at once. While this many are, a frame asks none.
@@ -109,7 +108,7 @@ impl Question {
 
 impl Feature for Picking {
     fn register(&mut self, registry: &mut Registry<'_>) {
-        ground::register_shaders(registry);
+        crate::common::register_shaders(registry);
         shaders!(registry, "picking");
         registry.surface_contexts("shaders/stagelight/picking.wesl");
         self.command = OnDemand::new(registry, "PickObjects", &[]);

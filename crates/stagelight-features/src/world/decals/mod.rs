@@ -8,11 +8,12 @@ use stagelight_core::{Draw, DrawDesc, Feature, Frame, Lowering, Pass, Registry, 
 use stagelight_graph::PassInfo;
 use stagelight_scene::{MaterialId, SceneError};
 
-use crate::common::ground::{self, check_count, check_numbers};
+use crate::common::checks::{check_count, check_numbers};
 use crate::common::hook_points::UNLIT_COLOR;
 use crate::common::instances::Instances;
 use crate::common::on_demand::OnDemand;
-use crate::game::units::{register_depth, unit_depth};
+use crate::common::scene_depth::{ground_depth, scene_target};
+use crate::common::unit_depth::{register_depth, unit_depth};
 pub use decal::Decal;
 use decal::Rows;
 
@@ -69,13 +70,13 @@ impl Feature for Decals {
         if !self.command.is_wanted(lowering) {
             return Ok(());
         }
-        let target = ground::scene_target(lowering, "DrawDecals")?;
+        let target = scene_target(lowering, "DrawDecals")?;
         unit_depth(lowering, target)?;
         let attributes =
             wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4];
         let streams = [VertexStream::of::<Rows>(wgpu::VertexStepMode::Instance, &attributes)];
         let mut pass = lowering.on_target("DrawDecals").first_color_only().without_depth();
-        let depth = ground::ground_depth(lowering, &pass)?;
+        let depth = ground_depth(lowering, &pass)?;
         let desc = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleStrip, streams);
         let draw =
             lowering.draw(&mut pass, desc.shader("shaders/stagelight/decals.wesl").texture("drawn_depth", depth));

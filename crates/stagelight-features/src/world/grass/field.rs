@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use stagelight_scene::{Aabb, Frustum};
 
 use super::{Bender, Tuft};
-use crate::common::ground::Area;
+use crate::common::area::Area;
 
 const CELL_METRES: f32 = 2.5;
 const MOST_CELLS: u32 = 128;

@@ -11,9 +11,13 @@ use stagelight_core::{
 use stagelight_graph::PassInfo;
 use stagelight_scene::SceneError;
 
-use crate::common::ground::{self, Roles, byte_texture, check_count, check_numbers, require, write_look};
+use crate::common::area::GROUND_COVER;
+use crate::common::byte_texture::byte_texture;
+use crate::common::checks::{check_count, check_numbers, require, write_look};
 use crate::common::instances::Instances;
 use crate::common::on_demand::OnDemand;
+use crate::common::roles::Roles;
+use crate::common::scene_depth::{DEPTH_UNDER_GRASS, drawn_depth, scene_target};
 use field::{Field, Instance};
 
 /// As `grass.wesl` has them.
@@ -88,7 +92,7 @@ pub struct Grass {
     benders: Vec<Bender>,
     /// `None` until the next frame after the tufts change.
     field: Option<Field>,
-    roles: Roles,
+
     bent_at: Option<u64>,
     /// The tufts' rows, the wind, and the texture and area from which ground shadows are baked.
     names: [SharedId; 4],
@@ -106,7 +110,7 @@ impl Default for Grass {
             tufts: Vec::new(),
             benders: Vec::new(),
             field: None,
-            roles: Roles::default(),
+
             bent_at: None,
             names: Default::default(),
             indices: None,
@@ -155,12 +159,12 @@ impl Grass {
         Ok(())
     }
 
-    fn bend(&mut self, frame: &Frame) {
+    fn bend(&mut self, frame: &mut Frame) {
         let Some(field) = &mut self.field else { return };
         self.benders.iter().for_each(|bender| field.press(&self.tufts, bender));
         if self.bends_for_units {
-            self.roles.refresh(frame);
-            for unit in self.roles.units().iter().map(|unit| unit.index() as u32) {
+            Roles::refresh(frame);
+            for unit in Roles::get(frame).units().iter().map(|unit| unit.index() as u32) {
                 let bounds = frame.scene.object_bounds(unit);
                 if !bounds.is_empty() && frame.scene.object_info(unit).visible {
                     let half = bounds.half_extents();
@@ -174,9 +178,9 @@ impl Grass {
 
 impl Feature for Grass {
     fn register(&mut self, registry: &mut Registry<'_>) {
-        ground::register_shaders(registry);
+        crate::shading::register_matte(registry);
         shaders!(registry, "grass");
-        let [cover, cover_area] = ground::GROUND_COVER;
+        let [cover, cover_area] = GROUND_COVER;
         self.names = ["grass_rows", "grass_wind", cover, cover_area].map(|name| registry.shared(name));
         self.command = OnDemand::new(registry, "DrawGrass", &[]);
     }
@@ -185,15 +189,15 @@ impl Feature for Grass {
         if !self.command.is_wanted(lowering) {
             return Ok(());
         }
-        ground::scene_target(lowering, "DrawGrass")?;
+        scene_target(lowering, "DrawGrass")?;
         let attributes = wgpu::vertex_attr_array![0 => Uint32, 1 => Float32x2];
         let streams = [VertexStream::of::<Instance>(wgpu::VertexStepMode::Instance, &attributes)];
         let desc = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleList, streams);
         let mut pass = lowering.on_target("DrawGrass").first_color_only();
-        let under = ground::drawn_depth(lowering, &pass)?;
+        let under = drawn_depth(lowering, &pass)?;
         let draw = lowering.draw(&mut pass, desc.shader("shaders/stagelight/grass.wesl").flag("RECEIVES_SHADOWS"));
         lowering.add(pass, Blades(draw));
-        lowering.publish(ground::DEPTH_UNDER_GRASS, under);
+        lowering.publish(DEPTH_UNDER_GRASS, under);
         Ok(())
     }
 

@@ -225,7 +225,8 @@ pub(super) fn bounds(playing: &Playing, emitter: &Emitter, stream: &Stream) -> A
     let reach = path + stretch + emitter.size.most() * growth * emitter.aspect.max(1.0);
     let centres = if emitter.follow { Aabb::from_points([playing.pose.position]) } else { stream.centres };
     let rounding = playing.base.abs().max_element() * f32::EPSILON;
- Aabb::new(centres.min + playing.base, centres.max + playing.base).expanded(reach * playing.play.scale.abs() + rounding)
+    Aabb::new(centres.min + playing.base, centres.max + playing.base)
+        .expanded(reach * playing.play.scale.abs() + rounding)
 }
 
 #[cfg(test)]

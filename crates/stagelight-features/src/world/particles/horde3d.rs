@@ -82,7 +82,8 @@ impl Running {
         let (data, world) = (self.data, scene.world_transform(self.node).unwrap_or_default());
         let rates = |channels: [Horde3dParticleChannel; 4]| channels.map(|channel| channel.end_rate.to_bits());
         let (size, spin) = (data.effect.size, data.effect.spin);
-        store.slots[usize::from(self.slot)] = [rates(data.effect.color), rates([size, spin, size, spin]), [0; 4], [0; 4]];
+        store.slots[usize::from(self.slot)] =
+            [rates(data.effect.color), rates([size, spin, size, spin]), [0; 4], [0; 4]];
         self.position = world.translation.into();
         let (before, from) = self.last.replace((now, self.position)).unwrap_or((now, self.position));
         let velocity = if now > before { (self.position - from) / (now - before) as f32 } else { Vec3::ZERO };

@@ -35,7 +35,19 @@ impl Playing {
     pub fn new(id: PlayId, effect: EffectId, play: Play, slot: u16, mut streams: Vec<Stream>) -> Self {
         streams.iter_mut().for_each(Stream::clear);
         let (pose, stopped_at) = (Pose::default(), f64::INFINITY);
-        Self { id, effect, play, slot, streams, base: Vec3::ZERO, pose, visible: false, finished: false, stopped_at, last: None }
+        Self {
+            id,
+            effect,
+            play,
+            slot,
+            streams,
+            base: Vec3::ZERO,
+            pose,
+            visible: false,
+            finished: false,
+            stopped_at,
+            last: None,
+        }
     }
 
     /// Makes the next update simulate it from its start.
@@ -79,7 +91,7 @@ impl Playing {
             bytemuck::cast(self.pose.position.extend(play.scale)),
             bytemuck::cast(self.pose.rotation),
             [red_green, blue_alpha, *first_style, 0],
- bytemuck::cast(self.base.extend(0.0)),
+            bytemuck::cast(self.base.extend(0.0)),
         ];
     }
 

@@ -14,9 +14,13 @@ use stagelight_core::{
 use stagelight_graph::PassInfo;
 use stagelight_scene::{Aabb, SceneError};
 
-use crate::common::ground::{self, Area, SceneryWatch, byte_texture, check_count, check_numbers, require};
+use crate::common::area::Area;
+use crate::common::byte_texture::byte_texture;
+use crate::common::checks::{check_count, check_numbers, require};
 use crate::common::instances::Instances;
 use crate::common::on_demand::OnDemand;
+use crate::common::scene_depth::{ground_depth, scene_target};
+use crate::common::scenery::SceneryWatch;
 
 /// A level sheet of water. It shows wherever the ground in its area lies below it, so the ground gives it its shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -246,7 +250,7 @@ fn checked(what: &'static str, rows: impl Iterator<Item = Rows>) -> Result<Vec<R
 
 impl Feature for Water {
     fn register(&mut self, registry: &mut Registry<'_>) {
-        ground::register_shaders(registry);
+        crate::shading::register_matte(registry);
         shaders!(registry, "water", "water_life");
         self.names = ["water_waves", "water_shores", "water_shores_area"].map(|name| registry.shared(name));
         self.command = OnDemand::new(registry, "DrawWater", &[]);
@@ -256,12 +260,12 @@ impl Feature for Water {
         if !self.command.is_wanted(lowering) {
             return Ok(());
         }
-        ground::scene_target(lowering, "DrawWater")?;
+        scene_target(lowering, "DrawWater")?;
         let attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4];
         let streams = [VertexStream::of::<Rows>(wgpu::VertexStepMode::Instance, &attributes)];
         let desc = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleStrip, streams).flag("RECEIVES_SHADOWS");
         let mut pass = lowering.on_target("DrawWater").first_color_only().sorted();
-        let bed = ground::ground_depth(lowering, &pass)?;
+        let bed = ground_depth(lowering, &pass)?;
         let sheet = desc.clone().shader("shaders/stagelight/water.wesl").texture("bed_depth", bed);
         let draws = [
             sheet.clone().context("ABSORB"),

@@ -6,7 +6,7 @@ use stagelight_scene::render::Visible;
 use stagelight_scene::{Aabb, Scene};
 
 use super::WaterBody;
-use crate::common::ground::Area;
+use crate::common::area::Area;
 
 /// The distance that a texel of 255 stands for, as in `water.wesl`.
 const FARTHEST: f32 = 2.5;

@@ -90,7 +90,7 @@ pub struct CharacterShadows {
 impl Feature for CharacterShadows {
     fn register(&mut self, registry: &mut Registry<'_>) {
         shaders!(registry, "character_shadows", "character_shadow_blur", "silhouette");
-        crate::common::register_blur(registry);
+        crate::common::register_shaders(registry);
         self.controls = Controls::register(registry);
         self.uniform = registry.shared("character_shadows");
         registry.shared("character_shadow_map");
@@ -143,6 +143,9 @@ impl Feature for CharacterShadows {
 
     fn begin_frame(&mut self, frame: &mut Frame) {
         casters::begin_frame(frame);
+        if frame.scene.attachments::<Character>().next().is_some() {
+            frame.needs_command("CharacterShadows", "characters' shadows");
+        }
         let scene = &frame.scene;
         let parents = scene.attachments::<Character>().next().map_or(0, |_| scene.parent_revision());
         let now = Some((scene.attachment_revision(), parents, scene.batch_revision(), scene.object_count()));

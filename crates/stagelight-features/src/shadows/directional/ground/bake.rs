@@ -10,7 +10,7 @@ use stagelight_scene::{Aabb, ObjectId};
 use wgpu::TextureFormat::{Depth16Unorm, Rgba16Float};
 
 use super::GroundShadows;
-use crate::common::ground::{Area, GROUND_COVER};
+use crate::common::area::{Area, GROUND_COVER};
 use crate::shadows::casters;
 use crate::shadows::directional::light_view::{LightSpace, LightView};
 use crate::shadows::directional::passes::{DrawList, Reset, add_casters};

@@ -11,7 +11,9 @@ use stagelight_scene::{SceneError, TextureId};
 
 use super::FIRST_HOOK;
 use crate::common::anchor::anchor;
-use crate::common::ground::{self, Area, SceneryWatch, write_look};
+use crate::common::area::Area;
+use crate::common::checks::write_look;
+use crate::common::scenery::SceneryWatch;
 use crate::shadows::{Controls, casters};
 
 /// The command `<DrawGroundShadows/>`, after which the sun's shadows lie on every surface that receives them.
@@ -98,7 +100,7 @@ impl GroundShadows {
 
 impl Feature for GroundShadows {
     fn register(&mut self, registry: &mut Registry<'_>) {
-        ground::register_shaders(registry);
+        crate::common::register_shaders(registry);
         shaders!(registry, "ground_shadows", "ground_shadow_contexts", "ground_shadow_blur");
         registry.surface_contexts("shaders/stagelight/ground_shadow_contexts.wesl");
         self.controls = Controls::register(registry);
@@ -132,6 +134,9 @@ impl Feature for GroundShadows {
                 "stale-handle",
                 "the texture of the painted shadows is gone, so they are baked",
             ));
+        }
+        if texture.is_some() {
+            frame.needs_command("DrawGroundShadows", "painted ground shadows");
         }
         frame.set_flag(self.painted_map.1, texture.is_some());
         frame.share(self.painted_map.0, texture.map(Resource::Texture));

@@ -7,7 +7,7 @@ use stagelight_scene::render::{CullQuery, Visible};
 use stagelight_scene::{Aabb, Frustum};
 
 use super::GroundShadows;
-use crate::common::ground::{Role, Roles};
+use crate::common::roles::{Role, Roles};
 use crate::shadows::casters;
 use crate::shadows::directional::light_view::{LightSpace, LightView};
 use crate::shadows::directional::passes::{Cover, DrawList, Reset, add_casters, add_quad};
@@ -59,7 +59,7 @@ fn plan(shadows: &mut GroundShadows, frame: &mut Frame, list: &mut DrawList) -> 
     if let Some(to_light) = shadows.controls.to_sun(frame) {
         let space = LightSpace::new(to_light, frame.camera.precise_eye());
         let world = casters::world_bounds(frame, &mut list.casters);
-        let seen = gather(frame, &shadows.scenery.roles, &space, &world, &mut list.casters);
+        let seen = gather(frame, Roles::get(frame), &space, &world, &mut list.casters);
         if !seen.is_empty() {
             let sigma = shadows.softness(frame).min(world.radius() * 0.015) * 0.75;
             let view = fit(&space, &seen, sigma);

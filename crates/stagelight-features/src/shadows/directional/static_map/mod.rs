@@ -184,6 +184,7 @@ impl Feature for StaticShadows {
         let mode = frame.settings.text(self.mode);
         let wanted = mode == "on" || (mode == "auto" && self.region.is_some());
         if wanted && let Some(to_light) = self.controls.to_sun(frame) {
+            frame.needs_command("StaticShadows", "the static shadow map");
             self.follow_scene(frame, to_light);
         } else {
             self.baked = None;

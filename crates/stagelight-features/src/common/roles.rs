@@ -1,21 +1,21 @@
 //! Tells units from scenery, at a cost that follows what changed.
 
-use std::hash::BuildHasher;
+use std::sync::LazyLock;
 
-use rustc_hash::FxBuildHasher;
 use stagelight_assets::pipeline::ClassFilter;
-use stagelight_core::{Frame, Geometry, Pass};
-use stagelight_graph::PassInfo;
-use stagelight_scene::render::{Change, CullQuery, ObjectInfo, Visible};
+use stagelight_core::Frame;
+use stagelight_scene::render::{Change, ObjectInfo};
 use stagelight_scene::{ObjectId, Scene};
 
-use crate::game::units::UNIT_CLASS;
+/// The material class that makes a unit of an object with no skin, such as a tower. `Unit.Tower` does too.
+pub const UNIT_CLASS: &str = "Unit";
 
 /// A new object must keep still for this many frames to count as scenery, so that a missile causes no bake.
 const FRAMES_TO_SETTLE: u64 = 30;
 
+/// What an object is to the effects of a game seen from above.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Role {
+pub enum Role {
     /// It stays where it is, and so can be baked.
     Scenery,
     /// It moves or has only just come, but is no unit.
@@ -27,7 +27,7 @@ pub(crate) enum Role {
 
 /// The role of every object.
 #[derive(Default)]
-pub(crate) struct Roles {
+pub struct Roles {
     /// By object index.
     known: Vec<Option<(ObjectId, Role)>>,
     units: Vec<ObjectId>,
@@ -38,11 +38,24 @@ pub(crate) struct Roles {
     /// The frame of the last refresh.
     refreshed: Option<u64>,
     /// Whether that refresh may have found the scenery changed.
-    scenery_touched: bool,
+    pub(super) scenery_touched: bool,
 }
 
 impl Roles {
-    pub fn refresh(&mut self, frame: &Frame) {
+    /// Brings the roles that all features share up to date, unless another has done so in this frame.
+    pub fn refresh(frame: &mut Frame) {
+        let mut roles = std::mem::take(frame.blackboard_mut::<Self>());
+        roles.update(frame);
+        *frame.blackboard_mut() = roles;
+    }
+
+    /// Those roles.
+    pub fn get(frame: &Frame) -> &Self {
+        static NONE: LazyLock<Roles> = LazyLock::new(Roles::default);
+        frame.blackboard().unwrap_or(&NONE)
+    }
+
+    fn update(&mut self, frame: &Frame) {
         let (scene, now) = (&frame.scene, frame.number());
         let previous = self.refreshed.replace(now);
         if previous == Some(now) {
@@ -71,6 +84,7 @@ impl Roles {
         });
     }
 
+    /// The role of the object at this index.
     pub fn of(&self, object: u32) -> Role {
         self.known.get(object as usize).copied().flatten().map(|(_, role)| role).unwrap_or_default()
     }
@@ -111,89 +125,5 @@ impl Roles {
         }
         self.scenery_touched |= role == Role::Scenery || before == Some(Role::Scenery);
         self.known[index] = Some((info.id, role));
-    }
-}
-
-/// Says when something baked from the scenery is out of date.
-#[derive(Default)]
-pub(crate) struct SceneryWatch {
-    pub roles: Roles,
-    /// Every piece of scenery that is shown.
-    pub objects: Vec<Visible>,
-    object_count: usize,
-    signature: Option<u64>,
-}
-
-impl SceneryWatch {
-    /// True if the scenery differs from what the last call found.
-    pub fn changed(&mut self, frame: &Frame) -> bool {
-        if self.roles.refreshed == Some(frame.number()) {
-            return false;
-        }
-        self.roles.refresh(frame);
-        let (scene, changes) = (&frame.scene, &frame.changes);
-        let recounted = std::mem::replace(&mut self.object_count, scene.object_count()) != scene.object_count();
-        let stirred = changes.caster_regions.iter().any(|(_, moving)| !moving);
-        if !(self.roles.scenery_touched || recounted || stirred) {
-            return false;
-        }
-        scene.cull(&CullQuery::default(), &mut self.objects);
-        self.objects.retain(|visible| self.roles.of(visible.object) == Role::Scenery);
-        let (mut signature, mut reshaped) = (0_u64, false);
-        for visible in &self.objects {
-            let info = scene.object_info(visible.object);
-            let placement: &[u32] = bytemuck::cast_slice(&scene.object_rows()[visible.object as usize].world_from_mesh);
-            let hash = FxBuildHasher.hash_one((info.id, info.mesh, info.material, info.casts_shadows, placement));
-            signature = signature.wrapping_add(hash);
-            reshaped |= changes.meshes.iter().any(|(mesh, _)| *mesh == info.mesh);
-        }
-        self.signature.replace(signature) != Some(signature) || reshaped
-    }
-}
-
-/// The units that the camera sees, or all else that it sees. It is also a pass that draws them.
-pub(crate) struct Cast {
-    pub geometry: Geometry,
-    units: bool,
-    roles: Roles,
-    objects: Vec<Visible>,
-}
-
-impl Cast {
-    pub fn units(geometry: Geometry) -> Self {
-        Self { geometry, units: true, roles: Roles::default(), objects: Vec::new() }
-    }
-
-    pub fn others(geometry: Geometry) -> Self {
-        Self { units: false, ..Self::units(geometry) }
-    }
-
-    /// Batches them. False if there is nothing to draw.
-    pub fn gather(&mut self, frame: &mut Frame) -> bool {
-        self.roles.refresh(frame);
-        self.objects.clear();
-        if self.units && self.roles.units().is_empty() {
-            return false;
-        }
-        let wanted = |visible: &&Visible| (self.roles.of(visible.object) == Role::Unit) == self.units;
-        self.objects.extend(frame.visible.iter().filter(wanted));
-        self.geometry.begin(frame);
-        !self.geometry.add(frame, &self.objects).is_empty()
-    }
-}
-
-impl Pass for Cast {
-    type Feature = ();
-
-    fn plan(&mut self, _: &mut (), frame: &mut Frame) -> bool {
-        self.gather(frame)
-    }
-
-    fn prepare(&mut self, _: &mut (), frame: &mut Frame, info: &PassInfo) {
-        self.geometry.prepare(frame, info);
-    }
-
-    fn render(&mut self, _: &mut (), frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
-        self.geometry.record(pass, frame);
     }
 }

@@ -4,11 +4,11 @@ import stagelight::cutout::cut_out;
 import stagelight::mesh::{Varyings, fragment};
 import stagelight::shading::{masked_surface, shade};
 import stagelight::unit_depth::scaled;
-import stagelight::view::{linear_depth, view_depth};
+import stagelight::view::{linear_depth, view};
 
 var drawn_depth: texture_2d<f32>;
 
-struct Both {
+struct ColorAndDepth {
     @location(0) color: vec4f,
     @location(1) depth: vec2f,
 }
@@ -16,9 +16,9 @@ struct Both {
 @if(!ALPHA_BLEND)
 @context(UNIT)
 @fragment
-fn unit(in: Varyings, @builtin(front_facing) front: bool) -> Both {
+fn unit(in: Varyings, @builtin(front_facing) front: bool) -> ColorAndDepth {
     let f = fragment(in, front);
-    return Both(shade(f, masked_surface(f)), scaled(view_depth(in.position)));
+    return ColorAndDepth(shade(f, masked_surface(f)), scaled(-(view.view_from_world * vec4f(fragment(in, front).from_eye, 0.0)).z));
 }
 
 // Keeps the fragments that the scene's depth buffer shows. That may hold another sample of the pixel, hence the slope.
@@ -26,7 +26,7 @@ fn unit(in: Varyings, @builtin(front_facing) front: bool) -> Both {
 @context(UNIT_DEPTH)
 @fragment
 fn depth_alone(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec2f {
-    let metres = view_depth(in.position);
+    let metres = -(view.view_from_world * vec4f(fragment(in, front).from_eye, 0.0)).z;
     let tolerance = fwidth(metres) * 0.5 + metres * 2e-4;
     cut_out(in, front);
     if abs(linear_depth(textureLoad(drawn_depth, vec2i(in.pixel.xy), 0).x) - metres) > tolerance {
