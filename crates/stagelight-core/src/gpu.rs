@@ -2,6 +2,8 @@
 
 mod adapter;
 mod capabilities;
+#[cfg(any(windows, target_os = "linux"))]
+mod gl_bindings;
 
 use std::collections::VecDeque;
 use std::pin::pin;
@@ -18,6 +20,9 @@ use crate::store::TableTexture;
 
 /// How far the CPU may run ahead. A swap chain holds it closer than this; with none, unfinished frames would pile up.
 const FRAMES_IN_FLIGHT: usize = 3;
+const COMPRESSED_TEXTURES: wgpu::Features = wgpu::Features::TEXTURE_COMPRESSION_BC
+    .union(wgpu::Features::TEXTURE_COMPRESSION_ETC2)
+    .union(wgpu::Features::TEXTURE_COMPRESSION_ASTC);
 
 /// A wgpu device and its queue.
 #[derive(Clone, Debug)]
@@ -25,6 +30,7 @@ pub struct Gpu {
     device: wgpu::Device,
     queue: wgpu::Queue,
     backend: wgpu::Backend,
+    is_old_gl: bool,
     capabilities: Capabilities,
     shared: Arc<Shared>,
 }
@@ -78,7 +84,6 @@ impl Gpu {
     /// None of them is required.
     pub fn device_descriptor(adapter: &wgpu::Adapter, tier: Tier) -> wgpu::DeviceDescriptor<'static> {
         use wgpu::Features as F;
-        let compressed = F::TEXTURE_COMPRESSION_BC | F::TEXTURE_COMPRESSION_ETC2 | F::TEXTURE_COMPRESSION_ASTC;
         let precise =
             F::FLOAT32_FILTERABLE | F::FLOAT32_BLENDABLE | F::RG11B10UFLOAT_RENDERABLE | F::TEXTURE_FORMAT_16BIT_NORM;
         let tools = F::INDIRECT_FIRST_INSTANCE
@@ -91,11 +96,11 @@ impl Gpu {
         let offered =
             if noop { wgpu::Limits { max_buffer_size: 1 << 30, ..Default::default() } } else { adapter.limits() };
         let (wanted, required_limits) = match tier {
-            Tier::Auto => (compressed | precise | tools, offered),
+            Tier::Auto => (COMPRESSED_TEXTURES | precise | tools, offered),
             Tier::Low => {
                 let max_buffer_size = offered.max_buffer_size;
                 let webgl2 = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(offered);
-                (compressed | F::TEXTURE_FORMAT_16BIT_NORM, wgpu::Limits { max_buffer_size, ..webgl2 })
+                (COMPRESSED_TEXTURES | F::TEXTURE_FORMAT_16BIT_NORM, wgpu::Limits { max_buffer_size, ..webgl2 })
             }
         };
         let required_features = adapter.features() & wanted;
@@ -113,7 +118,15 @@ impl Gpu {
     /// [`Renderer::replace_gpu`](crate::Renderer::replace_gpu) after a loss.
     pub fn from_device(adapter: &wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue, tier: Tier) -> Self {
         let capabilities = Capabilities::of(adapter, &device.limits(), tier);
-        Self { device, queue, backend: adapter.get_info().backend, capabilities, shared: Arc::default() }
+        let info = adapter.get_info();
+        Self {
+            device,
+            queue,
+            backend: info.backend,
+            is_old_gl: capabilities::is_old_gl(&info),
+            capabilities,
+            shared: Arc::default(),
+        }
     }
 
     /// The device.
@@ -187,12 +200,31 @@ impl Gpu {
         make(&self.device)
     }
 
+    /// The device's features, less the texture formats that wgpu lists but fails to allocate.
+    pub(crate) fn texture_features(&self) -> wgpu::Features {
+        if self.is_old_gl { self.device.features() - COMPRESSED_TEXTURES } else { self.device.features() }
+    }
+
     pub(crate) fn backend(&self) -> wgpu::Backend {
         self.backend
     }
 
     pub(crate) fn table_texture(&self) -> MutexGuard<'_, TableTexture> {
         self.shared.table_texture.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Makes a render pipeline whose layout has these entries, each with its group.
+    pub(crate) fn render_pipeline(
+        &self,
+        entries: impl Iterator<Item = (usize, wgpu::BindGroupLayoutEntry)>,
+        make: impl FnOnce() -> wgpu::RenderPipeline,
+    ) -> wgpu::RenderPipeline {
+        #[cfg(any(windows, target_os = "linux"))]
+        if self.is_old_gl {
+            return gl_bindings::with_slots(&self.device, &entries.collect::<Vec<_>>(), make);
+        }
+        drop(entries);
+        make()
     }
 
     /// Submits a part of the present frame.

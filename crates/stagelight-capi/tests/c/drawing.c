@@ -48,6 +48,12 @@ static void textures_and_materials(stage *s) {
     desc.size = sizeof texels - 1;
     GIVES(SL_ERROR_ARGUMENT, sl_texture_create(s->r, &desc, &texture));
     desc.size++;
+    sl_texture_desc array = desc;
+    array.height = 1, array.layers = 3;
+    GIVES(SL_ERROR_ARGUMENT, sl_texture_create(s->r, &array, &texture));
+    array.layers = 2;
+    OK(sl_texture_create(s->r, &array, &texture));
+    OK(sl_texture_destroy(s->r, texture));
     sampler.nearest = 1;
     OK(sl_texture_create(s->r, &desc, &texture));
     OK(sl_material_set_texture(s->r, material, "base_color_map", texture, &sampler));

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use half::f16;
 use rustc_hash::FxHashMap;
-use stagelight_assets::linear_to_srgb;
+use stagelight_assets::{linear_to_srgb, srgb_to_linear};
 use wgpu::{TextureFormat as F, TextureSampleType as T, TextureUsages as U};
 
 use super::Picture;
@@ -88,7 +88,15 @@ impl Reader {
         drop(pass);
 
         submit_so_far(&self.gpu, encoder);
-        let values = bytemuck::pod_collect_to_vec(&self.gpu.read_texels(copy.texture(), size_of::<[f16; 4]>() as u32)?);
+        let values = if self.gpu.capabilities().float_targets {
+            bytemuck::pod_collect_to_vec(&self.gpu.read_texels(copy.texture(), size_of::<[f16; 4]>() as u32)?)
+        } else {
+            let widen = |texel: &[u8; 4]| {
+                let [r, g, b, a] = texel.map(|byte| f32::from(byte) / 255.0);
+                [srgb_to_linear(r), srgb_to_linear(g), srgb_to_linear(b), a].map(f16::from_f32)
+            };
+            self.gpu.read_texels(copy.texture(), 4)?.as_chunks().0.iter().map(widen).collect()
+        };
         Ok(Some(Texels { size, values }))
     }
 
@@ -184,7 +192,7 @@ impl Reader {
                 bind_group_layouts: &[Some(&group)],
                 ..Default::default()
             });
-            let targets = &[Some(F::Rgba16Float.into())];
+            let targets = &[Some(self.gpu.capabilities().drawable(F::Rgba16Float).into())];
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some("capture"),
                 layout: Some(&layout),

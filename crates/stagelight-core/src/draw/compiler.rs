@@ -31,7 +31,11 @@ impl Order {
                 compilation_options: Default::default(),
                 cache: self.cache.as_ref(),
             })),
-            _ => Pipeline::Render(render_pipeline(device, self)),
+            _ => {
+                let groups = self.compiled.groups.iter().enumerate();
+                let entries = groups.flat_map(|(group, bindings)| bindings.iter().map(move |it| (group, it.entry)));
+                Pipeline::Render(self.gpu.render_pipeline(entries, || render_pipeline(device, self)))
+            }
         };
         self.gpu.catch(|| self.gpu.create(make)).map_err(|error| error.to_string())
     }

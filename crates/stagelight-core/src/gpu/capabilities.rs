@@ -121,6 +121,12 @@ fn glsl_has_compute(gl_version: &str) -> bool {
     version(gl_version) >= Some(if gl_version.starts_with("OpenGL ES") { [3, 1] } else { [4, 3] })
 }
 
+/// Desktop GL before 4.2, whose shaders cannot state their bindings and whose textures have no immutable storage.
+pub(super) fn is_old_gl(info: &AdapterInfo) -> bool {
+    let is_desktop = !["OpenGL ES", "WebGL"].iter().any(|kind| info.driver_info.starts_with(kind));
+    info.backend == wgpu::Backend::Gl && is_desktop && version(&info.driver_info) < Some([4, 2])
+}
+
 /// The fault is in lavapipe's own search for uniforms to inline. It was seen in Mesa 22.3, and that code was replaced
 /// during the 23 series.
 fn has_fourth_uniform_bug(info: &AdapterInfo) -> bool {

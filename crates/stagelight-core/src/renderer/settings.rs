@@ -77,6 +77,8 @@ impl Renderer {
         let compute = frame.gpu.capabilities().compute;
         let storage = frame.shaders.flag("STORAGE");
         frame.set_flag(storage, compute);
+        let no_floats = frame.shaders.flag("NO_FLOAT_TARGETS");
+        frame.set_flag(no_floats, !frame.gpu.capabilities().float_targets);
         frame.settings.set_automatic_quality(match frame.gpu.capabilities().class {
             DeviceClass::Discrete => Quality::High,
             DeviceClass::Integrated => Quality::Medium,

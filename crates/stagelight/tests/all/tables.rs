@@ -9,6 +9,7 @@ use crate::textures::devices;
 /// Moves a stage to a device that binds only 64 KiB of storage, which is 512 objects, and whose textures have `side`.
 fn cramp(stage: &mut Stage, side: u32) {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    descriptor.flags = wgpu::InstanceFlags::empty();
     descriptor.backends = stage.renderer.gpu().device().adapter_info().backend.into();
     let adapter = pollster::block_on(wgpu::Instance::new(descriptor).request_adapter(&Default::default())).unwrap();
     let mut descriptor = Gpu::device_descriptor(&adapter, Tier::Auto);

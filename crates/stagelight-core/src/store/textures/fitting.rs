@@ -42,7 +42,7 @@ pub(crate) struct Sampling {
 impl Sampling {
     pub fn of(gpu: &Gpu) -> Self {
         Self {
-            features: gpu.device().features(),
+            features: gpu.texture_features(),
             backend: gpu.backend(),
             longest_side: gpu.capabilities().max_texture_side,
             most_layers: gpu.device().limits().max_texture_array_layers,
