@@ -43,7 +43,8 @@ fn walk(start: vec2f, along: vec2f, mean: f32, threshold: f32) -> vec2f {
 @fragment
 fn fxaa(quad: Quad) -> @location(0) vec4f {
     let at = vec2i(quad.pixel.xy);
-    let color = texel(at);
+    // Loaded here at its own pixel, so that a source of another size is resized first.
+    let color = textureLoad(source, vec2i(quad.pixel.xy), 0);
     let middle = brightness(color);
     // Left, right, up, down.
     let sides = vec4f(brightness(texel(at - vec2i(1, 0))), brightness(texel(at + vec2i(1, 0))), brightness(texel(at - vec2i(0, 1))), brightness(texel(at + vec2i(0, 1))));
