@@ -59,9 +59,10 @@ pub use {glam, wgpu};
 /// Files as plain data, for a host that reads on its own threads or builds a [`ModelData`] or a [`ClipData`] in code.
 pub mod assets {
     pub use stagelight_assets::{
-        CameraData, Channel, ChannelTarget, Curve, Horde3dAttachment, Horde3dLight, InputKind, Interpolation,
-        LayerInput, Located, MATERIAL_LAYERS, MaterialChannel, MaterialData, MaterialLayer, NodeData, PBR_SHADER,
-        PartData, Property, SkinData, linear_to_srgb, read_gltf_bytes, read_model, read_texture, srgb_to_linear,
+        CameraData, Channel, ChannelTarget, Curve, Horde3dAttachment, Horde3dEmitter, Horde3dLight,
+        Horde3dParticleChannel, Horde3dParticleEffect, InputKind, Interpolation, LayerInput, Located, MATERIAL_LAYERS,
+        MaterialChannel, MaterialData, MaterialLayer, NodeData, PBR_SHADER, PartData, Property, SkinData,
+        linear_to_srgb, read_gltf_bytes, read_model, read_texture, srgb_to_linear,
     };
     pub use stagelight_assets::{write_file, write_new_file};
 

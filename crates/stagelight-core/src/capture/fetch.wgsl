@@ -1,4 +1,5 @@
-// Copies any texture's values, by the nearest texel, to a target of any size.
+// Copies any texture's values, by the nearest texel, to a target of any size. That holds the floats' bits, since not
+// every device draws to floats.
 
 @group(0) @binding(0) var source: texture_2d<SCALAR>;
 
@@ -14,6 +15,6 @@ fn cover(@builtin(vertex_index) index: u32) -> Corner {
 }
 
 @fragment
-fn fetch(corner: Corner) -> @location(0) vec4f {
-    return vec4f(textureLoad(source, vec2i(corner.uv * vec2f(textureDimensions(source))), 0));
+fn fetch(corner: Corner) -> @location(0) vec4u {
+    return bitcast<vec4u>(vec4f(textureLoad(source, vec2i(corner.uv * vec2f(textureDimensions(source))), 0)));
 }

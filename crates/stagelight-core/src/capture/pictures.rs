@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use half::f16;
 use rustc_hash::FxHashMap;
-use stagelight_assets::{linear_to_srgb, srgb_to_linear};
+use stagelight_assets::linear_to_srgb;
 use wgpu::{TextureFormat as F, TextureSampleType as T, TextureUsages as U};
 
 use super::Picture;
@@ -73,7 +73,7 @@ impl Reader {
         let Some(view) = self.sampled_view(encoder, texture) else { return Ok(None) };
         let scale = (self.longest_side as f32 / texture.width().max(texture.height()) as f32).min(1.0);
         let size = [texture.width(), texture.height()].map(|side| ((side as f32 * scale).round() as u32).max(1));
-        let copy = self.gpu.texture("capture", size, F::Rgba16Float, U::RENDER_ATTACHMENT | U::COPY_SRC);
+        let copy = self.gpu.texture("capture", size, F::Rgba32Uint, U::RENDER_ATTACHMENT | U::COPY_SRC);
         let pipeline = self.pipeline(texture.format());
         let entries = &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) }];
         let group = self.gpu.device().create_bind_group(&wgpu::BindGroupDescriptor {
@@ -88,15 +88,8 @@ impl Reader {
         drop(pass);
 
         submit_so_far(&self.gpu, encoder);
-        let values = if self.gpu.capabilities().float_targets {
-            bytemuck::pod_collect_to_vec(&self.gpu.read_texels(copy.texture(), size_of::<[f16; 4]>() as u32)?)
-        } else {
-            let widen = |texel: &[u8; 4]| {
-                let [r, g, b, a] = texel.map(|byte| f32::from(byte) / 255.0);
-                [srgb_to_linear(r), srgb_to_linear(g), srgb_to_linear(b), a].map(f16::from_f32)
-            };
-            self.gpu.read_texels(copy.texture(), 4)?.as_chunks().0.iter().map(widen).collect()
-        };
+        let floats: Vec<[f32; 4]> = bytemuck::pod_collect_to_vec(&self.gpu.read_texels(copy.texture(), 16)?);
+        let values = floats.into_iter().map(|texel| texel.map(f16::from_f32)).collect();
         Ok(Some(Texels { size, values }))
     }
 
@@ -192,7 +185,7 @@ impl Reader {
                 bind_group_layouts: &[Some(&group)],
                 ..Default::default()
             });
-            let targets = &[Some(self.gpu.capabilities().drawable(F::Rgba16Float).into())];
+            let targets = &[Some(F::Rgba32Uint.into())];
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some("capture"),
                 layout: Some(&layout),

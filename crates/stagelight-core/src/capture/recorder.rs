@@ -12,7 +12,7 @@ use stagelight_graph::{
 use super::pictures::{Reader, Texels};
 use super::{Capture, Detail, Picture, StageCapture, fates};
 use crate::Error;
-use crate::lower::{Lowered, Step, World};
+use crate::lower::{Lowered, World};
 
 /// Empty buffers on which a stage's draws are recorded again.
 struct Blank {
@@ -210,9 +210,9 @@ impl Recorder {
             if (blank.layout, blank.size) == (layout, info.target_size()) {
                 world.frame.draws_edges = edges;
                 if edges {
-                    world.run(index, Step::Prepare(info));
+                    world.prepare_pass(index, info);
                 }
-                world.run(index, Step::Render(&mut blank.begin(encoder), info));
+                world.render_pass(index, &mut blank.begin(encoder), info);
             }
         }
         (world.meter, world.frame.stats, world.frame.draws_edges) = (meter, stats, false);

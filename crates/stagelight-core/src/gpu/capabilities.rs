@@ -67,7 +67,9 @@ impl Capabilities {
             compute,
             independent_blend: has(D::INDEPENDENT_BLEND),
             multisampled_loads: tier == Tier::Auto && info.backend != wgpu::Backend::Gl,
-            float_targets: half_floats.contains(wgpu::TextureUsages::RENDER_ATTACHMENT),
+            // `noop` lists no usages, and stands for a whole device.
+            float_targets: half_floats.contains(wgpu::TextureUsages::RENDER_ATTACHMENT)
+                || info.backend == wgpu::Backend::Noop,
             software: is_software(&info),
             draws: info.backend != wgpu::Backend::Noop,
             max_texture_side: limits.max_texture_dimension_2d,

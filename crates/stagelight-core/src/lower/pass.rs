@@ -338,17 +338,11 @@ impl stagelight_graph::Pass<World> for Node {
     }
 
     fn prepare(&mut self, info: &PassInfo, world: &mut World) {
-        match self.desc.role {
-            Role::Sorted { .. } => world.prepare_runs(self.index, info),
-            _ => _ = world.run(self.index, Step::Prepare(info)),
-        }
+        world.prepare_pass(self.index, info);
     }
 
     fn render(&mut self, pass: &mut wgpu::RenderPass<'_>, info: &PassInfo, world: &mut World) {
-        match self.desc.role {
-            Role::Sorted { .. } => world.render_runs(self.index, pass, info),
-            _ => _ = world.run(self.index, Step::Render(pass, info)),
-        }
+        world.render_pass(self.index, pass, info);
     }
 
     fn compute(&mut self, pass: &mut wgpu::ComputePass<'_>, info: &PassInfo, world: &mut World) {

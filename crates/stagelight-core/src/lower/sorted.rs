@@ -169,8 +169,12 @@ impl World {
         }
     }
 
-    /// Each pass is prepared once, where its first run is recorded.
-    pub(super) fn prepare_runs(&mut self, stop: usize, info: &PassInfo) {
+    /// Prepares what is recorded at this place of the graph. A sorted pass is prepared once, where its first run is.
+    pub fn prepare_pass(&mut self, stop: usize, info: &PassInfo) {
+        if !matches!(self.passes[stop].role, Role::Sorted { .. }) {
+            self.run(stop, Step::Prepare(info));
+            return;
+        }
         for pass in 0..=stop {
             let has_run = |state: &super::PassState| state.runs.iter().any(|(owner, _)| *owner == pass);
             if has_run(&self.passes[stop]) && !self.passes[pass..stop].iter().any(has_run) {
@@ -179,7 +183,11 @@ impl World {
         }
     }
 
-    pub(super) fn render_runs(&mut self, stop: usize, pass: &mut wgpu::RenderPass<'_>, info: &PassInfo) {
+    pub fn render_pass(&mut self, stop: usize, pass: &mut wgpu::RenderPass<'_>, info: &PassInfo) {
+        if !matches!(self.passes[stop].role, Role::Sorted { .. }) {
+            self.run(stop, Step::Render(pass, info));
+            return;
+        }
         let Self { frame, features, passes, meter, .. } = self;
         let mut record = |frame: &mut Frame, step: Step<'_, '_>| {
             let Step::Render(pass, _) = step else { return false };

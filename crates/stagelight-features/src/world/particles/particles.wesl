@@ -135,7 +135,7 @@ fn place(@builtin(vertex_index) vertex: u32) -> Varyings {
     let look = table::particle_styles::row(style + 5u);
     @if(HEIGHT_FOG) {
         // It gains the fog's light only as far as it hides the fog behind it.
-        let fog = stagelight::height_fog::fog_at(stagelight::view::relative(position));
+        let fog = stagelight::height_fog::fog_at(from_eye);
         tinted = vec4f(tinted.rgb * fog.w + fog.rgb * look.x, tinted.a);
     }
 

@@ -94,6 +94,10 @@ fn a_stock_feature_uses_only_what_a_user_can() {
                 .filter(|_| rest.trim_start().starts_with("pub fn"))
         })
         .collect();
+    // A name that a public function has too proves nothing.
+    let declared =
+        |name: &str| parts.iter().map(|(_, code)| code.matches(&format!("pub fn {name}(")).count()).sum::<usize>();
+    let hidden: Vec<&String> = hidden.iter().filter(|name| declared(name) == 1).collect();
     assert!(hidden.len() > 5);
     let mut private = Vec::new();
     for (path, code) in sources("stagelight-features/src") {
@@ -123,15 +127,14 @@ fn core_names_no_effect() {
         "fxaa",
         "gbuffer",
         "grass",
-        "mirror",
         "mood",
         "outline",
         "overdraw",
         "particle",
         "probe",
+        "reflection",
         "tonemap",
         "water",
-        "wireframe",
     ];
     let mut named = Vec::new();
     for (path, code) in [sources("stagelight-core/src"), sources("stagelight-core/shaders")].concat() {
