@@ -9,6 +9,7 @@ pages! {
     animation = "docs/animation.md",
     dissect = "docs/dissect.md",
     effects = "docs/effects.md",
+    gltf_materials = "docs/gltf-materials.md",
     horde3d = "docs/horde3d.md",
     lights = "docs/lights.md",
     loading = "docs/loading.md",

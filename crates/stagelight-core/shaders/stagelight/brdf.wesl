@@ -1,44 +1,63 @@
-// How a metallic-roughness surface reflects light: Lambert and GGX, as glTF's specification gives them.
+// How a surface reflects light: glTF's material and the layers of its extensions, with no energy lost or gained.
+//
+// From the top: clearcoat, sheen, the specular lobe, and the body, which scatters or transmits. Each gets the light that
+// those above it do not reflect. What does not depend on the light is written alike everywhere, so it is computed once.
 
+import stagelight::{anisotropy, clearcoat, sheen, transmission};
+import stagelight::microfacet::{alpha_of, ggx};
+import stagelight::shares::{dielectric, facing, mirrored, shares};
 import stagelight::types::{Ambient, Fragment, Incident, Surface};
 
 const PI = 3.14159265;
+const INVERSE_PI = 0.3183099;
 
 fn reflectance(s: Surface) -> vec3f {
-    return mix(vec3f(0.04), s.base_color, s.metallic);
+    return mix(dielectric(s).rgb, s.base_color, s.metallic);
+}
+
+// The share of light from all round that the specular lobe reflects.
+fn specular_albedo(f: Fragment, s: Surface) -> vec3f {
+    return shares(f, s).specular;
+}
+
+// What the body scatters back to the side that the light came from.
+fn diffuse_color(s: Surface) -> vec3f {
+    var color = s.base_color;
+    @if(DIFFUSE_TRANSMISSION) { color *= 1.0 - s.diffuse_transmission; }
+    @if(TRANSMISSION) { color *= 1.0 - s.transmission; }
+    return color;
 }
 
 // The radiance that one light sends to the eye.
 fn reflect_light(f: Fragment, s: Surface, l: Incident) -> vec3f {
-    let halfway = normalize(l.to_light + f.to_eye + s.normal * 1e-5);
-    let n_l = saturate(dot(s.normal, l.to_light));
-    let n_v = max(dot(s.normal, f.to_eye), 1e-4);
-    let n_h = saturate(dot(s.normal, halfway));
-    // A perfect mirror would show a point light in no pixel at all.
-    let alpha = max(s.roughness * s.roughness, 0.004);
-    let alpha2 = alpha * alpha;
-    let spread = n_h * n_h * (alpha2 - 1.0) + 1.0;
-    // The height-correlated Smith term, with its square roots replaced by a mix.
-    let masking = max(mix(2.0 * n_l * n_v, n_l + n_v, alpha), 1e-5);
-    let specular = alpha2 * 0.5 / (spread * spread * masking);
-    let edge = 1.0 - saturate(dot(f.to_eye, halfway));
-    let edge2 = edge * edge;
-    let fresnel = edge2 * edge2 * edge;
-    let diffuse = s.base_color * ((1.0 - s.metallic) * 0.96 * (1.0 - fresnel));
-    return (diffuse + mix(reflectance(s), vec3f(1.0), fresnel) * specular) * l.illuminance * (n_l / PI);
+    let share = shares(f, s);
+    let toward = dot(s.normal, l.to_light);
+    let n_l = saturate(toward);
+    // The halfway vector is needed only for its cosines.
+    let twice = max(2.0 + 2.0 * dot(l.to_light, f.to_eye), 1e-6);
+    let inverse_length = inverseSqrt(twice);
+    let n_h = saturate((toward + dot(s.normal, f.to_eye)) * inverse_length);
+    let v_h = min(0.5 * twice * inverse_length, 1.0);
+    @if(ANISOTROPY) let highlight = anisotropy::highlight(f, s, l.to_light);
+    @else let highlight = ggx(n_l, facing(f, s), n_h, alpha_of(s.roughness), s.normal_variance);
+
+    // Pi times the radiance for each lux.
+    var sent = (diffuse_color(s) * share.body + mirrored(s, share, v_h) * highlight) * n_l;
+    @if(TRANSMISSION || DIFFUSE_TRANSMISSION) { sent += transmission::through_light(f, s, l.to_light) * share.body; }
+    @if(SHEEN) { sent = sheen::over_light(s, sent, n_l, facing(f, s), n_h); }
+    @if(CLEARCOAT) { sent = clearcoat::over_light(f, s, sent, l.to_light); }
+    return sent * l.illuminance * INVERSE_PI;
 }
 
-// The share of light from all round that the specular lobe reflects: Karis's fit to the split-sum table.
-fn specular_albedo(f: Fragment, s: Surface) -> vec3f {
-    let fit = s.roughness * vec4f(-1.0, -0.0275, -0.572, 0.022) + vec4f(1.0, 0.0425, 1.04, -0.04);
-    let grazing = min(fit.x * fit.x, exp2(-9.28 * saturate(dot(s.normal, f.to_eye)))) * fit.x + fit.y;
-    let terms = vec2f(-1.04, 1.04) * grazing + fit.zw;
-    let f0 = reflectance(s);
-    // The table counts one bounce between microfacets; a rough metal would go dark without the rest.
-    return (f0 * terms.x + terms.y) * (1.0 + f0 * (1.0 / (terms.x + terms.y) - 1.0));
-}
-
+// The radiance that light from all round sends to the eye. Each layer asks the ambient hooks for its own directions.
 fn reflect_ambient(f: Fragment, s: Surface, a: Ambient) -> vec3f {
-    let specular = specular_albedo(f, s);
-    return (a.diffuse * s.base_color * (1.0 - s.metallic) * (1.0 - specular) + a.specular * specular) * s.occlusion;
+    let share = shares(f, s);
+    @if(ANISOTROPY) let around = anisotropy::ambient(f, s);
+    @else let around = a.specular;
+
+    var sent = (a.diffuse * diffuse_color(s) * share.body + around * share.specular) * s.occlusion;
+    @if(TRANSMISSION || DIFFUSE_TRANSMISSION) { sent += transmission::through_ambient(f, s, around, share.body) * share.body; }
+    @if(SHEEN) { sent = sheen::over_ambient(f, s, sent, facing(f, s)); }
+    @if(CLEARCOAT) { sent = clearcoat::over_ambient(f, s, sent); }
+    return sent;
 }

@@ -1,6 +1,7 @@
 // The inputs of glTF's metallic-roughness material.
 
-import stagelight::types::{Fragment, Surface, mapped_normal};
+import stagelight::maps;
+import stagelight::types::{Fragment, Surface};
 
 struct Pbr {
     @initial(1) base_color: vec4f,
@@ -30,21 +31,17 @@ var<uniform> pbr: Pbr;
 @else var<private> transforms: Transforms;
 @srgb var base_color_map: texture_2d<f32>;
 var base_color_map_sampler: sampler;
-var metallic_roughness_map: texture_2d<f32>;
+@expendable(2) var metallic_roughness_map: texture_2d<f32>;
 var metallic_roughness_map_sampler: sampler;
-@initial(0.5, 0.5, 1, 1) var normal_map: texture_2d<f32>;
+@expendable(3) @initial(0.5, 0.5, 1, 1) var normal_map: texture_2d<f32>;
 var normal_map_sampler: sampler;
-var occlusion_map: texture_2d<f32>;
+@expendable(12) var occlusion_map: texture_2d<f32>;
 var occlusion_map_sampler: sampler;
-@srgb var emissive_map: texture_2d<f32>;
+@expendable(1) @srgb var emissive_map: texture_2d<f32>;
 var emissive_map_sampler: sampler;
 
 fn coordinates(f: Fragment, u: vec4f, v: vec4f) -> vec2f {
-    @if(UV_TRANSFORMS) {
-        let uv = vec3f(select(f.uv, f.uv1, u.w > 0.5), 1.0);
-        return vec2f(dot(u.xyz, uv), dot(v.xyz, uv));
-    }
-    @else return f.uv;
+    return maps::coordinates(f, u, v);
 }
 
 fn pbr_surface(f: Fragment) -> Surface {
@@ -60,12 +57,13 @@ fn pbr_surface(f: Fragment) -> Surface {
         s.metallic *= texel.b;
         s.roughness *= texel.g;
     }
-    @if(HAS_NORMAL_MAP && MESH_TANGENTS) {
+    @if(HAS_NORMAL_MAP) {
         let uv = coordinates(f, transforms.normal_map_u, transforms.normal_map_v);
-        var texel = textureSample(normal_map, normal_map_sampler, uv).xyz * 2.0 - 1.0;
-        // A two-channel map that was decoded has a blue of 0, which no real normal has.
-        texel.z = select(texel.z, sqrt(max(1.0 - dot(texel.xy, texel.xy), 0.0)), texel.z < -0.99);
-        s.normal = mapped_normal(f, vec3f(texel.xy * pbr.normal_scale, texel.z));
+        let axes = maps::map_axes(f, transforms.normal_map_u, transforms.normal_map_v, transforms.normal_map_u.w);
+        let texel = textureSample(normal_map, normal_map_sampler, uv).xyz;
+        let bump = maps::bump(f, axes, texel, pbr.normal_scale, maps::footprint(uv, textureDimensions(normal_map)));
+        s.normal = bump.normal;
+        s.roughness = maps::roughened(s.roughness, bump.variance);
     }
     @if(HAS_OCCLUSION_MAP) {
         let uv = coordinates(f, transforms.occlusion_map_u, transforms.occlusion_map_v);
@@ -74,6 +72,9 @@ fn pbr_surface(f: Fragment) -> Surface {
     @if(HAS_EMISSIVE_MAP) {
         let uv = coordinates(f, transforms.emissive_map_u, transforms.emissive_map_v);
         s.emissive *= textureSample(emissive_map, emissive_map_sampler, uv).rgb;
+    }
+    @if(IOR || SPECULAR || CLEARCOAT || SHEEN || ANISOTROPY || IRIDESCENCE || TRANSMISSION || VOLUME || DISPERSION || DIFFUSE_TRANSMISSION) {
+        s = stagelight::pbr_layers::with_layers(f, s, transforms.normal_map_u.w);
     }
     return s;
 }

@@ -29,6 +29,7 @@ fn located(given: Fragment) -> Fragment {
 // The material's surface, after the features' hooks and the alpha mask.
 fn masked_surface(f: Fragment) -> Surface {
     var s = hooks::surface(f, material::surface(f));
+    @if(MESH_NORMALS && !GAMMA_SPACE) { s = stagelight::maps::antialiased(f, s); }
     @if(ALPHA_TO_COVERAGE) {
         // Alpha becomes the share of the pixel that is inside the mask: a ramp one pixel wide, about the cutoff.
         let width = max(abs(dpdx(s.alpha)), abs(dpdy(s.alpha)));

@@ -50,6 +50,34 @@ struct Surface {
     occlusion: f32,
     // Radiance.
     emissive: vec3f,
+    // How far the normal varies within the pixel, as what that adds to the square of a highlight's alpha.
+    normal_variance: f32,
+    // The layers of glTF's extensions, which mean what they do there.
+    @if(IOR) @initial(1.5) ior: f32,
+    @if(SPECULAR) @initial(1) specular: f32,
+    @if(SPECULAR) @initial(1) specular_color: vec3f,
+    @if(CLEARCOAT) clearcoat: f32,
+    @if(CLEARCOAT) clearcoat_roughness: f32,
+    // Unit length, or zero for the fragment's.
+    @if(CLEARCOAT) clearcoat_normal: vec3f,
+    @if(SHEEN) sheen_color: vec3f,
+    @if(SHEEN) sheen_roughness: f32,
+    @if(ANISOTROPY) anisotropy: f32,
+    // The way that highlights stretch, or zero for the fragment's tangent.
+    @if(ANISOTROPY) anisotropy_direction: vec3f,
+    @if(IRIDESCENCE) iridescence: f32,
+    @if(IRIDESCENCE) @initial(1.3) iridescence_ior: f32,
+    // Nanometres.
+    @if(IRIDESCENCE) @initial(400) iridescence_thickness: f32,
+    @if(TRANSMISSION) transmission: f32,
+    // Metres.
+    @if(VOLUME) thickness: f32,
+    @if(VOLUME) @initial(1) attenuation_color: vec3f,
+    // Metres, or zero for no attenuation.
+    @if(VOLUME) attenuation_distance: f32,
+    @if(DISPERSION) dispersion: f32,
+    @if(DIFFUSE_TRANSMISSION) diffuse_transmission: f32,
+    @if(DIFFUSE_TRANSMISSION) @initial(1) diffuse_transmission_color: vec3f,
 }
 
 // One light as it arrives at a point.

@@ -221,12 +221,13 @@ impl States {
             state.cull.get_or_insert(None);
         }
         if let Some(material) = material.filter(|_| !variant.left_out.is_empty()) {
-            let message = format!(
-                "this device has too few texture slots for the material \"{}\", which does without {}",
-                material.name,
-                variant.left_out.join(", ")
-            );
-            frame.report(Diagnostic::warning("texture-left-out", message));
+            let start = format!("this device has too few texture slots for the material \"{}\"", material.name);
+            // Passes differ in how many slots they leave, and a shadow's leaves the most.
+            if self.scope.context != "SHADOWMAP" && !frame.reported.iter().any(|told| told.message.starts_with(&start))
+            {
+                let message = format!("{start}, which does without {}", variant.left_out.join(", "));
+                frame.report(Diagnostic::warning("texture-left-out", message));
+            }
         }
         let (compiled, topology, mirrored) = (variant.compiled, vertices.topology, vertices.mirrored);
         let fixed = Fixed {

@@ -42,7 +42,9 @@ const SHADERS: &[(&str, &str)] = {
     }
     files![
         "pbr.wesl",
+        "stagelight/anisotropy.wesl",
         "stagelight/brdf.wesl",
+        "stagelight/clearcoat.wesl",
         "stagelight/color.wesl",
         "stagelight/contexts.wesl",
         "stagelight/copy.wesl",
@@ -51,12 +53,19 @@ const SHADERS: &[(&str, &str)] = {
         "stagelight/frame_contexts.wesl",
         "stagelight/frame_passes.wesl",
         "stagelight/camera.wesl",
+        "stagelight/iridescence.wesl",
+        "stagelight/maps.wesl",
         "stagelight/mesh.wesl",
+        "stagelight/microfacet.wesl",
         "stagelight/object.wesl",
         "stagelight/pbr.wesl",
+        "stagelight/pbr_layers.wesl",
         "stagelight/quad.wesl",
         "stagelight/shading.wesl",
+        "stagelight/shares.wesl",
+        "stagelight/sheen.wesl",
         "stagelight/tables.wesl",
+        "stagelight/transmission.wesl",
         "stagelight/types.wesl",
         "stagelight/view.wesl"
     ]

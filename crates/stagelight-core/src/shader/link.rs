@@ -183,8 +183,9 @@ pub(super) fn link(
         failure: RefCell::default(),
     };
     let mut compiled = wesl::compile(&ModulePath::new_root(), &linker, &linker, &options);
-    // wesl takes an unused `fn a() { other::a() }` to call itself. naga still refuses a real cycle.
-    if compiled.as_ref().is_err_and(is_cycle) {
+    // wesl takes an unused `fn a() { other::a() }` to call itself. It also refuses a constructor that gives only
+    // the first members of an open type. naga still refuses what is really wrong.
+    if compiled.as_ref().is_err_and(is_false_alarm) {
         options.validate = false;
         compiled = wesl::compile(&ModulePath::new_root(), &linker, &linker, &options);
         compiled.iter_mut().for_each(|compiled| keep_reachable(&mut compiled.syntax));
@@ -208,8 +209,15 @@ pub(super) fn link(
     Ok(Linked { wgsl: open_types::complete_constructors(&mut syntax, &origins, &additions), syntax, origins })
 }
 
-fn is_cycle(error: &wesl::Error) -> bool {
-    matches!(*wesl::Diagnostic::from(error.clone()).error, wesl::Error::ValidateError(wesl::ValidateError::Cycle(..)))
+fn is_false_alarm(error: &wesl::Error) -> bool {
+    match &*wesl::Diagnostic::from(error.clone()).error {
+        wesl::Error::ValidateError(wesl::ValidateError::Cycle(..)) => true,
+        wesl::Error::ValidateError(wesl::ValidateError::ParamCount(name, members, given)) => {
+            let item = name.rsplit_once("_m").map_or(name.as_str(), |(item, _)| item);
+            given < members && ["Vertex", "Varyings", "Fragment", "Surface", "Ambient", "Incident"].contains(&item)
+        }
+        _ => false,
+    }
 }
 
 /// Removes each declaration that the root module's do not lead to.

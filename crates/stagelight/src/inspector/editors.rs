@@ -82,7 +82,9 @@ impl Editors {
 
 /// Shows a material's values, with the defaults of its layers, and returns those to set.
 fn edit_material<'a>(ui: &mut Ui, material: &'a Material) -> Vec<(&'a str, Vec4)> {
+    // A name with a dot in it is an animation's own.
     let own = material.uniforms.iter().map(|(name, value)| (name.as_str(), *value));
+    let own = own.filter(|(name, _)| !name.contains('.'));
     let layers = MATERIAL_LAYERS.iter().filter(|layer| material.has_flag(layer.flag));
     let unset = layers.flat_map(defaults).filter(|(name, _)| material.uniform_value(name).is_none());
     let mut edits = Vec::new();

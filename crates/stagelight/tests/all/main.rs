@@ -29,6 +29,7 @@ mod light_edits;
 mod light_shadows;
 mod lights;
 mod loading;
+mod materials;
 mod moba;
 mod mobile;
 mod overlay;

@@ -53,6 +53,7 @@ fn values_samplers_and_transforms_arrive_by_name() {
 fn an_extensions_values_and_textures_arrive_by_name_unless_they_change_nothing() {
     let mut file = Gltf::quad();
     let texture = file.texture(&greys(&[7]));
+    file.attribute("TEXCOORD_0", F32, &[[0.0_f32, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]]);
     let moved = json!({"KHR_texture_transform": {"offset": [0.5, 0]}});
     file.doc["extensionsRequired"] = json!(["KHR_materials_clearcoat"]);
     file.material(json!({"extensions": {

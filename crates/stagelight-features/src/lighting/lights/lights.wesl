@@ -15,7 +15,7 @@ import texture_table::light_rows;
 const GAMMA_SHADOW = 0.3;
 
 // `position` is the fragment's from the anchor, and `offset` what lifts it clear of the meshes that cast shadows.
-fn incident(index: u32, f: Fragment, position: vec3f, offset: vec3f) -> Incident {
+fn incident(index: u32, f: Fragment, s: Surface, position: vec3f, offset: vec3f) -> Incident {
     let place = light_rows::row(index * ROWS + PLACE);
     let color = light_rows::bits(index * ROWS + COLOR);
     let from_light = position - place.xyz;
@@ -41,12 +41,18 @@ fn incident(index: u32, f: Fragment, position: vec3f, offset: vec3f) -> Incident
     @if(LIGHT_SHADOWS && RECEIVES_SHADOWS) {
         if share > 0.0 && color.w != 0u {
             var lifted = from_light + offset;
+            var normal = f.normal;
+            @if(TRANSMISSION || DIFFUSE_TRANSMISSION) {
+                let lit = stagelight::transmission::lit_side(f, s, to_light);
+                normal = lit.normal;
+                lifted = from_light + offset * dot(normal, f.normal) + (lit.from_eye - f.from_eye);
+            }
             @if(GAMMA_SPACE && AIMED_LIGHTS) { lifted *= max(1.0 + min(lens.z, 0.0) * inverseSqrt(distance2), 1e-3); }
-            let facing = dot(f.normal, to_light);
-            var lookup = cube_lookup(color.w, lifted, f.normal, facing, light_grid.near);
+            let facing = dot(normal, to_light);
+            var lookup = cube_lookup(color.w, lifted, normal, facing, light_grid.near);
             @if(AIMED_LIGHTS) {
                 if lens.y != 0.0 {
-                    lookup = flat_lookup(color.w, lifted, f.normal, facing, light_grid.near, axis.xyz, lens.yz);
+                    lookup = flat_lookup(color.w, lifted, normal, facing, light_grid.near, axis.xyz, lens.yz);
                 }
             }
             @if(GAMMA_SPACE) { share *= max(lit_share(lookup), GAMMA_SHADOW); }
@@ -92,7 +98,7 @@ fn add_lights(f: Fragment, s: Surface, start: vec3f) -> vec3f {
         }
         if any(mask != vec4u(0u)) {
             loop {
-                sum += material::light(f, s, incident((group - 1u) * 128u + first_light(mask), f, position, offset));
+                sum += material::light(f, s, incident((group - 1u) * 128u + first_light(mask), f, s, position, offset));
                 mask = without_first(mask);
                 if all(mask == vec4u(0u)) {
                     break;

@@ -25,5 +25,6 @@ fn deferred(quad: Quad) -> @location(0) vec4f {
     let finish = textureLoad(gbuffer_finish, pixel, 0);
     let from_eye = relative_position(quad.uv, textureLoad(gbuffer_depth, pixel, 0).x);
     let f = fragment_at(from_eye, quad.pixel.xy, unfold_normal(normals.zw));
-    return shade(f, Surface(color.rgb, 1.0, unfold_normal(normals.xy), finish.x, finish.y, color.a, emissive.rgb));
+    let variance = (emissive.a - 1.0) * (emissive.a - 1.0);
+    return shade(f, Surface(color.rgb, 1.0, unfold_normal(normals.xy), finish.x, finish.y, color.a, emissive.rgb, variance));
 }

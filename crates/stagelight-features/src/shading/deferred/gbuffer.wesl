@@ -10,7 +10,7 @@ struct GBuffer {
     @location(1) normals: vec4f,
     // RG8: metallic and roughness.
     @location(2) finish: vec4f,
-    // RGBA16F: emitted radiance, and 1 where there is a surface to shade.
+    // RGBA16F: emitted radiance, and where there is a surface to shade, 1 plus the root of its normal's variance.
     @location(3) emissive: vec4f,
 }
 
@@ -42,7 +42,7 @@ fn fill(in: Varyings, @builtin(front_facing) front: bool) -> GBuffer {
         vec4f(s.base_color, s.occlusion),
         vec4f(fold_normal(s.normal), fold_normal(f.normal)),
         vec4f(s.metallic, s.roughness, 0.0, 0.0),
-        vec4f(min(s.emissive, vec3f(60000.0)), 1.0),
+        vec4f(min(s.emissive, vec3f(60000.0)), 1.0 + sqrt(s.normal_variance)),
     );
 }
 
