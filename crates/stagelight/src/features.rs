@@ -59,6 +59,7 @@ pub mod dissolve {
 pub mod environment {
     pub use stagelight_features::atmosphere::sky::Sky;
     pub use stagelight_features::lighting::environment::{Environment, Gradient};
+    pub use stagelight_features::lighting::studio_floor::StudioFloor;
 }
 
 /// Exponential height fog, from settings or from the mood.

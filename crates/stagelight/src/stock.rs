@@ -85,6 +85,8 @@ pub fn renderer(gpu: Gpu) -> Renderer {
     #[cfg(feature = "mobile")]
     renderer.add_feature(features::dissolve::Embers::default());
     renderer.add_feature(features::environment::Environment::default());
+    // Before the sky, which shows its shadow.
+    renderer.add_feature(features::environment::StudioFloor::default());
     renderer.add_feature(features::environment::Sky::default());
     renderer.add_feature(features::fog::Fog::default());
     renderer.add_feature(features::lights::Lights::default());

@@ -21,7 +21,7 @@ pub fn light_axes(to_light: Vec3) -> DMat3 {
     DMat3::from_cols(x, z.cross(x), z)
 }
 
-/// The brightest directional light or, in a scene that nothing else lights, the studio's key light.
+/// The brightest of the directional lights and the sun in the panorama or, in a scene that nothing else lights, the studio's key light.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Sun {
@@ -43,6 +43,8 @@ struct Found {
     /// The number of the frame that `sun` is of.
     frame: Option<u64>,
     sun: Option<Sun>,
+    /// The sun in the sky's picture.
+    offered: Option<Sun>,
 }
 
 impl Sun {
@@ -57,22 +59,31 @@ impl Sun {
     /// This frame's sun. The first call in a frame finds it, and gives it to shaders as `stagelight::sun_space::sun`.
     pub fn of(frame: &mut Frame) -> Option<Self> {
         let now = Some(frame.number());
-        let &mut Found { ambient, uniform, frame: found_in, sun } = frame.blackboard_mut();
+        let &mut Found { ambient, uniform, frame: found_in, sun, offered } = frame.blackboard_mut();
         if found_in == now {
             return sun;
         }
-        let sun = Self::find(frame, ambient);
+        let sun = Self::find(frame, ambient, offered);
         if let Some(sun) = sun {
             let axes = light_axes(sun.to_light).as_mat3();
             let rows = [axes.z_axis, sun.illuminance, axes.x_axis, axes.y_axis];
             frame.write_uniform(uniform, &rows.map(|row| row.extend(0.0)));
         }
-        *frame.blackboard_mut() = Found { ambient, uniform, frame: now, sun };
+        *frame.blackboard_mut() = Found { ambient, uniform, frame: now, sun, offered };
         sun
     }
 
-    fn find(frame: &Frame, ambient: SettingId) -> Option<Self> {
-        if frame.scene.light_count() == 0 {
+    /// Says that the sky has a sun, from its direction and its lux. It is the sun unless the scene has a brighter one.
+    pub fn offer(frame: &mut Frame, sun: Option<(Vec3, Vec3)>) {
+        let offered = sun.map(|(to_light, illuminance)| Self { light: None, to_light, illuminance, shadows: true });
+        let found: &mut Found = frame.blackboard_mut();
+        if found.offered != offered {
+            (found.offered, found.frame) = (offered, None);
+        }
+    }
+
+    fn find(frame: &Frame, ambient: SettingId, offered: Option<Self>) -> Option<Self> {
+        if frame.scene.light_count() == 0 && offered.is_none() {
             let panorama =
                 frame.settings.iter().any(|(setting, value)| setting.key() == "environment" && value != "none");
             let (to_light, illuminance) = (Vec3::new(-0.35, 0.75, 0.56).normalize(), Vec3::new(2.1, 2.0, 1.85));
@@ -87,8 +98,8 @@ impl Sun {
             illuminance: light.color * light.intensity,
             shadows: light.shadows,
         });
-        suns.reduce(
-            |best, next| if next.illuminance.element_sum() > best.illuminance.element_sum() { next } else { best },
-        )
+        suns.chain(offered).reduce(|best, next| {
+            if next.illuminance.element_sum() > best.illuminance.element_sum() { next } else { best }
+        })
     }
 }

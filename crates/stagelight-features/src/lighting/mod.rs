@@ -6,3 +6,4 @@ pub mod lights;
 pub mod probes;
 #[cfg(feature = "mobile")]
 pub mod reflections;
+pub mod studio_floor;

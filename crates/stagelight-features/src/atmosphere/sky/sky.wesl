@@ -1,7 +1,7 @@
 // What is seen where nothing has been drawn.
 
 import stagelight::color::display_color;
-import stagelight::environment::sky_radiance;
+import stagelight::environment::{sky_radiance, unturned};
 import stagelight::exposure::pre_exposure;
 import stagelight::quad::Backdrop;
 
@@ -27,8 +27,9 @@ fn backdrop(uv: vec2f) -> vec3f {
 
 // In the scene's units.
 fn environment_radiance(toward: vec3f, uv: vec2f) -> vec3f {
-    @if(SKY_MAP && SKY_CUBE) return textureSampleLevel(sky_cube, sky_cube_sampler, toward, 0.0).rgb;
-    @elif(SKY_MAP) return panorama(toward);
+    @if(SKY_MAP && SKY_CUBE) return textureSampleLevel(sky_cube, sky_cube_sampler, unturned(toward), 0.0).rgb;
+    @elif(SKY_MAP) return panorama(unturned(toward));
+    @elif(SKY_STUDIO && STUDIO_FLOOR) return backdrop(uv) * stagelight::studio_floor::floor_light(uv, toward);
     @elif(SKY_STUDIO) return backdrop(uv);
     @else return sky_radiance(toward, 0.0);
 }

@@ -1,37 +1,50 @@
 // The light that comes from the sky, by direction.
 
 import stagelight::exposure::pre_exposure;
+import stagelight::microfacet::{PI, ggx, lobe};
 import stagelight::types::{Ambient, Fragment, Surface};
 
 struct Environment {
     zenith: vec3f,
     horizon: vec3f,
     ground: vec3f,
-    unused: f32,
-    last_mip: f32,
+    // The cosine and sine of the panorama's turn.
+    @align(16) turn: vec2f,
+    // The radiance that 1 stands for in the map.
+    unit: f32,
     // 1 for the faint sky of a scene that has only lamps, which is the same share of white whatever their units.
     is_fill: f32,
     irradiance: array<vec4f, 9>,
+    // The panorama's sun, while a brighter light is the sun. The map and the irradiance never hold it.
+    to_sun: vec3f,
+    sun_illuminance: vec3f,
 }
+
+const LAST_MIP = 5.0;
 
 var<uniform> environment: Environment;
 var environment_map: texture_cube<f32>;
 var environment_map_sampler: sampler;
 
-// A round soft light. Blurring widens it and keeps its energy; `width` and `blur` are squared angles.
-fn soft_box(toward: vec3f, axis: vec3f, width: f32, blur: f32) -> f32 {
-    let spread = width + blur;
-    return exp((dot(toward, axis) - 1.0) / spread) * width / spread;
+// A soft box, which is `narrow` times as long as it is wide across `side`. `size` and `blur` are squared angles.
+// Its profile is a logistic curve, which is a crisp disc or a Gaussian as the blur is small or large, of the same energy.
+fn soft_box(toward: vec3f, axis: vec3f, side: vec3f, narrow: f32, size: f32, blur: f32) -> f32 {
+    let squeeze = (narrow * narrow * size + 2.0 * blur) / (size + 2.0 * narrow * narrow * blur + 2.0 * blur);
+    let across = dot(toward, side);
+    let away = 1.0 - dot(toward, axis) + 0.5 * across * across * max(squeeze - 1.0, 0.0);
+    let edge = size * 0.08 + blur + 0.5 * sqrt(size * blur);
+    let area = sqrt(size * size + edge * (0.45 * size + 0.48 * edge));
+    return size * sqrt(max(squeeze, 1.0)) / (narrow * area * (1.0 + exp(min((away - size) / edge, 30.0))));
 }
 
-// A pale room with a dark floor, a cool fill from the right, a light overhead and a rim light from behind.
+// A grey room with a dark floor, a cool strip on the right, a box overhead and a rim light from behind.
 fn studio(toward: vec3f, roughness: f32) -> vec3f {
-    let blur = roughness * roughness * roughness * 0.45;
-    let edge = 0.12 + roughness * 0.9;
+    let blur = roughness * roughness * roughness * 0.4;
+    let edge = 0.04 + roughness * 0.98;
     let room = mix(vec3f(0.10, 0.095, 0.09), vec3f(0.30, 0.31, 0.33), smoothstep(-edge, edge, toward.y));
-    return room + vec3f(2.2, 2.45, 2.8) * soft_box(toward, vec3f(0.89, 0.22, 0.40), 0.05, blur)
-        + vec3f(1.8, 1.75, 1.7) * soft_box(toward, vec3f(-0.35, 0.75, 0.56), 0.04, blur)
-        + vec3f(4.0, 4.0, 4.2) * soft_box(toward, vec3f(-0.25, 0.42, -0.87), 0.04, blur);
+    return room + vec3f(4.4, 4.9, 5.6) * soft_box(toward, vec3f(0.89, 0.22, 0.40), vec3f(0.41, 0.0, -0.912), 3.0, 0.075, blur)
+        + vec3f(2.7, 2.6, 2.55) * soft_box(toward, vec3f(-0.35, 0.75, 0.56), vec3f(0.0), 1.0, 0.027, blur)
+        + vec3f(5.0, 5.0, 5.25) * soft_box(toward, vec3f(-0.25, 0.42, -0.87), vec3f(0.116, 0.907, 0.404), 2.5, 0.08, blur);
 }
 
 fn gradient(toward: vec3f, roughness: f32) -> vec3f {
@@ -40,28 +53,56 @@ fn gradient(toward: vec3f, roughness: f32) -> vec3f {
     return mix(environment.ground, sky, smoothstep(-edge, edge, toward.y));
 }
 
+// A direction in the world as one in the panorama.
+fn unturned(toward: vec3f) -> vec3f {
+    let turn = environment.turn;
+    return vec3f(turn.x * toward.x - turn.y * toward.z, toward.y, turn.y * toward.x + turn.x * toward.z);
+}
+
+fn map_radiance(toward: vec3f, roughness: f32) -> vec3f {
+    // Blur grows with the square of roughness, which matters between the sharp level and the next.
+    let level = roughness * LAST_MIP * min(roughness * LAST_MIP, 1.0);
+    var light = textureSampleLevel(environment_map, environment_map_sampler, unturned(toward), level).rgb * environment.unit;
+    @if(SKY_SUN_OUTSHONE) {
+        let cosine = dot(toward, environment.to_sun);
+        let alpha = max(roughness * roughness, 0.01);
+        // The lobe that the map is blurred by, over its albedo.
+        let blurred = ggx(saturate(cosine), 1.0, sqrt(saturate(0.5 + 0.5 * cosine)), alpha, 0.0) * (1.0 + lobe(1.0, alpha).missing);
+        light += environment.sun_illuminance * (blurred * saturate(cosine) / PI);
+    }
+    return light;
+}
+
 // The radiance from a unit direction, blurred as a surface of this roughness blurs it.
 fn sky_radiance(toward: vec3f, roughness: f32) -> vec3f {
-    @if(SKY_MAP) return textureSampleLevel(environment_map, environment_map_sampler, toward, roughness * environment.last_mip).rgb;
+    @if(SKY_MAP) return map_radiance(toward, roughness);
     @elif(SKY_STUDIO) return studio(toward, roughness);
     @elif(SKY_GRADIENT) return gradient(toward, roughness);
     @else return environment.zenith / select(1.0, pre_exposure.light, environment.is_fill > 0.5);
 }
 
 // What a white matte surface with this normal shows.
-fn sky_diffuse(n: vec3f) -> vec3f {
+fn sky_diffuse(normal: vec3f) -> vec3f {
     @if(SKY_MAP) {
+        let n = unturned(normal);
         let sum = environment.irradiance[0] + environment.irradiance[1] * n.x + environment.irradiance[2] * n.y
             + environment.irradiance[3] * n.z + environment.irradiance[4] * (n.x * n.y)
             + environment.irradiance[5] * (n.y * n.z) + environment.irradiance[6] * (n.x * n.z)
             + environment.irradiance[7] * (3.0 * n.y * n.y - 1.0) + environment.irradiance[8] * (n.x * n.x - n.z * n.z);
-        return max(sum.rgb, vec3f(0.0));
+        var light = max(sum.rgb, vec3f(0.0));
+        @if(SKY_SUN_OUTSHONE) { light += environment.sun_illuminance * (saturate(dot(normal, environment.to_sun)) / PI); }
+        return light;
     }
-    @else return sky_radiance(n, 1.0);
+    @else return sky_radiance(normal, 1.0);
 }
 
 fn sky_light(f: Fragment, s: Surface, ambient: Ambient) -> Ambient {
+    let n_v = dot(s.normal, f.to_eye);
     // A rough surface's lobe leans from the mirror direction toward its normal.
-    let mirrored = normalize(mix(reflect(-f.to_eye, s.normal), s.normal, s.roughness * s.roughness * s.roughness));
-    return Ambient(ambient.diffuse + sky_diffuse(s.normal), ambient.specular + sky_radiance(mirrored, s.roughness));
+    let mirrored = normalize(mix(s.normal * (2.0 * n_v) - f.to_eye, s.normal, s.roughness * s.roughness * s.roughness));
+    // The map is blurred for a lobe that is seen head on. Seen from the side, a smooth one is narrower.
+    @if(SKY_MAP) let roughness = s.roughness * mix(0.72 + 0.25 * saturate(n_v), 1.0, s.roughness);
+    @else let roughness = s.roughness;
+
+    return Ambient(ambient.diffuse + sky_diffuse(s.normal), ambient.specular + sky_radiance(mirrored, roughness));
 }

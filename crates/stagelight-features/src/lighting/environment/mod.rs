@@ -1,12 +1,14 @@
 //! Light from all round.
 
+mod cube;
 mod panorama;
 mod prefilter;
+mod sun;
 
 use std::path::PathBuf;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec3, Vec4};
+use glam::{Quat, Vec2, Vec3, Vec4};
 use stagelight_assets::{Diagnostics, TextureKind};
 use stagelight_core::{Feature, Flag, Frame, Hook, Registry, Resource, Setting, SettingId, SharedId};
 
@@ -55,9 +57,15 @@ impl Gradient {
 struct Uniform {
     /// Zenith, horizon and ground.
     gradient: [Vec4; 3],
-    /// x: the last mip of the prefiltered cube. y: 1 for the default fill.
-    scalars: Vec4,
+    /// The cosine and sine of the panorama's turn.
+    turn: Vec2,
+    /// The radiance that 1 stands for in the prefiltered cube.
+    unit: f32,
+    /// 1 for the default fill.
+    is_fill: f32,
     irradiance: [Vec4; 9],
+    /// The direction and the lux of the panorama's sun, if the scene has a brighter one.
+    outshone: [Vec4; 2],
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -85,13 +93,14 @@ const KIND_FLAGS: [(Kind, &str); 4] = [
 pub struct Environment {
     /// The host's own sky. One that holds a NaN or an infinity is ignored.
     pub gradient: Option<Gradient>,
-    /// `ambient` and `environment`.
-    settings: [SettingId; 2],
+    /// `ambient`, `environment` and `environment_rotation`.
+    settings: [SettingId; 3],
     uniform: SharedId,
     /// The prefiltered cube, and the file's own image as a cube or as a panorama.
     textures: [SharedId; 3],
     kinds: [Flag; 4],
     cube_sky: Flag,
+    outshone: Flag,
     panorama: Panorama,
     uploaded: bool,
 }
@@ -104,11 +113,13 @@ impl Feature for Environment {
         let about = "A panorama or cube map that lights the scene and is its sky.";
         let environment =
             Setting::words("environment", &["none"], about).or_text("an image file", |path| !path.is_empty());
-        self.settings = [ambient_setting(), environment].map(|setting| registry.setting(setting));
+        let about = "Turns the panorama about the vertical, in degrees anticlockwise as seen from above.";
+        let rotation = Setting::number("environment_rotation", "0", -360.0..=360.0, about);
+        self.settings = [ambient_setting(), environment, rotation].map(|setting| registry.setting(setting));
         self.uniform = registry.shared("environment");
         self.textures = ["environment_map", "sky_cube", "sky_panorama"].map(|name| registry.shared(name));
         self.kinds = KIND_FLAGS.map(|(_, name)| registry.flag(name));
-        self.cube_sky = registry.flag("SKY_CUBE");
+        (self.cube_sky, self.outshone) = (registry.flag("SKY_CUBE"), registry.flag("SKY_SUN_OUTSHONE"));
         registry.hook(
             Hook::Ambient,
             0,
@@ -126,15 +137,16 @@ impl Feature for Environment {
         if !std::mem::replace(&mut self.uploaded, true) {
             self.upload(frame);
         }
+        Sun::offer(frame, self.sun(frame));
     }
 
     fn begin_view(&mut self, frame: &mut Frame) {
-        let [ambient, _] = self.settings;
+        let [ambient, ..] = self.settings;
         let (mut uniform, own) = (Uniform::default(), self.gradient.filter(Gradient::is_finite));
         let (kind, gradient) = match (&self.panorama.ready, frame.settings.number(ambient), own) {
             (Some(ready), ..) => {
                 uniform.irradiance = ready.irradiance;
-                uniform.scalars.x = ready.specular.levels.len() as f32 - 1.0;
+                (uniform.turn, uniform.unit) = (Vec2::from_angle(self.turn(frame)), ready.unit);
                 (Kind::Map, Gradient::uniform(Vec3::ZERO))
             }
             (_, Some(radiance), _) => {
@@ -145,12 +157,17 @@ impl Feature for Environment {
                 Some(Sun { light: None, .. }) => (Kind::Studio, Gradient::uniform(Vec3::ZERO)),
                 Some(sun) => (Kind::Gradient, Gradient::daylight(sun.illuminance.max_element())),
                 None => {
-                    uniform.scalars.y = 1.0;
+                    uniform.is_fill = 1.0;
                     (Kind::Uniform, Gradient::uniform(Vec3::splat(0.02)))
                 }
             },
         };
         uniform.gradient = [gradient.zenith, gradient.horizon, gradient.ground].map(|radiance| radiance.extend(0.0));
+        let outshone = self.sun(frame).filter(|_| Sun::of(frame).is_some_and(|sun| sun.light.is_some()));
+        if let Some((to_light, illuminance)) = outshone {
+            uniform.outshone = [to_light.extend(0.0), illuminance.extend(0.0)];
+        }
+        frame.set_flag(self.outshone, outshone.is_some());
         frame.write_uniform(self.uniform, &uniform);
         KIND_FLAGS.iter().zip(self.kinds).for_each(|((known, _), flag)| frame.set_flag(flag, *known == kind));
     }
@@ -183,13 +200,25 @@ impl Environment {
         let radiance = match (&self.panorama.ready, frame.settings.number(self.settings[0]), self.gradient) {
             (Some(ready), ..) => {
                 let [mean, x, y, z, ..] = ready.irradiance.map(|band| band.truncate());
-                (mean + (x * x + y * y + z * z).powf(0.5)).max_element()
+                let sun = ready.sun.map_or(Vec3::ZERO, |sun| sun.illuminance / std::f32::consts::PI);
+                (mean + (x * x + y * y + z * z).powf(0.5) + sun).max_element()
             }
             (_, Some(radiance), _) => radiance,
             (.., Some(own)) if own.is_finite() => own.zenith.midpoint(own.horizon).max(own.ground).max_element(),
             _ => 0.0,
         };
         radiance * std::f32::consts::PI
+    }
+
+    /// In radians.
+    fn turn(&self, frame: &Frame) -> f32 {
+        frame.settings.number(self.settings[2]).unwrap_or_default().to_radians()
+    }
+
+    /// The direction in the world and the lux of the panorama's sun.
+    fn sun(&self, frame: &Frame) -> Option<(Vec3, Vec3)> {
+        let sun = self.panorama.ready.as_ref()?.sun?;
+        Some((Quat::from_rotation_y(self.turn(frame)) * sun.to_light, sun.illuminance))
     }
 
     fn upload(&self, frame: &mut Frame) {
