@@ -82,7 +82,7 @@ impl Totals {
 }
 
 pub fn run(args: &BenchArgs, started: Instant) -> Result<()> {
-    let (mut session, canvas) = Session::headless(&args.scene, &args.options)?;
+    let (mut session, canvas) = Session::headless(&args.scene, &args.options, None)?;
     let (mut progress, mut first_frame) = (Progress::new("Measuring"), None);
     let mut draw = |frame: u32| -> Result<(Stats, Duration)> {
         let begun = Instant::now();

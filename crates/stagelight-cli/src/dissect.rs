@@ -9,13 +9,14 @@ use crate::{output, report};
 
 pub fn run(DissectArgs { scene, output: page, json, frames, options }: &DissectArgs) -> Result<()> {
     page.iter().try_for_each(|page| output::check(page, "html"))?;
-    let (mut session, canvas) = Session::headless(scene, options)?;
+    let last = options.time_of(frames - 1);
+    let (mut session, canvas) = Session::headless(scene, options, Some(last..=last))?;
     for frame in 0..frames - 1 {
         session.play(options.time_of(frame), &canvas)?;
         session.renderer.gpu().wait()?;
     }
     session.capture = Some(Detail::Everything);
-    session.advance(options.time_of(frames - 1), canvas.size(), &mut Default::default())?;
+    session.advance(last, canvas.size(), &mut Default::default())?;
     let stats = session.draw((&canvas).into())?;
     // A frame that lost draws to a broken shader is one that most needs explaining.
     _ = report::diagnostics(&mut session.renderer).inspect_err(|error| report::say(report::describe(error)));

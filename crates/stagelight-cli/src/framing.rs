@@ -1,5 +1,7 @@
 //! Places the camera: as the options say, as the file says, or like a product shot.
 
+use std::ops::RangeInclusive;
+
 use anyhow::Result;
 use stagelight::glam::{Quat, Vec2, Vec3, Vec4};
 use stagelight::{Aabb, Camera, CameraId, Diagnostic, Projection, Scene, Transform};
@@ -15,17 +17,27 @@ const PLACED_FOV: f32 = 45.0;
 /// The share of the picture's width or height that a model fills.
 const FILL: f32 = 0.88;
 /// How many moments of an animation must fit.
-const POSES: u32 = 24;
+const POSES: u32 = 25;
 /// Past this many vertices over all poses, objects' boxes stand in for them.
 const MOST_VERTICES: usize = 1_500_000;
 
-/// The camera to show. `own` is the scene's, and `duration` the seconds after which its animation repeats.
+/// The scene's times, in seconds, whose poses must fit.
+pub type Times = RangeInclusive<f64>;
+
+/// The times to fit for an animation that repeats after `duration`: those that are `shown`, or else a whole loop.
+pub fn times(shown: Option<Times>, duration: f32) -> Times {
+    // The very end of a loop is its start again.
+    let whole = 0.0..=f64::from(duration) * 0.9999;
+    shown.filter(|shown| shown.end() - shown.start() < f64::from(duration)).unwrap_or(whole)
+}
+
+/// The camera to show. `own` is the scene's.
 pub fn camera(
     scene: &mut Scene,
     own: Option<CameraId>,
     wanted: CameraOptions,
     aspect: f32,
-    duration: f32,
+    shown: &Times,
 ) -> Result<CameraId> {
     let own_view = own.map(|own| scene.camera_view(own, aspect)).transpose()?;
     if let Some(own) = own.filter(|_| wanted == CameraOptions::default()) {
@@ -39,7 +51,7 @@ pub fn camera(
     let fov_y = wanted.fov.map(f32::to_radians).or(own_fov).unwrap_or(default_fov.to_radians());
 
     let mut bounds = Aabb::EMPTY;
-    for_each_pose(scene, duration, |scene| bounds = bounds.union(&scene.bounds()));
+    for_each_pose(scene, shown, |scene| bounds = bounds.union(&scene.bounds()));
     let bounds = solid(bounds);
     // A field of view alone stays on the scene's own camera, which may move.
     let carrier = own.filter(|_| wanted.eye.is_none() && wanted.target.is_none());
@@ -54,9 +66,7 @@ pub fn camera(
             }
             Transform::from_translation(eye).looking_at(wanted.target.unwrap_or(bounds.center()), Vec3::Y)
         }
-        (None, _) => {
-            product_shot(scene, &bounds, wanted.target, Vec2::new(aspect, 1.0) * (fov_y * 0.5).tan(), duration)
-        }
+        (None, _) => product_shot(scene, &bounds, wanted.target, Vec2::new(aspect, 1.0) * (fov_y * 0.5).tan(), shown),
     };
     let (mut near, mut far) = planes(&bounds, &placement);
     if let Some(lens) = own_lens {
@@ -73,7 +83,8 @@ pub fn camera(
 /// its controls to any other camera.
 pub fn demo_camera(scene: &mut Scene, own: CameraId, wanted: CameraOptions, aspect: f32) -> Result<Option<CameraId>> {
     if wanted.eye.is_some() || wanted.target.is_some() {
-        return camera(scene, Some(own), wanted, aspect, 0.0).map(Some);
+        let now = scene.time();
+        return camera(scene, Some(own), wanted, aspect, &(now..=now)).map(Some);
     }
     scene.edit_camera(own, |camera| {
         if let (Projection::Perspective { fov_y, .. }, Some(degrees)) = (&mut camera.projection, wanted.fov) {
@@ -102,24 +113,52 @@ pub fn planes(bounds: &Aabb, camera: &Transform) -> (f32, f32) {
     ((nearest * 0.5).max(among), far)
 }
 
-/// Visits the scene through one loop of its animation, so that the camera does not depend on the time.
-fn for_each_pose(scene: &mut Scene, duration: f32, mut visit: impl FnMut(&Scene)) {
-    if duration <= 0.0 {
-        scene.update();
-        return visit(scene);
-    }
-    let now = scene.time();
-    for pose in 0..=POSES {
-        // The very end of a loop is its start again.
-        scene.set_time(f64::from(duration) * f64::from(pose) / f64::from(POSES) * 0.9999);
+/// Visits the scene at times spread over those that are shown.
+fn for_each_pose(scene: &mut Scene, shown: &Times, mut visit: impl FnMut(&Scene)) {
+    let (now, steps) = (scene.time(), pose_count(shown) - 1);
+    for pose in 0..=steps {
+        scene.set_time(shown.start() + (shown.end() - shown.start()) * f64::from(pose) / f64::from(steps.max(1)));
         scene.update();
         visit(scene);
     }
     scene.set_time(now);
 }
 
+fn pose_count(shown: &Times) -> u32 {
+    if shown.end() > shown.start() { POSES } else { 1 }
+}
+
+/// Visits every visible vertex of every pose or, if there are too many, the corners of the objects' boxes. Returns
+/// whether any object has a size.
+fn for_each_point(scene: &mut Scene, shown: &Times, mut visit: impl FnMut(Vec3)) -> bool {
+    let mesh_of = |index| scene.mesh(scene.object_info(index).mesh).ok();
+    let vertices: usize = scene.object_indices().filter_map(mesh_of).map(|mesh| mesh.positions.len()).sum();
+    let exact = vertices * pose_count(shown) as usize <= MOST_VERTICES;
+    let mut has_size = false;
+    for_each_pose(scene, shown, |scene| {
+        for index in scene.object_indices() {
+            let (object, own) = (scene.object_info(index), scene.object_bounds(index));
+            if own.is_empty() || scene.is_visible(object.node) != Ok(true) {
+                continue;
+            }
+            has_size |= own.radius() > 0.0;
+            match exact.then(|| scene.world_positions(object.id).ok()).flatten() {
+                Some(points) => points.into_iter().for_each(&mut visit),
+                None => own.corners().into_iter().for_each(&mut visit),
+            }
+        }
+    });
+    has_size
+}
+
+/// The height of the lowest point that is shown, if there is any.
+pub fn floor(scene: &mut Scene, shown: &Times) -> Option<f32> {
+    let mut lowest = f32::INFINITY;
+    for_each_point(scene, shown, |point| lowest = lowest.min(point.y)).then_some(lowest)
+}
+
 /// The nearest placement on [`TOWARDS_EYE`] that shows everything. `slopes` are the tangents of the half angles.
-fn product_shot(scene: &mut Scene, bounds: &Aabb, target: Option<Vec3>, slopes: Vec2, duration: f32) -> Transform {
+fn product_shot(scene: &mut Scene, bounds: &Aabb, target: Option<Vec3>, slopes: Vec2, shown: &Times) -> Transform {
     let turned = Transform::IDENTITY.looking_along(-TOWARDS_EYE, Vec3::Y);
     let (origin, view_from_world, slopes) =
         (target.unwrap_or(bounds.center()), turned.rotation.inverse(), slopes * FILL);
@@ -131,24 +170,7 @@ fn product_shot(scene: &mut Scene, bounds: &Aabb, target: Option<Vec3>, slopes: 
         reach = reach.max((widening + across, widening - across).into());
         front = front.max(point.z);
     };
-    let mesh_of = |index| scene.mesh(scene.object_info(index).mesh).ok();
-    let vertices: usize = scene.object_indices().filter_map(mesh_of).map(|mesh| mesh.positions.len()).sum();
-    let exact = vertices * if duration > 0.0 { POSES as usize } else { 1 } <= MOST_VERTICES;
-    let mut shown = false;
-    for_each_pose(scene, duration, |scene| {
-        for index in scene.object_indices() {
-            let (object, own) = (scene.object_info(index), scene.object_bounds(index));
-            if own.is_empty() || scene.is_visible(object.node) != Ok(true) {
-                continue;
-            }
-            shown |= own.radius() > 0.0;
-            match exact.then(|| scene.world_positions(object.id).ok()).flatten() {
-                Some(points) => points.into_iter().for_each(&mut include),
-                None => own.corners().into_iter().for_each(&mut include),
-            }
-        }
-    });
-    if !shown {
+    if !for_each_point(scene, shown, &mut include) {
         bounds.corners().into_iter().for_each(&mut include);
     }
     let (high, low) = (Vec2::new(reach.x, reach.y), Vec2::new(reach.z, reach.w));

@@ -16,7 +16,9 @@ pub fn run(mut args: RenderArgs) -> Result<()> {
     let first = numbered(pattern, 0, *frames);
     output::check(first.as_deref().unwrap_or(pattern), "png")?;
 
-    let (mut session, canvas) = Session::headless(scene, options)?;
+    let last = options.time_of(*frames - 1);
+    let kept = if first.is_some() { options.time..=last } else { last..=last };
+    let (mut session, canvas) = Session::headless(scene, options, Some(kept))?;
     let mut progress = Progress::new("Drawing");
     for frame in 0..*frames {
         session.play(options.time_of(frame), &canvas)?;

@@ -5,6 +5,7 @@ use std::thread::JoinHandle;
 
 use anyhow::Result;
 use stagelight::assets::read_model;
+use stagelight::features::environment::StudioFloor;
 use stagelight::{
     CameraId, Canvas, ClipId, Content, Diagnostic, Diagnostics, Error, Gpu, ModelData, ModelId, NodeId, PipelineId,
     Playback, Renderer, Stats, Target, View,
@@ -12,6 +13,7 @@ use stagelight::{
 use stagelight_demos::{Demo, Input};
 
 use crate::args::SceneOptions;
+use crate::framing::Times;
 use crate::report::{self, Progress};
 use crate::{framing, settings};
 
@@ -39,8 +41,9 @@ enum Reading {
 }
 
 impl Session {
-    /// Loads a scene with no window, and waits until its first frame would be final.
-    pub fn headless(scene: &Path, options: &SceneOptions) -> Result<(Self, Canvas)> {
+    /// Loads a scene with no window, and waits until its first frame would be final. A model is framed for the
+    /// times that are `shown`, or else for all of its animation.
+    pub fn headless(scene: &Path, options: &SceneOptions, shown: Option<Times>) -> Result<(Self, Canvas)> {
         options.frame.check_roots()?;
         let tier = options.frame.tier()?;
         // A glTF file names no built-in content, so it can be read while the driver starts.
@@ -54,7 +57,7 @@ impl Session {
         });
         let renderer = prepare(Gpu::open(options.backend, tier)?, scene, options);
         let canvas = renderer.canvas(options.frame.size)?;
-        let mut session = Self::fill(renderer, scene, options, reading)?;
+        let mut session = Self::fill(renderer, scene, options, reading, shown)?;
         let mut progress = Progress::new("Preparing");
         session.renderer.settle(|done| progress.show(done))?;
         drop(progress);
@@ -76,11 +79,17 @@ impl Session {
 
     /// Goes on from [`begin`](Self::begin), once its model is ready.
     pub fn finish(renderer: Renderer, model: Option<ModelId>, scene: &Path, options: &SceneOptions) -> Result<Self> {
-        Self::fill(renderer, scene, options, model.map(Reading::Done))
+        Self::fill(renderer, scene, options, model.map(Reading::Done), None)
     }
 
-    fn fill(mut renderer: Renderer, scene: &Path, options: &SceneOptions, reading: Option<Reading>) -> Result<Self> {
-        match load(&mut renderer, scene, options, reading) {
+    fn fill(
+        mut renderer: Renderer,
+        scene: &Path,
+        options: &SceneOptions,
+        reading: Option<Reading>,
+        shown: Option<Times>,
+    ) -> Result<Self> {
+        match load(&mut renderer, scene, options, reading, shown) {
             Ok((subject, camera, pipeline)) => {
                 Ok(Self { renderer, subject, camera, pipeline, inspector: Default::default(), capture: None })
             }
@@ -156,6 +165,7 @@ fn load(
     scene: &Path,
     options: &SceneOptions,
     reading: Option<Reading>,
+    shown: Option<Times>,
 ) -> Result<(Subject, Option<CameraId>, PipelineId)> {
     let aspect = options.frame.aspect();
     let (subject, camera) = match demo_name(scene) {
@@ -174,7 +184,13 @@ fn load(
             clip.map(|clip| scene.play(root, clip, Playback::looping())).transpose()?;
             scene.set_time(options.time);
             let own = scene.cameras().next().map(|(id, _)| id);
-            (Subject::Model { model, root }, Some(framing::camera(scene, own, options.camera, aspect, duration)?))
+            let shown = framing::times(shown, duration);
+            let camera = framing::camera(scene, own, options.camera, aspect, &shown)?;
+            if own.is_none() && scene.light_count() == 0 {
+                let height = framing::floor(scene, &shown);
+                renderer.feature_mut::<StudioFloor>()?.height = height;
+            }
+            (Subject::Model { model, root }, Some(camera))
         }
     };
     let pipeline = match (&options.pipeline, &subject, camera) {

@@ -215,8 +215,8 @@ impl Viewer {
         let scene = self.session.renderer.scene_mut();
         scene.update();
         if self.first_camera.is_some_and(|camera| scene.camera(camera).is_err()) {
-            self.first_camera =
-                Some(framing::camera(scene, None, self.options.camera, self.options.frame.aspect(), 0.0)?);
+            let (now, aspect) = (scene.time(), self.options.frame.aspect());
+            self.first_camera = Some(framing::camera(scene, None, self.options.camera, aspect, &(now..=now))?);
         }
         match &mut self.free_camera {
             Some(camera) => camera.refit(scene),

@@ -40,6 +40,17 @@ fn a_good_run_on_a_server_prints_no_error() {
 }
 
 #[test]
+fn one_picture_frames_its_own_pose_and_numbered_ones_share_a_camera() {
+    let folder = Folder::new();
+    let red = |picture: &image::RgbImage| picture.pixels().filter(|pixel| pixel.0 == RED).count();
+    let [early, late] = [0, 1].map(|time| red(&folder.render(&format!("card.gltf --animation Slide --time {time}"))));
+    let still = red(&folder.render("card.gltf --animation none"));
+    assert!(early.abs_diff(still) * 50 < still && late.abs_diff(still) * 50 < still, "{early} {late} {still}");
+    folder.ends(0, &format!("render card.gltf {PLAIN} --size 32x32 --animation Slide --frames 2 --fps 1 -o {{}}.png"));
+    assert_ne!(folder.picture("0.png"), folder.picture("1.png"));
+}
+
+#[test]
 fn the_files_first_camera_is_used() {
     let (folder, mut model) = (Folder::new(), card());
     model["cameras"] =
