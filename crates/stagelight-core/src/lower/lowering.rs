@@ -369,8 +369,11 @@ impl<'a> Lowering<'a> {
         self.note_attachments(&desc);
         desc.name = self.label(&desc);
         let current: Vec<_> = self.on_target("").attachments().collect();
-        let in_run =
-            |(other, ..): &&(PassDesc, _, _)| desc.early && other.attachments().any(|part| current.contains(&part));
+        // A pass that also writes another texture may have published it, and then this one reads it.
+        let is_on_current = |other: &PassDesc| {
+            other.attachments().next().is_some() && other.attachments().all(|part| current.contains(&part))
+        };
+        let in_run = |(other, ..): &&(PassDesc, _, _)| desc.early && is_on_current(other);
         let at = self.passes.len() - self.passes.iter().rev().take_while(in_run).count();
         let state = PassState { pass: Box::new(pass), feature, has_work: true, role: desc.role, runs: Vec::new() };
         self.passes.insert(at, (desc, state, self.stage.as_ref().map(|(index, _)| *index)));

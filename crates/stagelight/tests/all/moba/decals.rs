@@ -44,8 +44,8 @@ fn every_shape_lies_where_it_is_put_and_all_take_one_draw() {
     assert_eq!([(-3.5, -3.8), (-3.9, -1.2), (3.2, -2.5), (0.2, 3.8)].map(|(x, z)| seen(&picture, x, z)), [RED; 4]);
     assert_near(seen(&picture, -2.97, 0.53), [255, 0, srgb(0.5)], 1);
     assert!(seen(&picture, -1.0, 2.8)[0] <= srgb(0.135));
-    // One more copies the depth from under the grass.
-    assert_eq!(whole::stats(&mut stage).draw_calls, none + 2);
+
+    assert_eq!(whole::stats(&mut stage).draw_calls, none + 1);
 }
 
 #[test]
