@@ -35,7 +35,8 @@ fn painted(placed: Placement, more: Attributes) -> Painted {
 @context(OVERDRAW) @blend(add) @vertex_stage(painted)
 @fragment
 fn overdraw() -> @location(0) vec4f {
-    return vec4f(1.0);
+    // One step of a byte, which is all that some devices can count in.
+    return vec4f(1.0 / 255.0);
 }
 
 @context(WIREFRAME) @depth_write(false) @vertex_stage(painted)

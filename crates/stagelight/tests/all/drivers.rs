@@ -67,6 +67,24 @@ fn this_driver_draws_the_saved_pictures() {
     }
 }
 
+/// These keep numbers that are negative or above 1 in their targets, which not every driver can.
+#[test]
+fn this_driver_exposes_a_dim_scene_and_counts_overdraw() {
+    let mut stage = Stage::front();
+    let bare = std::env::var("MESA_EXTENSION_OVERRIDE").is_ok_and(|list| list.contains("color_buffer_float"));
+    assert_eq!(stage.renderer.gpu().capabilities().float_targets, !bare);
+    for z in [-0.2, -0.1, 0.0] {
+        stage.card(Material::unlit([0.03, 0.03, 0.03, 1.0]), 3.0, [0.0, 0.0, z]);
+    }
+    stage.set("exposure", "auto");
+    stage.renderer.settle(drop).unwrap();
+    assert_near(at(&stage.draw(), 0.5, 0.5), [srgb(0.18); 3], 6);
+    stage.set("exposure", "1");
+    stage.set("view", "overdraw");
+    let [red, green, _] = at(&stage.draw(), 0.5, 0.5);
+    assert!(red < 130 && green > 190, "three layers are green, not {red}, {green}");
+}
+
 #[test]
 fn a_gpu_on_gl_is_preferred_to_a_cpu_on_vulkan() {
     run_with([("force_gl_renderer", "A graphics card")], &["drivers::auto_opens_a_gpu"]).unwrap();

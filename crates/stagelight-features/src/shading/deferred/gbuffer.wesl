@@ -21,10 +21,14 @@ fn signs(of_both: vec2f) -> vec2f {
 // A unit vector as a point of an unfolded octahedron.
 fn fold_normal(normal: vec3f) -> vec2f {
     let flat = normal.xz / (abs(normal.x) + abs(normal.y) + abs(normal.z));
-    return select(flat, (1.0 - abs(flat.yx)) * signs(flat), normal.y < 0.0);
+    let folded = select(flat, (1.0 - abs(flat.yx)) * signs(flat), normal.y < 0.0);
+    @if(NO_FLOAT_TARGETS) return folded * 0.5 + 0.5;
+    @else return folded;
 }
 
-fn unfold_normal(folded: vec2f) -> vec3f {
+fn unfold_normal(stored: vec2f) -> vec3f {
+    @if(NO_FLOAT_TARGETS) let folded = stored * 2.0 - 1.0;
+    @else let folded = stored;
     let up = 1.0 - abs(folded.x) - abs(folded.y);
     let flat = folded + min(up, 0.0) * signs(folded);
     return normalize(vec3f(flat.x, up, flat.y));

@@ -123,7 +123,8 @@ impl Baked {
         self.allocate(frame, sun_size, ground_size);
 
         let texel = |area: Area, size: [u32; 2]| (area.size() / UVec2::from(size).as_vec2()).max_element();
-        (self.texel, self.thickness) = (texel(lit, sun_size), texel(area, ground_size) + sky.size.z * 0.002);
+        let height_step = if frame.gpu.capabilities().float_targets { 0.002 } else { 1.0 / 64.0 };
+        (self.texel, self.thickness) = (texel(lit, sun_size), texel(area, ground_size) + sky.size.z * height_step);
         (self.sun, self.area, self.lowest) = (Some(sun), area, whole.min.y);
         let mut ground = sky.reversed_viewpoint();
         let occlusion_reach = (region.radius() * 0.08).min(1.2 * inputs.scale);

@@ -2,7 +2,7 @@
 
 import stagelight::anchor::anchored;
 import stagelight::cutout::cut_out;
-import stagelight::ground_shadows::{ground_shadows, ground_uv, scenery_shade};
+import stagelight::ground_shadows::{HEIGHT_UNIT, ground_shadows, ground_uv, scenery_shade};
 import stagelight::mesh::{Varyings, fragment};
 import stagelight::shadow_filters::{GOLDEN_TURN, bilinear};
 import stagelight::sun_space::{sun, within};
@@ -58,5 +58,6 @@ fn bake(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f 
     let cover_shade = (cover(f.position.xz + lean * 0.12) + cover(f.position.xz + lean * 0.32)) * 0.4;
     let shade = max(scenery_shade(f, ground_shadows.scenery_blur, 12.0), cover_shade);
     let closed_in = max(occlusion(ground_uv(f), 1.0 - in.pixel.z, view.extra[0].xyz), cover(f.position.xz) * 0.5);
-    return vec4f(shade, closed_in, (anchored(f.from_eye).y - ground_shadows.lowest) / ground_shadows.ground_thickness, 1.0);
+    let height = (anchored(f.from_eye).y - ground_shadows.lowest) / ground_shadows.ground_thickness;
+    return vec4f(shade, closed_in, height / HEIGHT_UNIT, 1.0);
 }

@@ -22,11 +22,14 @@ struct GroundShadows {
     ground_thickness: f32,
 }
 
+// In thicknesses of the ground. Bytes hold no more than 1, so bake.rs makes the ground that much thicker.
+const HEIGHT_UNIT = 64.0;
+
 var<uniform> ground_shadows: GroundShadows;
 // Coverage, and coverage times nearness to the light.
 @initial(0) @wrap(clamp) @filtering(bilinear) var moving_shadows: texture_2d<f32>;
 var moving_shadows_sampler: sampler;
-// The ground's shade, occlusion and height above the lowest point in thicknesses, each times a, which is 1 where there
+// The ground's shade, occlusion and height above the lowest point in HEIGHT_UNITs, each times a, which is 1 where there
 // is ground.
 @initial(0) @wrap(clamp) @filtering(bilinear) var baked_shadows: texture_2d<f32>;
 var baked_shadows_sampler: sampler;
@@ -58,7 +61,7 @@ fn baked(f: Fragment) -> vec4f {
     let uv = ground_uv(f);
     let texel = textureSampleLevel(baked_shadows, baked_shadows_sampler, uv, 0.0);
     let ground = texel.rgb / max(texel.a, 1e-3);
-    let above = abs((anchored(f.from_eye).y - ground_shadows.lowest) / ground_shadows.ground_thickness - ground.z);
+    let above = abs((anchored(f.from_eye).y - ground_shadows.lowest) / ground_shadows.ground_thickness - ground.z * HEIGHT_UNIT);
     // The map is too coarse for a steep face, which would come out speckled.
     let present = step(0.5, texel.a) * within(uv) * smoothstep(0.3, 0.6, f.normal.y);
     return vec4f(ground.xy, saturate(2.0 - above) * present, saturate(1.2 - above * 0.15) * present);

@@ -66,8 +66,9 @@ fn plan(shadows: &mut GroundShadows, frame: &mut Frame, list: &mut DrawList) -> 
             list.begin(frame);
             if list.add(frame, &view.viewpoint(), [SHARP_SIDE; 2], sigma / 2.0) {
                 let blur = (sigma / view.size.truncate()).max(Vec2::splat(0.7 / SOFT_SIDE as f32));
-                // A half float tells a thousand steps of nearness apart.
-                shadows.moving = Moving { view: Some(view), blur, bias: sigma / view.size.z + 0.002 };
+                // A half float tells a thousand steps of nearness apart, and a byte a quarter of that.
+                let step = if frame.gpu.capabilities().float_targets { 0.002 } else { 0.008 };
+                shadows.moving = Moving { view: Some(view), blur, bias: sigma / view.size.z + step };
             }
         }
     }
