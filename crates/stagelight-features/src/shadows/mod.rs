@@ -37,3 +37,5 @@ impl Controls {
         Sun::of(frame).filter(|sun| sun.shadows && frame.settings.is_on(self.enabled)).map(|sun| sun.to_light)
     }
 }
+
+pub use casters::world_scale;

@@ -3,9 +3,10 @@
 use stagelight::features::decals::{Decal, Decals};
 use stagelight::features::ground::Area;
 use stagelight::features::particles::Play;
+use stagelight::features::reflections::MIRROR;
 use stagelight::features::water::{Water, WaterBody};
 use stagelight::glam::{Quat, Vec2, Vec3, Vec3Swizzles};
-use stagelight::{Backend, Camera, Image, Light, Tier, Transform, shapes};
+use stagelight::{Backend, Camera, Image, Light, Material, Projection, Tier, Transform, shapes};
 
 use crate::particle_looks::{play, square};
 use crate::stage::*;
@@ -87,4 +88,29 @@ fn particles_decals_and_water_are_the_same_at_map_coordinates() {
     }
     let differing = differing(&far, &home, 8);
     assert!(differing < 0.002, "{differing}");
+}
+
+#[test]
+fn a_wall_mirror_is_the_same_at_any_size_and_place() {
+    let [home, small, far] = [(Vec3::ZERO, 1.0), (Vec3::ZERO, 0.001), (MAP, 1.0)].map(|(origin, scale)| {
+        let mut stage = Stage::new((Backend::Auto, Tier::Auto), 1.0, Transform::IDENTITY);
+        stage.size = [128, 128];
+        let at = |x, y, z| Transform::from_translation(Vec3::new(x, y, z) * scale);
+        let chrome = Material::pbr().metallic(1.0).roughness(0.0).flag(MIRROR);
+        let mirror = stage.place(shapes::cube(Vec3::new(4.0, 4.0, 0.01) * scale), chrome, at(0.0, 0.0, -1.13));
+        // Behind the camera.
+        let card = stage.place(shapes::cube(Vec3::splat(0.8) * scale), unlit(RED), at(0.37, 0.0, 1.3));
+        let scene = stage.scene();
+        let lens = Camera::new(Projection::Perspective { fov_y: 0.8, near: 0.1 * scale, far: 100.0 * scale });
+        let camera = scene.spawn_camera(lens, at(0.1, 0.0, 0.37)).unwrap();
+        let root = scene.add_node("", None, Transform::from_translation(origin)).unwrap();
+        for node in [mirror, card, scene.camera_node(camera).unwrap()] {
+            scene.set_parent(node, Some(root)).unwrap();
+        }
+        stage.camera = camera;
+        stage.draw()
+    });
+    let [red, green, _] = at(&home, 0.58, 0.5);
+    assert!(red > 200 && green < 50, "{red} {green}");
+    assert!(differing(&small, &home, 8) < 0.002 && differing(&far, &home, 8) < 0.002);
 }

@@ -108,7 +108,10 @@ impl Pass for Reflect {
         self.objects.clear();
         self.objects.extend(frame.visible.iter().filter(|object| feature.is_mirror(frame, **object)));
         let mirror = Mirror::largest(frame, &self.objects);
-        frame.write_uniform(feature.plane, &mirror.map(|mirror| mirror.plane).unwrap_or_default());
+        frame.write_uniform(
+            feature.plane,
+            &mirror.map(|mirror| [mirror.plane, glam::Vec4::splat(mirror.tolerance)]).unwrap_or_default(),
+        );
         self.seen = mirror.map(|mirror| {
             let (mut view, size) = (mirror.viewpoint(&frame.camera), Size::Relative(self.scale).resolve(frame.size()));
             let most = if frame.settings.is_on(feature.optimize) { MOST_WINDOWS } else { 1 };

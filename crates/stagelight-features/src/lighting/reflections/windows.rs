@@ -17,13 +17,12 @@ impl Window {
     const EMPTY: Self = Self { low: Vec2::ONE, high: Vec2::NEG_ONE };
 
     /// Round the part of a box that is in front of the camera.
-    pub fn around(bounds: &Aabb, clip_from_world: Mat4) -> Self {
-        const NEAREST: f32 = 1e-3;
-        let corners = bounds.corners().map(|corner| clip_from_world * corner.extend(1.0));
-        let ahead = || corners.iter().filter(|corner| corner.w >= NEAREST);
-        let behind = || corners.iter().filter(|corner| corner.w < NEAREST);
+    pub fn around(bounds: &Aabb, clip_from_box: Mat4, nearest: f32) -> Self {
+        let corners = bounds.corners().map(|corner| clip_from_box * corner.extend(1.0));
+        let ahead = || corners.iter().filter(|corner| corner.w >= nearest);
+        let behind = || corners.iter().filter(|corner| corner.w < nearest);
         let crossings =
-            ahead().flat_map(|a| behind().map(move |b| a.lerp(*b, (a.w - NEAREST) / (a.w - b.w)).with_w(NEAREST)));
+            ahead().flat_map(|a| behind().map(move |b| a.lerp(*b, (a.w - nearest) / (a.w - b.w)).with_w(nearest)));
         let points = ahead().copied().chain(crossings);
         let points = points.map(|point| (point.xy() / point.w).clamp(Vec2::NEG_ONE, Vec2::ONE));
         points.fold(Self::EMPTY, |all, point| all.union(Self { low: point, high: point }))

@@ -155,7 +155,7 @@ pub(super) fn typical_radius(frame: &Frame) -> f32 {
 ///
 /// The camera's lens and the size of objects each suggest an answer. Either alone can mislead, as a very near clipping
 /// plane or a town in one mesh does, so it is 1 unless both are far from that on the same side.
-pub(super) fn world_scale(frame: &Frame) -> f32 {
+pub fn world_scale(frame: &Frame) -> f32 {
     let camera = &frame.camera;
     let lens = if camera.is_orthographic() { 0.2 / camera.clip_from_view.y_axis.y.abs() } else { camera.near * 10.0 };
     let (lens, objects) = (power_of_two(lens), typical_radius(frame));
