@@ -771,7 +771,7 @@ sl_result sl_texture_get_size(sl_renderer renderer, sl_texture texture, uint32_t
 //
 // The stock shader has the uniforms `base_color`, `emissive`, `metallic`, `roughness`, `normal_scale` and
 // `occlusion_strength`, and the textures `base_color_map`, `metallic_roughness_map`, `normal_map`, `occlusion_map` and
-// `emissive_map`. They mean what they do in glTF.
+// `emissive_map`. They mean what they do in glTF. docs/gltf-materials.md lists those of glTF's extensions.
 
 // What a surface's alpha means.
 typedef uint32_t sl_alpha;
@@ -816,10 +816,50 @@ typedef struct sl_material_desc {
     // For `sl_material_find` and reports.
     const char *name;
     // The content path of a shader of your own, or NULL for the stock one. Such a shader starts with its own values,
-    // and takes only those from `base_color_map` to `unlit` that are not at their defaults.
+    // and takes only those here that are not at their defaults.
     const char *shader;
     // What a pipeline's `class` filters match, such as "Unit".
     const char *class_name;
+    // The index of refraction; 1.5.
+    float ior;
+    // Scales the reflection of what is not metal; 1.
+    float specular;
+    // Tints that reflection where it is seen head on; white.
+    sl_vec3 specular_color;
+    // A varnish over all else, up to 1; 0.
+    float clearcoat;
+    // The varnish's own; 0.
+    float clearcoat_roughness;
+    // The colour of a cloth's fibres; black.
+    sl_vec3 sheen_color;
+    // The lower, the nearer to the outline they shine; 0.
+    float sheen_roughness;
+    // Stretches highlights, up to 1; 0.
+    float anisotropy;
+    // Their direction, in radians anticlockwise from the tangent; 0.
+    float anisotropy_rotation;
+    // A thin film, up to 1; 0.
+    float iridescence;
+    // The film's index of refraction; 1.3.
+    float iridescence_ior;
+    // The film's thickness in nanometres; 400.
+    float iridescence_thickness;
+    // Its thickness where `iridescence_thickness_map` is 0; 100.
+    float iridescence_thickness_min;
+    // Up to 1 for glass; 0.
+    float transmission;
+    // The depth of a solid that transmits light, in the mesh's units; 0, a thin wall.
+    float thickness;
+    // What white light turns to after `attenuation_distance` in that solid; white.
+    sl_vec3 attenuation_color;
+    // In metres; 0, which absorbs nothing.
+    float attenuation_distance;
+    // How far that solid parts colours, as 20 over the Abbe number; 0.
+    float dispersion;
+    // The share of scattered light that leaves by the far side; 0.
+    float diffuse_transmission;
+    // That light's colour; white.
+    sl_vec3 diffuse_transmission_color;
 } sl_material_desc;
 
 sl_result sl_material_desc_init(sl_material_desc *value, size_t size);

@@ -2,7 +2,7 @@
 //!
 //! The stock shader has the uniforms `base_color`, `emissive`, `metallic`, `roughness`, `normal_scale` and
 //! `occlusion_strength`, and the textures `base_color_map`, `metallic_roughness_map`, `normal_map`, `occlusion_map` and
-//! `emissive_map`. They mean what they do in glTF.
+//! `emissive_map`. They mean what they do in glTF. docs/gltf-materials.md lists those of glTF's extensions.
 
 use stagelight::glam::{Affine2, Vec4};
 use stagelight::{AlphaMode, Filter, Material, MaterialId, Sampler, TextureId, TextureSlot, Wrap};
@@ -57,13 +57,65 @@ pub struct sl_material_desc {
     /// For `sl_material_find` and reports.
     name: Text,
     /// The content path of a shader of your own, or NULL for the stock one. Such a shader starts with its own values,
-    /// and takes only those from `base_color_map` to `unlit` that are not at their defaults.
+    /// and takes only those here that are not at their defaults.
     shader: Text,
     /// What a pipeline's `class` filters match, such as "Unit".
     class_name: Text,
+    /// The index of refraction; 1.5.
+    ior: f32,
+    /// Scales the reflection of what is not metal; 1.
+    specular: f32,
+    /// Tints that reflection where it is seen head on; white.
+    specular_color: sl_vec3,
+    /// A varnish over all else, up to 1; 0.
+    clearcoat: f32,
+    /// The varnish's own; 0.
+    clearcoat_roughness: f32,
+    /// The colour of a cloth's fibres; black.
+    sheen_color: sl_vec3,
+    /// The lower, the nearer to the outline they shine; 0.
+    sheen_roughness: f32,
+    /// Stretches highlights, up to 1; 0.
+    anisotropy: f32,
+    /// Their direction, in radians anticlockwise from the tangent; 0.
+    anisotropy_rotation: f32,
+    /// A thin film, up to 1; 0.
+    iridescence: f32,
+    /// The film's index of refraction; 1.3.
+    iridescence_ior: f32,
+    /// The film's thickness in nanometres; 400.
+    iridescence_thickness: f32,
+    /// Its thickness where `iridescence_thickness_map` is 0; 100.
+    iridescence_thickness_min: f32,
+    /// Up to 1 for glass; 0.
+    transmission: f32,
+    /// The depth of a solid that transmits light, in the mesh's units; 0, a thin wall.
+    thickness: f32,
+    /// What white light turns to after `attenuation_distance` in that solid; white.
+    attenuation_color: sl_vec3,
+    /// In metres; 0, which absorbs nothing.
+    attenuation_distance: f32,
+    /// How far that solid parts colours, as 20 over the Abbe number; 0.
+    dispersion: f32,
+    /// The share of scattered light that leaves by the far side; 0.
+    diffuse_transmission: f32,
+    /// That light's colour; white.
+    diffuse_transmission_color: sl_vec3,
 }
 
-growable!(sl_material_desc { cutoff: 0.5, base_color: Vec4::ONE.into(), roughness: 0.8 });
+growable!(sl_material_desc {
+    cutoff: 0.5,
+    base_color: Vec4::ONE.into(),
+    roughness: 0.8,
+    ior: 1.5,
+    specular: 1.0,
+    specular_color: Vec3::ONE.into(),
+    iridescence_ior: 1.3,
+    iridescence_thickness: 400.0,
+    iridescence_thickness_min: 100.0,
+    attenuation_color: Vec3::ONE.into(),
+    diffuse_transmission_color: Vec3::ONE.into(),
+});
 
 /// How a material reads a texture.
 #[derive(Clone, Copy, Default)]
@@ -99,16 +151,43 @@ fn alpha_mode(alpha: Choice<sl_alpha>, cutoff: f32) -> Outcome<AlphaMode> {
 }
 
 impl sl_material_desc {
+    fn uniforms(&self) -> impl Iterator<Item = (&'static str, Vec4)> {
+        let numbers = [
+            ("metallic", self.metallic),
+            ("roughness", self.roughness),
+            ("ior", self.ior),
+            ("specular", self.specular),
+            ("clearcoat", self.clearcoat),
+            ("clearcoat_roughness", self.clearcoat_roughness),
+            ("sheen_roughness", self.sheen_roughness),
+            ("anisotropy", self.anisotropy),
+            ("anisotropy_rotation", self.anisotropy_rotation),
+            ("iridescence", self.iridescence),
+            ("iridescence_ior", self.iridescence_ior),
+            ("iridescence_thickness", self.iridescence_thickness),
+            ("iridescence_thickness_min", self.iridescence_thickness_min),
+            ("transmission", self.transmission),
+            ("thickness", self.thickness),
+            ("attenuation_distance", self.attenuation_distance),
+            ("dispersion", self.dispersion),
+            ("diffuse_transmission", self.diffuse_transmission),
+        ];
+        let colors = [
+            ("emissive", self.emissive),
+            ("specular_color", self.specular_color),
+            ("sheen_color", self.sheen_color),
+            ("attenuation_color", self.attenuation_color),
+            ("diffuse_transmission_color", self.diffuse_transmission_color),
+        ];
+        let numbers = numbers.into_iter().map(|(name, value)| (name, Vec4::X * value));
+        let colors = colors.into_iter().map(|(name, value)| (name, Vec3::from(value).extend(0.0)));
+        numbers.chain(colors).chain([("base_color", self.base_color.into())])
+    }
+
     fn material(&self) -> Outcome<Material> {
-        let values = |desc: &Self| {
-            let [metallic, roughness] = [desc.metallic, desc.roughness].map(|value| Vec4::X * value);
-            let (base_color, emissive) = (Vec4::from(desc.base_color), Vec3::from(desc.emissive).extend(0.0));
-            [("base_color", base_color), ("emissive", emissive), ("metallic", metallic), ("roughness", roughness)]
-        };
+        let defaults: Self = crate::boundary::Growable::defaults();
         let mut material = self.shader.optional("the shader")?.map_or_else(Material::pbr, Material::with_shader);
-        for ((name, value), (_, default)) in
-            values(self).into_iter().zip(values(&crate::boundary::Growable::defaults()))
-        {
+        for ((name, value), (_, default)) in self.uniforms().zip(defaults.uniforms()) {
             if value != default {
                 material = material.uniform(name, value);
             }

@@ -37,6 +37,22 @@ static void an_interleaved_mesh_can_be_edited(stage *s) {
     OK(sl_mesh_destroy(s->r, mesh));
 }
 
+static void glass_tints_what_is_below_it(stage *s) {
+    sl_material_desc desc = sl_material_desc_default();
+    sl_material glass = 0;
+    sl_vec4 value;
+    desc.base_color = (sl_vec4){1, 0, 0, 1};
+    desc.roughness = desc.specular = 0;
+    desc.transmission = 1;
+    OK(sl_material_create(s->r, &desc, &glass));
+    GIVES(SL_NONE, sl_material_get_uniform(s->r, glass, "clearcoat", &value));
+    sl_node below = tile(s, vec3(0, 0, 0), 8, flat(s, 1, 1, 1)), above = tile(s, vec3(0, 1, 0), 8, glass);
+    draw(s);
+    SHOWS(s, 40, 40, RED);
+    OK(sl_node_destroy(s->r, above));
+    OK(sl_node_destroy(s->r, below));
+}
+
 static void textures_and_materials(stage *s) {
     const uint8_t texels[] = {255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 255, 255, 255, 255};
     sl_texture_desc desc = sl_texture_desc_default();
@@ -194,6 +210,7 @@ int main(void) {
         a_sun_casts_a_shadow(&s);
         stages_and_statistics(&s);
         a_camera_draws_to_a_texture(&s);
+        glass_tints_what_is_below_it(&s);
         a_lost_device_is_opened_again(&s);
         close_stage(&s);
     }
