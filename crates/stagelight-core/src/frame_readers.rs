@@ -46,6 +46,9 @@ impl FrameReaders {
         let Ok(material) = frame.scene.material(id) else { return };
         if is_transmissive(material) {
             frame.flags.set(self.reads[FrameResource::Color as usize], true);
+            if material.has_flag("VOLUME") {
+                frame.flags.set(self.reads[FrameResource::Depth as usize], true);
+            }
         }
         if is_transmissive(material) || material.alpha == AlphaMode::Blend {
             frame.flags.set(self.blended, true);

@@ -6,7 +6,8 @@ import stagelight::types::{Ambient, Fragment, Surface};
 
 // Directions along the lobe from which ambient light is gathered.
 @if(QUALITY_LOW) const TAPS = 8;
-@else const TAPS = 16;
+@elif(QUALITY_MEDIUM) const TAPS = 16;
+@else const TAPS = 32;
 
 // Along the direction, and across it.
 fn alphas(s: Surface) -> vec2f {
@@ -53,8 +54,8 @@ fn ambient(f: Fragment, s: Surface) -> vec3f {
         let facet = vec3f(slope, 0.0, 1.0) * flatness;
         tap.normal = frame * facet;
         // Wide enough to meet its neighbours.
-        let gap = spread * secant * secant * secant * flatness * flatness / f32(TAPS);
-        tap.roughness = sqrt(min(max(alpha.y * mix(1.0, 0.77 * secant * flatness, spread / alpha.x), gap), 1.0));
+        let gap = 1.7 * spread * secant * secant * secant * flatness * flatness / f32(TAPS);
+        tap.roughness = sqrt(min(max(alpha.y * mix(1.0, 0.7 * secant * flatness, spread / alpha.x), gap), 1.0));
         // The area that the eye sees of such facets, and the share of their light that the others let by.
         let v_h = dot(v, facet);
         let l = 2.0 * v_h * facet - v;

@@ -16,17 +16,16 @@ fn largest(color: vec3f) -> f32 {
     return max(color.r, max(color.g, color.b));
 }
 
-fn smith_root(cosine: f32, alpha: f32) -> f32 {
-    let alpha2 = alpha * alpha;
+fn smith_root(cosine: f32, alpha2: f32) -> f32 {
     return sqrt(cosine * cosine * (1.0 - alpha2) + alpha2);
 }
 
 // Pi times the distribution times the visibility, from the normal's cosines to the light, the eye and halfway.
-// `variance` widens the distribution alone.
+// `variance` adds to the square of alpha.
 fn ggx(n_l: f32, n_v: f32, n_h: f32, alpha: f32, variance: f32) -> f32 {
     let alpha2 = alpha * alpha + variance;
     let spread = n_h * n_h * (alpha2 - 1.0) + 1.0;
-    return alpha2 * 0.5 / (spread * spread * (n_l * smith_root(n_v, alpha) + n_v * smith_root(n_l, alpha)));
+    return alpha2 * 0.5 / (spread * spread * (n_l * smith_root(n_v, alpha2) + n_v * smith_root(n_l, alpha2)));
 }
 
 // The same with an alpha along x and another along y. The vectors are in that frame, with the normal as z.
@@ -49,7 +48,7 @@ struct Lobe {
 
 fn lobe(n_v: f32, alpha: f32) -> Lobe {
     // The eye's cosine where the surface is stretched to an alpha of 1.
-    let t = n_v / smith_root(n_v, alpha);
+    let t = n_v / smith_root(n_v, alpha * alpha);
     let missing = 0.8 * t * t * (1.0 - t) + alpha * (0.095 + alpha * (1.172 * t + 0.925 * alpha * n_v));
     let cosine = saturate(n_v + sqrt(alpha) * (0.654 * (1.0 - t) - 0.253 * n_v) + alpha * (0.835 * t - 0.65 * n_v - 0.185));
     return Lobe(missing, cosine, fifth_power(1.0 - cosine));

@@ -1,6 +1,6 @@
 // Light that comes through a surface: KHR_materials_transmission, _volume, _dispersion and _diffuse_transmission.
 
-import stagelight::frame::{frame_color, frame_color_sampler};
+import stagelight::frame::{frame_color, frame_color_sampler, frame_depth};
 import stagelight::hooks;
 import stagelight::microfacet::{PI, alpha_of, ggx};
 import stagelight::types::{Ambient, Fragment, Surface};
@@ -90,10 +90,17 @@ fn ambient_from(f: Fragment, s: Surface, toward: vec3f, roughness: f32) -> Ambie
 fn behind(f: Fragment, s: Surface, index: f32) -> vec4f {
     let clip = view.clip_from_relative * vec4f(f.from_eye + refract(-f.to_eye, s.normal, 1.0 / index) * thickness(s), 1.0);
     let nearness = 1.0 / max(clip.w, 1e-9);
+    var uv = clip.xy * nearness * vec2f(0.5, -0.5) + 0.5;
+    // The ray cannot reach what stands in front of the glass, and what that hides is unknown.
+    @if(VOLUME) {
+        let own = view.clip_from_relative * vec4f(f.from_eye, 1.0);
+        let there = textureLoad(frame_depth, vec2i(saturate(uv) * (vec2f(textureDimensions(frame_depth)) - 1.0) + 0.5), 0).x;
+        uv = select(uv, f.pixel * view.texel, there * own.w > own.z);
+    }
     let gap = GAP * -dot(f.from_eye, view.world_from_view[2].xyz) + 0.25 * thickness(s);
     let pixels_per_metre = abs(view.clip_from_view[1].y) * 0.5 * view.size.y * nearness;
     // A microfacet's slope turns a ray by twice as much.
-    return blurred(clip.xy * nearness * vec2f(0.5, -0.5) + 0.5, 2.0 * blur_alpha(s) * gap * pixels_per_metre);
+    return blurred(uv, 2.0 * blur_alpha(s) * gap * pixels_per_metre);
 }
 
 // The picture under a GGX lobe that holds half of its weight within `radius` pixels.

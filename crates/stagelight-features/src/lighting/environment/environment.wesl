@@ -41,7 +41,11 @@ fn soft_box(toward: vec3f, axis: vec3f, side: vec3f, narrow: f32, size: f32, blu
 fn studio(toward: vec3f, roughness: f32) -> vec3f {
     let blur = roughness * roughness * roughness * 0.4;
     let edge = 0.04 + roughness * 0.98;
-    let room = mix(vec3f(0.10, 0.095, 0.09), vec3f(0.30, 0.31, 0.33), smoothstep(-edge, edge, toward.y));
+    // Metal and glass read as such by the contrast in what they mirror, so the walls and the floor both fade.
+    let fade = toward.y * (1.0 - roughness);
+    let walls = vec3f(0.30, 0.31, 0.33) * (roughness * 0.75 + 0.25 + 1.5 * fade);
+    let floor = vec3f(0.10, 0.095, 0.09) * (1.8 - roughness * 0.8 + 1.6 * fade);
+    let room = mix(floor, walls, smoothstep(-edge, edge, toward.y));
     return room + vec3f(4.4, 4.9, 5.6) * soft_box(toward, vec3f(0.89, 0.22, 0.40), vec3f(0.41, 0.0, -0.912), 3.0, 0.075, blur)
         + vec3f(2.7, 2.6, 2.55) * soft_box(toward, vec3f(-0.35, 0.75, 0.56), vec3f(0.0), 1.0, 0.027, blur)
         + vec3f(5.0, 5.0, 5.25) * soft_box(toward, vec3f(-0.25, 0.42, -0.87), vec3f(0.116, 0.907, 0.404), 2.5, 0.08, blur);

@@ -79,6 +79,15 @@ fn a_volume_shifts_what_is_behind_by_snells_law_and_dispersion_parts_the_colours
 }
 
 #[test]
+fn a_volume_does_not_refract_what_stands_in_front_of_it() {
+    let mut stage = before_a_white_wall();
+    // The refracted ray leaves 0.3 metres to the left, where this is on the screen.
+    stage.card(unlit(RED), 0.2, [-0.3, 0.0, 2.0]);
+    let solid = glass().specular(0.0, Vec3::ONE).volume(1.0, Vec3::ONE, 0.0);
+    assert_near(stage.shows_turned(solid, tilted(45.0)), [255; 3], 1);
+}
+
+#[test]
 fn roughness_frosts_glass_unless_its_index_is_one() {
     let blurred =
         |material| edge_through(material, Vec3::Z)[1].iter().filter(|light| (0.25..0.75).contains(*light)).count();

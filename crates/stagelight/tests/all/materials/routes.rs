@@ -1,6 +1,7 @@
 //! The same layers from every source, in every pipeline and on every device.
 
 use stagelight::assets::MATERIAL_LAYERS;
+use stagelight::extend::{Feature, Hook, Registry};
 use stagelight::{Backend, Image, TextureData, Tier, shapes};
 
 use super::*;
@@ -36,6 +37,43 @@ fn the_stock_pipelines_and_every_device_draw_the_layers_alike() {
         let share = differing(&balls(device, pipeline), &expected, 6);
         assert!(share < 0.02, "{pipeline} on {device:?}: {share}");
     }
+}
+
+#[test]
+fn a_coat_takes_its_light_from_the_ambient_hooks_even_where_the_rest_is_lit_at_the_vertices() {
+    struct Overhead;
+    impl Feature for Overhead {
+        fn register(&mut self, registry: &mut Registry<'_>) {
+            registry.hook(Hook::Ambient, 20, "true", "package::overhead::light");
+        }
+    }
+    let shader = "import stagelight::types::{Ambient, Fragment, Surface};
+        fn light(f: Fragment, s: Surface, a: Ambient) -> Ambient {
+            return Ambient(vec3f(0.0), select(vec3f(10.0, 0.0, 0.0), vec3f(0.0, 10.0, 0.0), s.roughness < 0.1));
+        }";
+    for pipeline in ["forward", "deferred", "mobile"] {
+        let mut stage = under_sky(0.0);
+        stage.write("overhead.wesl", shader);
+        stage.renderer.add_feature(Overhead);
+        stage.pipeline(pipeline);
+        let coated = paint([0.05; 3]).metallic(1.0).roughness(0.2).clearcoat(1.0, 0.0).flag("LITE");
+        assert_near(stage.shows(coated), encoded([0.5 * 0.96, 0.4, 0.0]), 3);
+    }
+}
+
+#[test]
+fn a_material_files_sampler_has_a_transform() {
+    let mut stage = under_sky(0.0);
+    stage.write("map.hdr", b"#?RADIANCE\n\n-Y 1 +X 2\n\x80\x00\x00\x81\x00\x00\x80\x81");
+    let file = r#"<Material><Shader source="shaders/pbr.wesl" /><ShaderFlag name="UNLIT" />
+        <Sampler name="base_color_map" map="map.hdr" filter="nearest" rotation="90" scaleV="0.5" offsetU="0.25" /></Material>"#;
+    stage.write("turned.material.xml", file);
+    let loaded = stage.renderer.load_material("turned.material.xml").unwrap();
+    let loaded = stage.scene().material(loaded).unwrap().clone();
+    stage.tile(loaded, Vec3::Z);
+    // The image's u is 0.25 plus half of the mesh's v.
+    let picture = stage.draw();
+    assert_eq!([at(&picture, 0.5, 0.35), at(&picture, 0.5, 0.65)], [RED, BLUE]);
 }
 
 #[test]
