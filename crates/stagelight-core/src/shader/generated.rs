@@ -46,9 +46,9 @@ pub(super) fn table(name: &str, in_texture: bool) -> String {
     // In the tables' texture, the name stands for the table's first row there.
     format!(
         "@if({buffer}) var<storage> {name}: array<vec4u>;
-        @else var<uniform> {name}: u32;
+        @else var<uniform> {name}: vec4u;
         @if({buffer}) fn bits(at: u32) -> vec4u {{ return {name}[at]; }}
-        @else fn bits(at: u32) -> vec4u {{ return stagelight::tables::texel({name} + at); }}
+        @else fn bits(at: u32) -> vec4u {{ return stagelight::tables::texel({name}.x + at); }}
         fn row(at: u32) -> vec4f {{ return bitcast<vec4f>(bits(at)); }}"
     )
 }
