@@ -4,6 +4,8 @@
 use std::cell::Cell;
 
 const MOST_BRACKETS: usize = 100;
+/// Each `else if` nests one level deeper in the form that wgpu compiles, which it does on the host's own stack.
+const MOST_BRANCHES: usize = 300;
 const MOST_OPERATORS: usize = 400;
 /// Bytes that the parser may read: so many times the file, and so many more.
 const MOST_READING: [u64; 2] = [8, 1 << 18];
@@ -38,7 +40,21 @@ pub(super) fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 pub(super) fn too_deep(text: &str) -> Option<(usize, String)> {
     // The operators before each open bracket, those so far in the expression, and its open template lists.
     let (mut outer, mut operators, mut templates) = (Vec::new(), 0, 0_usize);
-    for (at, byte) in outside_comments(text.as_bytes()) {
+    // The `else` branches of the chains that are open: in all, and before each open brace.
+    let (mut branches, mut outer_branches, mut follows_block) = (0, Vec::new(), false);
+    for (at, byte) in outside_comments(text.as_bytes()).filter(|(_, byte)| !byte.is_ascii_whitespace()) {
+        if std::mem::replace(&mut follows_block, byte == b'}') {
+            let goes_on = text.as_bytes()[at..].starts_with(b"else");
+            branches = if goes_on { branches + 1 } else { outer_branches.last().copied().unwrap_or(0) };
+        }
+        match byte {
+            b'{' => outer_branches.push(branches),
+            b'}' => branches = outer_branches.pop().unwrap_or(0),
+            _ => {}
+        }
+        if branches > MOST_BRANCHES {
+            return Some((at, format!("an `if` has more than {MOST_BRANCHES} `else` branches; use `switch`")));
+        }
         match byte {
             b'(' | b'[' | b'{' => {
                 operators += usize::from(byte == b'[');
@@ -148,6 +164,9 @@ mod tests {
             let problem = read(format!("const a = {}1;", link.repeat(100_000))).unwrap_err();
             assert!(problem.message.contains("more than"), "{link}: {problem}");
         }
+        let chain =
+            |count| read(format!("fn a() {{ if true {{}} {} }}", "else if true { if true {} else {} } ".repeat(count)));
+        assert!(chain(2000).unwrap_err().message.contains("branches") && chain(20).is_ok());
         let noise = "(-".repeat(2000);
         read(format!("// {noise}\n/* /* {noise} */ {noise} */ const a = array({});", "-1.0, ".repeat(2000))).unwrap();
         read(format!("fn a() {{ var b = 1; {} }}", "if b < 1 { b += -1; } ".repeat(2000))).unwrap();

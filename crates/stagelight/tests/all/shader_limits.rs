@@ -13,8 +13,9 @@ fn the_deepest_shaders_draw_from_a_stack_of_one_megabyte() {
         format!("x = {};", nested("abs(", "x", ")", 98)),
         format!("x = x{};", " * x".repeat(398)),
         format!("x = f32({}1u);", "~".repeat(390)),
+        nested("{", "x = 1.0;", "}", 98),
         nested("if x > 0.0 { ", "x = 1.0;", " }", 60),
-        format!("if x > 9.0 {{ x = 0.0; }}{}", " else if x > 8.0 { x = 0.0; }".repeat(90)),
+        format!("if x > 9.0 {{ x = 0.0; }}{}", " else if x > 8.0 { x = 0.0; }".repeat(300)),
     ];
     let draw_all = move || {
         for device in DEVICES {
