@@ -1,5 +1,6 @@
 //! A bounding volume hierarchy over a mesh's triangles, built once rays have shown that it will pay.
 
+use std::hash::BuildHasher;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -8,7 +9,7 @@ use obvhs::aabb::Aabb;
 use obvhs::bvh2::Bvh2;
 use obvhs::bvh2::leaf_collapser::collapse;
 use obvhs::ploc::{PlocBuilder, PlocSearchDistance, SortPrecision};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxBuildHasher;
 use stagelight_assets::MeshData;
 
 use crate::Ray;
@@ -44,24 +45,21 @@ pub(crate) fn cast_plain(ray: &Ray, positions: &[Vec3], indices: &[u32]) -> Opti
 fn build(mesh: &MeshData) -> Bvh2 {
     let reach = mesh.positions.iter().fold(0.0_f32, |reach, position| reach.max(position.abs().max_element()));
     // Covers the triangle test's slack, and rounding in the box test.
-    let margin = Vec3A::splat(reach * 4e-6);
-    let (mut boxes, mut triangles, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
-    for triangle in 0..mesh.indices.len() / 3 {
-        let [a, b, c] = corners(&mesh.positions, &mesh.indices, triangle);
-        // The builder takes quadratic time over a pile of equal boxes. A repeated triangle is never the first hit.
-        if (b - a).cross(c - a) != Vec3::ZERO && seen.insert(bytemuck::cast::<_, [u32; 9]>([a, b, c])) {
-            boxes.push(Aabb::new(Vec3A::from(a.min(b).min(c)) - margin, Vec3A::from(a.max(b).max(c)) + margin));
-            triangles.push(triangle as u32);
-        }
-    }
-    drop(seen);
-    let order = (0..boxes.len() as u32).collect();
+    let margin = Vec3A::splat(reach.max(1e-9) * 4e-6);
+    let count = mesh.indices.len() / 3;
+    let bounds = |triangle: usize| {
+        let [a, b, c] = corners(&mesh.positions, &mesh.indices, triangle).map(Vec3A::from);
+        let (min, max) = (a.min(b).min(c), a.max(b).max(c));
+        // The builder takes quadratic time where neighbours tie, as in a regular strip, so each grows a little unevenly.
+        let unevenness =
+            f32::from((FxBuildHasher.hash_one((triangle, triangle.reverse_bits())) >> 8) as u16) / 65_536.0;
+        let margin = margin + (margin + (max - min) / 32.0) * unevenness;
+        Aabb::new(min - margin, max + margin)
+    };
+    let (boxes, order): (Vec<Aabb>, _) = ((0..count).map(bounds).collect(), (0..count as u32).collect());
     let mut tree = PlocBuilder::new().build(PlocSearchDistance::Minimum, &boxes, order, SortPrecision::U64, 0);
     collapse(&mut tree, 8, 3.0);
     tree.nodes.shrink_to_fit();
-    for index in &mut tree.primitive_indices {
-        *index = triangles[*index as usize];
-    }
     tree
 }
 
@@ -117,7 +115,11 @@ mod tests {
                 assert!(fast.zip(plain).is_none_or(|(fast, plain)| (fast.0 - plain.0).abs() < 1e-5), "{ray:?}");
                 hits += usize::from(fast.is_some());
             }
-            assert!(bvh.tree.get().is_some() && (hits > 50) == can_be_hit);
+            assert!(
+                bvh.tree.get().is_some() && (hits > 50) == can_be_hit,
+                "{hits} hits on {} indices",
+                mesh.indices.len()
+            );
         }
     }
 }
