@@ -105,7 +105,11 @@ fn edge_search(pixel: vec2f, color: vec4f, middle: f32, sides: vec4f, contrast: 
     let on_step = select(0.0, 0.5 - nearer.x / (back.x + ahead.x), (nearer.y < 0.0) != (middle < mean));
     let around = dot(sides * 2.0 + corners, vec4f(1.0 / 12.0));
     let alone = smoothstep(0.0, 1.0, abs(around - middle) / contrast);
-    let share = max(on_step, alone * alone * SUBPIXEL);
+    // An edge that goes on climbing to either side is smooth already, as a filtered texture's is. A line one pixel
+    // wide would give its neighbours less than it loses, and so fade away.
+    let climbs = vec2f(middle - select(pair.x, pair.y, toward_first), brightness(texel(at + vec2i(across * 2.0))) - other) / select(other - middle, 1.0, other == middle);
+    let need = saturate(1.0 - 3.0 * max(climbs.x, climbs.y)) * (1.0 - 0.8 * saturate(-climbs.x));
+    let share = max(on_step, alone * alone * SUBPIXEL) * need;
 
     let neighbour = texel(at + vec2i(across));
     let alpha = mix(color.a, neighbour.a, share);

@@ -23,9 +23,22 @@ fn an_edge_far_brighter_than_white_is_as_smooth_as_a_white_one() {
             tilted(&mut stage, quad(1.0), Material::unlit([red * 2.0, 0.0, 0.0, 1.0]));
             stage.draw()
         });
-        assert!(quarters(&white).iter().all(|count| *count > 8), "{:?} on {device:?}", quarters(&white));
+        assert!(quarters(&white).iter().all(|count| *count > 4), "{:?} on {device:?}", quarters(&white));
         assert_eq!(differing(&white, &bright, 1), 0.0, "{device:?}");
     }
+}
+
+#[test]
+fn fxaa_keeps_the_light_of_a_line_one_pixel_wide() {
+    let mut stage = Stage::front();
+    let wire = stagelight::shapes::cube(Vec3::new(1.0 / 16.0, 6.0, 0.001));
+    stage.place(wire, unlit(RED), Transform { rotation: Quat::from_rotation_z(0.2), ..Transform::IDENTITY });
+    stage.set("antialias", "fxaa");
+    let picture = stage.draw();
+    let reds = || picture.rgba.chunks(4).map(|pixel| f32::from(pixel[0]) / 255.0);
+    let light: f32 = reds().map(|red| red.powf(2.2)).sum();
+    assert!((0.9..1.25).contains(&(light / 64.0)), "{light}");
+    assert!(reds().filter(|red| (0.1..0.9).contains(red)).count() > 20, "its steps are smoothed");
 }
 
 #[test]
