@@ -4,7 +4,7 @@ import stagelight::color::display_color;
 import stagelight::exposure::pre_exposure;
 import stagelight::mesh::Varyings;
 import stagelight::types::{Fragment, Surface};
-import stagelight::view::view;
+import stagelight::view::{relative, view};
 
 struct HeightFog {
     // sRGB.
@@ -57,5 +57,10 @@ fn fog_vertex(f: Fragment, start: Varyings) -> Varyings {
 fn fog_surface(f: Fragment, s: Surface, radiance: vec3f) -> vec3f {
     @if(VERTEX_LIT) let fog = f.vertex_fog;
     @else let fog = fog_at(f.from_eye);
+    return radiance * fog.w + fog.rgb;
+}
+
+fn fog_unlit(position: vec3f, radiance: vec3f) -> vec3f {
+    let fog = fog_at(relative(position));
     return radiance * fog.w + fog.rgb;
 }

@@ -5,8 +5,9 @@ use stagelight_core::{Feature, Flag, Frame, Hook, OpenType, OtherFeatures, Regis
 
 use crate::common::color::parse_color;
 use crate::common::exposure::background_setting;
+use crate::common::hook_points::UNLIT_COLOR;
 
-/// Fog on surfaces, particles and the sky: that of the settings `fog`, `fog_height`, `fog_start` and `fog_color`, or
+/// Fog on surfaces, decals, particles and the sky: that of the settings `fog`, `fog_height`, `fog_start` and `fog_color`, or
 /// else the mood's. Add it after the feature that has the mood.
 #[derive(Default)]
 pub struct Fog {
@@ -36,6 +37,8 @@ impl Feature for Fog {
         (self.in_use, self.has_color) = (registry.flag("HEIGHT_FOG"), registry.flag("HEIGHT_FOG_COLOR"));
         registry.extend(OpenType::Varyings, "HEIGHT_FOG && VERTEX_LIT", "vertex_fog: vec4f");
         registry.hook(Hook::Varyings, 0, "HEIGHT_FOG && VERTEX_LIT", "stagelight::height_fog::fog_vertex");
+        registry.hook_point(&UNLIT_COLOR);
+        registry.hook(Hook::Custom(&UNLIT_COLOR), 50, "HEIGHT_FOG", "stagelight::height_fog::fog_unlit");
         registry.hook(Hook::Color, 50, "HEIGHT_FOG", "stagelight::height_fog::fog_surface");
     }
 

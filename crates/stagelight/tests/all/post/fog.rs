@@ -1,3 +1,4 @@
+use stagelight::features::decals::{Decal, Decals};
 use stagelight::features::particles::{Blend, Effect, Emitter, Particles, Play};
 use stagelight::glam::Vec3;
 
@@ -37,11 +38,15 @@ fn fog_covers_particles() {
 }
 
 #[test]
-fn fog_thins_with_height() {
+fn fog_thins_with_height_and_covers_decals() {
     let mut stage = Stage::above();
     for (key, value) in [("fog", "0.5"), ("fog_height", "2"), ("fog_color", "00ff00")] {
         stage.set(key, value);
     }
     // From 12 m up, a ray down passes 0.5 * 2 * (1 - e^-6) of optical depth.
     assert_near(at(&stage.draw(), 0.5, 0.5), [0, srgb(1.0 - (-0.9975f32).exp()), 0], 1);
+    let mark = Decal::blob(Vec3::ZERO, 3.0, [1.0, 0.0, 0.0, 1.0]);
+    stage.renderer.feature_mut::<Decals>().unwrap().add(mark).unwrap();
+    let [red, green, _] = at(&stage.draw(), 0.5, 0.5);
+    assert!((100..=srgb(0.37)).contains(&red) && green.abs_diff(srgb(0.631)) <= 1, "{red} {green}");
 }
