@@ -74,5 +74,7 @@ pub fn build(name: &str, renderer: &mut Renderer, options: &Options) -> Result<B
         let message = format!("there is no demo \"{name}\"; the demos are {}", NAMES.join(", "));
         Diagnostic::error("unknown-demo", message).suggest(name, NAMES)
     })?;
+    // Their colours were chosen under this curve, which deepens the darks.
+    renderer.set("tonemap", "neutral")?;
     build(renderer, options)
 }
