@@ -51,6 +51,10 @@ impl Step<'_> {
     fn is(&self, wanted: &str) -> bool {
         matches!(self.kind, CommandKind::Custom { name, .. } if name == wanted)
     }
+
+    fn tone_maps(&self) -> bool {
+        matches!(self.kind, CommandKind::DrawQuad { program: Program::Shader(path), .. } if path == TONEMAP_SHADER)
+    }
 }
 
 fn steps(stages: &[Stage]) -> Vec<Step<'_>> {
@@ -66,6 +70,27 @@ fn steps(stages: &[Stage]) -> Vec<Step<'_>> {
         }
     }
     steps
+}
+
+/// Adds `GradeScene` before the first command that finishes the picture or draws over it, or else at the end.
+fn add_scene_grade(stages: &mut [Stage]) {
+    let steps = steps(stages);
+    let Some(last) = steps.last() else { return };
+    let finishes = |step: &Step<'_>| step.tone_maps() || step.is("ApplyGamma");
+    let mut commands = vec![CommandKind::Custom { name: "GradeScene".into(), attributes: Vec::new() }];
+    let mut place = (last.stage, last.index + 1);
+    if let Some(at) = steps.iter().position(|step| finishes(step) || OVERLAYS.iter().any(|name| step.is(name))) {
+        let mut next = &steps[at];
+        // Its source is graded before the switch to its target, which then undoes this one.
+        if let Some(source) = next.source.filter(|_| finishes(next))
+            && let Some(switch) = steps[..at].iter().rfind(|step| matches!(step.kind, CommandKind::SwitchTarget(_)))
+        {
+            commands.insert(0, CommandKind::SwitchTarget(source.into()));
+            next = switch;
+        }
+        place = (next.stage, next.index);
+    }
+    stages[place.0].commands.splice(place.1..place.1, commands.into_iter().map(Command::new));
 }
 
 impl Feature for Grading {
@@ -89,28 +114,14 @@ impl Feature for Grading {
 
     fn amend(&mut self, stages: &mut [Stage], lowering: &mut Lowering<'_>) {
         let steps = steps(stages);
-        let tone_mapping = steps.iter().find(
-            |step| matches!(step.kind, CommandKind::DrawQuad { program: Program::Shader(path), .. } if path == TONEMAP_SHADER),
-        );
-        let grades = tone_mapping.is_some() && is_stock_tone_mapping(lowering);
+        let grades = steps.iter().any(Step::tone_maps) && is_stock_tone_mapping(lowering);
         let mut gammas = steps.iter().filter(|step| step.is("ApplyGamma")).peekable();
         let is_implied = gammas.peek().is_some() && gammas.all(|step| step.source.is_none());
         lowering.set_flag("TONEMAP_APPLIES_GAMMA", is_implied);
         self.needs_gamma_pass = is_implied && !grades;
 
         if !grades && (lowering.frame_flag(self.has_mood) || lowering.frame_flag(self.balances)) {
-            let overlay = steps.iter().find(|step| OVERLAYS.iter().any(|name| step.is(name)));
-            let (target, stage, index) = match (tone_mapping, overlay, steps.last()) {
-                (Some(Step { stage, source: Some(source), .. }), ..) => (*source, *stage, 0),
-                (_, Some(step), _) => ("", step.stage, step.index),
-                (.., Some(last)) => ("", last.stage, last.index + 1),
-                _ => return,
-            };
-            let commands = [
-                CommandKind::SwitchTarget(target.into()),
-                CommandKind::Custom { name: "GradeScene".into(), attributes: Vec::new() },
-            ];
-            stages[stage].commands.splice(index..index, commands.map(Command::new));
+            add_scene_grade(stages);
         }
     }
 
