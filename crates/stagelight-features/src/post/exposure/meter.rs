@@ -4,14 +4,16 @@
 
 use std::f32::consts::PI;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 use stagelight_assets::{Light, LightKind, Topology};
 use stagelight_scene::{Material, Scene};
 
 /// What a scene that is too bright is brought to: the lux of a clear day at an exposure of 1.
 const WELL_LIT: f32 = 3.0;
-/// Light that reaches much of the scene is left alone up to the first of these lux, and wholly fitted from the second.
-const TOO_BRIGHT: [f32; 2] = [10.0, 40.0];
+/// The sun and the sky are left alone up to the first of these lux, and wholly fitted from the second.
+const TOO_BRIGHT: [f32; 2] = [10.0, 16.0];
+/// The same for lamplight on much of the scene. It is measured on the surfaces, and not facing the light.
+const OVERLIT: [f32; 2] = [7.0, 11.0];
 /// The same for light that falls in pools, or is emitted. Those are often meant to be brighter than white.
 const GLARING: [f32; 2] = [100.0, 400.0];
 /// The least radiance that a fit leaves to the strongest emitter. Files with lights in real units seldom have emission
@@ -57,17 +59,17 @@ impl Lamp {
         }
     }
 
-    /// Lux, by the falloff of KHR_lights_punctual.
-    fn illuminance(&self, point: Vec3, normal: Vec3, double_sided: bool) -> f32 {
+    /// Lux by the falloff of KHR_lights_punctual: on a surface with this normal, and on one that faces the lamp.
+    fn illuminance(&self, point: Vec3, normal: Vec3, double_sided: bool) -> Vec2 {
         let (offset, distance2) = (self.position - point, self.position.distance_squared(point));
         let reach = distance2 * self.inverse_range2;
         if reach >= 1.0 || distance2 == 0.0 {
-            return 0.0;
+            return Vec2::ZERO;
         }
         let to_light = offset / distance2.sqrt();
         let cone = ((-to_light.dot(self.axis) - self.cone.0) / self.cone.1).clamp(0.0, 1.0);
         let facing = if double_sided { normal.dot(to_light).abs() } else { normal.dot(to_light).max(0.0) };
-        self.candela * facing * cone * cone * (1.0 - reach * reach) / distance2
+        Vec2::new(facing, 1.0) * (self.candela * cone * cone * (1.0 - reach * reach) / distance2)
     }
 }
 
@@ -75,6 +77,8 @@ impl Lamp {
 struct Reading {
     weight: f32,
     lux: f32,
+    /// Lamps reach it only from behind, as they do the outside of a room.
+    faces_away: bool,
     /// The lux that would make a white surface as bright as its emission does.
     glow: f32,
 }
@@ -95,16 +99,18 @@ impl Meter {
             self.read_objects(scene, bounce);
         }
         let glow = self.quantile(0.7, |reading| Some(reading.glow));
-        let broad = self.quantile(0.75, |reading| Some(reading.lux));
+        let broad = self.quantile(0.7, |reading| (!reading.faces_away).then_some(reading.lux));
         let pools = self.quantile(0.9, |reading| (reading.lux > 0.0).then_some(reading.lux));
 
         let even = sun.max(sky);
-        let mut light = fitted(even.max(broad), TOO_BRIGHT, even.max(pools.min(broad * 8.0)));
+        let key = even.max(pools.min(broad * 8.0));
+        let mut light = fitted(even, TOO_BRIGHT, key).min(fitted(broad, OVERLIT, key));
         if sun == 0.0 {
             light = light.min(fitted(pools, GLARING, pools));
         }
-        let emission = (LEAST_GLOW / strongest.max(LEAST_GLOW)).max(light);
-        Fit { light, emission: emission.min(fitted(glow, GLARING, glow).max(if light < 1.0 { light } else { 0.0 })) }
+        let emission =
+            if light < 1.0 { (LEAST_GLOW / strongest.max(LEAST_GLOW)).max(light) } else { fitted(glow, GLARING, glow) };
+        Fit { light, emission }
     }
 
     /// Lists the lamps, and returns the lux of the brightest directional light.
@@ -154,12 +160,12 @@ impl Meter {
                 } else {
                     world.transform_point3(a) + along.lerp(across, random.f32()) * random.f32().sqrt()
                 };
-                let direct: f32 =
+                let direct: Vec2 =
                     self.lamps.iter().map(|lamp| lamp.illuminance(point, normal, material.double_sided)).sum();
-                let lux = direct + bounce.as_ref().map_or(0.0, |bounce| bounce(point, normal).max_element() * PI);
+                let lux = direct.x + bounce.as_ref().map_or(0.0, |bounce| bounce(point, normal).max_element() * PI);
                 // What emits is often the bulb round a lamp, and says nothing of how the scene is lit.
                 let lux = if glow > 0.0 || !lux.is_finite() { 0.0 } else { lux };
-                self.readings.push(Reading { weight: area, lux, glow });
+                self.readings.push(Reading { weight: area, lux, faces_away: lux == 0.0 && direct.y > 0.0, glow });
             }
             let area: f32 = self.readings[first..].iter().map(|reading| reading.weight).sum();
             for reading in &mut self.readings[first..] {

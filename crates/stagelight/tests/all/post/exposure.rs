@@ -95,6 +95,17 @@ fn a_lamp_in_candela_is_fitted_to_what_it_lights_wherever_the_camera_is() {
 }
 
 #[test]
+fn a_room_under_a_household_bulb_is_not_white() {
+    let mut stage = Stage::front();
+    let walls = Material::pbr().base_color([0.7, 0.7, 0.7, 1.0]).double_sided();
+    stage.place(shapes::cube(Vec3::splat(5.0)), walls, Transform::from_xyz(0.0, 0.0, 10.0));
+    // 130 cd give the middle of each wall 21 lux, which is 4.6 times white.
+    stage.scene().spawn_light(Light::point(130.0), Transform::from_xyz(0.0, 0.0, 10.0)).unwrap();
+    let [red, ..] = at(&stage.draw(), 0.5, 0.5);
+    assert!((srgb(0.6)..srgb(0.95)).contains(&red), "{red}");
+}
+
+#[test]
 fn a_bright_sky_or_a_scene_that_is_all_emission_is_fitted() {
     let mut stage = Stage::front();
     stage.card(Material::pbr().base_color([0.0, 0.0, 0.0, 1.0]).emissive([80_000.0, 20_000.0, 0.0]), 1.0, [0.0; 3]);
