@@ -10,10 +10,10 @@ use std::path::Path;
 use std::sync::{Arc, Once};
 
 use stagelight_assets::*;
+use stagelight_features::common;
+pub use stagelight_features::lighting::probes::{Bake, ProbeGrid};
 use stagelight_scene::{Playback, Scene};
 
-use crate::private::color;
-pub use crate::private::probes::{Bake, ProbeGrid};
 use crate::samples::promises::{check_model, check_texture};
 
 /// The sample files in memory, with one of them replaced. No input reaches the disk.

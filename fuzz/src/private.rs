@@ -1,9 +1,5 @@
-//! Readers that are private to crates which depend on wgpu. Their source files are compiled again here, which reaches
-//! them and spares instrumenting a whole graphics stack.
+//! Readers that are private to their crates. Their source files are compiled again here, which reaches them.
 #![allow(dead_code, unused_imports, reason = "only the reading half of each module is used")]
-
-#[path = "../../crates/stagelight-features/src/common/color.rs"]
-pub(crate) mod color;
 
 #[path = "../../crates/stagelight-features/src/atmosphere/moods"]
 pub mod ambience {
@@ -24,20 +20,7 @@ pub mod ambience {
 
 #[path = "../../crates/stagelight-features/src/lighting/probes"]
 pub mod probes {
-    mod baker;
     mod digest;
-    mod emitters;
-    mod file;
-    mod grid;
-    mod lamps;
-    mod level;
-    mod options;
-    mod placement;
-    mod probe;
-    mod tracer;
-
-    pub use grid::ProbeGrid;
-    pub use options::{Bake, Unbaked};
 
     /// A saved bake with its checksum made right, which no mutation would manage.
     pub fn signed(bytes: &[u8]) -> Vec<u8> {
