@@ -69,13 +69,13 @@ impl Divider {
 impl BlendOrder {
     /// In `Pass::sort`: adds a box of the world. A pass's boxes are numbered from 0 as it adds them.
     pub fn add(&mut self, bounds: &Aabb) {
-        self.add_object(bounds, None, false);
+        self.add_object(bounds, None, false, false);
     }
 
-    pub(crate) fn add_object(&mut self, bounds: &Aabb, object: Option<u32>, reads_color: bool) {
+    pub(crate) fn add_object(&mut self, bounds: &Aabb, object: Option<u32>, is_inside: bool, reads_color: bool) {
         let number = self.owners.last().filter(|last| last.pass == self.pass).map_or(0, |last| last.number + 1);
         self.owners.push(Owner { pass: self.pass, number, reads_color });
-        self.sort.add(bounds, object);
+        self.sort.add(bounds, object, is_inside);
     }
 
     /// In `Pass::arrange`: the numbers of the pass's boxes, in the order that they are drawn.

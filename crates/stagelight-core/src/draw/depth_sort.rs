@@ -29,6 +29,13 @@ impl Obb {
         (self.center.dot(normal), self.half.iter().map(|half| half.dot(normal).abs()).sum())
     }
 
+    /// Whether the other's centre is in it, and the other is the smaller.
+    fn holds(&self, other: &Self) -> bool {
+        let size = |obb: &Self| obb.half.iter().map(|half| half.length()).sum::<f32>();
+        let spans = |normal: Vec3| ((other.center - self.center).dot(normal).abs(), self.span(normal).1);
+        size(other) < size(self) && (0..3).map(|axis| spans(self.normal(axis))).all(|(off, reach)| off <= reach)
+    }
+
     /// If it is flat, its normal, as long as a quarter of its area.
     fn flat_normal(&self) -> Option<Vec3> {
         (0..3).find_map(|axis| {
@@ -52,6 +59,8 @@ pub(super) struct Item {
     bounds: Aabb,
     /// The scene's object, whose own box may be tighter.
     object: Option<u32>,
+    /// Whether it is the far wall of the next item, and so behind whatever their box holds.
+    is_inside: bool,
     near: f32,
     far: f32,
     is_placed: bool,
@@ -102,13 +111,13 @@ impl DepthSort {
         self.order.clear();
     }
 
-    pub fn add(&mut self, bounds: &Aabb, object: Option<u32>) {
+    pub fn add(&mut self, bounds: &Aabb, object: Option<u32>, is_inside: bool) {
         let bounds = self.relative(bounds);
         let (near, far) = self.distances(&bounds);
         // The bits of a float, turned so that they sort as it does and then reversed. Ties go by object, not by culling.
         let key = near.to_bits() ^ if near.is_sign_negative() { 0 } else { u32::MAX >> 1 };
         self.by_distance.push((u64::from(key) << 32 | u64::from(object.unwrap_or(0)), self.items.len() as u32));
-        self.items.push(Item { bounds, object, near, far, is_placed: false });
+        self.items.push(Item { bounds, object, is_inside, near, far, is_placed: false });
     }
 
     fn relative(&self, bounds: &Aabb) -> Aabb {
@@ -158,6 +167,9 @@ impl DepthSort {
         if std::mem::replace(&mut self.items[item as usize].is_placed, true) {
             return;
         }
+        if item > 0 && self.items[item as usize - 1].is_inside {
+            self.place(scene, item - 1, steps_back);
+        }
         let count = match steps_back {
             0 => self.deepest.len(),
             1..MOST_STEPS_BACK if self.tests_left >= self.items.len() => self.items.len(),
@@ -194,6 +206,16 @@ impl DepthSort {
         }
         if separated {
             return true;
+        }
+        // What a two-sided mesh holds comes between its far wall and its near one.
+        if front.flat_normal().is_none() && front.holds(&back) {
+            return !own.is_inside;
+        }
+        if back.flat_normal().is_none() && back.holds(&front) {
+            return others.is_inside;
+        }
+        if own.object.is_some() && own.object == others.object {
+            return false;
         }
         // They cross. The larger flat one divides space, and the other goes by its centre.
         let area = |obb: &Obb| obb.flat_normal().map_or(0.0, Vec3::length);

@@ -12,6 +12,7 @@ use stagelight_scene::MeshId;
 pub(crate) use staged::StagedMesh;
 
 use super::Table;
+use super::face_priority::face_priority;
 use super::morphs::morph_entries;
 use super::simplify::{Layers, Simplified, Simplifier};
 use super::vertices::MeshFormat;
@@ -82,6 +83,8 @@ pub(crate) struct GpuMesh {
     job: Option<u64>,
     /// Its edges as a list of lines, once they have been asked for.
     edges: Option<Range<u32>>,
+    /// Its triangles for blending, once they have been asked for: see [`MeshStore::layered`].
+    layered: Option<Option<Range<u32>>>,
     vertices: Range<u32>,
     morph_rows: Range<u32>,
 }
@@ -197,9 +200,30 @@ impl MeshStore {
         })
     }
 
+    /// A triangle mesh's indices in the order to blend its front faces. As many again follow them, for its back faces.
+    /// `None` if the order does not matter.
+    pub fn layered(&mut self, gpu: &Gpu, id: MeshId, mesh: &MeshData) -> Option<Range<u32>> {
+        let GpuMesh { layered, vertices, .. } = self.get(id)?.clone();
+        let both = layered.unwrap_or_else(|| {
+            let order = face_priority(mesh)?;
+            let both: Vec<u32> = order.iter().chain(order.iter().rev()).flatten().copied().collect();
+            let range = self.indices.allocate(gpu, both.len())?;
+            self.write_indices(gpu, range.start, &both, vertices.start);
+            Some(range)
+        });
+        self.meshes[id.index()].as_mut()?.layered = Some(both.clone());
+        both.map(|both| both.start..both.start.midpoint(both.end))
+    }
+
     fn drop_derived(&mut self, slot: usize) {
         let Some(mesh) = &mut self.meshes[slot] else { return };
-        for indices in mesh.simplified.drain(..).map(|(_, indices)| indices).chain(mesh.edges.take()) {
+        for indices in mesh
+            .simplified
+            .drain(..)
+            .map(|(_, indices)| indices)
+            .chain(mesh.edges.take())
+            .chain(mesh.layered.take().flatten())
+        {
             self.indices.ranges.free_range(indices);
             self.revision += 1;
         }
@@ -255,6 +279,7 @@ impl MeshStore {
             simplified: Vec::new(),
             job: None,
             edges: None,
+            layered: None,
             vertices,
             morph_rows,
         })

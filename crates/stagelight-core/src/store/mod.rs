@@ -2,6 +2,7 @@
 
 mod arena;
 mod budget;
+mod face_priority;
 mod meshes;
 mod morphs;
 mod object_column;

@@ -1,5 +1,7 @@
 //! The order of blended surfaces.
 
+use std::f32::consts::PI;
+
 use stagelight::features::ground::Area;
 use stagelight::features::particles::{Blend, Play};
 use stagelight::features::water::{Water, WaterBody};
@@ -133,5 +135,32 @@ fn each_of_four_refracting_layers_sees_those_behind_it_and_the_particles_between
         }
         play(&mut stage, [square().color([0.0, 1.0, 0.0, 1.0]).blend(Blend::Additive)], Play::at(Vec3::Z * 2.5));
         assert_near(at(&stage.draw(), 0.5, 0.5), [srgb(1.0 / 16.0), srgb(0.25), 0], 1);
+    }
+}
+
+#[test]
+fn what_a_two_sided_ball_holds_comes_between_its_walls() {
+    let mut stage = Stage::front();
+    stage.place(shapes::sphere(1.5, 24), glass(GREEN, 0.5).double_sided(true), Transform::IDENTITY);
+    stage.place(shapes::sphere(0.5, 24), glass(RED, 0.5), Transform::from_xyz(0.0, 0.0, 0.3));
+    assert_near(at(&stage.draw(), 0.5, 0.5), [srgb(0.25), srgb(0.5 + 0.125), 0], 1);
+}
+
+#[test]
+fn the_panes_of_one_mesh_are_in_order_from_both_sides() {
+    for (near_first, turn) in [(true, 0.0), (false, 0.0), (true, PI), (false, PI)] {
+        let mut panes = quad(1.0);
+        let [first, second] = if near_first { [0.5, -0.5] } else { [-0.5, 0.5] };
+        let corners = std::mem::take(&mut panes.positions);
+        panes.positions = [first, second].iter().flat_map(|z| corners.iter().map(|corner| corner.with_z(*z))).collect();
+        panes.colors =
+            panes.positions.iter().map(|corner| if corner.z > 0.0 { Vec4::Y } else { Vec4::X } + Vec4::W).collect();
+        panes.indices.extend(panes.indices.clone().iter().map(|index| index + 4));
+        (panes.normals, panes.tangents, panes.uvs) = Default::default();
+        let mut stage = Stage::front();
+        let turned = Transform::IDENTITY.with_rotation(Quat::from_rotation_y(turn));
+        stage.place(panes, glass(WHITE, 0.8).double_sided(true), turned);
+        let [red, green] = if turn == 0.0 { [0.16, 0.8] } else { [0.8, 0.16] };
+        assert_near(at(&stage.draw(), 0.5, 0.5), [srgb(red), srgb(green), 0], 1);
     }
 }

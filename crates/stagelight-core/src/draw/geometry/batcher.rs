@@ -18,6 +18,15 @@ pub struct Batch {
     /// Its part of the frame's list of object indices.
     pub instances: Range<u32>,
     pub(super) slot: u32,
+    pub(super) side: Side,
+}
+
+/// The faces of a blended mesh that one turn draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Side {
+    Both,
+    Back,
+    Front,
 }
 
 #[derive(Default)]
@@ -28,7 +37,7 @@ pub(super) struct Batcher {
     counts: Vec<u32>,
     touched: Vec<u32>,
     /// Objects that wait to be sorted, each with its slot.
-    pub listed: Vec<(u32, u32)>,
+    pub listed: Vec<(u32, u32, Side)>,
     sort: DepthSort,
     pub batches: Vec<Batch>,
 }
@@ -51,7 +60,7 @@ impl Batcher {
             let start = end;
             end += std::mem::replace(&mut self.counts[slot as usize], start);
             let [first, last] = slots[slot as usize].indices;
-            self.batches.push(Batch { indices: first..last, instances: start..end, slot });
+            self.batches.push(Batch { indices: first..last, instances: start..end, slot, side: Side::Both });
         }
         if !self.touched.is_empty() {
             instances.resize(end as usize, 0);
@@ -66,23 +75,26 @@ impl Batcher {
     }
 
     /// Lists the objects that have a slot, for [`add_in_order`](Self::add_in_order).
-    pub fn list(&mut self, objects: &[Visible]) {
+    pub fn list(&mut self, slots: &[Slot], objects: &[Visible]) {
         self.listed.clear();
-        let pairs = objects.iter().zip(&self.chosen).filter(|(_, slot)| **slot != NO_SLOT);
-        self.listed.extend(pairs.map(|(object, slot)| (object.object, *slot)));
+        for (object, &slot) in objects.iter().zip(&self.chosen).filter(|(_, slot)| **slot != NO_SLOT) {
+            let sides: &[Side] =
+                if slots[slot as usize].solid.encloses { &[Side::Back, Side::Front] } else { &[Side::Both] };
+            self.listed.extend(sides.iter().map(|side| (object.object, slot, *side)));
+        }
     }
 
     /// Takes indices into the list. Only neighbours in that order share a draw.
     pub fn add_in_order(&mut self, slots: &[Slot], instances: &mut Vec<u32>, order: impl Iterator<Item = u32>) {
         let first = self.batches.len();
-        for (object, slot) in order.map(|at| self.listed[at as usize]) {
+        for (object, slot, side) in order.map(|at| self.listed[at as usize]) {
             instances.push(object);
             let end = instances.len() as u32;
             match self.batches[first..].last_mut() {
-                Some(batch) if batch.slot == slot => batch.instances.end = end,
+                Some(batch) if (batch.slot, batch.side) == (slot, side) => batch.instances.end = end,
                 _ => {
                     let [start, last] = slots[slot as usize].indices;
-                    self.batches.push(Batch { indices: start..last, instances: end - 1..end, slot });
+                    self.batches.push(Batch { indices: start..last, instances: end - 1..end, slot, side });
                 }
             }
         }
@@ -92,8 +104,8 @@ impl Batcher {
     pub fn add_sorted(&mut self, slots: &[Slot], frame: &mut Frame, view: &Viewpoint, order: DrawOrder) {
         let mut sort = std::mem::take(&mut self.sort);
         sort.begin(view);
-        for &(object, _) in &self.listed {
-            sort.add(&frame.scene.object_bounds(object), Some(object));
+        for &(object, _, side) in &self.listed {
+            sort.add(&frame.scene.object_bounds(object), Some(object), side == Side::Back);
         }
         match order {
             DrawOrder::BackToFront => sort.sort(&frame.scene),

@@ -27,6 +27,8 @@ pub(super) struct Chosen {
     keeps_shape: bool,
     /// Whether a simplified mesh may stand in for the whole one.
     simplifies: bool,
+    /// Whether the order of its own triangles can show.
+    is_layered: bool,
 }
 
 impl Geometry {
@@ -41,7 +43,17 @@ impl Geometry {
                     mesh.indices = frame.meshes.edges(&frame.gpu, batch.mesh, frame.scene.mesh(batch.mesh).ok()?)?;
                     (mesh.topology, mesh.simplified) = (Topology::Lines, Vec::new());
                 }
-                let Chosen { state, solid, simplifies, .. } = self.choose(frame, &batch, mesh.format, mesh.topology)?;
+                let Chosen { state, mut solid, simplifies, is_layered, .. } =
+                    self.choose(frame, &batch, mesh.format, mesh.topology)?;
+                // A mesh that is edited may be again in every frame.
+                if is_layered
+                    && !frame.scene.is_mesh_edited(batch.mesh)
+                    && let Some(indices) =
+                        frame.meshes.layered(&frame.gpu, batch.mesh, frame.scene.mesh(batch.mesh).ok()?)
+                {
+                    solid.back_offset = indices.len() as u32;
+                    (mesh.indices, mesh.simplified) = (indices, Vec::new());
+                }
                 // Numbered as they are met, not by address, so that every run draws in the same order.
                 let address = Arc::as_ptr(&self.states.get(state)?.compiled);
                 let program = programs.iter().position(|known| *known == address).unwrap_or_else(|| {
@@ -114,11 +126,14 @@ impl Geometry {
             }
             let mut solid = SolidStates::default();
             // A shader's own context may add or multiply, where order does not matter and nothing is hidden.
-            if layered && self.states.get(state)?.blends_over {
+            let is_layered = layered && self.states.get(state)?.blends_over;
+            if is_layered {
                 solid.depth =
                     self.states.choose_context(frame, Some(batch.material), &vertices, Some("TRANSLUCENT_DEPTH"));
                 if self.states.get(state)?.fixed.state.cull == Some(None) {
                     solid.back_faces = self.states.culling(state, Some(wgpu::Face::Front));
+                    // Glass would take a copy of the picture for each side.
+                    solid.encloses = !self.states.get(state)?.compiled.reads_frame_color;
                     state = self.states.culling(state, Some(wgpu::Face::Back))?;
                 }
             }
@@ -133,6 +148,7 @@ impl Geometry {
             Some(Chosen {
                 state,
                 solid,
+                is_layered,
                 keeps_shape,
                 simplifies: keeps_shape && !is_unsimplified(frame, batch.material),
             })

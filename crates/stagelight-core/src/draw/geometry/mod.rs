@@ -225,9 +225,9 @@ impl Geometry {
         self.slots.choose(frame, objects, tolerance, &mut self.batcher.chosen);
         let (batcher, slots) = (&mut self.batcher, &self.slots.slots);
         match self.order {
-            _ if self.shares_order => batcher.list(objects),
+            _ if self.shares_order => batcher.list(slots, objects),
             DrawOrder::FrontToBack | DrawOrder::BackToFront => {
-                batcher.list(objects);
+                batcher.list(slots, objects);
                 batcher.add_sorted(slots, frame, view, self.order);
             }
             _ => batcher.add_grouped(slots, &mut frame.instances.items, objects),

@@ -25,6 +25,10 @@ pub(super) struct Slot {
 pub(super) struct SolidStates {
     pub depth: Option<u32>,
     pub back_faces: Option<u32>,
+    /// How far after its indices those of its back faces are.
+    pub back_offset: u32,
+    /// Whether its back faces take a turn of their own, so that what it holds can come between its two sides.
+    pub encloses: bool,
 }
 
 /// How one of the scene's batches is drawn.

@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
+use super::batcher::Side;
 use super::{Bindings, Geometry};
 use crate::{BlendOrder, Frame, ViewSlot};
 
 impl Geometry {
     pub(crate) fn sort(&self, frame: &Frame, order: &mut BlendOrder) {
-        for &(object, slot) in &self.batcher.listed {
+        for &(object, slot, side) in &self.batcher.listed {
             let state = self.states.get(self.slots.slots[slot as usize].state);
             let reads_color = state.is_some_and(|state| state.compiled.reads_frame_color);
-            order.add_object(&frame.scene.object_bounds(object), Some(object), reads_color);
+            order.add_object(&frame.scene.object_bounds(object), Some(object), side == Side::Back, reads_color);
         }
     }
 
@@ -42,22 +43,24 @@ impl Geometry {
         for batch in &self.batcher.batches[batches] {
             let slot = &self.slots.slots[batch.slot as usize];
             let instances = batch.instances.start.max(within.start)..batch.instances.end.min(within.end);
-            let mut draw = |state: u32, instances: Range<u32>| {
+            let mut draw = |state: u32, offset: u32, instances: Range<u32>| {
                 if bound.bind(&self.states, pass, frame, (state, slot.heap), view) {
                     frame.count_draws(1, u64::from(slot.triangles) * instances.len() as u64);
-                    pass.draw_indexed(batch.indices.clone(), 0, instances);
+                    pass.draw_indexed(batch.indices.start + offset..batch.indices.end + offset, 0, instances);
                 }
             };
-            if let Some(depth) = slot.solid.depth {
-                draw(depth, instances.clone());
+            if let Some(depth) = slot.solid.depth.filter(|_| batch.side != Side::Front) {
+                draw(depth, 0, instances.clone());
             }
-            let Some(back_faces) = slot.solid.back_faces else {
-                draw(slot.state, instances);
-                continue;
-            };
-            for instance in instances {
-                draw(back_faces, instance..instance + 1);
-                draw(slot.state, instance..instance + 1);
+            match (batch.side, slot.solid.back_faces) {
+                (Side::Front, _) | (_, None) => draw(slot.state, 0, instances),
+                (Side::Back, Some(back_faces)) => draw(back_faces, slot.solid.back_offset, instances),
+                (Side::Both, Some(back_faces)) => {
+                    for instance in instances {
+                        draw(back_faces, slot.solid.back_offset, instance..instance + 1);
+                        draw(slot.state, 0, instance..instance + 1);
+                    }
+                }
             }
         }
         bound.cursor.finish(pass);
