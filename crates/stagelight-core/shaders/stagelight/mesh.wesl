@@ -150,7 +150,12 @@ fn placed_clip(placed: Placement, index: u32) -> vec4f {
 fn interpolated(in: Varyings, front_facing: bool) -> Fragment {
     var f: Fragment;
     f.position = in.position;
-    @if(RELATIVE) { f.from_eye = reconciled(in.position, in.from_eye); }
+    // Across a sliver, large numbers are interpolated with errors far past their rounding.
+    @if(RELATIVE && !OWN_VERTEX_STAGE) {
+        f.from_eye = in.from_eye;
+        f.position = view.eye + (in.from_eye + view.eye_low);
+    }
+    @elif(RELATIVE) { f.from_eye = reconciled(in.position, in.from_eye); }
     @else { f.from_eye = relative(in.position); }
     @if(LOCAL_POSITION) { f.local_position = in.local_position; }
     f.pixel = in.pixel.xy;

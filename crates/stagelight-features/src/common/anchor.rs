@@ -22,6 +22,7 @@ pub fn anchor(frame: &mut Frame) -> DVec3 {
     let finest = if camera.is_orthographic() { 0.01 / camera.clip_from_view.y_axis.y.abs() } else { camera.near };
     let step = f64::from(finest * 1024.0).log2().ceil().exp2();
     let point = ((camera.precise_eye() / step).round() * step).as_vec3();
+    let point = if point.is_finite() { point } else { glam::Vec3::ZERO };
 
     let eye = (camera.precise_eye() - point.as_dvec3()).as_vec3();
     let depth = camera.forward().extend(-camera.forward().dot(eye));

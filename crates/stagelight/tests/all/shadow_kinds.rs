@@ -2,6 +2,7 @@
 
 use std::f32::consts::PI;
 
+use stagelight::features::character_shadows::{Character, RECEIVER};
 use stagelight::features::ground_shadows::GroundShadows;
 use stagelight::features::probes::{Bake, ProbeGrid};
 use stagelight::glam::{Quat, Vec2, Vec3};
@@ -179,6 +180,25 @@ fn a_lamp_shines_out_of_its_bulb_and_from_the_plane_of_its_ceiling() {
     assert!(probe_light(&mut stage) > 0.9);
 }
 
+#[test]
+fn glass_stops_only_the_light_that_it_does_not_transmit() {
+    for kind in KINDS {
+        for (transmission, tint, passed) in [(1.0, 1.0, 1.0), (0.52, 1.0, 0.5), (1.0, 0.26, 0.25)] {
+            let mut stage = lit_floor(kind);
+            let glass = Material::pbr().metallic(0.0).base_color([tint, tint, tint, 1.0]).transmission(transmission);
+            let pane = stage.place(shapes::cube(Vec3::new(12.0, 0.1, 12.0)), glass, Transform::from_xyz(0.0, 3.0, 0.0));
+            let picture = stage.draw();
+            stage.scene().set_casts_shadows(pane, false).unwrap();
+            let bare = stage.draw();
+            for (x, y) in (24..40).flat_map(|x| (24..40).map(move |y| (x, y))) {
+                let [found, whole] = [&picture, &bare].map(|picture| picture.pixel(x, y)[0]);
+                let expected = srgb(stagelight::assets::srgb_to_linear(f32::from(whole) / 255.0) * passed);
+                assert!(found.abs_diff(expected) <= 3, "{kind:?}: {found}, not {expected}");
+            }
+        }
+    }
+}
+
 /// A block, a ball and a pole on a floor, `size` times life size and `offset` metres out along X and Z.
 fn still_life(kind: Kind, pipeline: Option<&str>, size: f32, offset: f32, probes: bool) -> Image {
     let mut stage = stage_for(kind);
@@ -227,6 +247,58 @@ fn a_scene_looks_the_same_at_any_size_and_far_from_the_origin() {
             assert!(share < 0.005, "{share} of {kind:?} in {pipeline:?} differs at {size} times, {offset} m out");
         }
     }
+}
+
+#[test]
+fn the_suns_modes_combine_and_count_no_caster_twice() {
+    let commands = [
+        r#"<StaticShadows/><CharacterShadows/><SunShadows/>"#,
+        r#"<StaticShadows/><CharacterShadows/><DrawGroundShadows/>"#,
+    ];
+    for (commands, static_map) in commands.into_iter().flat_map(|commands| [(commands, "off"), (commands, "on")]) {
+        let mut stage = stage_for(Kind::Ground);
+        stage.pipeline(&format!(
+            r#"<Pipeline><CommandQueue><Stage>{commands}<ClearTarget depthBuf="true" colBuf0="true" col_A="1"/>
+            <DrawGeometry context="FORWARD"/></Stage></CommandQueue></Pipeline>"#
+        ));
+        stage.set("static_shadows", static_map);
+        stage.sun(Vec3::Y);
+        sheet(&mut stage, grey().flag(RECEIVER), 8.0, Vec3::ZERO, Vec3::Y);
+        // Over the camera: one that stays, one that moves, and a character of glass that stops half of the light.
+        let glass = Material::pbr().metallic(0.0).transmission(0.52);
+        let [_, cart, figure] = [(grey(), -1.2), (grey(), 0.0), (glass, 1.2)]
+            .map(|(material, x)| sheet(&mut stage, material, 0.9, Vec3::new(x, 3.0, 0.0), Vec3::NEG_Y));
+        stage.scene().attach(figure, Character::default(), &[]).unwrap();
+        stage.draw();
+        stage.scene().set_translation(cart, Vec3::new(0.0, 3.0, 1.0)).unwrap();
+        stage.scene().set_translation(figure, Vec3::new(1.2, 3.0, 1.0)).unwrap();
+        let picture = stage.draw();
+        let on_floor = |x: f32, z: f32| at(&picture, 0.5 + x / 4.0, 0.5 + z / 4.0);
+        assert_eq!([on_floor(-1.2, 0.0), on_floor(0.0, 1.0)], [BLACK; 2], "{commands} {static_map}");
+        assert_near(on_floor(0.0, -0.3), [srgb(0.5); 3], 8);
+        assert_near(on_floor(1.2, 1.0), [srgb(0.25); 3], 8);
+    }
+}
+
+#[test]
+fn a_second_sun_casts_as_far_as_the_first() {
+    let eye = Transform::from_xyz(0.0, 8.0, 0.0).looking_at(Vec3::new(0.0, 0.0, -150.0), Vec3::Y);
+    let mut stage = Stage::new((Backend::Auto, Tier::Auto), 0.02, eye);
+    stage.block(Vec3::new(-400.0, -1.0, -400.0), Vec3::new(400.0, 0.0, 400.0));
+    stage.block(Vec3::new(0.0, 20.0, -190.0), Vec3::new(20.0, 21.0, -110.0));
+    stage.sun(Vec3::Y);
+    stage.scene().spawn_light(Light::directional(9.0), Transform::IDENTITY.looking_at(Vec3::Y, Vec3::Z)).unwrap();
+    let picture = stage.draw();
+    assert!(at(&picture, 0.02, 0.5)[0] > 150 && at(&picture, 0.98, 0.5) == BLACK);
+}
+
+#[test]
+fn a_wide_backdrop_does_not_thin_the_ground_bake() {
+    let mut stage = lit_floor(Kind::Ground);
+    sheet(&mut stage, grey(), 5000.0, Vec3::NEG_Y, Vec3::Y);
+    sheet(&mut stage, grey(), 1.0, Vec3::Y * 3.0, Vec3::Y);
+    let picture = stage.draw();
+    assert!(at(&picture, 0.5, 0.46) == BLACK && at(&picture, 0.75, 0.46)[0] > 150);
 }
 
 #[test]

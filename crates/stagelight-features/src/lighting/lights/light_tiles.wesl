@@ -90,7 +90,7 @@ fn lit_segment(light: u32, cone: TileCone, depths: vec3f) -> Segment {
     let size = max(select(face * 0.5 - BORDER, (face - BORDER) * lens.y, lens.y != 0.0), 1.0);
     let strays = mesh_error(last + place.xyz);
     let margin = radius + strays + (max(length(first), length(last)) + radius + strays) * MOST_LIFT / size;
-    let faces = select(cube_faces(min(first, last) - margin, max(first, last) + margin), 1u, lens.y != 0.0);
+    let faces = select(cube_faces(min(first, last) - margin, max(first, last) + margin), select(1u, 3u, place.w == 0.0), lens.y != 0.0);
     let reached = select((span.x <= span.y) & (chord2 >= 0.0) & in_cone, any_surface, place.w == 0.0);
     return Segment(select(0u, SHADED | faces, reached), first, last, margin);
 }

@@ -165,7 +165,7 @@ impl Level {
         let (mut meshes, mut materials, mut images) =
             (FxHashMap::default(), FxHashMap::default(), FxHashMap::default());
         let mut shapes = FxHashMap::default();
-        let mut shape = |mesh| *shapes.entry(mesh).or_insert_with(|| scene.mesh(mesh).map_or(Shape::Open, Shape::of));
+        let mut shape = |mesh| *shapes.entry(mesh).or_insert_with(|| Shape::of(scene, mesh));
         let skies = find_skies(scene, &mut shape);
         for index in scene.object_indices() {
             let (object, bounds) = (scene.object_info(index), scene.object_bounds(index));

@@ -34,7 +34,7 @@ struct Survey {
 impl Survey {
     fn shape(&mut self, scene: &Scene, mesh: MeshId) -> Shape {
         self.shapes.resize(self.shapes.len().max(mesh.index() + 1), None);
-        *self.shapes[mesh.index()].get_or_insert_with(|| scene.mesh(mesh).map_or(Shape::Open, Shape::of))
+        *self.shapes[mesh.index()].get_or_insert_with(|| Shape::of(scene, mesh))
     }
 
     fn is_sky(&self, object: u32) -> bool {

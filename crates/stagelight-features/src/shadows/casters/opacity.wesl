@@ -7,7 +7,11 @@ import stagelight::shading::masked_surface;
 fn opacity(in: Varyings, front: bool) -> f32 {
     @if(ALPHA_MASK || ALPHA_BLEND) {
         let s = masked_surface(fragment(in, front));
-        return s.alpha;
+        @if(TRANSMISSION) {
+            let passed = (1.0 - s.metallic) * dot(stagelight::transmission::clear_color(s), vec3f(0.2126, 0.7152, 0.0722));
+            return s.alpha * saturate(1.0 - passed);
+        }
+        @else return s.alpha;
     }
     @else return 1.0;
 }

@@ -4,11 +4,13 @@ use std::hash::BuildHasher;
 
 use glam::Vec3;
 use rustc_hash::FxBuildHasher;
-use stagelight_assets::{MeshData, Topology};
-use stagelight_scene::Aabb;
+use stagelight_assets::Topology;
+use stagelight_scene::{MeshId, Scene};
 
-/// A larger mesh would stall the frame that first shows it, and counts as open.
-const MOST_TRIANGLES: usize = 1 << 18;
+/// A larger mesh would stall the frame that first shows it, so it is judged by a sample. That cannot show it to be
+/// watertight, which only costs drawing its back faces.
+const MOST_TRIANGLES: usize = 1 << 14;
+const SAMPLES: usize = 1 << 11;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shape {
@@ -24,19 +26,22 @@ pub(crate) enum Shape {
 }
 
 impl Shape {
-    pub fn of(mesh: &MeshData) -> Self {
-        let bounds = Aabb::from_points(mesh.positions.iter().copied());
+    pub fn of(scene: &Scene, mesh: MeshId) -> Self {
+        let (Ok(mesh), Ok(bounds)) = (scene.mesh(mesh), scene.mesh_bounds(mesh)) else { return Self::Open };
         let (centre, half) = (bounds.center(), bounds.half_extents());
         let is_flat = half.min_element() <= half.max_element() * 1e-5;
-        if mesh.topology != Topology::Triangles || mesh.indices.len() > 3 * MOST_TRIANGLES || is_flat {
+        if mesh.topology != Topology::Triangles || is_flat {
             return Self::Open;
         }
         // In a cube from -1 to 1, each of whose sides has an area of 4.
         let (mut volume, mut outward, mut inward) = (0.0, 0.0, 0.0);
         let (mut facing, mut normals, mut boundary) = ([Vec3::ZERO; 2], 0_u128, 0_u64);
-        for triangle in mesh.indices.as_chunks::<3>().0 {
+        let (triangles, mut random) = (mesh.indices.as_chunks::<3>().0, fastrand::Rng::with_seed(0));
+        let stride = if triangles.len() > MOST_TRIANGLES { triangles.len() / SAMPLES } else { 1 };
+        for run in triangles.chunks(stride) {
+            let triangle = run[if stride > 1 { random.usize(..run.len()) } else { 0 }];
             let corners @ [a, b, c] = triangle.map(|index| (mesh.positions[index as usize] - centre) / half);
-            let area = (b - a).cross(c - a) / 2.0;
+            let area = (b - a).cross(c - a) * (run.len() as f32 / 2.0);
             volume += area.dot(a) / 3.0;
             *(if area.dot(a) > 0.0 { &mut outward } else { &mut inward }) += area.length();
             facing = [facing[0] + area.max(Vec3::ZERO), facing[1] - area.min(Vec3::ZERO)];
@@ -65,16 +70,23 @@ impl Shape {
 #[cfg(test)]
 mod tests {
     use glam::Vec2;
+    use stagelight_assets::MeshData;
     use stagelight_scene::shapes;
 
     use super::*;
+
+    fn shape(mesh: &MeshData) -> Shape {
+        let mut scene = Scene::default();
+        let mesh = scene.add_mesh(mesh.clone()).unwrap();
+        Shape::of(&scene, mesh)
+    }
 
     /// Keeps the triangles whose middles pass a test, and turns them inside out if asked.
     fn part(mut mesh: MeshData, inverted: bool, keep: impl Fn(Vec3) -> bool) -> Shape {
         let middle = |triangle: &[u32; 3]| triangle.iter().map(|at| mesh.positions[*at as usize]).sum::<Vec3>() / 3.0;
         let kept = mesh.indices.as_chunks().0.iter().filter(|triangle| keep(middle(triangle)));
         mesh.indices = kept.flat_map(|&[a, b, c]| if inverted { [a, c, b] } else { [a, b, c] }).collect();
-        Shape::of(&mesh)
+        shape(&mesh)
     }
 
     #[test]
@@ -86,15 +98,16 @@ mod tests {
         assert_eq!(part(cube(), false, |middle| middle.y.abs() < 0.9), Shape::Open);
         assert_eq!(part(cube(), true, |middle| middle.y > -0.9), Shape::Shell { sides: 0b101_111, round: false });
         assert_eq!(part(ball(), true, |_| true), Shape::Shell { sides: 0b111_111, round: true });
-        assert_eq!(Shape::of(&shapes::plane(Vec2::ONE)), Shape::Open);
+        assert_eq!(part(shapes::sphere(9.0, 200), true, |_| true), Shape::Shell { sides: 0b111_111, round: true });
+        assert_eq!(shape(&shapes::plane(Vec2::ONE)), Shape::Open);
 
         // Two cubes side by side are not convex, but are watertight.
         let mut pair = cube();
         let count = pair.positions.len() as u32;
         pair.positions.extend(cube().positions.iter().map(|point| point + Vec3::X * 9.0));
         pair.indices.extend(cube().indices.iter().map(|index| index + count));
-        assert_eq!(Shape::of(&pair), Shape::Solid);
+        assert_eq!(shape(&pair), Shape::Solid);
         pair.indices.truncate(pair.indices.len() - 3);
-        assert_eq!(Shape::of(&pair), Shape::Open);
+        assert_eq!(shape(&pair), Shape::Open);
     }
 }

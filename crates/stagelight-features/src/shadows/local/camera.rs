@@ -17,6 +17,8 @@ const BORDER: f32 = 2.0;
 const MOST_LIFT: f32 = 2.0;
 /// A cone wider than this cosine is drawn as a cube, since one face would waste its texels at the rim.
 const WIDEST_CONE: f32 = 0.49;
+/// How many times as wide a directional light's second face is as its first.
+const FAR_FACE: f32 = 8.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Shape {
@@ -25,7 +27,7 @@ enum Shape {
     Cube,
     /// One face. `zoom` is 1 / the tangent of half its angle.
     Cone { axis: Vec3, zoom: f32 },
-    /// One face with parallel rays. `zoom` is 1 / half its width.
+    /// Two faces with parallel rays, round one axis. `zoom` is 1 / half the width of the first.
     Slab { axis: Vec3, zoom: f32, depth: f32 },
 }
 
@@ -56,8 +58,7 @@ impl ShadowCamera {
         let scene = if world.is_empty() { Aabb::new(Vec3::NEG_ONE, Vec3::ONE) } else { relative(&world, space.origin) };
         let nearest = |point: Vec3| point.max(scene.min).min(scene.max);
         let gap = nearest(Vec3::ZERO).length();
-        // One face has to do what all of the sun's cascades do, so it reaches less far.
-        let reach = (casters::shadow_reach(frame, scratch) / 8.0).max(gap);
+        let reach = (casters::shadow_reach(frame, scratch) / FAR_FACE).max(gap);
         let ahead = nearest(frame.camera.forward() * (gap + reach * 0.7));
         let (focus, reach) = if scene.radius() <= reach { (scene.center(), scene.radius()) } else { (ahead, reach) };
         let stepped = |length: f32| (((length.max(1e-15) * 1.1).log2() * 4.0).ceil() / 4.0).exp2();
@@ -81,14 +82,22 @@ impl ShadowCamera {
     }
 
     pub fn face_count(&self) -> usize {
-        if self.shape == Shape::Cube { 6 } else { 1 }
+        match self.shape {
+            Shape::Cube => 6,
+            Shape::Cone { .. } => 1,
+            Shape::Slab { .. } => 2,
+        }
     }
 
     /// A face's left, top and side in texels.
     pub fn square(&self, block: Block, face: usize) -> [u32; 3] {
         let [x, y] = block.corner();
-        let side = if self.shape == Shape::Cube { block.size } else { block.size * 2 };
-        [(x + face as u32 % 3) * block.size, (y + face as u32 / 3) * block.size, side]
+        let cells = match (self.shape, face as u32) {
+            (Shape::Cube, face) => [x + face % 3, y + face / 3, 1],
+            (_, 0) => [x, y, 2],
+            _ => [x + 2, y, 1],
+        };
+        cells.map(|cells| cells * block.size)
     }
 
     pub fn viewpoint(&self, block: Block, face: usize) -> Viewpoint {
@@ -97,9 +106,11 @@ impl ShadowCamera {
                 let sign = if face < 3 { -1.0 } else { 1.0 };
                 (Vec3::AXES[(face + 1) % 3] * sign, Vec3::AXES[(face + 2) % 3], 1.0)
             }
-            Shape::Cone { axis, zoom } | Shape::Slab { axis, zoom, .. } => {
-                (basis(axis).x_axis.as_vec3(), basis(axis).y_axis.as_vec3(), zoom)
-            }
+            Shape::Cone { axis, zoom } | Shape::Slab { axis, zoom, .. } => (
+                basis(axis).x_axis.as_vec3(),
+                basis(axis).y_axis.as_vec3(),
+                if face == 0 { zoom } else { zoom / FAR_FACE },
+            ),
         };
         let turn = Mat4::from_mat3(Mat3::from_cols(right, up, right.cross(up)));
         let zoom = zoom * (1.0 - 2.0 * BORDER / self.square(block, face)[2] as f32);
@@ -113,7 +124,11 @@ impl ShadowCamera {
 
     /// Finds the casters of every face.
     pub fn query(&self, block: Block, range: f32, layers: u32) -> CullQuery {
-        let planes = if self.shape == Shape::Cube { Frustum::default() } else { self.viewpoint(block, 0).frustum() };
+        let planes = if self.shape == Shape::Cube {
+            Frustum::default()
+        } else {
+            self.viewpoint(block, self.face_count() - 1).frustum()
+        };
         let slack = rounding_error(self.origin);
         let planes = Frustum::from_planes(planes.planes().iter().map(|plane| *plane + Vec4::W * slack));
         let sphere = range.is_finite().then_some((self.origin.as_vec3(), range + slack));
@@ -127,6 +142,11 @@ impl ShadowCamera {
 
     /// A bit for each face that shows part of a box that the query found.
     pub fn faces_showing(&self, block: Block, bounds: &Aabb) -> u8 {
+        if let Shape::Slab { axis, zoom, .. } = self.shape {
+            let Aabb { min, max } = LightSpace { axes: basis(axis), origin: self.origin }.bounds(bounds);
+            let half = 1.0 / (zoom * (1.0 - BORDER / block.size as f32));
+            return 0b10 | u8::from(min.max(-max).truncate().max_element() <= half);
+        }
         if self.shape != Shape::Cube {
             return 1;
         }
@@ -139,7 +159,7 @@ impl ShadowCamera {
     /// A bit for each face that a point in `frustum` may look up. Meshes may stray by `strays` metres.
     pub fn faces_within(&self, block: Block, range: f32, frustum: &Frustum, strays: f32) -> u8 {
         if self.shape != Shape::Cube {
-            return 1;
+            return u8::MAX;
         }
         let slack =
             (range + strays) * MOST_LIFT / (block.size as f32 / 2.0 - BORDER) + strays + rounding_error(self.origin);

@@ -6,6 +6,8 @@ import stagelight::shadow_filters::{crisp, spline};
 const BORDER = 2.0;
 // The most texels by which a lookup is lifted off its surface.
 const MOST_LIFT = 2.0;
+// How many times as wide a directional light's second face is as its first.
+const FAR_FACE = 8.0;
 
 // A block is three faces wide and two tall. xy is its corner, in faces, and z their size in texels: 0 for no shadow.
 fn atlas_block(bits: u32) -> vec3f {
@@ -47,20 +49,24 @@ fn cube_lookup(bits: u32, from_light: vec3f, normal: vec3f, facing: f32, near: f
     return Lookup((block.xy + face + 0.5) * block.z + offset, near * 1.0002 * nearness);
 }
 
-// One face, twice as large, along `axis`. `lens` is its zoom and, if its rays are parallel, 1 / its depth.
+// One face, twice as large, along `axis`. `lens` is its zoom and, if its rays are parallel, 1 / its depth. What lies
+// outside a parallel one is looked up in the far face beside it.
 fn flat_lookup(bits: u32, from_light: vec3f, normal: vec3f, facing: f32, near: f32, axis: vec3f, lens: vec2f) -> Lookup {
     let block = atlas_block(bits);
-    let half = block.z - BORDER;
     let parallel = lens.y > 0.0;
-    let point = from_light + normal * (select(dot(from_light, axis), 1.0, parallel) / (lens.x * half) * lift(facing));
     let right = right_of(axis);
+    let across = mat2x3f(right, cross(axis, right));
+    let far = parallel & any(abs(from_light * across) * lens.x > vec2f(0.97));
+    let half = select(block.z, block.z * 0.5, far) - BORDER;
+    let zoom = select(lens.x, lens.x / FAR_FACE, far);
+    let point = from_light + normal * (select(dot(from_light, axis), 1.0, parallel) / (zoom * half) * lift(facing));
     let depth = dot(point, axis);
     let nearness = select(1.0 / max(depth, 1e-15), 1.0, parallel);
-    let offset = vec2f(dot(point, right), dot(point, cross(axis, right))) * (nearness * lens.x);
+    let offset = point * across * (nearness * zoom);
     let inside = clamp(offset, vec2f(-1.0), vec2f(1.0));
-    // A directional light shines freely past the edge of its face.
+    // A directional light shines freely past the edge of its far face.
     let parallel_depth = select(max(1.00001 - depth * lens.y, 0.0), 1.0, any(inside != offset));
-    let at = (block.xy + 1.0) * block.z + inside * half;
+    let at = (block.xy + select(vec2f(1.0), vec2f(2.5, 0.5), far)) * block.z + inside * half;
     return Lookup(at, select(near * 1.0002 * nearness, parallel_depth, parallel));
 }
 

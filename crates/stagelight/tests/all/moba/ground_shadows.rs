@@ -64,8 +64,8 @@ fn scenery_is_baked_once_and_again_when_it_changes() {
     assert_near(seen(&picture, 3.0, 0.0), lit, 1);
     assert_near(seen(&picture, 1.0, -0.5), BLACK, 1);
     assert_near(seen(&picture, 0.0, 0.5), shaded(), 1);
-    // The floor, the roof, the unit twice, and ink, two blurs, the sky, tone mapping and gamma.
-    assert_eq!(whole::stats(&mut stage).draw_calls, 10);
+    // The floor, the roof, the unit twice, and ink, two blurs, the sky, and tone mapping.
+    assert_eq!(whole::stats(&mut stage).draw_calls, 9);
 
     stage.scene().remove_node(roof).unwrap();
     assert_near(seen(&stage.draw(), 1.0, -0.5), lit, 1);
@@ -74,7 +74,7 @@ fn scenery_is_baked_once_and_again_when_it_changes() {
     assert_near(seen(&stage.draw(), 1.0, -2.0), BLACK, 1);
     stage.renderer.settle(drop).unwrap();
     assert_near(seen(&stage.draw(), 1.0, -2.0), BLACK, 1);
-    assert_eq!(whole::stats(&mut stage).draw_calls, 10);
+    assert_eq!(whole::stats(&mut stage).draw_calls, 9);
 }
 
 #[test]

@@ -27,8 +27,9 @@ fn sun_shadow(f: Fragment, s: Surface, visible: vec3f) -> vec3f {
     let depth = camera_depth(point);
     let position = (point + f.normal * mesh_error(point)) * world_from_sun();
     let normal = f.normal * world_from_sun();
-    // In texels: just far enough off the surface that the filter's outer taps clear it, however it slopes.
-    let offset = normal * (length(normal.xy) * 1.7) + vec3f(0.0, 0.0, 0.7);
+    // In texels: just far enough off the surface that the filter's outer taps clear it, however it slopes. A step toward
+    // the sun instead would pass through a thin wall that stands on it.
+    let offset = normal * (length(normal.xy) * 1.7 + abs(normal.z) * 0.7);
     // Past the last cascade's end, its share is 0.
     var index = min(dot(step(cascades.ends.xyz, vec3f(depth)), vec3f(1.0)), max(cascades.count - 1.0, 0.0));
     var shade = 0.0;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use stagelight_assets::Diagnostic;
 use stagelight_assets::pipeline::{Command, CommandKind, Stage};
 use stagelight_core::{CounterId, Feature, Flag, Frame, Hook, Lowering, OpenType, Registry, SharedId};
-use stagelight_scene::render::{Change, Visible};
+use stagelight_scene::render::Change;
 use stagelight_scene::{NodeId, ObjectId, Scene};
 
 use super::FIRST_HOOK;
@@ -82,9 +82,8 @@ pub struct CharacterShadows {
     bodies: Vec<Body>,
     /// The scene's revisions of attachments, parents and batches, and its count of objects, that `bodies` is for.
     listed_at: Option<(u64, u64, u64, usize)>,
-    /// This view's, by place, and the objects that they draw.
+    /// This view's, by place.
     shadows: Vec<Option<Shadow>>,
-    casters: Vec<Visible>,
 }
 
 impl Feature for CharacterShadows {

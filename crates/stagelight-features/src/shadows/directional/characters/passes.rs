@@ -1,7 +1,5 @@
 //! For each layer, one pass that draws its characters and one that blurs them.
 
-use std::ops::Range;
-
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
 use stagelight_core::{DrawDesc, Frame, Lowering, PassDesc, Viewpoint};
@@ -37,8 +35,8 @@ struct Uniform {
 /// A character that has a place in this view.
 pub(super) struct Shadow {
     view: Viewpoint,
-    /// Its parts of the feature's casters: the whole objects, and those that have begun to dissolve.
-    casters: [Range<usize>; 2],
+    /// An index into the feature's bodies.
+    body: usize,
 }
 
 pub(super) fn declare(layout: Layout, lowering: &mut Lowering<'_>) {
@@ -52,8 +50,9 @@ pub(super) fn declare(layout: Layout, lowering: &mut Lowering<'_>) {
         let sharp = lowering.texture("character shadows", square(layout.side));
         // Most characters that can dissolve are whole, and their outlines need none of its noise.
         let outline = casters::geometry("SILHOUETTE");
-        let parts = [(outline.clone().without_flag(DISSOLVE), Init::Clear([0.0; 4])), (outline, Init::Keep)];
-        for (part, (geometry, init)) in parts.into_iter().enumerate() {
+        let parts =
+            [(true, outline.clone().without_flag(DISSOLVE), Init::Clear([0.0; 4])), (false, outline, Init::Keep)];
+        for (whole, geometry, init) in parts {
             let mut chooser = chooser.take();
             let plan = move |feature: &mut CharacterShadows, frame: &mut Frame, list: &mut DrawList| {
                 if let Some(chooser) = &mut chooser {
@@ -62,19 +61,21 @@ pub(super) fn declare(layout: Layout, lowering: &mut Lowering<'_>) {
                 list.begin(frame);
                 for shadow in in_layer(feature, &layout, layer) {
                     list.casters.clear();
-                    list.casters.extend(&feature.casters[shadow.casters[part].clone()]);
+                    for object in feature.bodies[shadow.body].casters(&frame.scene, frame.query().layers) {
+                        let coarsest =
+                            frame.scene.lod_levels(object.id).ok().and_then(|mut levels| levels.next_back()?.1);
+                        let (object, batch) = (object.id.index() as u32, coarsest.unwrap_or(object.batch));
+                        if dissolve::is_whole(&frame.scene, object) == whole {
+                            list.casters.push(Visible { object, batch });
+                        }
+                    }
                     list.add(frame, &shadow.view, [layout.side; 2], 0.0);
                 }
                 // An empty layer still counts as work, so that no number of shadows needs another plan or pipeline.
                 true
             };
-            add_casters(
-                lowering,
-                PassDesc::new("CharacterShadows draw").color(sharp, init),
-                geometry,
-                Reset::Never,
-                plan,
-            );
+            let pass = PassDesc::new("CharacterShadows draw").color(sharp, init);
+            add_casters(lowering, pass, geometry, Reset::Never, plan);
         }
         let target = if layers > 1 { soft.layer(layer as u32) } else { soft.into() };
         let blur = DrawDesc::quad().shader("shaders/stagelight/character_shadow_blur.wesl").texture("source", sharp);
@@ -150,19 +151,9 @@ impl Chooser {
         let space = LightSpace::new(to_light.unwrap_or(Vec3::Y), anchor);
         let mut uniform = Uniform::default();
         feature.shadows.clear();
-        feature.casters.clear();
         for (place, holder) in self.places.holders().iter().enumerate() {
             let shadow = holder.map(|holder| {
-                let (body, first) = (&feature.bodies[holder.body], feature.casters.len());
-                feature.casters.extend(body.casters(&frame.scene, frame.query().layers).map(|object| {
-                    let coarsest = frame.scene.lod_levels(object.id).ok().and_then(|mut levels| levels.next_back()?.1);
-                    Visible { object: object.id.index() as u32, batch: coarsest.unwrap_or(object.batch) }
-                }));
-                let is_whole = |caster: &Visible| dissolve::is_whole(&frame.scene, caster.object);
-                feature.casters[first..].sort_unstable_by_key(|caster| !is_whole(caster));
-                let middle = first + feature.casters[first..].partition_point(is_whole);
-                let casters = [first..middle, middle..feature.casters.len()];
-                let bounds = body.bounds(frame, |bounds| space.bounds(bounds));
+                let bounds = feature.bodies[holder.body].bounds(frame, |bounds| space.bounds(bounds));
                 let view = space.view_of(&bounds, (layout.softness + 4.0) / layout.side as f32);
                 let ([scale, shift], channel) = (view.mapping(anchor), place % layout.channels);
                 let layer = &mut uniform.layers[place / layout.channels];
@@ -174,7 +165,7 @@ impl Chooser {
                 uniform.used.x = (place / layout.channels + 1) as f32;
                 let mut view = view.viewpoint();
                 view.extra[0] = Vec4::AXES[channel];
-                Shadow { view, casters }
+                Shadow { view, body: holder.body }
             });
             feature.shadows.push(shadow);
         }

@@ -6,7 +6,7 @@ use glam::{UVec2, Vec3};
 use stagelight_core::{Frame, GeometryDesc, Lowering, PassDesc, Registry, Resource, SharedId, Viewpoint};
 use stagelight_graph::{Init, TextureDesc};
 use stagelight_scene::render::Visible;
-use stagelight_scene::{Aabb, ObjectId};
+use stagelight_scene::{Aabb, ObjectId, Scene};
 use wgpu::TextureFormat::{Depth16Unorm, Rgba16Float};
 
 use super::GroundShadows;
@@ -105,10 +105,11 @@ impl Baked {
     fn begin(&mut self, frame: &mut Frame, inputs: &Inputs) -> Option<[Viewpoint; 3]> {
         let whole = casters::bounds_of(&frame.scene, &self.objects);
         let to_light = inputs.to_light.filter(|_| !whole.is_empty() && whole.radius() > 0.0)?;
-        let whole = whole.expanded(whole.radius() * 0.01);
-        let area = inputs.area.unwrap_or(Area::under(&whole));
+        let area = inputs.area.unwrap_or_else(|| shaded_area(&frame.scene, &self.objects, &whole, to_light));
         let corner = |at: glam::Vec2, y| Vec3::new(at.x, y, at.y);
         let region = Aabb::new(corner(area.min, whole.min.y), corner(area.max, whole.max.y));
+        let region = region.expanded(region.radius() * 0.01);
+        let area = Area::under(&region);
 
         let [sun, sky] = [to_light, Vec3::Y].map(|to_light| {
             let space = LightSpace::new(to_light, region.center().as_dvec3());
@@ -125,12 +126,27 @@ impl Baked {
         let texel = |area: Area, size: [u32; 2]| (area.size() / UVec2::from(size).as_vec2()).max_element();
         let height_step = if frame.gpu.capabilities().float_targets { 0.002 } else { 1.0 / 64.0 };
         (self.texel, self.thickness) = (texel(lit, sun_size), texel(area, ground_size) + sky.size.z * height_step);
-        (self.sun, self.area, self.lowest) = (Some(sun), area, whole.min.y);
+        (self.sun, self.area, self.lowest) = (Some(sun), area, region.min.y);
         let mut ground = sky.reversed_viewpoint();
         let occlusion_reach = (region.radius() * 0.08).min(1.2 * inputs.scale);
         ground.extra[0] = (occlusion_reach / sky.size).extend(0.0);
         Some([sun.viewpoint(), sky.viewpoint(), ground])
     }
+}
+
+/// All of the scenery or, if that is mostly a flat backdrop under the rest, just where the rest can shade it.
+fn shaded_area(scene: &Scene, objects: &[Visible], whole: &Aabb, to_light: Vec3) -> Area {
+    let boxes = objects.iter().map(|found| (found.object, scene.object_bounds(found.object)));
+    let is_wide =
+        |bounds: &Aabb| bounds.radius() > whole.radius() * 0.5 && bounds.half_extents().y < bounds.radius() * 0.01;
+    let floor = boxes.clone().filter(|(_, bounds)| is_wide(bounds)).map(|(_, bounds)| bounds.max.y).reduce(f32::min);
+    let casting = boxes.filter(|(object, bounds)| {
+        scene.object_info(*object).casts_shadows && !(is_wide(bounds) && Some(bounds.max.y) == floor)
+    });
+    let rest = casting.fold(Aabb::EMPTY, |all, (_, bounds)| all.union(&bounds));
+    let thrown = to_light * (rest.max.y - whole.min.y) / to_light.y.max(1e-3);
+    let shaded = rest.union(&Aabb::new(rest.min - thrown, rest.max - thrown)).expanded(rest.radius() * 0.2);
+    Area::under(if !rest.is_empty() && shaded.radius() * 4.0 < whole.radius() { &shaded } else { whole })
 }
 
 impl GroundShadows {

@@ -57,7 +57,7 @@ impl Default for GroundShadows {
 }
 
 impl GroundShadows {
-    /// Bakes only this area, so that a wide backdrop does not thin the texels. `None` bakes all the scenery.
+    /// Bakes only this area, so that far scenery does not thin the texels. `None` bakes all that can be shaded.
     pub fn set_bake_area(&mut self, area: Option<Area>) -> Result<(), SceneError> {
         area.iter().try_for_each(Area::check)?;
         self.bake_area = area;

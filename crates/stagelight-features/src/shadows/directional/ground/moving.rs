@@ -30,25 +30,13 @@ pub(super) fn lower(lowering: &mut Lowering<'_>) {
     let desc = |side| TextureDesc::new(wgpu::TextureFormat::Rg16Float).fixed(side, side);
     let mut map = lowering.texture("casters", desc(SHARP_SIDE));
     let pass = PassDesc::new("casters").color(map, Init::Clear([0.0; 4]));
-    let bakes = !lowering.has_flag("STATIC_SHADOWS");
-    let draw = move |shadows: &mut GroundShadows, frame: &mut Frame, list: &mut DrawList| {
-        // The bake keeps the objects' roles up to date, if there is one.
-        if !bakes && shadows.scenery.changed(frame) {
-            shadows.baked.forget();
-        }
-        plan(shadows, frame, list)
-    };
-    add_casters(lowering, pass, casters::geometry("GROUND_SHADOW"), Reset::Never, draw);
+    add_casters(lowering, pass, casters::geometry("GROUND_SHADOW"), Reset::Never, plan);
     for (name, context) in [("shadows across", "ACROSS"), ("moving shadows", "DOWN")] {
         let blurred = lowering.texture(name, desc(SOFT_SIDE));
         let quad = DrawDesc::quad().shader("shaders/stagelight/ground_shadow_blur.wesl").context(context);
         let plan = |shadows: &GroundShadows| shadows.moving.view.map_or(Cover::Skip, |_| Cover::All);
-        add_quad(
-            lowering,
-            PassDesc::new("blur").color(blurred, Init::Clear([0.0; 4])),
-            quad.texture("sharp", map),
-            plan,
-        );
+        let pass = PassDesc::new("blur").color(blurred, Init::Clear([0.0; 4]));
+        add_quad(lowering, pass, quad.texture("sharp", map), plan);
         map = blurred;
     }
     lowering.publish("moving_shadows", map);
@@ -57,6 +45,7 @@ pub(super) fn lower(lowering: &mut Lowering<'_>) {
 fn plan(shadows: &mut GroundShadows, frame: &mut Frame, list: &mut DrawList) -> bool {
     shadows.moving.view = None;
     if let Some(to_light) = shadows.controls.to_sun(frame) {
+        Roles::refresh(frame);
         let space = LightSpace::new(to_light, frame.camera.precise_eye());
         let world = casters::world_bounds(frame, &mut list.casters);
         let seen = gather(frame, Roles::get(frame), &space, &world, &mut list.casters);

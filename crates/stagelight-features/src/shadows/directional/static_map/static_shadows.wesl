@@ -21,7 +21,7 @@ fn in_map(f: Fragment) -> vec3f {
     let texel = texel_size(f32(textureDimensions(static_shadow_map).x));
     let normal = f.normal * world_from_sun();
     // Just far enough off the surface that the outer texels of the filter clear it, however it slopes.
-    let lift = normal * (dot(abs(normal.xy), texel.xy) * 1.6) + vec3f(0.0, 0.0, texel.z * 3.0 + texel.y * 0.5);
+    let lift = normal * (dot(abs(normal.xy), texel.xy) * 1.6 + abs(normal.z) * (texel.z * 3.0 + texel.y * 0.5));
     return mapped(static_shadow, in_sun_space(f.from_eye) + lift);
 }
 
