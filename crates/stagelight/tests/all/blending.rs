@@ -141,7 +141,7 @@ fn each_of_four_refracting_layers_sees_those_behind_it_and_the_particles_between
 #[test]
 fn what_a_two_sided_ball_holds_comes_between_its_walls() {
     let mut stage = Stage::front();
-    stage.place(shapes::sphere(1.5, 24), glass(GREEN, 0.5).double_sided(true), Transform::IDENTITY);
+    stage.place(shapes::sphere(1.5, 24), glass(GREEN, 0.5).double_sided(), Transform::IDENTITY);
     stage.place(shapes::sphere(0.5, 24), glass(RED, 0.5), Transform::from_xyz(0.0, 0.0, 0.3));
     assert_near(at(&stage.draw(), 0.5, 0.5), [srgb(0.25), srgb(0.5 + 0.125), 0], 1);
 }
@@ -159,7 +159,7 @@ fn the_panes_of_one_mesh_are_in_order_from_both_sides() {
         (panes.normals, panes.tangents, panes.uvs) = Default::default();
         let mut stage = Stage::front();
         let turned = Transform::IDENTITY.with_rotation(Quat::from_rotation_y(turn));
-        stage.place(panes, glass(WHITE, 0.8).double_sided(true), turned);
+        stage.place(panes, glass([255; 3], 0.8).double_sided(), turned);
         let [red, green] = if turn == 0.0 { [0.16, 0.8] } else { [0.8, 0.16] };
         assert_near(at(&stage.draw(), 0.5, 0.5), [srgb(red), srgb(green), 0], 1);
     }
