@@ -28,6 +28,7 @@ impl Budget {
         })
     }
 
+    #[cfg(feature = "draco")]
     pub fn unspent(&self) -> u64 {
         self.limits.decoded_bytes - self.spent.load(Ordering::Relaxed)
     }

@@ -19,6 +19,7 @@ pub fn run(mut args: RenderArgs) -> Result<()> {
     let last = options.time_of(*frames - 1);
     let kept = if first.is_some() { options.time..=last } else { last..=last };
     let (mut session, canvas) = Session::headless(scene, options, Some(kept))?;
+    session.renderer.set_lockstep(true);
     let mut progress = Progress::new("Drawing");
     for frame in 0..*frames {
         session.play(options.time_of(frame), &canvas)?;

@@ -66,7 +66,12 @@ pub struct Frame {
     pub(crate) output_size: [u32; 2],
     /// This camera's view in the last frame that it was drawn in, with no jitter, unless a cut or a resize came between.
     pub(crate) previous_camera: Option<Viewpoint>,
+    /// In clip space. Only shaders see it.
     pub(crate) jitter: Vec2,
+    /// While a view converges: how often it has been drawn in this frame, this time included. Otherwise 0.
+    pub(crate) repeat: u32,
+    pub(crate) converges: bool,
+    pub(crate) taken: Vec<u32>,
     pub(crate) commands: CommandNeeds,
     /// The top left of the view in its target.
     pub(crate) corner: [u32; 2],
@@ -125,6 +130,9 @@ impl Frame {
             output_size: [1; 2],
             previous_camera: None,
             jitter: Vec2::ZERO,
+            repeat: 0,
+            converges: false,
+            taken: Vec::new(),
             commands: CommandNeeds::default(),
             corner: [0; 2],
             over: false,
@@ -203,11 +211,28 @@ impl Frame {
         self.previous_camera.is_some()
     }
 
-    /// Shifts the camera's picture by so many pixels, right and down, in `begin_view`. Motion vectors leave it out.
-    pub fn add_jitter(&mut self, pixels: Vec2) {
-        let shift = pixels * Vec2::new(2.0 / self.size[0] as f32, -2.0 / self.size[1] as f32);
-        self.camera.clip_from_view = Mat4::from_translation(shift.extend(0.0)) * self.camera.clip_from_view;
-        self.jitter += shift;
+    /// Whether this frame is to be final: after [`Renderer::settle`](crate::Renderer::settle), and in a
+    /// [snapshot](crate::Renderer::snapshot). What builds up over frames should then be finished at once.
+    pub fn converges(&self) -> bool {
+        self.converges
+    }
+
+    /// Leaves these objects, which are in rising order, out of this view's [sorted](crate::PassDesc::sorted) draw of the
+    /// scene, since the caller draws them. Call it while planning, before that draw does.
+    pub fn take_blended(&mut self, objects: impl IntoIterator<Item = u32>) {
+        self.taken.extend(objects);
+    }
+
+    /// Whether a material is blended over what is behind it in the stock way, and reads nothing of the frame. Its
+    /// `surface` function then tells all that it draws.
+    pub fn blends_plainly(&mut self, id: MaterialId) -> bool {
+        let Ok(material) = self.scene.material(id) else { return false };
+        let is_own = |context: &String| context == "TRANSLUCENT" || context == "TRANSPARENT";
+        material.alpha == stagelight_assets::AlphaMode::Blend
+            && !crate::draw::is_transmissive(material)
+            && material.shader.as_ref().is_none_or(|shader| {
+                !self.shaders.may_read_frame(shader) && !self.shaders.own_contexts(shader).iter().any(is_own)
+            })
     }
 
     /// A plane whose product with a point is how many metres the camera's simplified meshes may stray there. A shadow
@@ -242,7 +267,7 @@ impl Frame {
         self.settling
     }
 
-    /// Whether a feature's `begin_frame` should wait for the files that it is reading, as for a snapshot.
+    /// Whether a feature's `begin_frame` should wait for its work in the background, as for a snapshot.
     pub fn waits_for_loads(&self) -> bool {
         self.waits
     }
@@ -313,8 +338,14 @@ impl Frame {
     pub(crate) fn camera_slot(&mut self, size: Size) -> ViewSlot {
         let size = size.resolve(self.size);
         self.camera_slots.iter().find(|(known, _)| *known == size).map(|(_, slot)| *slot).unwrap_or_else(|| {
-            let slot = self.view_slot(&{ self.camera }, size);
-            self.views.items[slot.0 as usize].make_camera(&self.camera, self.previous_camera.as_ref(), self.jitter);
+            let mut shifted = self.camera;
+            if self.jitter != Vec2::ZERO {
+                shifted.clip_from_view = Mat4::from_translation(self.jitter.extend(0.0)) * shifted.clip_from_view;
+            }
+            let slot = self.view_slot(&shifted, size);
+            let view = &mut self.views.items[slot.0 as usize];
+            view.make_camera(&self.camera, self.previous_camera.as_ref(), self.jitter);
+            (view.repeat, view.mip_bias) = (self.repeat as f32, (self.size[1] as f32 / self.output_size[1] as f32).log2().min(0.0));
             self.camera_slots.push((size, slot));
             slot
         })

@@ -126,7 +126,9 @@ pub(crate) struct ViewUniform {
     eye_low: Vec3,
     has_history: f32,
     jitter: Vec2,
-    padding: [Vec2; 19],
+    pub repeat: f32,
+    pub mip_bias: f32,
+    padding: [Vec2; 18],
 }
 
 impl ViewUniform {
@@ -157,7 +159,9 @@ impl ViewUniform {
             eye_low: view.eye_low,
             has_history: 0.0,
             jitter: Vec2::ZERO,
-            padding: [Vec2::ZERO; 19],
+            repeat: 0.0,
+            mip_bias: 0.0,
+            padding: [Vec2::ZERO; 18],
         }
     }
 

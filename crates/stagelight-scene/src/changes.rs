@@ -4,7 +4,7 @@ use std::ops::{Deref, Range};
 
 use crate::geometry::Extent;
 use crate::handle::{Handle, NONE};
-use crate::{Aabb, LightId, MaterialId, MeshId, Scene, TextureId, TextureRegion};
+use crate::{Aabb, LightId, MaterialId, MeshId, ObjectId, Scene, TextureId, TextureRegion};
 
 /// Past this many regions they merge, so that the list stays bounded when nobody clears it.
 const MAX_REGIONS: usize = 4096;
@@ -77,6 +77,8 @@ impl<Id> ChangeList<Id> {
 pub struct Changes {
     /// Indices into [`Scene::object_rows`], each once, in no order.
     pub object_rows: Vec<u32>,
+    /// The objects that are gone.
+    pub removed_objects: ChangeList<ObjectId>,
     /// Ranges of [`Scene::deform_rows`], sorted and apart.
     pub deform_ranges: Vec<Range<u32>>,
     /// Meshes.
@@ -161,6 +163,7 @@ impl Scene {
         let changes = &mut self.changes;
         changes.object_rows.drain(..).for_each(|object| changes.row_listed[object as usize] = false);
         changes.deform_ranges.clear();
+        changes.removed_objects.entries.clear();
         changes.meshes.entries.clear();
         changes.textures.entries.clear();
         changes.materials.entries.clear();

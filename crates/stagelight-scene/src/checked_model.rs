@@ -38,7 +38,7 @@ impl CheckedModel {
 
     /// Its meshes, as a scene will hold them.
     pub fn meshes(&self) -> impl Iterator<Item = &MeshData> {
-        self.meshes.iter().map(|entry| &entry.data)
+        self.meshes.iter().map(|entry| &*entry.data)
     }
 
     /// Its materials.

@@ -1,5 +1,7 @@
 //! Meshes, and the boxes that bound them in any pose.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4};
 use rustc_hash::FxHashSet;
 use stagelight_assets::MeshData;
@@ -20,7 +22,7 @@ struct JointBox {
 }
 
 pub(crate) struct MeshEntry {
-    pub data: MeshData,
+    pub data: Arc<MeshData>,
     bounds: Extent,
     joint_boxes: Vec<JointBox>,
     joint_extents: Vec<Extent>,
@@ -86,7 +88,7 @@ impl MeshEntry {
         normalize_weights(&mut data);
         let (joint_boxes, joint_extents, morph_extents, users) = Default::default();
         let mut entry = Self {
-            data,
+            data: Arc::new(data),
             bounds: Extent::EMPTY,
             joint_boxes,
             joint_extents,
@@ -220,7 +222,12 @@ impl Scene {
 
     /// Every mesh.
     pub fn meshes(&self) -> impl Iterator<Item = (MeshId, &MeshData)> {
-        self.meshes.iter().map(|(id, entry)| (id, &entry.data))
+        self.meshes.iter().map(|(id, entry)| (id, &*entry.data))
+    }
+
+    /// A mesh's data as it is now, for another thread to read. Later edits leave it as it is.
+    pub fn shared_mesh(&self, id: MeshId) -> Result<Arc<MeshData>> {
+        Ok(self.meshes.get(id)?.data.clone())
     }
 
     /// Gives a mesh new data of any size. An object whose skin has too few joints for it is drawn unskinned.
@@ -255,7 +262,7 @@ impl Scene {
     pub fn update_vertices(&mut self, id: MeshId, edit: impl FnOnce(VerticesMut<'_>)) -> Result {
         let entry = self.meshes.get_mut(id)?;
         entry.mark_edited();
-        let MeshData { positions, normals, tangents, uvs: [uv0, uv1], colors, .. } = &mut entry.data;
+        let MeshData { positions, normals, tangents, uvs: [uv0, uv1], colors, .. } = Arc::make_mut(&mut entry.data);
         edit(VerticesMut { positions, normals, tangents, uvs: [uv0, uv1], colors });
         let faults = positions.iter_mut().filter(|position| !position.is_finite()).map(std::mem::take).count();
         entry.measure();

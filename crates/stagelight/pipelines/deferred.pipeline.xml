@@ -32,7 +32,7 @@
       <PrepareLights context="GBUFFER" class="~Translucent" />
     </Stage>
 
-    <Include source="stagelight/reflections.xml" />
+    <Include source="stagelight/lighting.xml" />
 
     <Stage id="Shading">
       <SwitchTarget target="SCENE" />
@@ -53,7 +53,7 @@
     <Include source="stagelight/forward.pipeline.xml" from="Sky" until="Fxaa" />
 
     <!-- A G-buffer has one sample a pixel, so antialias=msaa gets this too. -->
-    <Stage id="Fxaa" when="antialias!=off" bypass="TONED:">
+    <Stage id="Fxaa" when="antialias=fxaa|msaa" bypass="TONED:">
       <SwitchTarget target="" />
       <BindBuffer sampler="source" sourceRT="TONED" bufIndex="0" />
       <DrawQuad shader="shaders/stagelight/fxaa.wesl" />

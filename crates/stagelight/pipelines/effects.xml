@@ -23,6 +23,7 @@
 
     <Stage id="Transparent">
       <SwitchTarget target="SCENE" />
+      <PeelLayers class="Translucent" fallback="true" />
       <DrawGeometry context="TRANSLUCENT" class="Translucent" order="BACK_TO_FRONT" />
     </Stage>
 

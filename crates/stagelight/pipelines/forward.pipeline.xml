@@ -26,7 +26,7 @@
       <PrepareLights class="~Translucent" drawDepth="true" />
     </Stage>
 
-    <Include source="stagelight/reflections.xml" />
+    <Include source="stagelight/lighting.xml" />
 
     <Stage id="Opaque">
       <SwitchTarget target="SCENE" />

@@ -16,7 +16,7 @@
       <PrepareLights occlusion="false" fallback="true" />
     </Stage>
 
-    <Include source="stagelight/reflections.xml" />
+    <Include source="stagelight/lighting.xml" />
 
     <Stage id="Clear">
       <SwitchTarget target="SCENE" />

@@ -21,7 +21,7 @@
       <SetFlag name="LITE_SHADING" />
     </Stage>
 
-    <Include source="stagelight/reflections.xml" />
+    <Include source="stagelight/lighting.xml" />
 
     <Stage id="Clear">
       <SwitchTarget target="SCENE" />

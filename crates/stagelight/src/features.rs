@@ -7,6 +7,11 @@ pub mod ambience {
     pub use stagelight_features::world::precipitation::Precipitation;
 }
 
+/// Ground-truth ambient occlusion, from the depth buffer.
+pub mod ambient_occlusion {
+    pub use stagelight_features::lighting::ambient_occlusion::AmbientOcclusion;
+}
+
 /// Soft shadows of the characters that matter most, four to a texture.
 #[cfg(feature = "mobile")]
 pub mod character_shadows {
@@ -167,10 +172,11 @@ pub mod picking {
 
 /// Exposure, tone mapping and anti-aliasing: the end of every stock frame.
 pub mod post {
+    pub use stagelight_features::post::antialiasing::TemporalAntialiasing;
     pub use stagelight_features::post::tone_mapping::Post;
 }
 
-/// Bounced light from a grid of irradiance probes, baked in the background just after a level is made.
+/// Bounced light and reflections, from probes that are traced in the background.
 #[cfg(feature = "probes")]
 pub mod probes {
     pub use stagelight_features::lighting::probes::{Bake, ProbeGrid, ProbeLight, Probes, Unbaked, bake, load};
@@ -180,6 +186,11 @@ pub mod probes {
 #[cfg(feature = "mobile")]
 pub mod reflections {
     pub use stagelight_features::lighting::reflections::{MIRROR, Reflections};
+}
+
+/// Reflections of what is on screen.
+pub mod screen_reflections {
+    pub use stagelight_features::lighting::screen_reflections::ScreenReflections;
 }
 
 /// Units: minions, champions and towers.
@@ -203,6 +214,11 @@ pub mod static_shadows {
 /// The sun's shadows: up to four cascades, which are drawn again only where something has changed.
 pub mod sun_shadows {
     pub use stagelight_features::shadows::directional::cascades::SunShadows;
+}
+
+/// Order-independent transparency, for blended surfaces that cross.
+pub mod transparency {
+    pub use stagelight_features::shading::transparency::Transparency;
 }
 
 /// Rivers and ponds, with what lives on them.

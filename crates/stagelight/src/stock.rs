@@ -21,7 +21,7 @@ const PIPELINES: &[(&str, &str)] = &[
     pipeline!("deferred.pipeline"),
     pipeline!("hdr.pipeline"),
     pipeline!("prepare"),
-    pipeline!("reflections"),
+    pipeline!("lighting"),
     pipeline!("effects"),
     #[cfg(feature = "mobile")]
     pipeline!("mobile.pipeline"),
@@ -73,8 +73,11 @@ impl Feature for LeftOut {
 /// nothing until it is used.
 pub fn renderer(gpu: Gpu) -> Renderer {
     let mut renderer = Renderer::empty(gpu);
-    renderer
-        .edit_content(|content| PIPELINES.iter().for_each(|(path, text)| content.add_built_in(*path, text.as_bytes())));
+    renderer.edit_content(|content| {
+        for (path, text) in PIPELINES {
+            content.add_built_in(*path, text.as_bytes());
+        }
+    });
     // Whatever plays particles comes before them.
     #[cfg(feature = "mobile")]
     renderer.add_feature(features::ambience::Ambience::default());
@@ -138,10 +141,14 @@ pub fn renderer(gpu: Gpu) -> Renderer {
     renderer.add_feature(features::picking::Picking::default());
     #[cfg(feature = "probes")]
     renderer.add_feature(features::probes::Probes::default());
+    renderer.add_feature(features::ambient_occlusion::AmbientOcclusion::default());
+    renderer.add_feature(features::screen_reflections::ScreenReflections::default());
+    renderer.add_feature(features::transparency::Transparency::default());
     renderer.add_feature(features::deferred::Deferred::default());
     renderer.add_feature(features::hdr::Hdr::default());
     // After the environment and the probes, whose light it meters.
     renderer.add_feature(features::post::Post::default());
+    renderer.add_feature(features::post::TemporalAntialiasing::default());
     renderer.add_feature(features::gamma::Gamma::default());
     #[cfg(feature = "horde3d")]
     renderer.add_feature(features::horde3d::Horde3d::default());

@@ -93,7 +93,6 @@ pub struct TextureData {
 
 /// The Basis Universal file that a texture was read from, which can give other block formats.
 #[derive(Debug, PartialEq)]
-#[cfg_attr(not(feature = "basis"), expect(dead_code))]
 pub(crate) struct BasisSource {
     pub file: Vec<u8>,
     /// Of the texture as it was read. The file no longer stands for one that has been changed.

@@ -134,6 +134,7 @@ impl Job<'_> {
         Ok(())
     }
 
+    #[cfg(feature = "draco")]
     fn unspent(&self) -> u64 {
         self.budget.unspent()
     }

@@ -1,6 +1,6 @@
 // The full-screen steps that make the frame's standard textures.
 import stagelight::color::finite;
-import stagelight::quad::{Backdrop, Quad};
+import stagelight::quad::Quad;
 import stagelight::view::{uv_motion, view};
 
 @wrap(clamp) @filtering(bilinear) var source: texture_2d<f32>;
@@ -27,11 +27,14 @@ fn halve(quad: Quad) -> @location(0) vec4f {
     return 0.25 * (tap(quad.uv + a) + tap(quad.uv - a) + tap(quad.uv + b) + tap(quad.uv - b));
 }
 
-// The sky is infinitely far, so only the camera's turning moves it.
-@context(SKY_MOTION) @vertex_stage(stagelight::quad::cover_behind)
+// The motion of what stands still, from the depth in `source`. The sky is infinitely far, so only turning moves it.
+@context(CAMERA_MOTION)
 @fragment
-fn sky_motion(quad: Backdrop) -> @location(0) vec4f {
-    let way = vec4f(quad.ray, 0.0);
-    let moved = uv_motion(view.clip_from_relative * way, view.previous_clip_from_relative * way);
-    return vec4f(select(moved, vec2f(0.0), view.orthographic > 0.5), 0.0, 0.0);
+fn camera_motion(quad: Quad) -> @location(0) vec4f {
+    let depth = textureLoad(source, vec2i(quad.pixel.xy), 0).x;
+    let now = vec4f(quad.uv * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), depth, 1.0);
+    let seen = view.view_from_clip * now;
+    let is_sky = (depth == 0.0) & (view.orthographic < 0.5);
+    let point = vec4f((view.world_from_view * vec4f(seen.xyz, 0.0)).xyz, select(seen.w, 0.0, is_sky));
+    return vec4f(uv_motion(now, view.previous_clip_from_relative * point), 0.0, 0.0);
 }

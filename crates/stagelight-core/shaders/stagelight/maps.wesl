@@ -2,6 +2,12 @@
 
 import stagelight::types::{Fragment, Surface};
 
+// Under jitter, frames add up to more detail than one of them has.
+fn read(map: texture_2d<f32>, filtering: sampler, uv: vec2f) -> vec4f {
+    @if(JITTERED) return textureSampleBias(map, filtering, uv, stagelight::view::view.mip_bias - 0.5);
+    @else return textureSample(map, filtering, uv);
+}
+
 fn coordinates(f: Fragment, u: vec4f, v: vec4f) -> vec2f {
     @if(UV_TRANSFORMS) {
         let uv = vec3f(select(f.uv, f.uv1, u.w > 0.5), 1.0);

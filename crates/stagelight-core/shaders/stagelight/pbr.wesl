@@ -48,30 +48,30 @@ fn pbr_surface(f: Fragment) -> Surface {
     var color = pbr.base_color * f.color;
     @if(HAS_BASE_COLOR_MAP) {
         let uv = coordinates(f, transforms.base_color_map_u, transforms.base_color_map_v);
-        color *= textureSample(base_color_map, base_color_map_sampler, uv);
+        color *= stagelight::maps::read(base_color_map, base_color_map_sampler, uv);
     }
     var s = Surface(color.rgb, color.a, f.normal, pbr.metallic, pbr.roughness, 1.0, pbr.emissive);
     @if(HAS_METALLIC_ROUGHNESS_MAP) {
         let uv = coordinates(f, transforms.metallic_roughness_map_u, transforms.metallic_roughness_map_v);
-        let texel = textureSample(metallic_roughness_map, metallic_roughness_map_sampler, uv);
+        let texel = stagelight::maps::read(metallic_roughness_map, metallic_roughness_map_sampler, uv);
         s.metallic *= texel.b;
         s.roughness *= texel.g;
     }
     @if(HAS_NORMAL_MAP) {
         let uv = coordinates(f, transforms.normal_map_u, transforms.normal_map_v);
         let axes = maps::map_axes(f, transforms.normal_map_u, transforms.normal_map_v, transforms.normal_map_u.w);
-        let texel = textureSample(normal_map, normal_map_sampler, uv).xyz;
+        let texel = stagelight::maps::read(normal_map, normal_map_sampler, uv).xyz;
         let bump = maps::bump(f, axes, texel, pbr.normal_scale, maps::footprint(uv, textureDimensions(normal_map)));
         s.normal = bump.normal;
         s.roughness = maps::roughened(s.roughness, bump.variance);
     }
     @if(HAS_OCCLUSION_MAP) {
         let uv = coordinates(f, transforms.occlusion_map_u, transforms.occlusion_map_v);
-        s.occlusion = mix(1.0, textureSample(occlusion_map, occlusion_map_sampler, uv).r, pbr.occlusion_strength);
+        s.occlusion = mix(1.0, stagelight::maps::read(occlusion_map, occlusion_map_sampler, uv).r, pbr.occlusion_strength);
     }
     @if(HAS_EMISSIVE_MAP) {
         let uv = coordinates(f, transforms.emissive_map_u, transforms.emissive_map_v);
-        s.emissive *= textureSample(emissive_map, emissive_map_sampler, uv).rgb;
+        s.emissive *= stagelight::maps::read(emissive_map, emissive_map_sampler, uv).rgb;
     }
     @if(IOR || SPECULAR || CLEARCOAT || SHEEN || ANISOTROPY || IRIDESCENCE || TRANSMISSION || VOLUME || DISPERSION || DIFFUSE_TRANSMISSION) {
         s = stagelight::pbr_layers::with_layers(f, s, transforms.normal_map_u.w);

@@ -35,6 +35,10 @@ struct View {
     has_history: f32,
     // How far the picture is shifted, in clip space.
     jitter: vec2f,
+    // While the view converges: how often it has been drawn in this frame, this time included. Otherwise 0.
+    repeat: f32,
+    // What to add to a mip level, for a texture to be as sharp as the size that is shown allows.
+    mip_bias: f32,
 }
 
 // A shader that looks at two frames keeps a copy, whose clock it can turn back.

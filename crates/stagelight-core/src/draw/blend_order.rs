@@ -72,6 +72,11 @@ impl BlendOrder {
         self.add_object(bounds, None, false, false);
     }
 
+    /// As [`add`](Self::add), for one of the scene's objects, whose box may be turned.
+    pub fn add_scene_object(&mut self, scene: &Scene, object: u32) {
+        self.add_object(&scene.object_bounds(object), Some(object), false, false);
+    }
+
     pub(crate) fn add_object(&mut self, bounds: &Aabb, object: Option<u32>, is_inside: bool, reads_color: bool) {
         let number = self.owners.last().filter(|last| last.pass == self.pass).map_or(0, |last| last.number + 1);
         self.owners.push(Owner { pass: self.pass, number, reads_color });

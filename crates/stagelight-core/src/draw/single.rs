@@ -76,6 +76,12 @@ impl DrawDesc {
         self
     }
 
+    /// Clears a shader flag, though the frame, an earlier command or the material sets it.
+    pub fn without_flag(mut self, flag: impl Into<String>) -> Self {
+        self.withheld.push(flag.into());
+        self
+    }
+
     /// A material whose values override the drawn one's, after the stage's link.
     pub fn link(self, material: MaterialId) -> Self {
         Self { link: Some(material), ..self }

@@ -104,15 +104,23 @@ impl Lowering<'_> {
     fn add_targets(&mut self, pipeline: &PipelineData, running: &[bool]) {
         let multisampled = self.frame.shaders.flag("MULTISAMPLING");
         let msaa = self.frame_flag(multisampled);
-        // A target that an idle stage passes on to the output is drawn straight into it.
+        // A target that an idle stage passes on to the output is drawn straight into it, unless a later one reads it.
         let mut outputs = FxHashSet::from_iter([""]);
         let (mut target, mut has_geometry) = ("", false);
-        for (stage, _) in pipeline.stages.iter().zip(running).rev().filter(|(_, runs)| !**runs) {
+        let mut read_later = FxHashSet::default();
+        for (stage, runs) in pipeline.stages.iter().zip(running).rev() {
+            if *runs {
+                read_later.extend(stage.commands.iter().filter_map(|command| match &command.kind {
+                    CommandKind::BindBuffer { source, .. } => Some(source.as_str()),
+                    _ => None,
+                }));
+                continue;
+            }
             outputs.extend(
                 stage
                     .bypass
                     .iter()
-                    .filter(|(_, output)| outputs.contains(output.as_str()))
+                    .filter(|(input, output)| outputs.contains(output.as_str()) && !read_later.contains(input.as_str()))
                     .map(|(input, _)| input.as_str())
                     .next(),
             );

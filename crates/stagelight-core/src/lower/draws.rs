@@ -20,7 +20,8 @@ impl Lowering<'_> {
     pub fn geometry(&mut self, pass: &mut PassDesc, mut desc: GeometryDesc) -> Geometry {
         self.offer_frame_resources(pass, &mut desc);
         self.keep_buffers_unpacked(&desc.draw.bound);
-        let scope = self.scope(pass, &desc.draw, None, true);
+        let mut scope = self.scope(pass, &desc.draw, None, true);
+        scope.occluded |= desc.is_occluded && matches!(self.occluding, Occluding::Buffer(_));
         pass.draws.push(Recipe::Geometry(scope.clone(), desc.clone()));
         Geometry::new(scope, desc)
     }

@@ -116,34 +116,41 @@ impl Lowering<'_> {
     }
 
     fn prepass_depth(&mut self) -> TextureRef {
-        self.produced.prepass_depth.unwrap_or_else(|| self.prepass(PassDesc::new("depth prepass"), "DEPTH"))
+        self.produced.prepass_depth.unwrap_or_else(|| self.prepass(PassDesc::new("depth prepass"), GeometryDesc::new("DEPTH")))
     }
 
     /// Draws the opaque objects into `pass`, and returns its depth buffer, which is apart from the pipeline's so that
     /// it can come anywhere in the frame.
-    fn prepass(&mut self, pass: PassDesc, context: &str) -> TextureRef {
+    fn prepass(&mut self, pass: PassDesc, mut desc: GeometryDesc) -> TextureRef {
         let (depth, init) = match self.produced.prepass_depth {
             Some(depth) => (depth, Init::Keep),
             None => (self.texture("frame_depth", TextureDesc::new(F::Depth32Float)), Init::Clear([0.0; 4])),
         };
         self.produced.prepass_depth = Some(depth);
         let mut pass = pass.depth(depth, init);
-        let geometry = self.geometry(&mut pass, GeometryDesc::new(context).class("~Translucent".into()));
+        desc.is_occluded = true;
+        let geometry = self.geometry(&mut pass, desc.class("~Translucent".into()));
         self.add(pass, GeometryPass(geometry));
         depth
     }
 
     fn draw_normals(&mut self) -> TextureRef {
         let normals = self.texture("frame_normals", TextureDesc::new(F::Rgba16Float));
-        self.prepass(PassDesc::new("normals").color(normals, Init::Clear([0.0; 4])), "NORMALS");
+        self.prepass(PassDesc::new("normals").color(normals, Init::Clear([0.0; 4])), GeometryDesc::new("NORMALS"));
         *self.produced.normals.insert(normals)
     }
 
     fn draw_motion(&mut self) -> TextureRef {
         let motion = self.texture("frame_motion", TextureDesc::new(F::Rg16Float));
-        let sky = DrawDesc::quad().shader(SHADER).context("SKY_MOTION");
-        self.add_copy(PassDesc::new("the sky's motion").color(motion, Init::Overwrite), sky);
-        self.prepass(PassDesc::new("motion vectors").color(motion, Init::Keep), "MOTION");
+        let pass = PassDesc::new("the camera's motion").color(motion, Init::Overwrite);
+        let depth = self.frame_resource(FrameResource::Depth, &pass);
+        let depth = self.fitted(depth, Default::default());
+        self.add_copy(pass, DrawDesc::quad().shader(SHADER).context("CAMERA_MOTION").texture("source", depth));
+        // What moves is drawn over that, where nothing hides it.
+        self.prepass_depth();
+        let mut movers = GeometryDesc::new("MOTION");
+        movers.moving_only = true;
+        self.prepass(PassDesc::new("motion vectors").color(motion, Init::Keep), movers);
         *self.produced.motion.insert(motion)
     }
 

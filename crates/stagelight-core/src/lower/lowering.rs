@@ -2,7 +2,7 @@
 
 use std::any::TypeId;
 
-use glam::Vec4;
+use glam::{Vec2, Vec4};
 use rustc_hash::FxHashMap;
 use stagelight_assets::pipeline::{BufferIndex, Program};
 use stagelight_assets::{Diagnostic, Diagnostics, Place};
@@ -65,6 +65,8 @@ pub struct Lowering<'a> {
     settings_read: Vec<(SettingId, String)>,
     flags_read: Vec<(Flag, bool)>,
     all_in_use: bool,
+    repeats: u32,
+    jitter: Option<fn(u32) -> Vec2>,
     pub(super) conditions_read: Vec<(SettingId, Vec<String>, bool)>,
     pub(super) assumptions: Vec<Assumption>,
 }
@@ -109,6 +111,8 @@ impl<'a> Lowering<'a> {
             settings_read: Vec::new(),
             flags_read: Vec::new(),
             all_in_use,
+            repeats: 1,
+            jitter: None,
             conditions_read: Vec::new(),
             assumptions: Vec::new(),
         }
@@ -134,6 +138,8 @@ impl<'a> Lowering<'a> {
             output: self.host,
             history: self.history,
             has_motion: self.produced.motion.is_some(),
+            repeats: self.repeats,
+            jitter: self.jitter,
             view_mips: self.produced.mips,
             imports: self.imports,
             buffer_imports: self.buffer_imports,
@@ -220,6 +226,18 @@ impl<'a> Lowering<'a> {
             texture
         });
         History { previous, current }
+    }
+
+    /// Says that the picture builds up over so many frames. A frame that [converges](Frame::converges) draws the view
+    /// that often, which shaders count as `view.repeat`.
+    pub fn accumulate(&mut self, frames: u32) {
+        self.repeats = self.repeats.max(frames);
+    }
+
+    /// Shifts the camera's picture in each frame by so many pixels, right and down, given the count of frames since its
+    /// histories began. Motion vectors and [`Frame::camera`] leave the shift out.
+    pub fn jitter(&mut self, pixels: fn(u32) -> Vec2) {
+        self.jitter = Some(pixels);
     }
 
     pub(super) fn alternates(&self, texture: TextureRef) -> bool {

@@ -112,6 +112,9 @@ pub(crate) struct Lowered {
     pub history: Vec<Kept>,
     /// Whether it draws motion vectors.
     pub has_motion: bool,
+    /// How often a frame that converges draws it.
+    pub repeats: u32,
+    pub jitter: Option<fn(u32) -> glam::Vec2>,
     /// The count of mips that a texture of the view's size had, if a pass depends on that.
     view_mips: Option<u32>,
     /// Features' own textures.

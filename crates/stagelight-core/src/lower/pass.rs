@@ -134,6 +134,14 @@ impl PassDesc {
         self
     }
 
+    /// Says that the pass writes every pixel of the colour buffers that it has so far.
+    pub fn overwrites(mut self) -> Self {
+        for (_, init) in &mut self.colors {
+            *init = Init::Overwrite;
+        }
+        self
+    }
+
     /// Detaches the depth buffer, which the pass's shaders can then read with no copy.
     pub fn without_depth(self) -> Self {
         Self { depth: None, ..self }

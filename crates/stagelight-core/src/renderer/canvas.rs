@@ -47,11 +47,11 @@ impl Renderer {
     }
 
     /// Draws one frame of a camera through its default pipeline, and returns the picture. It first waits for
-    /// background loads.
+    /// background loads, and its bounce light and anti-aliasing are converged.
     pub fn snapshot(&mut self, camera: CameraId, size: [u32; 2]) -> Result<Image, Error> {
         let canvas =
             self.snapshot.take().filter(|canvas| canvas.size() == size).map_or_else(|| self.canvas(size), Ok)?;
-        self.world.frame.waits = true;
+        (self.world.frame.waits, self.world.frame.converges) = (true, true);
         self.render(&[View::new(camera, &canvas)])?;
         let image = self.read(&canvas);
         self.snapshot = Some(canvas);

@@ -32,7 +32,7 @@ impl Renderer {
                 wgpu::TextureUsages::RENDER_ATTACHMENT,
             )
         });
-        let captured = self.execute(state, twin.as_ref().unwrap_or(target), false, Some(detail)).and_then(|recorder| {
+        let captured = self.execute(state, twin.as_ref().unwrap_or(target), super::frames::Part::All, Some(detail)).and_then(|recorder| {
             let pipeline = &self.pipelines[self.pipeline_index(pipeline)?].data;
             recorder.map(|recorder| recorder.finish(&mut self.world, pipeline)).transpose()
         });

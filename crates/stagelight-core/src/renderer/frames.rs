@@ -18,6 +18,16 @@ const RECENT_LOWERINGS: usize = 8;
 /// A view that goes this many frames without being drawn gives up its textures.
 const IDLE_FRAMES: u64 = 600;
 
+/// Which of a view's passes run.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Part {
+    All,
+    /// Those of its stages, for a drawing that only builds up its histories.
+    Stages,
+    /// Those after the last stage, which show the kept picture again.
+    Presenting,
+}
+
 /// What one camera keeps between frames.
 pub(super) struct ViewState {
     camera: CameraId,
@@ -27,6 +37,8 @@ pub(super) struct ViewState {
     history: Histories,
     /// The camera when it was last drawn, and the size that it was shown at.
     previous: Option<(Viewpoint, [u32; 2])>,
+    /// Frames drawn since its histories began.
+    age: u32,
     /// Frame numbers.
     shown_at: Option<u64>,
     drawn_at: Option<(u64, [u32; 2])>,
@@ -63,7 +75,7 @@ impl Renderer {
         drawn?;
         let frame = &mut self.world.frame;
         frame.stats.device_failed = failed;
-        frame.settling = false;
+        (frame.settling, frame.converges) = (false, false);
         // A fault may have replaced the pool and the pipelines, with their counts.
         let created = gpu.objects_created() + self.pool.stats().objects_created;
         frame.stats.gpu_objects_created = created.saturating_sub(before.0);
@@ -71,10 +83,10 @@ impl Renderer {
         Ok(frame.stats.clone())
     }
 
-    /// Waits for background loads and features' bakes, calling `progress` with the share done, and makes the next frame start
-    /// with its fades and exposure converged. A window has no need of it.
+    /// Waits for background loads and features' bakes, calling `progress` with the share done, and makes the next frame final:
+    /// its fades, exposure, bounce light and anti-aliasing are converged. A window has no need of it.
     pub fn settle(&mut self, mut progress: impl FnMut(f32)) -> Result<(), Error> {
-        self.world.frame.settling = true;
+        (self.world.frame.settling, self.world.frame.converges) = (true, true);
         loop {
             self.gpu().check()?;
             self.gpu().clone().catch(|| {
@@ -85,6 +97,12 @@ impl Renderer {
             progress(done);
             std::thread::sleep(std::time::Duration::from_millis(2));
         }
+    }
+
+    /// Whether each frame waits for its share of the work in the background, so that a recording is the same on every
+    /// run. It starts off.
+    pub fn set_lockstep(&mut self, on: bool) {
+        self.lockstep = on;
     }
 
     /// The share of the background's work that is done, or `None` if there is none.
@@ -98,6 +116,7 @@ impl Renderer {
         self.apply_settings();
         let World { frame, features, .. } = &mut self.world;
         frame.stats.reset();
+        frame.waits |= self.lockstep;
         if frame.waits {
             frame.advance_loads(None);
         }
@@ -173,20 +192,35 @@ impl Renderer {
         // A view whose graph is new is drawn even on a frame that would skip it.
         let switches = &self.pipelines[self.pipeline_index(pipeline)?].switches;
         let is_idle = skips && self.views[state].is_current(&self.world.frame, output, switches);
-        let previous =
-            self.views[state].previous.filter(|(_, size)| *size == [width, height] && !self.world.frame.settling);
+        let is_cut = self.world.frame.settling || view.is_cut;
+        let previous = self.views[state].previous.filter(|(_, size)| *size == [width, height] && !is_cut);
         self.world.frame.previous_camera = previous.map(|(camera, _)| camera);
         let camera = self.begin_view(view, [x, y], [width, height], is_idle)?;
         let lowered_afresh = self.lower(state, output)?;
         let skips = skips && !lowered_afresh;
         if !skips {
+            let repeats = self.views[state].lowered[0].repeats;
+            let converges = self.world.frame.converges && repeats > 1;
+            if converges || previous.is_none() {
+                (self.views[state].age, self.world.frame.previous_camera) = (0, None);
+            }
+            for repeat in 1..if converges { repeats } else { 0 } {
+                let stats = self.world.frame.stats.clone();
+                self.views[state].advance(&mut self.world.frame, repeat);
+                self.execute(state, &target, Part::Stages, None)?;
+                self.world.frame.gpu.wait()?;
+                // The frame's figures are those of one drawing.
+                self.world.frame.stats = stats;
+                self.world.frame.previous_camera = Some(camera);
+                self.begin_view(view, [x, y], [width, height], false)?;
+            }
+            self.views[state].advance(&mut self.world.frame, if converges { repeats } else { 0 });
             self.views[state].drawn_at = Some((number, [width, height]));
             self.views[state].previous = Some((camera, [width, height]));
-            self.views[state].history.swap();
         }
         let drawn = match view.capture {
             Some(detail) => self.execute_captured(state, pipeline, &target, detail),
-            None => self.execute(state, &target, skips, None).map(drop),
+            None => self.execute(state, &target, if skips { Part::Presenting } else { Part::All }, None).map(drop),
         };
         if let (Target::Host(_), Some(lowered)) = (view.target, self.views[state].lowered.first_mut()) {
             lowered.graph.release_import(lowered.output);
@@ -241,6 +275,7 @@ impl Renderer {
                 lowered: Vec::new(),
                 history: Histories::default(),
                 previous: None,
+                age: 0,
                 shown_at: None,
                 drawn_at: None,
             });
@@ -250,7 +285,7 @@ impl Renderer {
         index
     }
 
-    /// `size` is the size that is shown. Returns the camera as it is before any feature shifts it.
+    /// `size` is the size that is shown. Returns the camera.
     pub(super) fn begin_view(
         &mut self,
         view: &View<'_>,
@@ -268,7 +303,7 @@ impl Renderer {
             frame.set_flag(self.settings.far_from_origin, true);
         }
         (frame.camera_id, frame.corner, frame.size, frame.over) = (Some(view.camera), corner, drawn, view.over);
-        (frame.output_size, frame.jitter) = (size, glam::Vec2::ZERO);
+        (frame.output_size, frame.jitter, frame.repeat) = (size, glam::Vec2::ZERO, 0);
         let camera = frame.camera;
         frame.tolerance = Tolerance::pixels(frame.mesh_error, &frame.camera, drawn[1]);
         frame.query = CullQuery::new(lens.frustum());
@@ -283,6 +318,7 @@ impl Renderer {
         frame.views.items.clear();
         frame.camera_slots.clear();
         frame.visible.clear();
+        frame.taken.clear();
         frame.occluder = None;
         if !is_idle {
             frame.scene.cull(&frame.query, &mut frame.visible);
@@ -324,16 +360,15 @@ impl Renderer {
         }
     }
 
-    /// With `shows_again`, only the passes after the last stage run, which present the kept picture.
     /// With `capture`, it returns what watched the passes.
     pub(super) fn execute(
         &mut self,
         state: usize,
         target: &wgpu::TextureView,
-        shows_again: bool,
+        part: Part,
         capture: Option<Detail>,
     ) -> Result<Option<Recorder>, Error> {
-        let options = self.graph_options();
+        let (options, shows_again) = (self.graph_options(), part == Part::Presenting);
         let (ViewState { lowered, history, .. }, world) = (&mut self.views[state], &mut self.world);
         let lowered = &mut lowered[0];
         let gpu = world.frame.gpu.clone();
@@ -341,7 +376,7 @@ impl Renderer {
         world.frame.survey.begin_view();
         let staged = lowered.nodes.iter().rposition(|(_, stage)| stage.is_some());
         for &index in &lowered.planning_order {
-            let runs = !shows_again || Some(index) > staged;
+            let runs = part == Part::All || shows_again == (Some(index) > staged);
             lowered.graph.set_enabled(lowered.nodes[index].0, runs);
             world.passes[index].has_work = runs && world.run(index, Step::Plan);
             world.frame.survey.end_pass(world.passes[index].has_work);
@@ -403,6 +438,14 @@ impl Renderer {
 }
 
 impl ViewState {
+    /// Moves its histories and its jitter on by one drawing.
+    fn advance(&mut self, frame: &mut crate::Frame, repeat: u32) {
+        self.history.swap();
+        let pixels = self.lowered[0].jitter.map_or(glam::Vec2::ZERO, |jitter| jitter(self.age));
+        frame.jitter = pixels * glam::Vec2::new(2.0, -2.0) / glam::UVec2::from(frame.size).as_vec2();
+        (frame.repeat, self.age) = (repeat, self.age.wrapping_add(1));
+    }
+
     fn is_current(&self, frame: &crate::Frame, output: Output, switches: &[bool]) -> bool {
         self.lowered.first().is_some_and(|lowered| lowered.shape.is(output, switches) && lowered.was_checked(frame))
     }

@@ -120,6 +120,7 @@ pub struct Renderer {
     broken_files: Vec<PathBuf>,
     capture: Option<crate::Capture>,
     /// What a view with frozen culling uses, and the number of the last frame that had one.
+    lockstep: bool,
     frozen_query: Option<(stagelight_scene::render::CullQuery, u64)>,
     warming: Option<warm_up::Warming>,
 }
@@ -167,6 +168,7 @@ impl Renderer {
             capture: None,
             frozen_query: None,
             warming: None,
+            lockstep: false,
         };
         renderer.note_tier();
         renderer.world.frame.settling = true;

@@ -44,6 +44,7 @@ pub struct View<'a> {
     pub(super) viewport: Option<[u32; 4]>,
     pub(super) over: bool,
     pub(super) every: u32,
+    pub(super) is_cut: bool,
     pub(super) freezes_culling: bool,
     pub(super) capture: Option<crate::Detail>,
 }
@@ -58,6 +59,7 @@ impl<'a> View<'a> {
             viewport: None,
             over: false,
             every: 1,
+            is_cut: false,
             freezes_culling: false,
             capture: None,
         }
@@ -88,6 +90,11 @@ impl<'a> View<'a> {
     /// then shows what was left out.
     pub fn frozen_culling(self) -> Self {
         Self { freezes_culling: true, ..self }
+    }
+
+    /// Says that the camera has jumped, so that nothing of its last frame is used.
+    pub fn cut(self) -> Self {
+        Self { is_cut: true, ..self }
     }
 
     /// Draws the scene on one frame in `frames`, and shows that picture again on the others.

@@ -8,7 +8,7 @@ use super::source::{Function, SourceModule, Stage};
 use super::{DrawKind, FlagSet, Hook, Request, Shaders, Variant, generated, link, packing, reflect};
 
 impl Shaders {
-    /// Past the binding budget, it does without the material's expendable textures, one by one.
+    /// Past the binding budget, it does without expendable textures, one by one.
     pub(super) fn build_within_budget(
         &mut self,
         request: &Request,
@@ -21,7 +21,7 @@ impl Shaders {
             let Err(problem) = self.budget.check(&variant.compiled) else {
                 return Ok(Some(Variant { left_out, ..variant }));
             };
-            let textures = variant.compiled.groups[1].iter().filter(|binding| !left_out.contains(&binding.texture));
+            let textures = variant.compiled.groups.iter().flatten().filter(|binding| !left_out.contains(&binding.texture));
             let Some((_, name)) =
                 textures.filter_map(|binding| Some((binding.hints.expendable?, &binding.texture))).max()
             else {

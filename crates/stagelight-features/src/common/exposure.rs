@@ -21,3 +21,18 @@ pub fn register_pre_exposure(registry: &mut Registry<'_>) -> SharedId {
     shaders!(registry, "exposure");
     registry.shared("pre_exposure")
 }
+
+/// The factors of that module, as the frame's blackboard has them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PreExposure {
+    /// Multiplies the sun, the lamps and the light from all round.
+    pub light: f32,
+    /// Multiplies what surfaces emit.
+    pub emission: f32,
+}
+
+impl Default for PreExposure {
+    fn default() -> Self {
+        Self { light: 1.0, emission: 1.0 }
+    }
+}

@@ -23,7 +23,7 @@ pub mod screen_rect;
 pub mod sun;
 pub mod unit_depth;
 
-/// Registers the shader modules `stagelight::blur` and `stagelight::cutout`.
+/// Registers the shader modules `stagelight::blur`, `stagelight::cutout` and `stagelight::screen`.
 pub fn register_shaders(registry: &mut stagelight_core::Registry<'_>) {
-    shaders!(registry, "blur", "cutout");
+    shaders!(registry, "blur", "cutout", "screen");
 }

@@ -30,6 +30,11 @@ impl ScreenRect {
         Self { low, high }
     }
 
+    /// Its least corner and its greatest, from the top left.
+    pub fn corners(&self) -> [Vec2; 2] {
+        [self.low, self.high]
+    }
+
     /// Limits draws to it, grown by `margin` of the target's height and two pixels.
     pub fn scissor(&self, pass: &mut wgpu::RenderPass<'_>, target: [u32; 2], margin: f32) {
         let size = glam::UVec2::from(target).as_vec2();

@@ -23,7 +23,7 @@ fn corner(@builtin(vertex_index) index: u32, @location(0) start: vec3f, @locatio
     let b = in_front(whole_end, whole_start);
     let along = normalize((b.xy / b.w - a.xy / a.w) * view.size + 1e-6);
     let here = select(a, b, index > 1u);
-    let aside = vec2f(-along.y, along.x) * view.texel * select(-2.0, 2.0, (index & 1u) == 1u);
+    let aside = vec2f(-along.y, along.x) * view.texel * select(-2.0, 2.0, (index & 1u) == 1u) - view.jitter;
     return Corner(lifted(here + vec4f(aside * here.w, 0.0, 0.0)), vec4f(display_color(color.rgb), color.a));
 }
 

@@ -1,6 +1,6 @@
 //! What is done to the picture once it is drawn.
 
-mod antialiasing;
+pub mod antialiasing;
 pub mod bloom;
 #[cfg(feature = "mobile")]
 pub mod depth_of_field;

@@ -21,6 +21,12 @@
       <DrawQuad shader="shaders/stagelight/fxaa.wesl" />
     </Stage>
 
+    <Stage id="Taa" when="antialias=taa view=lit">
+      <SwitchTarget target="" />
+      <BindBuffer sampler="source" sourceRT="TONED" bufIndex="0" />
+      <TemporalAntialiasing fallback="true" />
+    </Stage>
+
     <!-- With no source bound, this takes no pass: tone mapping does its work. -->
     <Stage id="Gamma">
       <SwitchTarget target="" />

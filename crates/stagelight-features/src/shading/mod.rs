@@ -7,6 +7,7 @@ pub mod deferred;
 pub mod detail_maps;
 #[cfg(feature = "mobile")]
 pub mod dissolve;
+pub mod transparency;
 #[cfg(any(feature = "mobile", feature = "simplify"))]
 pub mod vertex_lit;
 

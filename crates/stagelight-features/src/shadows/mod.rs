@@ -3,11 +3,13 @@
 pub(crate) mod casters;
 pub mod directional;
 pub(crate) mod local;
+mod softness;
 
 use stagelight_core::{CounterId, Frame, Registry, Setting, SettingId};
 
 use crate::common::anchor;
 use crate::common::sun::Sun;
+use softness::Softness;
 
 /// The settings and the counter that every kind of shadow answers to.
 #[derive(Clone, Copy, Default)]
@@ -15,6 +17,7 @@ pub(crate) struct Controls {
     pub enabled: SettingId,
     pub cached: SettingId,
     pub views_drawn: CounterId,
+    pub softness: Softness,
 }
 
 impl Controls {
@@ -24,11 +27,13 @@ impl Controls {
         Sun::register(registry);
         anchor::register(registry);
         casters::register(registry);
+        let softness = Softness::register(registry);
         let mut switch = |key, about| registry.setting(Setting::words(key, &["on", "off"], about));
         Self {
             enabled: switch("shadows", "Whether lights cast shadows."),
             cached: switch("shadow_cache", "Off draws every shadow in every frame."),
             views_drawn: registry.counter("shadow_views_drawn"),
+            softness,
         }
     }
 

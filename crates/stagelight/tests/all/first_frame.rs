@@ -24,8 +24,8 @@ fn colours_are_encoded_to_srgb_exactly_once_on_every_device() {
 fn a_sun_of_pi_lux_shows_the_base_colour() {
     let mut stage = Stage::above();
     stage.sun(Vec3::Y);
-    // Lambert keeps 96%, and the highlight adds 0.04 / (4 roughness^4).
-    assert_near(at(&stage.draw(), 0.5, 0.5), [srgb(0.48 + 0.01 / 0.8f32.powi(4)); 3], 1);
+    // A lobe this rough reflects 55% of its 4%, and Lambert keeps the rest. The highlight adds 0.04 / (4 roughness^4).
+    assert_near(at(&stage.draw(), 0.5, 0.5), [srgb(0.489 + 0.01 / 0.8f32.powi(4)); 3], 1);
 }
 
 #[test]

@@ -17,6 +17,10 @@ pub struct GeometryDesc {
     pub(super) class: ClassFilter,
     pub(super) order: DrawOrder,
     pub(crate) shares_order: bool,
+    /// Only objects that move, or whose shaders move their vertices.
+    pub(crate) moving_only: bool,
+    /// Whether what the frame's occluder hides is hidden here too, though the depth buffer is another.
+    pub(crate) is_occluded: bool,
     pub(super) edges: bool,
     pub(super) ignores_clock: bool,
     pub(super) mirrored: bool,
@@ -33,6 +37,8 @@ impl GeometryDesc {
             class: ClassFilter::default(),
             order: DrawOrder::Batched,
             shares_order: false,
+            moving_only: false,
+            is_occluded: false,
             edges: false,
             ignores_clock: false,
             mirrored: false,
@@ -72,9 +78,8 @@ impl GeometryDesc {
     }
 
     /// Clears a shader flag, though the frame, a material or an object sets it.
-    pub fn without_flag(mut self, flag: impl Into<String>) -> Self {
-        self.draw.withheld.push(flag.into());
-        self
+    pub fn without_flag(self, flag: impl Into<String>) -> Self {
+        Self { draw: self.draw.without_flag(flag), ..self }
     }
 
     /// Gives a member of the shaders' uniforms a constant value.

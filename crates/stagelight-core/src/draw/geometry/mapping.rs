@@ -35,6 +35,7 @@ impl Geometry {
     /// Every batch of the scene gets its state now, seen or not, so that turning a corner compiles nothing.
     pub(super) fn map_batches(&mut self, frame: &mut Frame) {
         let mut programs = Vec::new();
+        self.displaced = vec![false; if self.moving_only { frame.scene.batches().len() } else { 0 }];
         let wanted: Vec<Option<Wanted>> = (0..frame.scene.batches().len())
             .map(|index| {
                 let batch = frame.scene.batches()[index]?;
@@ -43,8 +44,11 @@ impl Geometry {
                     mesh.indices = frame.meshes.edges(&frame.gpu, batch.mesh, frame.scene.mesh(batch.mesh).ok()?)?;
                     (mesh.topology, mesh.simplified) = (Topology::Lines, Vec::new());
                 }
-                let Chosen { state, mut solid, simplifies, is_layered, .. } =
+                let Chosen { state, mut solid, simplifies, is_layered, keeps_shape } =
                     self.choose(frame, &batch, mesh.format, mesh.topology)?;
+                if let Some(displaced) = self.displaced.get_mut(index) {
+                    *displaced = !keeps_shape;
+                }
                 // A mesh that is edited may be again in every frame.
                 if is_layered
                     && !frame.scene.is_mesh_edited(batch.mesh)

@@ -15,7 +15,7 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 use stagelight_assets::pipeline::{ClassFilter, DrawOrder};
 use stagelight_graph::PassInfo;
-use stagelight_scene::render::Visible;
+use stagelight_scene::render::{CullQuery, Motion, Visible};
 
 pub use batcher::Batch;
 use batcher::Batcher;
@@ -54,6 +54,11 @@ pub struct Geometry {
     moves_vertices: bool,
     slots: Slots,
     batcher: Batcher,
+    moving_only: bool,
+    /// With that, by batch: whether its shader moves vertices.
+    displaced: Vec<bool>,
+    /// Scratch space.
+    kept: Vec<Visible>,
     view: ViewSlot,
 }
 
@@ -76,6 +81,9 @@ impl Geometry {
             moves_vertices: false,
             slots: Slots::default(),
             batcher: Batcher::default(),
+            moving_only: desc.moving_only,
+            displaced: Vec::new(),
+            kept: Vec::new(),
             view: ViewSlot::default(),
         }
     }
@@ -86,10 +94,30 @@ impl Geometry {
         if !self.slots.slots.is_empty() {
             let (visible, occluder) = (std::mem::take(&mut frame.visible), frame.occluder.take());
             let unhidden = occluder.as_deref().filter(|_| self.skips_hidden).and_then(Occluder::unhidden);
-            self.add(frame, unhidden.unwrap_or(&visible));
+            let objects = unhidden.unwrap_or(&visible);
+            let mut kept = std::mem::take(&mut self.kept);
+            let is_narrowed = self.narrow(frame, objects, &mut kept);
+            self.add(frame, if is_narrowed { &kept } else { objects });
+            self.kept = kept;
             (frame.visible, frame.occluder) = (visible, occluder);
         }
         !self.batcher.batches.is_empty() || (self.shares_order && !self.batcher.listed.is_empty())
+    }
+
+    /// Lists those of the camera's objects that are its to draw. False if all are.
+    fn narrow(&self, frame: &Frame, objects: &[Visible], kept: &mut Vec<Visible>) -> bool {
+        if self.moving_only {
+            frame.scene.cull(&CullQuery { motion: Motion::MovingOnly, ..frame.query }, kept);
+            let is_displaced = |it: &&Visible| self.displaced.get(it.batch as usize) == Some(&true);
+            let displaced = objects.iter().take_while(|_| self.moves_vertices).filter(is_displaced);
+            kept.extend(displaced.filter(|it| !frame.scene.object_info(it.object).moving));
+        } else if self.shares_order && !frame.taken.is_empty() {
+            kept.clear();
+            kept.extend(objects.iter().filter(|it| frame.taken.binary_search(&it.object).is_err()));
+        } else {
+            return false;
+        }
+        true
     }
 
     /// Forgets the last frame's batches, and catches up with the scene.

@@ -1,7 +1,11 @@
-//! Exponential height fog, from settings or from the mood.
+//! Exponential height fog, from settings or from the mood, and the shafts of light in it.
+
+mod volume;
 
 use glam::Vec4;
-use stagelight_core::{Feature, Flag, Frame, Hook, OpenType, OtherFeatures, Registry, Setting, SettingId, SharedId};
+use stagelight_assets::Diagnostic;
+use stagelight_assets::pipeline::Command;
+use stagelight_core::{Feature, Flag, Frame, Hook, Lowering, OpenType, OtherFeatures, Registry, Setting, SettingId, SharedId};
 
 use crate::common::color::parse_color;
 use crate::common::exposure::background_setting;
@@ -19,11 +23,13 @@ pub struct Fog {
     uniform: SharedId,
     in_use: Flag,
     has_color: Flag,
+    volume: volume::FogVolume,
 }
 
 impl Feature for Fog {
     fn register(&mut self, registry: &mut Registry<'_>) {
-        shaders!(registry, "height_fog");
+        shaders!(registry, "height_fog", "fog_volume");
+        self.volume.register(registry);
         let about = "The share of light that a metre of fog takes, up to y = 0; mood leaves the fog to the mood.";
         self.density = registry.setting(Setting::words("fog", &["mood", "off"], about).or_number(0.0..=100.0));
         let about = "Metres of height over which that fog thins to 37%.";
@@ -42,6 +48,17 @@ impl Feature for Fog {
         registry.hook(Hook::Color, 50, "HEIGHT_FOG", "stagelight::height_fog::fog_surface");
     }
 
+    fn lower(&mut self, _: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
+        if lowering.in_use(self.in_use) {
+            self.volume.lower(lowering);
+        }
+        Ok(())
+    }
+
+    fn begin_view(&mut self, frame: &mut Frame) {
+        self.volume.describe(frame);
+    }
+
     #[cfg_attr(not(feature = "mobile"), allow(unused_variables))]
     fn use_others(&mut self, others: &mut OtherFeatures<'_>, frame: &mut Frame) {
         let settings = &frame.settings;
@@ -54,6 +71,7 @@ impl Feature for Fog {
             Some([mood.fog_density, mood.fog_height, mood.fog_start])
         });
         frame.set_flag(self.in_use, own.is_some());
+        self.volume.density = own.map(|[density, ..]| density);
         frame.set_flag(self.has_color, color.is_some());
         if let Some([density, height, start]) = own {
             let shape = Vec4::new(density, height.max(1e-3).recip(), start, 0.0);

@@ -15,6 +15,7 @@ use stagelight_core::{Feature, Flag, Frame, Hook, Registry, Resource, Setting, S
 use crate::common::exposure::register_pre_exposure;
 use crate::common::sun::{Sun, ambient_setting};
 use panorama::Panorama;
+pub(crate) use prefilter::ggx_lobe;
 
 /// A sky that fades from one colour overhead, through another at the horizon, to a third below.
 /// Each is a radiance in linear RGB.

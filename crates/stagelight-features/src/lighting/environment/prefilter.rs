@@ -51,9 +51,11 @@ pub(super) fn prefilter(mut sky: TextureData) -> Prefiltered {
     Prefiltered { irradiance: irradiance(&chain[2]), sky, sun, specular, unit }
 }
 
-/// Averages the sky over the GGX lobe, seen head on. Each sample reads the level whose texels are as large as its
-/// share of the lobe, so that few samples give no speckles.
-fn blur(chain: &[Cube], side: usize, roughness: f32, samples: u32) -> Cube {
+/// Samples of the GGX lobe, seen head on along +Z: each a direction, a level and a weight. The weights sum to 1.
+///
+/// The level is the one whose texels are as large as the sample's share of the lobe, so that few samples give no
+/// speckles. The first of the `levels` has `texels` over the whole sphere.
+pub(crate) fn ggx_lobe(roughness: f32, samples: u32, texels: f32, levels: usize) -> Vec<(Vec3, f32, f32)> {
     let alpha2 = roughness.powi(4);
     let lobe: Vec<(Vec3, f32, f32)> = (0..samples)
         .map(|index| {
@@ -62,21 +64,26 @@ fn blur(chain: &[Cube], side: usize, roughness: f32, samples: u32) -> Cube {
             let cos2 = (1.0 - rise) / (1.0 + (alpha2 - 1.0) * rise);
             let halfway = (Vec2::from_angle(turn) * (1.0 - cos2).sqrt()).extend(cos2.sqrt());
             let density = alpha2 / (4.0 * PI * (cos2 * (alpha2 - 1.0) + 1.0).powi(2));
-            let texels = (6 * SIDE * SIDE) as f32 / (4.0 * PI * density * samples as f32);
+            let covered = texels / (4.0 * PI * density * samples as f32);
             let toward = 2.0 * halfway.z * halfway - Vec3::Z;
             let unmasked = toward.z / (toward.z + (toward.z * toward.z * (1.0 - alpha2) + alpha2).sqrt());
-            (toward, (0.5 * texels.log2() + 0.25).clamp(0.0, chain.len() as f32 - 1.001), unmasked)
+            (toward, (0.5 * covered.log2() + 0.25).clamp(0.0, levels as f32 - 1.001), unmasked)
         })
         .filter(|(toward, ..)| toward.z > 0.0)
         .collect();
     let total: f32 = lobe.iter().map(|(.., weight)| weight).sum();
+    lobe.into_iter().map(|(toward, level, weight)| (toward, level, weight / total)).collect()
+}
+
+fn blur(chain: &[Cube], side: usize, roughness: f32, samples: u32) -> Cube {
+    let lobe = ggx_lobe(roughness, samples, (6 * SIDE * SIDE) as f32, chain.len());
     Cube::from_fn(side, |normal| {
         let (tangent, bitangent) = normal.any_orthonormal_pair();
         let weighted = lobe.iter().map(|&(local, level, weight)| {
             let toward = tangent * local.x + bitangent * local.y + normal * local.z;
             chain[level as usize].sample(toward).lerp(chain[level as usize + 1].sample(toward), level.fract()) * weight
         });
-        weighted.sum::<Vec3>() / total
+        weighted.sum()
     })
 }
 

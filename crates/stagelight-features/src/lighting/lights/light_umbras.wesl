@@ -42,7 +42,8 @@ fn footprint(light: u32, part: Segment, face: u32) -> Footprint {
     let last = ball_bounds(part.last * basis, part.margin);
     let bounds = clamp(vec4f(min(first.xy, last.xy), max(first.zw, last.zw)) * zoom, vec4f(-1.0), vec4f(1.0));
     // The filter reads more texels on every side.
-    @if(STIPPLED_SHADOWS) let more = 1.51;
+    @if(HAS_LIGHT_ATLAS_DEPTHS) let more = 1.51 + stagelight::light_shadows::WIDEST_PENUMBRA;
+    @elif(STIPPLED_SHADOWS) let more = 1.51;
     @else let more = 1.01;
     let texels = vec4i(centre.xyxy + bounds * half + vec4f(-more, -more, more, more));
     let nearest = min(dot(part.first, basis[2]), dot(part.last, basis[2])) - part.margin;

@@ -55,8 +55,8 @@ fn incident(index: u32, f: Fragment, s: Surface, position: vec3f, offset: vec3f)
                     lookup = flat_lookup(color.w, lifted, normal, facing, light_grid.near, axis.xyz, lens.yz);
                 }
             }
-            @if(GAMMA_SPACE) { share *= max(lit_share(lookup), GAMMA_SHADOW); }
-            @else { share *= lit_share(lookup); }
+            @if(GAMMA_SPACE) { share *= max(lit_share(lookup, f.pixel), GAMMA_SHADOW); }
+            @else { share *= lit_share(lookup, f.pixel); }
         }
     }
     return Incident(to_light, bitcast<vec3f>(color.rgb) * (share * stagelight::exposure::pre_exposure.light));
@@ -69,7 +69,7 @@ fn cluster(f: Fragment, position: vec3f) -> vec2u {
     let along = select(select(point.xy, point.zx, light_grid.thinnest == 1u), point.yz, light_grid.thinnest == 0u);
     let slabs = clamp(along * light_grid.slabs.xy + light_grid.slabs.zw, vec2f(0.0), vec2f(last));
     var masks = vec2u(vec2i(slabs)) + vec2u(0u, SLABS);
-    @if(LIGHT_TILES) {
+    @if(LIGHT_TILES && !IN_AIR) {
         let slice = u32(i32(min(sqrt(max(dot(point, light_grid.slices), 0.0)), last)));
         let tile = vec2u(vec2i(f.pixel * view.texel * light_grid.tile_extent));
         @if(RECEIVES_SHADOWS && !GAMMA_SPACE) let shadowed = true;

@@ -156,6 +156,7 @@ impl Feature for Lights {
 
     fn begin_view(&mut self, frame: &mut Frame) {
         anchor(frame);
+        self.shadows.controls.softness.describe(frame);
         let sun = Sun::of(frame);
         (self.sun, self.prepared) = (sun.and_then(|sun| sun.light), false);
         let (counts, suns) = (self.sources.counts, usize::from(self.sun.is_some()));

@@ -6,17 +6,21 @@ use std::f32::consts::PI;
 use fastrand::Rng;
 use glam::{Vec2, Vec3};
 use stagelight_assets::AlphaMode;
+use stagelight_scene::Aabb;
 
 use super::level::{Level, SurfacePoint};
 use super::probe::ShIrradiance;
-use super::tracer::Tracer;
+use super::tracer::{Hit, Tracer};
 
 /// Each probe weighs every cluster, so clusters grow until there are no more than this.
 const MOST_CLUSTERS: usize = 1024;
 const MOST_SAMPLES_OF_A_TRIANGLE: f32 = 64.0;
 
+/// Objects past this many triangles in all are left to the probes' own rays.
+const MOST_TRIANGLES: usize = 1 << 17;
+
 /// Whether a triangle of this area is left to the probes' own rays.
-pub(super) fn is_large(area: f32, spacing: f32) -> bool {
+fn is_large(area: f32, spacing: f32) -> bool {
     area > 2.0 * spacing * spacing
 }
 
@@ -29,7 +33,7 @@ struct EmitterSample {
     intensity: Vec3,
 }
 
-/// Sparks that lie close together and face much the same way.
+/// Samples that lie close together and face much the same way.
 struct Cluster {
     center: Vec3,
     /// The axis that they face along.
@@ -39,7 +43,10 @@ struct Cluster {
     brightness: f32,
 }
 
+#[derive(Default)]
 pub(super) struct Emitters {
+    /// The indices of the instances that it has, in rising order.
+    instances: Vec<u32>,
     clusters: Vec<Cluster>,
     /// Metres across a cluster.
     size: f32,
@@ -47,8 +54,17 @@ pub(super) struct Emitters {
 }
 
 impl Emitters {
-    pub fn new(level: &Level, spacing: f32) -> Self {
-        let (samples, mut size) = (samples(level, spacing), spacing);
+    /// Those that touch a box.
+    pub fn new(level: &Level, spacing: f32, bounds: &Aabb) -> Self {
+        let (mut instances, mut triangles) = (Vec::new(), 0);
+        for (index, instance, material) in level.objects() {
+            let more = triangles + instance.mesh.triangle_count();
+            if material.emits() && more <= MOST_TRIANGLES && level.bounds_of(instance).intersects(bounds) {
+                instances.push(index);
+                triangles = more;
+            }
+        }
+        let (samples, mut size) = (samples(level, &instances, spacing), spacing);
         loop {
             let mut groups: BTreeMap<_, Vec<EmitterSample>> = BTreeMap::new();
             for sample in &samples {
@@ -60,16 +76,21 @@ impl Emitters {
                 let cluster = |((_, axis, back), samples): ((_, usize, bool), Vec<EmitterSample>)| {
                     Cluster::new(if back { -Vec3::AXES[axis] } else { Vec3::AXES[axis] }, samples)
                 };
-                return Self { clusters: groups.into_iter().map(cluster).collect(), size, spacing };
+                return Self { instances, clusters: groups.into_iter().map(cluster).collect(), size, spacing };
             }
             size *= 1.5;
         }
     }
 
+    /// Whether the surface's light is counted by aiming at it.
+    pub fn covers(&self, hit: &Hit) -> bool {
+        !is_large(hit.area, self.spacing) && self.instances.binary_search(&hit.spot.instance).is_ok()
+    }
+
     /// Adds their light to a probe's, from `rays` rays that are shared out by how bright each cluster may be.
     pub fn shine_on_probe(
         &self,
-        tracer: &Tracer<'_>,
+        tracer: &Tracer,
         position: Vec3,
         (rays, random): (u32, &mut Rng),
         irradiance: &mut ShIrradiance,
@@ -116,14 +137,16 @@ impl Cluster {
     }
 }
 
-fn samples(level: &Level, spacing: f32) -> Vec<EmitterSample> {
+fn samples(level: &Level, instances: &[u32], spacing: f32) -> Vec<EmitterSample> {
     let mut samples = Vec::new();
-    for (index, instance) in
-        (0..).zip(&level.instances).filter(|(_, instance)| level.materials[instance.material].emits())
-    {
-        let material = &level.materials[instance.material];
-        for (triangle, [a, b, c]) in (0..).zip(level.triangles(instance)) {
-            let (normal, twice_area) = (b - a).cross(c - a).normalize_and_length();
+    for &index in instances {
+        let Some((instance, material)) = level.object(index) else { continue };
+        let (mesh, transform) = (&instance.mesh, level.transform(instance));
+        // A mirror reverses the winding.
+        let handedness = transform.matrix3.determinant().signum();
+        for triangle in 0..mesh.triangle_count() as u32 {
+            let [a, b, c] = mesh.corners(triangle as usize).map(|at| transform.transform_point3(mesh.data.positions[at]));
+            let (normal, twice_area) = ((b - a).cross(c - a) * handedness).normalize_and_length();
             // No ray meets a clear surface, however large.
             if is_large(twice_area / 2.0, spacing) && !material.clear {
                 continue;

@@ -6,11 +6,30 @@ use stagelight_scene::{Aabb, Scene};
 
 use super::Bake;
 use super::baker::{Progress, Task};
-use super::level::Level;
+use super::copier::Copier;
 use super::probe::{PackedProbe, ShIrradiance};
 
 /// The cells by which a surface's point is lifted off it before probes are looked up. `probes.wesl` has the same.
 pub(super) const LIFT: f32 = 0.12;
+
+/// Every whole point of a box, ends included, with X varying fastest.
+pub(super) fn corners_between(low: IVec3, high: IVec3) -> impl Iterator<Item = IVec3> {
+    let row = move |y, z| (low.x..=high.x).map(move |x| IVec3::new(x, y, z));
+    (low.z..=high.z).flat_map(move |z| (low.y..=high.y).flat_map(move |y| row(y, z)))
+}
+
+/// The eight corners round a point given in cells, within a box of them. Each comes with its trilinear weight, and the
+/// point's offset from it.
+#[inline]
+pub(super) fn corners_around(cells: Vec3, low: IVec3, high: IVec3) -> [(IVec3, f32, Vec3); 8] {
+    let inside = cells.max(low.as_vec3()).min(high.as_vec3());
+    let first = inside.floor().as_ivec3().min(high - 1);
+    std::array::from_fn(|bits| {
+        let corner = first + IVec3::new(bits as i32 & 1, bits as i32 >> 1 & 1, bits as i32 >> 2);
+        let offset = inside - corner.as_vec3();
+        (corner, (1.0 - offset.abs()).element_product(), offset)
+    })
+}
 
 /// Where the probes are: at the corners of cubic cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,10 +52,6 @@ impl Lattice {
         (corner.x + self.counts.x as i32 * (corner.y + self.counts.y as i32 * corner.z)) as usize
     }
 
-    pub fn contains(&self, corner: IVec3) -> bool {
-        corner.cmpge(IVec3::ZERO).all() && corner.cmplt(self.counts.as_ivec3()).all()
-    }
-
     pub fn position(&self, corner: IVec3) -> Vec3 {
         self.origin + corner.as_vec3() * self.spacing
     }
@@ -51,21 +66,6 @@ impl Lattice {
     #[inline]
     fn nearest(&self, cells: Vec3) -> Vec3 {
         cells.max(Vec3::ZERO).min((self.counts - 1).as_vec3())
-    }
-
-    /// The eight probes round a point given in cells, with their weights, which do not sum to 1.
-    /// `walled` gives a probe's own weight for a point at an offset from it.
-    #[inline]
-    pub fn around(&self, cells: Vec3, walled: impl Fn(usize, Vec3) -> f32) -> [(usize, f32); 8] {
-        let inside = self.nearest(cells);
-        let first = inside.as_ivec3().min(self.counts.as_ivec3() - 2);
-        let mut probes = [(0, 0.0); 8];
-        for (bits, probe) in (0..).zip(&mut probes) {
-            let corner = first + IVec3::new(bits & 1, bits >> 1 & 1, bits >> 2);
-            let (index, offset) = (self.index(corner), inside - corner.as_vec3());
-            *probe = (index, (1.0 - offset.abs()).element_product() * walled(index, offset));
-        }
-        probes
     }
 }
 
@@ -95,12 +95,12 @@ pub struct ProbeGrid {
 impl ProbeGrid {
     /// Bakes a scene and waits for it, as a tool would. A game calls [`bake`](super::bake()), which does not wait.
     pub fn bake(scene: &mut Scene, bake: &Bake) -> Result<Self, Diagnostic> {
-        Task::whole(Level::of(scene)?, bake)?.run(&Progress::default())
+        Task::whole(Copier::level(scene)?, bake)?.run(&Progress::default())
     }
 
     /// Whether the scene's static geometry, materials and lights are still those that were baked.
     pub fn matches(&self, scene: &mut Scene) -> bool {
-        Level::of(scene).is_ok_and(|level| level.fingerprint() == self.level)
+        Copier::level(scene).is_ok_and(|level| level.fingerprint() == self.level)
     }
 
     /// The box from the first probe to the last.
@@ -122,7 +122,10 @@ impl ProbeGrid {
     pub fn light_at(&self, position: Vec3, normal: Vec3) -> ProbeLight {
         let normal = normal.normalize_or_zero();
         let cells = self.lattice.cells(position) + normal * LIFT;
-        let probes = self.lattice.around(cells, |index, offset| self.probes[index].walls().weight(offset));
+        let probes = corners_around(cells, IVec3::ZERO, self.lattice.counts.as_ivec3() - 1).map(|(corner, share, offset)| {
+            let index = self.lattice.index(corner);
+            (index, share * self.probes[index].walls().weight(offset))
+        });
         let total: f32 = probes.iter().map(|(_, weight)| weight).sum::<f32>().max(1e-30);
         // Past the grid, the bake gives way to the open sky.
         let baked = (1.25 - 0.5 * cells.distance(self.lattice.nearest(cells))).clamp(0.0, 1.0);
@@ -130,7 +133,8 @@ impl ProbeGrid {
             sum + self.probes[index].irradiance() * (weight / total * baked)
         };
         let irradiance = probes.iter().fold(ShIrradiance::OPEN * (1.0 - baked), add);
-        ProbeLight { radiance: irradiance.radiance(normal), sky: irradiance.sky_share(normal) }
+        let (radiance, sky) = irradiance.on_surface(normal);
+        ProbeLight { radiance, sky }
     }
 }
 

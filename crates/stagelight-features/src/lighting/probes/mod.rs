@@ -1,38 +1,51 @@
-//! Bounced light from a grid of irradiance probes, baked in the background just after a level is made.
+//! Bounced light from irradiance probes, and reflections from reflection probes. Both are traced on the CPU, in the
+//! background.
 //!
-//! [`bake`] starts one. Every lit surface then takes its ambient light from the probes, whether it moves or not.
+//! Live probes place themselves and follow the scene. [`bake`] makes a volume of the host's own. Every lit surface takes
+//! its ambient light from the probes, whether it moves or not.
 
 mod baker;
+mod copier;
 mod digest;
 mod emitters;
+mod field;
 mod file;
+mod gather;
 mod grid;
 mod lamps;
 mod level;
+mod live;
+mod material;
+mod mesh;
 mod options;
 mod placement;
 mod probe;
+mod table;
 mod tracer;
+mod volume;
 
+use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
-use std::thread::JoinHandle;
 
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 use stagelight_assets::{Diagnostic, Place};
-use stagelight_core::{
-    Feature, Flag, Frame, Gpu, Hook, Registry, Renderer, Resource, Setting, SettingId, SharedId, Table,
-};
+use stagelight_core::{Feature, Flag, Frame, Hook, Registry, Renderer, Setting, SettingId};
 use stagelight_scene::{Aabb, Scene};
 
-use baker::{Progress, Task, failed};
+use crate::common::anchor::anchor;
+use crate::common::sun::Sun;
+use baker::{Job, Task};
+use copier::Copier;
 pub use grid::{ProbeGrid, ProbeLight};
-use level::Level;
+use live::{Live, Outputs, ReflectionAtlas, Wanted};
 pub use options::{Bake, Unbaked};
-use probe::PackedProbe;
+use table::{Listed, ProbeTable};
 
-/// Seconds over which a first bake fades in.
+/// Seconds over which new probes fade in.
 const FADE_SECONDS: f32 = 0.6;
+/// A view draws the newest of the host's volumes that it may see, up to so many.
+const MOST_DRAWN_VOLUMES: usize = 8;
 
 /// Starts baking the renderer's scene, and returns at once. Frames go on, and the light fades in when it is ready.
 pub fn bake(renderer: &mut Renderer, bake: &Bake) -> Result<(), Diagnostic> {
@@ -40,7 +53,7 @@ pub fn bake(renderer: &mut Renderer, bake: &Bake) -> Result<(), Diagnostic> {
     probes.bake(scene, bake)
 }
 
-/// Lights the renderer's scene from a file that [`ProbeGrid::save`] wrote. If the level has changed since, it fails
+/// Adds the volume in a file that [`ProbeGrid::save`] wrote, as [`Probes::add_grid`] does. If the level has changed since, it fails
 /// with the id `stale-probes` and changes nothing.
 pub fn load(renderer: &mut Renderer, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
     let mut content = renderer.content().clone();
@@ -52,172 +65,252 @@ pub fn load(renderer: &mut Renderer, path: impl AsRef<Path>) -> Result<(), Diagn
         let problem = Diagnostic::error("stale-probes", "the level has changed since these probes were baked");
         return Err(problem.at(Place::file(file.name)).help("bake it again"));
     }
-    probes.set_grid(Some(grid));
+    probes.add_grid(grid);
     Ok(())
 }
 
-/// A bake that is under way. Dropping it cancels it.
-struct Job {
-    progress: Arc<Progress>,
-    thread: Option<JoinHandle<Result<ProbeGrid, Diagnostic>>>,
-    /// `None` for the whole level.
-    region: Option<Aabb>,
-}
-
-impl Drop for Job {
-    fn drop(&mut self) {
-        self.progress.cancel();
-    }
-}
-
-/// Lights surfaces from a [`ProbeGrid`], and bakes one in the background.
+/// Lights surfaces from probes: live ones, and the host's [`ProbeGrid`]s.
 pub struct Probes {
-    /// Multiplies the baked light, but not the sky's: for a power cut, or a change of mood. It starts at 1.
+    /// Multiplies the probes' light, but not the sky's: for a power cut, or a change of mood. It starts at 1.
     pub tint: Vec3,
-    grid: Option<Arc<ProbeGrid>>,
-    job: Option<Job>,
-    /// Of the last whole bake.
-    options: Bake,
+    /// The host's volumes, oldest first.
+    grids: Vec<Arc<ProbeGrid>>,
+    /// The first is under way.
+    jobs: VecDeque<Job>,
+    /// Of the last bake.
+    threads: usize,
     /// Whether the setting `probes=on` has had its bake.
     tried: bool,
     /// From 0 to 1, as the first bake fades in.
     strength: f32,
-    uploaded: bool,
-    setting: SettingId,
-    flag: Flag,
-    uniform: SharedId,
-    texture: SharedId,
+    live: Option<Live>,
+    wanted: Wanted,
+    table: ProbeTable,
+    atlas: ReflectionAtlas,
+    controls: Controls,
+}
+
+#[derive(Default)]
+struct Controls {
+    mode: SettingId,
+    budget: SettingId,
+    reflections: SettingId,
+    has_probes: Flag,
+    has_several: Flag,
+    has_maps: Flag,
 }
 
 impl Default for Probes {
     fn default() -> Self {
-        let (grid, job, options, tried, strength, uploaded, setting, flag, uniform, texture) = Default::default();
-        Self { tint: Vec3::ONE, grid, job, options, tried, strength, uploaded, setting, flag, uniform, texture }
+        let (grids, jobs, threads, tried, strength, live, wanted, table, atlas, controls) = Default::default();
+        Self { tint: Vec3::ONE, grids, jobs, threads, tried, strength, live, wanted, table, atlas, controls }
     }
 }
 
+/// Whether a new volume takes an older one's place: it holds the older one's middle.
+fn replaces(new: &Aabb, old: &Aabb) -> bool {
+    new.contains(old.center()) && new.radius() > 0.5 * old.radius()
+}
+
 impl Probes {
-    /// Copies what is static in the scene and starts baking it, in place of any bake that is under way.
-    /// The present probes stay until it is done.
+    /// Copies what is static in the scene and starts baking it. The present probes stay until it is done. It then
+    /// [joins them](Self::add_grid) or, if it was given no bounds, replaces them all.
     pub fn bake(&mut self, scene: &mut Scene, bake: &Bake) -> Result<(), Diagnostic> {
-        self.start(Task::whole(Level::of(scene)?, bake)?, None)?;
-        self.options = bake.clone();
-        Ok(())
+        let task = Task::whole(Copier::level(scene)?, bake)?;
+        self.jobs.retain(|job| bake.bounds.is_some() && !replaces(&task.bounds(), &job.bounds));
+        self.jobs.push_back(Job::new(task));
+        (self.threads, self.tried) = (bake.threads, true);
+        self.start_next()
     }
 
-    /// Bakes again just the probes that light a region, after the level has changed there. A bake that is under way
-    /// starts afresh, with the region added to it.
+    /// Bakes again just the probes that light a region, after the level has changed there. Bakes that are under way
+    /// start afresh, with the region added to them.
     pub fn rebake(&mut self, scene: &mut Scene, region: Aabb) -> Result<(), Diagnostic> {
         if !region.min.cmple(region.max).all() {
             let message = format!("the region from {} to {} cannot be baked", region.min, region.max);
             return Err(Diagnostic::error("bad-bake", message));
         }
-        let region = match self.job.as_ref().map(|job| job.region) {
-            Some(None) => return self.bake(scene, &self.options.clone()),
-            Some(Some(pending)) => pending.union(&region),
-            None => region,
-        };
-        let unbaked = || Diagnostic::error("bad-bake", "a region cannot be baked before the whole level");
-        let grid = self.grid.clone().ok_or_else(unbaked)?;
-        self.start(Task::region(Level::of(scene)?, grid, region, self.options.threads), Some(region))
+        if self.grids.is_empty() && self.jobs.is_empty() {
+            return Err(Diagnostic::error("bad-bake", "a region cannot be baked before the whole level"));
+        }
+        let region = self.jobs.iter().filter_map(|job| job.region).fold(region, |all, other| all.union(&other));
+        let mut jobs = VecDeque::new();
+        for grid in self.grids.iter().filter(|grid| grid.bounds().expanded(grid.spacing()).intersects(&region)) {
+            if !self.jobs.iter().any(|job| job.region.is_none() && replaces(&job.bounds, &grid.bounds())) {
+                jobs.push_back(Job::new(Task::region(Copier::level(scene)?, grid.clone(), region, self.threads)));
+            }
+        }
+        for job in self.jobs.iter().filter(|job| job.region.is_none()) {
+            jobs.push_back(Job::new(Task::whole(Copier::level(scene)?, &job.options)?));
+        }
+        self.jobs = jobs;
+        self.start_next()
     }
 
-    /// Stops the bake that is under way, if there is one, and keeps the present probes.
+    /// Stops every bake, and keeps the present probes.
     pub fn cancel(&mut self) {
-        self.job = None;
+        self.jobs.clear();
     }
 
-    /// The share of the bake that is done, from 0 to 1, or `None` if none is under way.
+    /// The share of the bakes that is done, from 0 to 1, or `None` if none is under way.
     pub fn progress(&self) -> Option<f32> {
-        self.job.as_ref().map(|job| job.progress.share().min(1.0))
+        self.jobs.front().map(|job| job.share() / self.jobs.len() as f32)
     }
 
-    /// The probes that light the scene. A finished bake arrives with the next frame.
+    /// The newest of the host's volumes. A finished bake arrives with the next frame.
     pub fn grid(&self) -> Option<&ProbeGrid> {
-        self.grid.as_deref()
+        self.grids().next_back()
     }
 
-    /// Lights the scene from these probes, or from none, and stops any bake that is under way.
+    /// The host's volumes, oldest first.
+    pub fn grids(&self) -> impl DoubleEndedIterator<Item = &ProbeGrid> {
+        self.grids.iter().map(|grid| &**grid)
+    }
+
+    /// Makes this the host's only volume, or leaves none, and stops every bake.
     pub fn set_grid(&mut self, grid: Option<ProbeGrid>) {
         self.strength = f32::from(grid.is_some());
-        (self.grid, self.job, self.uploaded, self.tried) = (grid.map(Arc::new), None, false, false);
+        (self.grids, self.tried) = (grid.into_iter().map(Arc::new).collect(), false);
+        self.cancel();
     }
 
-    fn start(&mut self, task: Task, region: Option<Aabb>) -> Result<(), Diagnostic> {
-        let progress = Arc::<Progress>::default();
-        let shared = progress.clone();
-        let thread = std::thread::Builder::new().spawn(move || task.run(&shared)).map_err(failed)?;
-        (self.job, self.tried) = (Some(Job { progress, thread: Some(thread), region }), true);
-        Ok(())
+    /// Adds a volume. It replaces each whose middle it holds, unless that is more than twice as large. Where volumes
+    /// overlap, the newest counts.
+    pub fn add_grid(&mut self, grid: ProbeGrid) {
+        self.jobs.retain(|job| !replaces(&grid.bounds(), &job.bounds));
+        self.grids.retain(|old| !replaces(&grid.bounds(), &old.bounds()));
+        self.grids.push(Arc::new(grid));
+        self.strength = 1.0;
+    }
+
+    /// Removes the volumes whose middles lie in a box, as when a part of the level is unloaded.
+    pub fn remove_grids(&mut self, within: Aabb) {
+        self.jobs.retain(|job| !within.contains(job.bounds.center()));
+        self.grids.retain(|grid| !within.contains(grid.bounds().center()));
+    }
+
+    fn start_next(&mut self) -> Result<(), Diagnostic> {
+        let started = self.jobs.front_mut().map_or(Ok(()), Job::start);
+        started.inspect_err(|_| self.cancel())
     }
 
     fn collect(&mut self) -> Result<(), Diagnostic> {
-        if let Some(thread) = self.job.as_mut().and_then(|job| job.thread.take_if(|thread| thread.is_finished())) {
-            self.job = None;
-            let grid = thread.join().map_err(|_| failed("its thread panicked"))??;
-            (self.grid, self.uploaded) = (Some(Arc::new(grid)), false);
+        if let Some(job) = self.jobs.pop_front_if(|job| job.is_finished()) {
+            let (is_whole, is_region) = (job.options.bounds.is_none(), job.region.is_some());
+            let grid = Arc::new(job.finish()?);
+            match self.grids.iter_mut().find(|old| is_region && old.lattice == grid.lattice) {
+                Some(old) => *old = grid,
+                None => {
+                    self.grids.retain(|old| !is_whole && !replaces(&grid.bounds(), &old.bounds()));
+                    self.grids.push(grid);
+                }
+            }
         }
-        Ok(())
+        self.start_next()
     }
 }
 
 impl Feature for Probes {
     fn register(&mut self, registry: &mut Registry<'_>) {
-        shaders!(registry, "probes");
-        let about = "Baked bounce light: auto uses the host's bake, and on bakes a scene that has none.";
-        self.setting = registry.setting(Setting::words("probes", &["auto", "on", "off"], about));
-        self.flag = registry.flag("PROBES");
-        (self.uniform, self.texture) = (registry.shared("probe_grid"), registry.shared("probe_rows"));
+        shaders!(registry, "probes", "reflection_probes");
+        Sun::register(registry);
+        let about = "Bounce light: live follows the scene, auto uses the host's bakes, and on bakes a scene that has none.";
+        let mode = Setting::words("probes", &["auto", "on", "live", "off"], about).presets(["auto", "auto", "live"]);
+        let budget = Setting::number("probe_budget", "512", 16.0..=65536.0, "Live probes that are traced in a frame.");
+        let about = "Whether glossy surfaces reflect their surroundings, from probes that place themselves.";
+        let reflections = Setting::words("reflection_probes", &["on", "off"], about).presets(["off", "on", "on"]);
+        self.controls = Controls {
+            mode: registry.setting(mode),
+            budget: registry.setting(budget),
+            reflections: registry.setting(reflections),
+            has_probes: registry.flag("PROBES"),
+            has_several: registry.flag("SEVERAL_PROBE_VOLUMES"),
+            has_maps: registry.flag("HAS_REFLECTION_MAPS"),
+        };
+        self.table.register(registry);
+        self.atlas.register(registry);
         // After the sky's hook, whose light it shades.
         registry.hook(Hook::Ambient, 10, "PROBES && !NO_PROBES", "stagelight::probes::probe_light");
+        let when = "HAS_REFLECTION_MAPS && !VERTEX_LIT";
+        registry.hook(Hook::Ambient, 12, when, "stagelight::reflection_probes::probe_reflection");
     }
 
     fn begin_frame(&mut self, frame: &mut Frame) {
-        let wanted = frame.settings.text(self.setting) == "on" && self.grid.is_none();
-        if wanted && !self.tried && frame.scene.object_count() > 0 {
+        let controls = &self.controls;
+        let (mode, is_linear) = (frame.settings.text(controls.mode), !frame.scene.gamma_space());
+        let (bakes, is_on) = (mode == "on", mode != "off");
+        self.wanted = Wanted {
+            bounces_light: mode == "live" && is_linear,
+            reflects: frame.settings.is_on(controls.reflections) && is_linear,
+            budget: frame.settings.number(controls.budget).unwrap_or_default() as usize,
+        };
+        if bakes && self.grids.is_empty() && !self.tried && frame.scene.object_count() > 0 {
             self.tried = true;
             // A scene in which everything moves has nothing to bounce light, which is no fault.
-            let refused = self.bake(&mut frame.scene, &Bake::default()).err();
-            refused.filter(|problem| problem.id != "nothing-to-bake").into_iter().for_each(|it| frame.report(it));
+            if let Err(problem) = self.bake(&mut frame.scene, &Bake::default())
+                && problem.id != "nothing-to-bake"
+            {
+                frame.report(problem);
+            }
         }
         self.collect().unwrap_or_else(|problem| frame.report(problem));
+        self.table.set_grids(&self.grids);
 
-        // The flag goes on as a bake starts, so that no shader is compiled when it ends.
-        let on = frame.settings.is_on(self.setting) && (self.grid.is_some() || self.job.is_some());
-        frame.set_flag(self.flag, on);
-        if !std::mem::replace(&mut self.uploaded, true) {
-            let texture = self.grid.as_ref().and_then(|grid| upload(&frame.gpu, &grid.probes));
-            frame.share(self.texture, texture);
+        // The flags go on as a bake starts, so that no shader is compiled when it ends.
+        let Wanted { bounces_light, reflects, .. } = self.wanted;
+        let volumes = self.grids.len() + self.jobs.iter().filter(|job| job.region.is_none() && job.options.bounds.is_some()).count();
+        frame.set_flag(self.controls.has_probes, bounces_light || (is_on && volumes + self.jobs.len() > 0));
+        frame.set_flag(self.controls.has_several, bounces_light || volumes > 1);
+        frame.set_flag(self.controls.has_maps, reflects);
+        if bounces_light || reflects {
+            crate::shadows::casters::begin_frame(frame);
+            let outputs = &mut Outputs { table: &mut self.table, atlas: &mut self.atlas };
+            self.live.get_or_insert_default().begin_frame(frame, self.wanted, &self.grids, outputs);
+        } else if self.live.take().is_some() {
+            self.table.retain_live(|_| false);
+            self.atlas.clear(frame);
         }
-        if let Some(grid) = self.grid.as_ref().filter(|_| on) {
-            // At least a little in each frame, or a paused scene would never get its light.
-            let step = if frame.is_settling() { 1.0 } else { frame.delta_time().max(0.004) / FADE_SECONDS };
-            self.strength = (self.strength + step).min(1.0);
-            let lattice = grid.lattice;
-            let tint = self.tint.max(Vec3::ZERO).min(Vec3::splat(1e6));
-            let rows = [
-                lattice.origin.extend(lattice.spacing.recip()),
-                lattice.counts.as_vec3().extend(self.strength),
-                tint.extend(0.0),
-            ];
-            frame.write_uniform(self.uniform, &rows);
-        } else if on {
-            frame.write_uniform(self.uniform, &[Vec4::ZERO; 3]);
+        // At least a little in each frame, or a paused scene would never get its light.
+        let step = if frame.is_settling() { 1.0 } else { frame.delta_time().max(0.004) / FADE_SECONDS };
+        self.strength = if self.grids.is_empty() { 0.0 } else { (self.strength + step).min(1.0) };
+        if let Some(live) = &mut self.live {
+            live.fade_in(step);
+            self.atlas.fade_in(step);
         }
     }
 
+    fn begin_view(&mut self, frame: &mut Frame) {
+        if self.live.is_none() && self.grids.is_empty() && self.jobs.is_empty() {
+            return;
+        }
+        let (anchor, eye) = (anchor(frame), frame.camera.precise_eye());
+        if let Some(live) = &mut self.live {
+            live.begin_view(frame, self.wanted, &self.grids, &mut Outputs { table: &mut self.table, atlas: &mut self.atlas });
+            if frame.converges() {
+                live.fade_in(1.0);
+                self.atlas.fade_in(1.0);
+            }
+            self.atlas.describe(frame, live.origin - anchor);
+        }
+        let (live, frustum, is_crowded) = (self.live.as_ref(), frame.query().planes, self.grids.len() > MOST_DRAWN_VOLUMES);
+        let seen = self.grids.iter().rev().filter(|grid| !is_crowded || frustum.intersects_aabb(&grid.bounds()));
+        let own = seen.take(MOST_DRAWN_VOLUMES).flat_map(|grid| {
+            let twin = live.and_then(|live| live.twin(grid));
+            let is_hidden = twin.as_ref().is_some_and(|twin| twin.strength == 1.0);
+            twin.into_iter().chain((!is_hidden).then(|| Listed::whole(ProbeTable::grid_key(grid), &grid.lattice, self.strength)))
+        });
+        let volumes = own.chain(live.into_iter().flat_map(|live| live.cascades(eye)));
+        self.table.describe(frame, volumes, anchor, self.tint.max(Vec3::ZERO).min(Vec3::splat(1e6)));
+    }
+
     fn forget_gpu(&mut self) {
-        self.uploaded = false;
+        self.table.forget_gpu();
+        self.table.retain_live(|_| false);
+        self.atlas.forget_gpu();
+        self.live = None;
     }
 
     fn progress(&self) -> Option<f32> {
         Probes::progress(self)
     }
-}
-
-/// A texture on every tier, since software rasterisers read one far faster than a storage buffer.
-fn upload(gpu: &Gpu, probes: &[PackedProbe]) -> Option<Resource> {
-    let mut table = Table::in_texture("probes");
-    table.upload(gpu, probes);
-    table.resource()
 }

@@ -14,8 +14,8 @@ const MOST_THREADS: usize = 1024;
 /// With no spacing given, a grid has up to this many probes.
 const USUAL_PROBES: f32 = 24_000.0;
 
-/// Attach this to a node to keep it and its descendants, objects and lights alike, out of every bake. It is for a
-/// torch, or for a door that has yet to move. They are still lit by the probes.
+/// Attach this to a node to keep it and its descendants, objects and lights alike, out of all probes, baked or live. It
+/// is for a torch, or for a door that has yet to move. They are still lit by the probes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Unbaked;
 
@@ -29,7 +29,7 @@ pub struct Bake {
     pub bounds: Option<Aabb>,
     /// Rays from each probe, from 16 to 4096. The default is 96.
     pub rays: u32,
-    /// How often light bounces, up to 16. The default is 3.
+    /// How often light bounces, up to 16, which is the default.
     pub bounces: u32,
     /// How many threads work on it; 0, the default, is one for each core. It does not change the result.
     pub threads: usize,
@@ -37,7 +37,7 @@ pub struct Bake {
 
 impl Default for Bake {
     fn default() -> Self {
-        Self { spacing: None, bounds: None, rays: 96, bounces: 3, threads: 0 }
+        Self { spacing: None, bounds: None, rays: 96, bounces: 16, threads: 0 }
     }
 }
 

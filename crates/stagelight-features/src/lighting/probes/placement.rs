@@ -37,7 +37,16 @@ pub(super) struct Placed {
     pub walls: OcclusionPlanes,
 }
 
-pub(super) fn place(tracer: &Tracer<'_>, corner: Vec3, spacing: f32) -> Placed {
+impl Placed {
+    pub const BURIED: Self = Self { position: None, walls: OcclusionPlanes::BURIED };
+
+    /// Whether no surface is near enough to take its light.
+    pub fn is_in_the_open(&self) -> bool {
+        self.walls == OcclusionPlanes::NONE
+    }
+}
+
+pub(super) fn place(tracer: &Tracer, corner: Vec3, spacing: f32) -> Placed {
     let position = free_position(tracer, corner, spacing);
     Placed {
         position,
@@ -45,7 +54,7 @@ pub(super) fn place(tracer: &Tracer<'_>, corner: Vec3, spacing: f32) -> Placed {
     }
 }
 
-fn free_position(tracer: &Tracer<'_>, corner: Vec3, spacing: f32) -> Option<Vec3> {
+fn free_position(tracer: &Tracer, corner: Vec3, spacing: f32) -> Option<Vec3> {
     // Off the corner by a hair, since a level's surfaces often pass right through it.
     let mut position = corner + Vec3::new(0.003, 0.005, 0.002) * spacing;
     let mut outside = None;
@@ -90,7 +99,7 @@ fn points(past: impl Fn(usize) -> f32) -> Points {
 
 /// Of the planes of the surfaces round a probe, picks the three that cut off the most space that it cannot see, and
 /// the least that it can.
-fn fit_walls(tracer: &Tracer<'_>, corner: Vec3, position: Vec3, spacing: f32) -> OcclusionPlanes {
+fn fit_walls(tracer: &Tracer, corner: Vec3, position: Vec3, spacing: f32) -> OcclusionPlanes {
     let start = (position - corner) / spacing;
     // In cells, from the probe to the edge of the cube that it lights.
     let lengths: Vec<f32> =
@@ -101,6 +110,10 @@ fn fit_walls(tracer: &Tracer<'_>, corner: Vec3, position: Vec3, spacing: f32) ->
         .map(|(toward, length)| tracer.nearest(position, *toward, length * spacing))
         .collect();
     let hidden = points(|at| hits[at].map_or(1.0, |hit| hit.distance / (lengths[at] * spacing)));
+
+    if hidden == Points::default() {
+        return OcclusionPlanes::NONE;
+    }
 
     let ends: Vec<Vec3> = PLACEMENT_RAYS.iter().zip(&lengths).map(|(toward, length)| toward * length).collect();
     // Each with the point of the surface that it lies along, if it does.
@@ -129,7 +142,9 @@ fn fit_walls(tracer: &Tracer<'_>, corner: Vec3, position: Vec3, spacing: f32) ->
         };
         let best = candidates.iter().max_by_key(|(.., beyond)| gain(beyond));
         let Some((plane, met, beyond)) = best.filter(|(.., beyond)| gain(beyond) > 0) else { break };
-        lit.iter_mut().zip(beyond).for_each(|(lit, beyond)| *lit &= !beyond);
+        for (lit, beyond) in lit.iter_mut().zip(beyond) {
+            *lit &= !beyond;
+        }
         // With no back to be found, it may be a sheet, which has no thickness to sink into.
         let outward = plane.truncate();
         let exit = |met: Vec3| tracer.exit(corner + (met - outward * 0.002) * spacing, outward, 4.0 * spacing);

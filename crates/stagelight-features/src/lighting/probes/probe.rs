@@ -3,7 +3,7 @@
 use std::ops::{Add, Mul};
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec3, Vec4, Vec4Swizzles};
+use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
 
 /// The cells over which a probe's weight falls to nothing as a point nears one of its walls.
 const WALL_RAMP: f32 = 0.3;
@@ -16,14 +16,16 @@ const LARGEST_EXPONENT: u8 = 127 + 32;
 /// direction that it comes from: the first two bands of its spherical harmonics.
 type Moments = Vec4;
 
-/// What a white matte surface with this normal shows.
+/// What a white matte surface with this normal shows of four quantities, whose moments are the rows of a matrix.
 ///
 /// The third band is taken to be that of an even patch of sky with the same first two. That is exact for an open
 /// horizon, and keeps a single lamp from washing round to the back.
-fn evaluate(moments: Moments, normal: Vec3) -> f32 {
-    let (along, length) = (moments.xyz().dot(normal), moments.xyz().length().max(1e-12));
-    let focus = (2.0 * length / moments.w.max(1e-12) - 1.0).clamp(0.0, 1.0);
-    (moments.w + 2.0 * along + focus * (1.875 * along * along / length - 0.625 * length)).max(0.0)
+#[inline]
+fn evaluate(Mat4 { x_axis: x, y_axis: y, z_axis: z, w_axis: mean }: Mat4, normal: Vec3) -> Vec4 {
+    let (along, least) = (x * normal.x + y * normal.y + z * normal.z, Vec4::splat(1e-12));
+    let length = (x * x + y * y + z * z).sqrt().max(least);
+    let focus = (2.0 * length / mean.max(least) - 1.0).clamp(Vec4::ZERO, Vec4::ONE);
+    (mean + 2.0 * along + focus * (1.875 * along * along / length - 0.625 * length)).max(Vec4::ZERO)
 }
 
 /// The light at a point, as spherical harmonics.
@@ -50,17 +52,20 @@ impl ShIrradiance {
         *blue += moments * mean.z;
     }
 
-    /// The radiance of a white matte surface, without the sky's part.
+    /// What a white matte surface shows: a radiance without the sky's part, and the share of the sky's radiance, with
+    /// its bounces.
     #[inline]
-    pub fn radiance(&self, normal: Vec3) -> Vec3 {
+    pub fn on_surface(&self, normal: Vec3) -> (Vec3, Vec3) {
         let [red, green, blue] = self.light;
-        Vec3::new(evaluate(red, normal), evaluate(green, normal), evaluate(blue, normal))
+        let shown = evaluate(Mat4::from_cols(red, green, blue, self.sky).transpose(), normal);
+        (shown.xyz(), self.blocked_sky().lerp(Vec3::ONE, shown.w.min(1.0)))
     }
 
-    /// The share of the sky's radiance that a white matte surface shows, bounces included.
-    #[inline]
-    pub fn sky_share(&self, normal: Vec3) -> Vec3 {
-        self.blocked_sky().lerp(Vec3::ONE, evaluate(self.sky, normal).min(1.0))
+    /// The share by which `other` differs from it in brightness.
+    pub fn change_to(&self, other: &Self) -> f32 {
+        let share = |a: Vec3, b: Vec3, least: f32| (a - b).abs().max_element() / a.max(b).max_element().max(least);
+        let sky = |light: &Self| light.sky_bounce + light.sky.w;
+        share(self.mean(), other.mean(), 1e-20).max(share(sky(self), sky(other), 1e-3))
     }
 
     /// The mean radiance of the surfaces that hide a sky of radiance 1.

@@ -23,18 +23,26 @@ use windows::MOST_WINDOWS;
 /// The material flag of a flat surface that reflects the scene.
 pub const MIRROR: &str = "MIRROR";
 
-/// Flipped in a camera's key, it gives its mirror a memory of levels that the first eight cameras do not use.
+/// Flipped in a camera's key, it gives its mirrors a memory of levels that the first eight cameras do not use.
 const MIRROR_KEY: u32 = 8;
+/// The shader has it too.
+const MOST_PLANES: usize = 4;
 
 /// The command `<Reflections/>`, after which materials with the flag [`MIRROR`] reflect the scene as well as the sky.
 ///
-/// A view has one plane: that of the mirror which is largest on screen. Every mirror that lies in it reflects.
+/// A view has up to four planes: those of the mirrors which are largest on screen. Every mirror that lies in one reflects.
 #[derive(Default)]
 pub struct Reflections {
     mirrors: MaterialSet,
     in_use: Flag,
-    plane: SharedId,
+    /// Set once a view has had more than one plane.
+    has_several: Flag,
+    uniform: SharedId,
     optimize: SettingId,
+    // The rest is of the view being drawn.
+    planes: SmallVec<[Mirror; MOST_PLANES]>,
+    seen: Vec<Visible>,
+    unplaced: Vec<Visible>,
 }
 
 impl Reflections {
@@ -48,7 +56,7 @@ impl Feature for Reflections {
         shaders!(registry, "reflections", "reflection_windows");
         self.optimize = registry.find_setting("optimize").unwrap_or_default();
         self.in_use = registry.flag("HAS_MIRRORS");
-        self.plane = registry.shared("mirror_plane");
+        (self.uniform, self.has_several) = (registry.shared("mirror_planes"), registry.flag("SEVERAL_MIRRORS"));
         registry.shared("reflection");
         registry.hook(Hook::Ambient, 100, "MIRROR && REFLECTION", "stagelight::reflections::reflect_scene");
         registry.imply(MIRROR, "PER_PIXEL_AMBIENT");
@@ -60,20 +68,25 @@ impl Feature for Reflections {
         if !lowering.in_use(self.in_use) || lowering.has_flag("REFLECTION") {
             return Ok(());
         }
-        let color = lowering.texture("reflection", TextureDesc::new(wgpu::TextureFormat::Rgba16Float).scale(scale));
-        let depth =
-            lowering.texture("reflection depth", TextureDesc::new(wgpu::TextureFormat::Depth32Float).scale(scale));
-        // The depth starts at the near plane, where it hides everything outside the windows.
-        let [empty, shut] = [0.0, 1.0].map(|value| Init::Clear([value; 4]));
-        let mut pass = PassDesc::new("Reflections").color(color, empty).depth(depth, shut).early();
-        let open = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleList, []).context("OPEN");
-        let open = lowering.draw(&mut pass, open.shader("shaders/stagelight/reflection_windows.wesl"));
-        let layers =
-            [("FORWARD", DrawOrder::FrontToBack), ("TRANSLUCENT", DrawOrder::BackToFront)].map(|(context, order)| {
-                let desc = GeometryDesc::new(context).class(class(command)).order(order);
-                (lowering.geometry(&mut pass, desc.mirrored().flag("REFLECTED")), 0..0)
-            });
-        lowering.add(pass, Reflect { scale, open, layers, objects: Vec::new(), seen: None });
+        let planes = if lowering.frame_flag(self.has_several) { MOST_PLANES } else { 1 };
+        let desc = |format| TextureDesc::new(format).scale(scale);
+        let color = desc(wgpu::TextureFormat::Rgba16Float);
+        let color = lowering.texture("reflection", if planes > 1 { color.layers(planes as u32) } else { color });
+        for plane in 0..planes {
+            let depth = lowering.texture("reflection depth", desc(wgpu::TextureFormat::Depth32Float));
+            let part = if planes > 1 { color.layer(plane as u32) } else { color.into() };
+            // The depth starts at the near plane, where it hides everything outside the windows.
+            let [empty, shut] = [0.0, 1.0].map(|value| Init::Clear([value; 4]));
+            let mut pass = PassDesc::new("Reflections").color(part, empty).depth(depth, shut).early();
+            let open = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleList, []).context("OPEN");
+            let open = lowering.draw(&mut pass, open.shader("shaders/stagelight/reflection_windows.wesl"));
+            let layers =
+                [("FORWARD", DrawOrder::FrontToBack), ("TRANSLUCENT", DrawOrder::BackToFront)].map(|(context, order)| {
+                    let desc = GeometryDesc::new(context).class(class(command)).order(order);
+                    (lowering.geometry(&mut pass, desc.mirrored().flag("REFLECTED")), 0..0)
+                });
+            lowering.add(pass, Reflect { plane, scale, open, layers, objects: Vec::new(), seen: None });
+        }
         lowering.publish("reflection", color);
         lowering.set_flag("REFLECTION", true);
         Ok(())
@@ -86,9 +99,35 @@ impl Feature for Reflections {
             frame.needs_command("Reflections", "mirrors");
         }
     }
+
+    fn begin_view(&mut self, frame: &mut Frame) {
+        if self.mirrors.is_empty() {
+            return;
+        }
+        let mut seen = std::mem::take(&mut self.seen);
+        seen.clear();
+        seen.extend(frame.visible.iter().filter(|object| self.is_mirror(frame, **object)));
+        self.unplaced.clone_from(&seen);
+        self.seen = seen;
+        self.planes.clear();
+        let mut rows = [glam::Vec4::W * 1e30; MOST_PLANES + 1];
+        while self.planes.len() < MOST_PLANES
+            && let Some(mirror) = Mirror::largest(frame, &self.unplaced)
+        {
+            self.unplaced.retain(|object| !mirror.holds(frame, *object));
+            (rows[self.planes.len()], rows[MOST_PLANES].x) = (mirror.plane, mirror.tolerance);
+            self.planes.push(mirror);
+        }
+        frame.write_uniform(self.uniform, &rows);
+        if self.planes.len() > 1 {
+            frame.set_flag(self.has_several, true);
+        }
+    }
 }
 
 struct Reflect {
+    /// Which of the view's it draws.
+    plane: usize,
     scale: f32,
     open: Draw,
     /// Opaque and blended objects, with this frame's batches.
@@ -101,21 +140,20 @@ struct Reflect {
 impl Pass for Reflect {
     type Feature = Reflections;
 
-    /// It counts as work with no mirror on screen too, so that the first sight of one compiles nothing.
+    /// The first counts as work with no mirror on screen too, so that the first sight of one compiles nothing.
     fn plan(&mut self, feature: &mut Reflections, frame: &mut Frame) -> bool {
-        self.layers.iter_mut().for_each(|(geometry, _)| geometry.begin(frame));
+        let mirror = feature.planes.get(self.plane).copied();
+        if mirror.is_none() && self.plane > 0 {
+            return false;
+        }
+        for (geometry, _) in &mut self.layers {
+            geometry.begin(frame);
+        }
         self.open.plan(frame);
-        self.objects.clear();
-        self.objects.extend(frame.visible.iter().filter(|object| feature.is_mirror(frame, **object)));
-        let mirror = Mirror::largest(frame, &self.objects);
-        frame.write_uniform(
-            feature.plane,
-            &mirror.map(|mirror| [mirror.plane, glam::Vec4::splat(mirror.tolerance)]).unwrap_or_default(),
-        );
         self.seen = mirror.map(|mirror| {
             let (mut view, size) = (mirror.viewpoint(&frame.camera), Size::Relative(self.scale).resolve(frame.size()));
             let most = if frame.settings.is_on(feature.optimize) { MOST_WINDOWS } else { 1 };
-            let windows = mirror.windows(frame, &self.objects, size, most);
+            let windows = mirror.windows(frame, &feature.seen, size, most);
             view.extra = windows.packed();
             let mut query = CullQuery { planes: mirror.frustum(&frame.camera, windows.whole()), ..*frame.query() };
             // Coarser levels suit the smaller picture, and are remembered apart from the camera's.

@@ -8,7 +8,7 @@ use glam::Vec4;
 use stagelight_assets::pipeline::Stage;
 use stagelight_core::{Frame, Hook, OtherFeatures, Registry, SettingId, SharedId};
 
-use crate::common::exposure::{exposure_setting, register_pre_exposure};
+use crate::common::exposure::{PreExposure, exposure_setting, register_pre_exposure};
 use crate::lighting::environment::Environment;
 use meter::{Fit, Meter};
 
@@ -72,6 +72,7 @@ impl Exposure {
             Some(_) => Vec4::new(light, light, 0.0, 0.0),
             None => Vec4::new(light, emission, 1.0, 0.0),
         };
+        *frame.blackboard_mut() = PreExposure { light: factors.x, emission: factors.y };
         frame.write_uniform(self.uniform, &factors);
         factors.z
     }

@@ -103,7 +103,7 @@ fn with_survey<T>(frame: &mut Frame, work: impl FnOnce(&mut Survey, &mut Frame) 
 
 /// Each kind of shadow calls this in `begin_frame`, before it reads the frame's changes: a shell that turns out to be
 /// a sky, or a room, adds to them.
-pub(super) fn begin_frame(frame: &mut Frame) {
+pub(crate) fn begin_frame(frame: &mut Frame) {
     with_survey(frame, |survey, frame| {
         if survey.frame.replace(frame.number()) != Some(frame.number()) {
             survey.update(frame);
@@ -122,7 +122,7 @@ pub(super) fn is_sky(frame: &Frame, object: u32) -> bool {
     survey(frame).is_some_and(|survey| survey.is_sky(object))
 }
 
-pub(super) fn skies(frame: &Frame) -> &[ObjectId] {
+pub(crate) fn skies(frame: &Frame) -> &[ObjectId] {
     survey(frame).map_or(&[], |survey| &survey.skies)
 }
 

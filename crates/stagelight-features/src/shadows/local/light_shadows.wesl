@@ -8,6 +8,8 @@ const BORDER = 2.0;
 const MOST_LIFT = 2.0;
 // How many times as wide a directional light's second face is as its first.
 const FAR_FACE = 8.0;
+// The most texels that a soft shadow spreads each way.
+const WIDEST_PENUMBRA = 5.0;
 
 // A block is three faces wide and two tall. xy is its corner, in faces, and z their size in texels: 0 for no shadow.
 fn atlas_block(bits: u32) -> vec3f {
@@ -21,11 +23,22 @@ fn right_of(axis: vec3f) -> vec3f {
 
 var light_atlas: texture_depth_2d;
 @wrap(clamp) @filtering(bilinear) var light_atlas_sampler: sampler_comparison;
+@expendable(85) var light_atlas_depths: texture_2d<f32>;
 
 struct Lookup {
     // In texels of the atlas.
     at: vec2f,
     depth: f32,
+    // For a soft shadow: the face's middle and half its side, how the surface's depth changes with each texel, and the
+    // texels to a radian over the near plane's metres.
+    face: vec3f,
+    slope: vec2f,
+    zoom: f32,
+}
+
+// The slope of depth over a plane that lies `gap` metres from the light. `across` is its normal along the face's axes.
+fn depth_slope(across: vec2f, gap: f32, metres: f32, zoom: f32) -> vec2f {
+    return across / (min(gap, -0.2 * metres) * zoom);
 }
 
 // Texels by which to leave a surface so that the filter's taps clear it, from the cosine at which the light meets it.
@@ -46,7 +59,10 @@ fn cube_lookup(bits: u32, from_light: vec3f, normal: vec3f, facing: f32, near: f
     let face = vec2f(select(select(2.0, 1.0, along_y), 0.0, along_x), f32(turned.x < 0.0));
     let nearness = 1.0 / max(abs(turned.x), 1e-15);
     let offset = vec2f(select(-turned.y, turned.y, turned.x < 0.0), -turned.z) * (nearness * half);
-    return Lookup((block.xy + face + 0.5) * block.z + offset, near * 1.0002 * nearness);
+    let middle = (block.xy + face + 0.5) * block.z;
+    let tilt = select(select(normal.zxy, normal.yzx, along_y), normal, along_x);
+    let slope = depth_slope(vec2f(select(-tilt.y, tilt.y, turned.x < 0.0), -tilt.z), dot(normal, point), abs(turned.x), half / near);
+    return Lookup(middle + offset, near * 1.0002 * nearness, vec3f(middle, block.z * 0.5), slope, half / near);
 }
 
 // One face, twice as large, along `axis`. `lens` is its zoom and, if its rays are parallel, 1 / its depth. What lies
@@ -66,11 +82,21 @@ fn flat_lookup(bits: u32, from_light: vec3f, normal: vec3f, facing: f32, near: f
     let inside = clamp(offset, vec2f(-1.0), vec2f(1.0));
     // A directional light shines freely past the edge of its far face.
     let parallel_depth = select(max(1.00001 - depth * lens.y, 0.0), 1.0, any(inside != offset));
-    let at = (block.xy + select(vec2f(1.0), vec2f(2.5, 0.5), far)) * block.z + inside * half;
-    return Lookup(at, select(near * 1.0002 * nearness, parallel_depth, parallel));
+    let middle = (block.xy + select(vec2f(1.0), vec2f(2.5, 0.5), far)) * block.z;
+    let slope = select(depth_slope(normal * across, dot(normal, point), abs(depth), zoom * half / near), vec2f(0.0), parallel);
+    let found = select(near * 1.0002 * nearness, parallel_depth, parallel);
+    return Lookup(middle + inside * half, found, vec3f(middle, half + BORDER), slope, select(zoom * half / near, 0.0, parallel));
 }
 
-fn lit_share(lookup: Lookup) -> f32 {
-    @if(LIGHT_SHADOW_FILTER_SOFT) return spline(light_atlas, light_atlas_sampler, lookup.at, lookup.depth);
+fn lit_share(lookup: Lookup, pixel: vec2f) -> f32 {
+    @if(HAS_LIGHT_ATLAS_DEPTHS) {
+        let spread = stagelight::soft_shadows::light_sizes.y * lookup.zoom;
+        let bounds = lookup.face.xyxy + (lookup.face.z - 0.51) * vec4f(-1.0, -1.0, 1.0, 1.0);
+        // Wide enough for a caster that is a fifth of the way from the lamp.
+        let widest = clamp(4.0 * lookup.depth * spread, 1.5, WIDEST_PENUMBRA);
+        let receiver = stagelight::soft_shadows::Receiver(lookup.at, lookup.depth, lookup.slope, bounds, spread, widest);
+        return stagelight::soft_shadows::soft(light_atlas, light_atlas_sampler, light_atlas_depths, receiver, pixel, vec2f(5.0, 8.0));
+    }
+    @elif(LIGHT_SHADOW_FILTER_SOFT) return spline(light_atlas, light_atlas_sampler, lookup.at, lookup.depth);
     @else return crisp(light_atlas, light_atlas_sampler, lookup.at, lookup.depth);
 }

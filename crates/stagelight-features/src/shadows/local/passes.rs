@@ -90,6 +90,7 @@ pub(crate) fn lower<F: Feature>(
     }
     lowering.publish(ATLAS_NAMES[Layer::Live as usize], live);
     lowering.set_flag("LIGHT_SHADOWS", true);
+    crate::shadows::Softness::publish_depths(lowering, "light_atlas_depths", live);
 }
 
 struct Faces<F> {

@@ -129,8 +129,8 @@ fn jitter_shifts_the_picture_and_is_no_motion() {
     impl Feature for Jitters {
         fn register(&mut self, _: &mut Registry<'_>) {}
 
-        fn begin_view(&mut self, frame: &mut Frame) {
-            frame.add_jitter(Vec2::X * 4.0 * frame.number() as f32);
+        fn amend(&mut self, _: &mut [stagelight::pipeline::Stage], lowering: &mut stagelight::extend::Lowering<'_>) {
+            lowering.jitter(|age| Vec2::X * 4.0 * age as f32);
         }
     }
     let mut stage = showing(

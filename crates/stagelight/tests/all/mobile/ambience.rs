@@ -53,10 +53,10 @@ fn a_change_of_mood_eases_in_and_compiles_nothing() {
     stage.draw();
     stage.set("mood", "dim");
     frame(&mut stage);
-    // Over two seconds, as 3 t^2 - 2 t^3.
+    // Over two seconds, as 3 t^2 - 2 t^3. Lambert keeps 98.8% under the roughest lobe, whose highlight adds 0.01.
     for share in [0.156, 0.5, 0.844, 1.0, 1.0] {
         stage.scene().advance(0.5);
-        assert_near(at(&stage.draw(), 0.5, 0.5), [srgb(0.49 * (1.0 - 0.5 * share)); 3], 1);
+        assert_near(at(&stage.draw(), 0.5, 0.5), [srgb(0.504 * (1.0 - 0.5 * share)); 3], 1);
     }
     for mood in ["storm", "evil", "day"] {
         stage.set("mood", mood);

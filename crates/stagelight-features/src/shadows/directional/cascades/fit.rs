@@ -9,8 +9,11 @@ use crate::common::anchor::relative;
 use crate::shadows::directional::light_view::{LightSpace, LightView};
 
 pub(super) const MOST_CASCADES: usize = 4;
-/// Each cascade ends this many times as far away as the one before.
+/// The most times as far away that a cascade ends as the one before.
 const SPLIT_RATIO: f32 = 4.0;
+/// Those ratios, from the last cascade back. The second set keeps a figure up to 8 m away in the first cascade.
+pub(super) const EVEN_SPLITS: [f32; MOST_CASCADES] = [SPLIT_RATIO; MOST_CASCADES];
+pub(super) const CLOSE_SPLITS: [f32; MOST_CASCADES] = [SPLIT_RATIO, 3.0, 2.5, 2.5];
 /// The last share of a cascade's depth, over which it fades into the next. The shader has it too.
 const BLEND: f32 = 0.1;
 /// A cascade moves in steps of this share of its side.
@@ -55,7 +58,7 @@ pub(super) fn fit(
     camera: &Viewpoint,
     scene: &Aabb,
     to_light: Vec3,
-    reach: Reach,
+    (reach, splits): (Reach, [f32; MOST_CASCADES]),
     texels: u32,
     cascades: &mut Vec<Cascade>,
 ) {
@@ -93,7 +96,7 @@ pub(super) fn fit(
     let scene_width = width(&scene.transformed(light_from_world));
     let mut end = reach;
     loop {
-        let split = end / SPLIT_RATIO;
+        let split = end / splits[cascades.len()];
         // So near the camera, a cascade of its own would hold little but the viewer's hands.
         let is_first = cascades.len() + 1 == MOST_CASCADES || split <= nearest.max(camera.near * 16.0);
         let start = if is_first { camera.near } else { split * (1.0 - BLEND) };
@@ -198,7 +201,7 @@ mod tests {
 
     fn fitted(camera: &Viewpoint) -> Vec<Cascade> {
         let mut cascades = Vec::new();
-        fit(camera, &FIELD, Vec3::new(0.4, 0.7, 0.3).normalize(), Reach::AtLeast(256.0), 2048, &mut cascades);
+        fit(camera, &FIELD, Vec3::new(0.4, 0.7, 0.3).normalize(), (Reach::AtLeast(256.0), EVEN_SPLITS), 2048, &mut cascades);
         cascades
     }
 

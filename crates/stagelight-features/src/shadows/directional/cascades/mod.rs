@@ -16,7 +16,7 @@ use super::FIRST_HOOK;
 use super::passes::{DrawList, Reset, add_casters};
 use crate::common::anchor::anchor;
 use crate::common::attributes::flag;
-use crate::shadows::{Controls, casters};
+use crate::shadows::{Controls, Softness, casters};
 use cache::{Cache, FORMAT};
 use fit::MOST_CASCADES;
 
@@ -84,6 +84,7 @@ impl Feature for SunShadows {
         };
         add_casters(lowering, pass, casters::geometry("SHADOWMAP"), reset, plan);
         lowering.publish("sun_shadow_map", sampled);
+        Softness::publish_depths(lowering, "sun_shadow_depths", sampled);
         lowering.set_flag("SUN_SHADOWS", true);
         Ok(())
     }
@@ -110,7 +111,9 @@ impl SunShadows {
     fn place_cascades(&mut self, frame: &mut Frame, has_statics: bool, scratch: &mut Vec<Visible>) {
         let Some(cache) = frame.camera_id().map(|camera| self.caches.entry(camera).or_default()) else { return };
         let most = frame.gpu.capabilities().max_texture_side / MOST_CASCADES as u32;
-        let automatic = (frame.size()[0].max(frame.size()[1]) * 5 / 4).next_multiple_of(128).clamp(1024, 2048);
+        let (is_soft, longer) = (self.controls.softness.is_on(frame), frame.size()[0].max(frame.size()[1]));
+        self.controls.softness.describe(frame);
+        let automatic = (longer * 5 / 4).next_multiple_of(128).clamp(if is_soft { 2048 } else { 1024 }, 2048);
         // A whole number of texels to a tile, and so to a cascade's step.
         let texels = frame.settings.number(self.size).map_or(automatic, |texels| texels as u32).min(most) / 16 * 16;
         cache.cascades.clear();
@@ -118,7 +121,8 @@ impl SunShadows {
             let (world, asked) = (casters::world_bounds(frame, scratch), frame.settings.number(self.distance));
             let reach =
                 asked.map_or_else(|| fit::Reach::AtLeast(casters::shadow_reach(frame, scratch)), fit::Reach::Exactly);
-            fit::fit(&frame.camera, &world, to_light, reach, texels, &mut cache.cascades);
+            let splits = if is_soft { fit::CLOSE_SPLITS } else { fit::EVEN_SPLITS };
+            fit::fit(&frame.camera, &world, to_light, (reach, splits), texels, &mut cache.cascades);
         }
         cache.adopt(frame, texels, has_statics, frame.settings.is_on(self.controls.cached));
 

@@ -20,6 +20,7 @@ var<uniform> cascades: Cascades;
 // The cascades, side by side.
 var sun_shadow_map: texture_depth_2d;
 @wrap(clamp) @filtering(bilinear) var sun_shadow_map_sampler: sampler_comparison;
+@expendable(80) var sun_shadow_depths: texture_2d<f32>;
 
 fn sun_shadow(f: Fragment, s: Surface, visible: vec3f) -> vec3f {
     let texels = f32(textureDimensions(sun_shadow_map).y);
@@ -42,7 +43,17 @@ fn sun_shadow(f: Fragment, s: Surface, visible: vec3f) -> vec3f {
         let inside = all(abs(at.xy - texels * 0.5) < vec2f(texels * 0.5 - 2.0)) & (at.z > 0.0) & (window.w > 0.0);
         let share = select(0.0, remaining * saturate((1.0 - depth / end) / BLEND), inside);
         let texel = vec2f(at.x + index * texels, texels - at.y);
-        shade += share * (1.0 - tent(sun_shadow_map, sun_shadow_map_sampler, texel, at.z / (texels * DEPTH_RANGE)));
+        let range = texels * DEPTH_RANGE;
+        @if(HAS_SUN_SHADOW_DEPTHS) {
+            let tangent = stagelight::soft_shadows::light_sizes.x;
+            let slope = vec2f(-normal.x, normal.y) / (max(abs(normal.z), 0.2) * range);
+            let bounds = vec4f(index * texels + 1.0, 1.0, (index + 1.0) * texels - 1.0, texels - 1.0);
+            // Wide enough for a caster that is a cascade's side away.
+            let widest = clamp(tangent * texels, 2.0, 48.0);
+            let receiver = stagelight::soft_shadows::Receiver(texel, at.z / range, slope, bounds, tangent * range, widest);
+            shade += share * (1.0 - stagelight::soft_shadows::soft(sun_shadow_map, sun_shadow_map_sampler, sun_shadow_depths, receiver, f.pixel, vec2f(8.0, 14.0)));
+        }
+        @else { shade += share * (1.0 - tent(sun_shadow_map, sun_shadow_map_sampler, texel, at.z / range)); }
         remaining -= share;
         index += 1.0;
         if (remaining <= 0.0) | (index >= cascades.count) {
