@@ -30,8 +30,8 @@ fn visibility(f: Fragment) -> f32 {
 fn occlude(f: Fragment, s: Surface, ambient: Ambient) -> Ambient {
     // A material's own map has some of the same, so the darker of the two counts.
     let seen = min(visibility(f) / max(s.occlusion, 1e-3), 1.0);
-    // What hides the light passes some on, as if it had this surface's colour.
-    let passed = saturate(s.base_color) * 0.9;
+    // What hides the light passes some on, as if it had this surface's colour and were half as well lit.
+    let passed = saturate(s.base_color) * 0.5;
     let bounced = seen / (1.0 - passed * (1.0 - seen));
     // A narrow lobe is hidden less head on, and more at a grazing angle (Lagarde and de Rousiers).
     let lobe = saturate(pow(saturate(dot(s.normal, f.to_eye)) + seen + 1e-6, exp2(-16.0 * s.roughness * s.roughness - 1.0)) - 1.0 + seen);

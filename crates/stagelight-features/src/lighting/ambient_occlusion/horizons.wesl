@@ -11,7 +11,7 @@ import stagelight::view::view;
 @else const STEPS = 4.0;
 const PI = 3.14159265;
 // The most of the picture's height that a search may span each way.
-const WIDEST = 0.35;
+const WIDEST = 0.6;
 const SKY = 60000.0;
 
 var noisy: texture_2d<f32>;
@@ -56,8 +56,11 @@ fn rise(search: Search, offset: vec2i, level: f32) -> f32 {
     let metres = max(length(away), 1e-20);
     let counts = (depth > 0.0) & all(pixel >= vec2i(0)) & all(pixel < vec2i(textureDimensions(frame_depth)));
     // What barely rises over the surface is the surface itself.
-    let weight = saturate(2.5 - 2.5 * metres / search.radius) * saturate(dot(away, search.normal) / metres * 16.0 - 1.0);
-    return mix(level, dot(away, search.to_eye) / metres, select(0.0, weight, counts));
+    let rises = saturate(dot(away, search.normal) / metres * 16.0 - 1.0);
+    // What is nearly in line with the eye may be thin, with open air behind it, and would draw a dark halo.
+    let cosine = dot(away, search.to_eye) / metres;
+    let reach = search.radius * (1.0 - 0.7 * smoothstep(0.75, 0.97, cosine));
+    return mix(level, cosine, select(0.0, saturate(2.5 - 2.5 * metres / reach) * rises, counts));
 }
 
 @context(HORIZONS)

@@ -24,11 +24,13 @@ pub(super) fn corners_between(low: IVec3, high: IVec3) -> impl Iterator<Item = I
 pub(super) fn corners_around(cells: Vec3, low: IVec3, high: IVec3) -> [(IVec3, f32, Vec3); 8] {
     let inside = cells.max(low.as_vec3()).min(high.as_vec3());
     let first = inside.floor().as_ivec3().min(high - 1);
-    std::array::from_fn(|bits| {
-        let corner = first + IVec3::new(bits as i32 & 1, bits as i32 >> 1 & 1, bits as i32 >> 2);
+    let mut corners = [(first, 0.0, Vec3::ZERO); 8];
+    for (bits, entry) in (0..).zip(&mut corners) {
+        let corner = first + IVec3::new(bits & 1, bits >> 1 & 1, bits >> 2);
         let offset = inside - corner.as_vec3();
-        (corner, (1.0 - offset.abs()).element_product(), offset)
-    })
+        *entry = (corner, (1.0 - offset.abs()).element_product(), offset);
+    }
+    corners
 }
 
 /// Where the probes are: at the corners of cubic cells.

@@ -10,6 +10,8 @@ use super::tracer::{Hit, Tracer};
 /// In cells: how far a probe keeps from a surface, and how far it may stray from its corner along each axis.
 const CLEARANCE: f32 = 0.15;
 const LEEWAY: f32 = 0.55;
+/// A wall that is within a cell of the corner meets one of the first rays within so many cells.
+const OPEN: f32 = 2.5;
 /// How many cells a wall's plane may sink into it, so that bumps on the wall stay on the probe's side.
 const DEEPEST: f32 = 0.25;
 /// The first rays are enough to tell inside from outside.
@@ -47,14 +49,15 @@ impl Placed {
 }
 
 pub(super) fn place(tracer: &Tracer, corner: Vec3, spacing: f32) -> Placed {
-    let position = free_position(tracer, corner, spacing);
-    Placed {
-        position,
-        walls: position.map_or(OcclusionPlanes::BURIED, |position| fit_walls(tracer, corner, position, spacing)),
+    match free_position(tracer, corner, spacing) {
+        None => Placed::BURIED,
+        Some((position, true)) => Placed { position: Some(position), walls: OcclusionPlanes::NONE },
+        Some((position, false)) => Placed { position: Some(position), walls: fit_walls(tracer, corner, position, spacing) },
     }
 }
 
-fn free_position(tracer: &Tracer, corner: Vec3, spacing: f32) -> Option<Vec3> {
+/// With it comes whether no wall can be near.
+fn free_position(tracer: &Tracer, corner: Vec3, spacing: f32) -> Option<(Vec3, bool)> {
     // Off the corner by a hair, since a level's surfaces often pass right through it.
     let mut position = corner + Vec3::new(0.003, 0.005, 0.002) * spacing;
     let mut outside = None;
@@ -69,7 +72,7 @@ fn free_position(tracer: &Tracer, corner: Vec3, spacing: f32) -> Option<Vec3> {
         let gaps = gaps.map(|(toward, hit)| (hit.distance * -toward.dot(hit.normal), hit));
         let gaps = gaps.filter(|(_, hit)| inside || hit.distance < 2.0 * CLEARANCE * spacing);
         let nearest = gaps.min_by(|(a, _), (b, _)| a.total_cmp(b));
-        outside = if inside { outside } else { Some(position) };
+        outside = if inside { outside } else { Some((position, count(&|hit| hit.distance < OPEN * spacing) == 0)) };
         position += match nearest {
             Some((gap, hit)) if inside => -hit.normal * (gap + CLEARANCE * spacing),
             Some((gap, hit)) if gap < 0.8 * CLEARANCE * spacing => hit.normal * (CLEARANCE * spacing - gap),

@@ -102,8 +102,9 @@ pub(super) struct OcclusionPlanes(pub [Vec4; 3]);
 
 impl OcclusionPlanes {
     pub const NONE: Self = Self([Vec4::new(0.0, 0.0, 0.0, WALL_REACH); 3]);
-    /// Of a probe inside something solid: every point is far beyond them.
-    pub const BURIED: Self = Self([Vec4::new(0.0, 0.0, 0.0, -WALL_REACH); 3]);
+    /// Of a probe inside something solid. Every point is just beyond them, so it counts only in a crevice from which
+    /// all the others are walled off.
+    pub const BURIED: Self = Self([Vec4::new(0.0, 0.0, 0.0, -WALL_REACH / 127.0); 3]);
 
     /// How much the probe counts at a point this many cells from its corner. It never quite reaches 0, so that where
     /// every probe is walled off, the one that is least so wins.

@@ -15,7 +15,9 @@ struct ReflectionProbe {
     position: vec3f,
     layer: f32,
     // The radiance that 1 stands for, and what turns nearness into 1 / metres.
-    @size(16) units: vec2f,
+    units: vec2f,
+    // Its weight for a point that it cannot see.
+    @size(8) fallback: f32,
 }
 
 struct ReflectionProbes {
@@ -46,16 +48,18 @@ fn reach(index: i32, point: vec3f) -> f32 {
 }
 
 // How well a probe suits a surface that lies within its reach.
-fn fitness(index: i32, point: vec3f, normal: vec3f) -> f32 {
+fn fitness(index: i32, point: vec3f, f: Fragment) -> f32 {
     let offset = point - reflection_probes.list[index].position;
     let metres = max(length(offset), 1e-9);
-    let facing = dot(offset, normal) / metres;
-    let lifted = offset + normal * (0.04 * metres);
-    let nearness = texel(lifted, reflection_probes.list[index].layer, 1.0).w * reflection_probes.list[index].units.y;
-    let seen = saturate(6.0 - 4.0 * nearness * length(lifted)) * saturate(1.0 - 2.0 * facing);
+    let facing = dot(offset, f.normal) / metres;
+    // The air between a surface and the eye is sure to be on the right side of any wall.
+    let lifted = offset + f.normal * (0.05 * metres) + f.to_eye * min(0.25 * metres, length(f.from_eye));
+    let nearness = texel(lifted, reflection_probes.list[index].layer, 2.0).w * reflection_probes.list[index].units.y;
+    let seen = saturate(6.0 - 5.0 * nearness * length(lifted)) * clamp(1.0 - 2.0 * facing, 0.3, 1.0);
     // What faces an object's middle is something else, such as the floor under it.
     let own = saturate(4.0 * facing);
-    return select(seen * seen + 0.002, own * own * 100.0, reflection_probes.list[index].in_object > 0.5) / (metres * metres);
+    let in_room = seen * seen + reflection_probes.list[index].fallback;
+    return select(in_room, own * own * 100.0, reflection_probes.list[index].in_object > 0.5) / (metres * metres);
 }
 
 // The way from a probe to where a ray from `offset` leaves the sphere of this nearness round it.
@@ -82,7 +86,7 @@ fn probe_reflection(f: Fragment, s: Surface, ambient: Ambient) -> Ambient {
                 break;
             }
         }
-        let weight = share * fitness(next - 1, point, f.normal);
+        let weight = share * fitness(next - 1, point, f);
         covered = max(covered, select(0.0, share, weight > 0.0));
         chosen = select(select(chosen, vec2i(chosen.x, next - 1), weight > best.y), vec2i(next - 1, chosen.x), weight > best.x);
         best = max(best, min(vec3f(weight), vec3f(weight, best.xy)));

@@ -131,10 +131,15 @@ impl Volume {
     #[inline]
     pub fn around(&self, point: Vec3, normal: Vec3) -> [(usize, f32); 8] {
         let cells = self.lattice.cells(point) + normal * LIFT;
-        corners_around(cells, self.window.low, self.window.high).map(|(corner, share, offset)| {
-            let slot = self.slot(corner);
-            (slot, self.probes[slot].as_ref().map_or(0.0, |probe| share * probe.placed.walls.weight(offset)))
-        })
+        let (corners, mut probes) = (corners_around(cells, self.window.low, self.window.high), [(0, 0.0); 8]);
+        let counts = self.lattice.counts.as_ivec3();
+        // One division serves all eight.
+        let shift = corners[0].0.rem_euclid(counts) - corners[0].0;
+        for (entry, (corner, share, offset)) in probes.iter_mut().zip(corners) {
+            let slot = self.lattice.index(IVec3::select((corner + shift).cmpeq(counts), IVec3::ZERO, corner + shift));
+            *entry = (slot, self.probes[slot].as_ref().map_or(0.0, |probe| share * probe.placed.walls.weight(offset)));
+        }
+        probes
     }
 
     /// A probe as it is drawn.

@@ -53,13 +53,14 @@ impl Feature for ScreenReflections {
         let desc = TextureDesc::new(wgpu::TextureFormat::Rgba16Float).scale(scale);
         let [noisy, guide] = ["noisy reflections", "reflecting surfaces"].map(|name| lowering.texture(name, desc));
         let smooth = lowering.texture("screen reflections", desc.layers(2));
+        let spreads = lowering.texture("spreads", TextureDesc::new(wgpu::TextureFormat::R8Unorm).scale(scale));
         let draw = |context| DrawDesc::quad().shader(SHADER).context(context);
-        let pass = PassDesc::new("march").color(noisy, Init::Overwrite).color(guide, Init::Overwrite);
+        let pass = PassDesc::new("march").color(noisy, Init::Overwrite).color(guide, Init::Overwrite).color(spreads, Init::Overwrite);
         // First, since it brings the depth along.
         lowering.frame_resource(FrameResource::Normals, &pass);
         lowering.add_quad(pass, draw("MARCH"));
         let pass = PassDesc::new("blur").color(smooth.layer(0), Init::Overwrite).color(smooth.layer(1), Init::Overwrite);
-        lowering.add_quad(pass, draw("BLUR").texture("noisy", noisy).texture("guides", guide));
+        lowering.add_quad(pass, draw("BLUR").texture("noisy", noisy).texture("guides", guide).texture("spreads", spreads));
         lowering.publish("screen_reflections", smooth);
         lowering.set_flag(IN_USE, true);
         lowering.accumulate(3);

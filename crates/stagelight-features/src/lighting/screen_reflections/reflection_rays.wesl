@@ -7,11 +7,19 @@ import stagelight::screen_reflections::{guide, likeness};
 import stagelight::view::{linear_depth, view};
 
 const ROUGHEST = 0.6;
-const STEPS = 20.0;
+const STEPS = 24.0;
 const HALVINGS = 5.0;
 
 var noisy: texture_2d<f32>;
 var guides: texture_2d<f32>;
+var spreads: texture_2d<f32>;
+
+struct Marched {
+    @location(0) color: vec4f,
+    @location(1) guide: vec4f,
+    // How much of the blur it needs: none for a mirror, or where it meets what it reflects.
+    @location(2) spread: vec4f,
+}
 
 struct Reflection {
     @location(0) color: vec4f,
@@ -24,7 +32,7 @@ fn facet(normal: vec3f, to_eye: vec3f, alpha: f32, noise: vec2f) -> vec3f {
     let stretched = normalize((to_eye - normal * up) * alpha + normal * up);
     let tangent = normalize(cross(normal, vec3f(0.6, 0.8, 0.001)));
     // Without the far tail, which sixteen rays would only make noisy.
-    let height = 1.0 - 0.85 * noise.y * (1.0 + dot(stretched, normal));
+    let height = 1.0 - 0.9 * noise.y * (1.0 + dot(stretched, normal));
     let turn = noise.x * 6.2831853;
     let halfway = stretched + normal * height + (tangent * cos(turn) + cross(normal, tangent) * sin(turn)) * sqrt(saturate(1.0 - height * height));
     let rise = dot(halfway, normal);
@@ -39,7 +47,7 @@ fn projected(position: vec3f) -> vec3f {
 
 @context(MARCH)
 @fragment
-fn march(quad: Quad) -> Reflection {
+fn march(quad: Quad) -> Marched {
     let size = vec2f(textureDimensions(frame_depth));
     let pixel = chosen_pixel(quad.uv);
     let depth = depth_at(pixel);
@@ -99,9 +107,10 @@ fn march(quad: Quad) -> Reflection {
     let sure = saturate(2.0 - gap / thickness) * saturate(facing * 10.0 + 0.5) * edges.x * edges.y * saturate((ROUGHEST - surface.w) * 6.0);
 
     let spread = alpha * travelled / (pixel_metres * max(hit.z / centre.z, 1.0));
-    let color = textureSampleLevel(frame_previous_color, frame_previous_color_sampler, uv, max(log2(0.6 * spread + 1e-6), 0.5)).rgb;
+    let color = textureSampleLevel(frame_previous_color, frame_previous_color_sampler, uv, max(log2(0.5 * spread + 1e-6), 0.5)).rgb;
     let reflected = select(vec4f(0.0), vec4f(color, 1.0) * sure, is_wanted & (behind <= 1.0));
-    return Reflection(reflected, guide(normal, surface.w, -centre.z));
+    let pixels = select(alpha * size.y, spread, reflected.a > 0.0) * view.size.y / size.y;
+    return Marched(reflected, guide(normal, surface.w, -centre.z), vec4f(saturate(pixels * 0.7 - 0.1) * step(surface.w, ROUGHEST)));
 }
 
 @context(BLUR)
@@ -109,8 +118,7 @@ fn march(quad: Quad) -> Reflection {
 fn blur(quad: Quad) -> Reflection {
     let pixel = vec2i(quad.pixel.xy);
     let own = textureLoad(guides, pixel, 0);
-    // A mirror's rays all agree, and need none.
-    let strength = smoothstep(0.03, 0.14, own.z) * step(own.z, ROUGHEST);
+    let strength = textureLoad(spreads, pixel, 0).x;
     var sum = textureLoad(noisy, pixel, 0) * (1.0 - strength + 1e-3);
     var total = 1.0 - strength + 1e-3;
     var offset = vec2i(-1);

@@ -17,7 +17,7 @@ var previous_colors_sampler: sampler;
 var previous_facts: texture_2d<f32>;
 
 // A sample's weight is exp(-SHARPNESS * pixels squared).
-const SHARPNESS = 3.6;
+const SHARPNESS = 4.0;
 // Frames that the history is worth, for a pixel that stands still and one that moves.
 const STILL_FRAMES = 32.0;
 const MOVING_FRAMES = 8.0;

@@ -13,7 +13,7 @@ const COMMAND: &str = "TemporalAntialiasing";
 /// Frames before the shifts repeat.
 const PERIOD: u32 = 32;
 /// The drawings that make a final picture, at full size and when upscaling.
-const STILL_FRAMES: [u32; 2] = [12, 24];
+const STILL_FRAMES: [u32; 2] = [16, 32];
 
 /// The command `<TemporalAntialiasing/>`, which draws the buffer bound as `source`, or else the current target, to that
 /// target.

@@ -14,6 +14,8 @@ struct Shown {
     units: [f32; 2],
     /// From 0 to 1, as it fades in.
     strength: f32,
+    /// From 0 to 1: whether a camera is in its sight, now and eased.
+    sees_camera: [f32; 2],
 }
 
 /// `ReflectionProbes` in `stagelight::reflection_probes`.
@@ -52,8 +54,11 @@ impl ReflectionAtlas {
             if let Some((map, probe)) = probe.as_mut().and_then(|probe| Some((probe.map.take()?, probe))) {
                 let view = self.view.get_or_insert_with(|| create(&frame.gpu));
                 upload(&frame.gpu, view, slot as u32, &map);
-                let strength = shown.map_or(0.0, |shown| shown.strength);
-                *shown = Some(Shown { id: probe.id, site: probe.site, units: map.units, strength });
+                let (strength, sees_camera) = shown.map(|shown| (shown.strength, shown.sees_camera)).unwrap_or_default();
+                *shown = Some(Shown { id: probe.id, site: probe.site, units: map.units, strength, sees_camera });
+            }
+            if let Some((shown, probe)) = shown.as_mut().zip(probe.as_ref()) {
+                shown.sees_camera[0] = f32::from(probe.sees_camera);
             }
         }
         frame.share(self.texture, self.view.clone().map(Resource::Texture));
@@ -62,6 +67,7 @@ impl ReflectionAtlas {
     pub fn fade_in(&mut self, step: f32) {
         for shown in self.shown.iter_mut().flatten() {
             shown.strength = (shown.strength + step).min(1.0);
+            shown.sees_camera[1] += (shown.sees_camera[0] - shown.sees_camera[1]).clamp(-step, step);
         }
     }
 
@@ -69,13 +75,13 @@ impl ReflectionAtlas {
     pub fn describe(&self, frame: &mut Frame, origin: DVec3) {
         let mut uniform = Uniform::zeroed();
         let listed = self.shown.iter().enumerate().filter_map(|(slot, shown)| Some((slot, shown.as_ref()?)));
-        for (rows, (slot, Shown { site, units: [radiance, metres], strength, .. })) in uniform.probes.iter_mut().zip(listed) {
+        for (rows, (slot, Shown { site, units: [radiance, metres], strength, sees_camera, .. })) in uniform.probes.iter_mut().zip(listed) {
             let [position, middle] = [site.position, site.bounds.center()].map(|it| (origin + it.as_dvec3()).as_vec3());
             *rows = [
                 middle.extend(*strength),
                 site.bounds.half_extents().max(glam::Vec3::splat(metres * 0.05)).recip().extend(f32::from(site.object.is_some())),
                 position.extend(2.0 * slot as f32),
-                Vec4::new(*radiance, metres.recip(), 0.0, 0.0),
+                Vec4::new(*radiance, metres.recip(), 1e-4 + 0.03 * sees_camera[1], 0.0),
             ];
             uniform.count.x += 1.0;
         }

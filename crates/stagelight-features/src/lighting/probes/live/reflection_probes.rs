@@ -35,6 +35,8 @@ pub(super) struct Site {
 pub(super) struct ReflectionProbe {
     pub id: u64,
     pub site: Site,
+    /// Whether a camera is in its sight.
+    pub sees_camera: bool,
     /// A new picture, until it is taken.
     pub map: Option<ReflectionMap>,
     /// The version of the light that it was last traced in; 0 if it never was.
@@ -90,7 +92,7 @@ impl ReflectionProbes {
         let (objects, rooms) = self.slots.split_at_mut(MOST_OBJECTS);
         let mut new = |site| {
             self.made += 1;
-            ReflectionProbe { id: self.made, site, map: None, traced_in: 0 }
+            ReflectionProbe { id: self.made, site, sees_camera: false, map: None, traced_in: 0 }
         };
 
         let sites = object_sites(tracer, &views, objects);
@@ -122,6 +124,9 @@ impl ReflectionProbes {
             if let Some(at) = serving {
                 is_needed[at] = true;
             }
+        }
+        for probe in rooms.iter_mut().flatten() {
+            probe.sees_camera = views.iter().any(|(eye, _)| is_in_sight(tracer, probe.site.position, *eye));
         }
     }
 }

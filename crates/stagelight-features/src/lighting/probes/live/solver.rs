@@ -273,8 +273,8 @@ impl Solver {
     fn trace(&mut self, goal: &Goal, budget: usize) -> bool {
         let eye = goal.viewers.first().map_or(Vec3::ZERO, |viewer| (viewer.eye - self.origin()).as_vec3());
         let (mut unplaced, mut stale) = (Vec::new(), Vec::new());
-        // Coarse volumes go first: they light the most, and the rays of finer ones end in them.
-        for (rank, (index, volume)) in self.field.each().rev().enumerate() {
+        // New probes go first, and of those the finest.
+        for (rank, (index, volume)) in self.field.each().enumerate() {
             let eye = volume.lattice.cells(eye);
             for (slot, probe) in volume.probes.iter().enumerate().filter_map(|(slot, it)| Some((slot, it.as_ref()?))) {
                 let need = if probe.traced.is_none() { 1e12 / (1 + rank).pow(4) as f32 } else { probe.staleness };
