@@ -77,8 +77,8 @@ impl<Id> ChangeList<Id> {
 pub struct Changes {
     /// Indices into [`Scene::object_rows`], each once, in no order.
     pub object_rows: Vec<u32>,
-    /// The objects that are gone.
-    pub removed_objects: ChangeList<ObjectId>,
+    /// The objects that are gone and, as [`Change::Replaced`], those that were shown or hidden.
+    pub objects: ChangeList<ObjectId>,
     /// Ranges of [`Scene::deform_rows`], sorted and apart.
     pub deform_ranges: Vec<Range<u32>>,
     /// Meshes.
@@ -163,7 +163,7 @@ impl Scene {
         let changes = &mut self.changes;
         changes.object_rows.drain(..).for_each(|object| changes.row_listed[object as usize] = false);
         changes.deform_ranges.clear();
-        changes.removed_objects.entries.clear();
+        changes.objects.entries.clear();
         changes.meshes.entries.clear();
         changes.textures.entries.clear();
         changes.materials.entries.clear();

@@ -217,7 +217,12 @@ impl Scene {
             }
             self.tree.links[slot as usize].flags ^= HIDDEN;
             let node = self.tree.nodes.at(slot);
-            node.objects.iter().for_each(|&object| self.objects.touch(object, 0));
+            for &object in &node.objects {
+                self.objects.touch(object, 0);
+                if let Some(id) = self.objects.entries.id_at(object) {
+                    self.changes.objects.note(id, Change::Replaced);
+                }
+            }
             node.lights.iter().for_each(|&light| self.changes.lights.note(light, Change::Replaced));
             next = self.tree.step(slot, top);
         }

@@ -176,7 +176,7 @@ impl Scene {
         self.index.remove(slot);
         let entries = &mut self.objects.entries;
         let Some((id, object)) = entries.id_at(slot).and_then(|id| Some((id, entries.remove(id).ok()?))) else { return };
-        self.changes.removed_objects.note(id, crate::changes::Change::Removed);
+        self.changes.objects.note(id, crate::changes::Change::Removed);
         self.tree.nodes.at_mut(object.node).objects.retain(|listed| *listed != slot);
         self.batches.leave(object.batch);
         object.lod.iter().flat_map(|lod| &lod.levels).for_each(|&(_, batch)| self.batches.leave(batch));

@@ -10,6 +10,7 @@ pub mod checks;
 pub mod color;
 pub mod draw_list;
 pub mod exposure;
+pub mod gloss;
 pub mod hook_points;
 pub mod instances;
 pub mod local_lights;

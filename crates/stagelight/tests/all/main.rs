@@ -27,6 +27,7 @@ mod indicators;
 mod light_culling;
 mod light_edits;
 mod light_shadows;
+mod lighting;
 mod lights;
 mod loading;
 mod materials;

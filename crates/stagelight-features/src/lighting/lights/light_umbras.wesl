@@ -42,7 +42,7 @@ fn footprint(light: u32, part: Segment, face: u32) -> Footprint {
     let last = ball_bounds(part.last * basis, part.margin);
     let bounds = clamp(vec4f(min(first.xy, last.xy), max(first.zw, last.zw)) * zoom, vec4f(-1.0), vec4f(1.0));
     // The filter reads more texels on every side.
-    @if(HAS_LIGHT_ATLAS_DEPTHS) let more = 1.51 + stagelight::light_shadows::WIDEST_PENUMBRA;
+    @if(HAS_LIGHT_ATLAS_DEPTHS) let more = 1.51 + stagelight::light_shadows::widest_penumbra(half + BORDER);
     @elif(STIPPLED_SHADOWS) let more = 1.51;
     @else let more = 1.01;
     let texels = vec4i(centre.xyxy + bounds * half + vec4f(-more, -more, more, more));

@@ -171,6 +171,10 @@ impl Traced {
         traced
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(&*self.links)
+    }
+
     /// What reaches the probe with no bounce.
     pub fn unbounced(&self) -> ShIrradiance {
         self.seen + self.aimed

@@ -40,6 +40,10 @@ pub(super) fn build_tree(boxes: impl Iterator<Item = (Vec3A, Vec3A)>) -> CwBvh {
     build_cwbvh(&boxes, BvhBuildParams::very_fast_build(), &mut Duration::default())
 }
 
+pub(super) fn tree_bytes(tree: &CwBvh) -> usize {
+    size_of_val(&tree.nodes[..]) + size_of_val(&tree.primitive_indices[..])
+}
+
 impl Mesh {
     pub fn of(scene: &Scene, id: MeshId) -> Option<Self> {
         let (data, bounds) = (scene.shared_mesh(id).ok()?, scene.mesh_bounds(id).ok()?);
@@ -75,6 +79,10 @@ impl Mesh {
         let sources: Vec<u32> = tree.primitive_indices.iter().map(|&index| kept[index as usize]).collect();
         let triangles = sources.iter().map(|triangle| corners(*triangle)).map(|[a, b, c]| RtTriangle::new(a, b, c));
         MeshBvh { triangles: triangles.collect(), tree, sources }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bvh.get().map_or(0, |bvh| tree_bytes(&bvh.tree) + size_of_val(&bvh.triangles[..]) + size_of_val(&bvh.sources[..]))
     }
 
     pub fn digest(&self) -> u64 {

@@ -30,10 +30,11 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use stagelight_assets::{Diagnostic, Place};
-use stagelight_core::{Feature, Flag, Frame, Hook, Registry, Renderer, Setting, SettingId};
+use stagelight_core::{CounterId, Feature, Flag, Frame, Hook, Registry, Renderer, Setting, SettingId};
 use stagelight_scene::{Aabb, Scene};
 
 use crate::common::anchor::anchor;
+use crate::common::gloss::LeastRoughness;
 use crate::common::sun::Sun;
 use baker::{Job, Task};
 use copier::Copier;
@@ -44,6 +45,8 @@ use table::{Listed, ProbeTable};
 
 /// Seconds over which new probes fade in.
 const FADE_SECONDS: f32 = 0.6;
+/// Rougher surfaces take nothing from reflection probes. The shader has it too.
+const ROUGHEST: f32 = 0.8;
 /// A view draws the newest of the host's volumes that it may see, up to so many.
 const MOST_DRAWN_VOLUMES: usize = 8;
 
@@ -85,6 +88,7 @@ pub struct Probes {
     strength: f32,
     live: Option<Live>,
     wanted: Wanted,
+    roughness: LeastRoughness,
     table: ProbeTable,
     atlas: ReflectionAtlas,
     controls: Controls,
@@ -98,12 +102,14 @@ struct Controls {
     has_probes: Flag,
     has_several: Flag,
     has_maps: Flag,
+    traced: CounterId,
+    bytes: CounterId,
 }
 
 impl Default for Probes {
     fn default() -> Self {
-        let (grids, jobs, threads, tried, strength, live, wanted, table, atlas, controls) = Default::default();
-        Self { tint: Vec3::ONE, grids, jobs, threads, tried, strength, live, wanted, table, atlas, controls }
+        let (grids, jobs, threads, tried, strength, live, wanted, roughness, table, atlas, controls) = Default::default();
+        Self { tint: Vec3::ONE, grids, jobs, threads, tried, strength, live, wanted, roughness, table, atlas, controls }
     }
 }
 
@@ -226,6 +232,8 @@ impl Feature for Probes {
             has_probes: registry.flag("PROBES"),
             has_several: registry.flag("SEVERAL_PROBE_VOLUMES"),
             has_maps: registry.flag("HAS_REFLECTION_MAPS"),
+            traced: registry.counter("probes.traced"),
+            bytes: registry.counter("probes.bytes"),
         };
         self.table.register(registry);
         self.atlas.register(registry);
@@ -241,7 +249,7 @@ impl Feature for Probes {
         let (bakes, is_on) = (mode == "on", mode != "off");
         self.wanted = Wanted {
             bounces_light: mode == "live" && is_linear,
-            reflects: frame.settings.is_on(controls.reflections) && is_linear,
+            reflects: self.roughness.update(frame) < ROUGHEST && frame.settings.is_on(controls.reflections) && is_linear,
             budget: frame.settings.number(controls.budget).unwrap_or_default() as usize,
         };
         if bakes && self.grids.is_empty() && !self.tried && frame.scene.object_count() > 0 {
@@ -276,6 +284,8 @@ impl Feature for Probes {
         if let Some(live) = &mut self.live {
             live.fade_in(step);
             self.atlas.fade_in(step);
+            frame.count(self.controls.traced, Some(std::mem::take(&mut live.traced)));
+            frame.count(self.controls.bytes, Some((live.bytes + self.table.bytes() + self.atlas.bytes()) as u64));
         }
     }
 

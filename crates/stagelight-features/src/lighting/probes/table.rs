@@ -77,6 +77,11 @@ impl ProbeTable {
         (false, Arc::as_ptr(grid).addr() as u64)
     }
 
+    /// Here and on the device.
+    pub fn bytes(&self) -> usize {
+        2 * size_of_val(&self.probes[..])
+    }
+
     pub fn forget_gpu(&mut self) {
         self.table = Self::default().table;
     }

@@ -1,12 +1,15 @@
 //! Rays against a level: a BVH over its objects, and one in each mesh.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 use obvhs::cwbvh::CwBvh;
 use obvhs::ray::{Ray, RayHit};
+use rustc_hash::FxHashMap;
 use stagelight_assets::AlphaMode;
 
 use super::level::{Level, SurfacePoint};
-use super::mesh::build_tree;
+use super::mesh::{build_tree, tree_bytes};
 use crate::shadows::casters::Shape;
 
 /// An object, and what a ray needs to know of it at once.
@@ -94,6 +97,13 @@ impl Tracer {
         }
         self.tree = build_tree(boxes.into_iter());
         self.leaves = self.tree.primitive_indices.iter().filter_map(|&index| leaves[index as usize].take()).collect();
+    }
+
+    /// Of all but the meshes' own data, which the scene holds too.
+    pub fn bytes(&self) -> usize {
+        let meshes: FxHashMap<_, _> = self.level.objects().map(|(_, it, _)| (Arc::as_ptr(&it.mesh), it.mesh.bytes())).collect();
+        let own = size_of_val(&self.level.instances[..]) + size_of_val(&self.leaves[..]) + tree_bytes(&self.tree);
+        own + meshes.values().sum::<usize>()
     }
 
     fn ray(&self, from: Vec3, toward: Vec3, reach: f32) -> Option<Ray> {

@@ -103,6 +103,11 @@ impl Volume {
         self.window.contains(corner).then(|| self.probes[self.slot(corner)].as_ref())?
     }
 
+    pub fn bytes(&self) -> usize {
+        let traced = self.probes.iter().flatten().filter_map(|probe| probe.traced.as_ref());
+        size_of_val(&self.probes[..]) + size_of_val(&self.packed[..]) + traced.map(|it| it.bytes()).sum::<usize>()
+    }
+
     pub fn bounds(&self) -> Aabb {
         Aabb::new(self.lattice.position(self.window.low), self.lattice.position(self.window.high))
     }

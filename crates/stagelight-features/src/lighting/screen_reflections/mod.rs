@@ -5,9 +5,9 @@ use stagelight_assets::Diagnostic;
 use stagelight_assets::pipeline::Command;
 use stagelight_core::{DrawDesc, Feature, Flag, Frame, FrameResource, Hook, Lowering, PassDesc, Registry, Setting, SettingId, SharedId};
 use stagelight_graph::{Init, TextureDesc};
-use stagelight_scene::Material;
 
 use crate::common::attributes::number;
+use crate::common::gloss::LeastRoughness;
 use crate::shadows::world_scale;
 
 const SHADER: &str = "shaders/stagelight/reflection_rays.wesl";
@@ -20,15 +20,8 @@ const ROUGHEST: f32 = 0.6;
 pub struct ScreenReflections {
     enabled: SettingId,
     uniform: SharedId,
-    is_on: bool,
-    /// Set once the scene has had a material that may be glossy.
+    roughness: LeastRoughness,
     has_gloss: Flag,
-}
-
-/// Only a stock material with no map is sure to be rough.
-fn may_be_glossy(material: &Material) -> bool {
-    let has_map = material.textures.iter().any(|(name, _)| name == "metallic_roughness_map");
-    !material.has_flag("UNLIT") && (has_map || material.uniform_value("roughness").is_none_or(|it| it.x < ROUGHEST))
 }
 
 impl Feature for ScreenReflections {
@@ -68,15 +61,12 @@ impl Feature for ScreenReflections {
     }
 
     fn begin_frame(&mut self, frame: &mut Frame) {
-        let (scene, was_on) = (&frame.scene, std::mem::replace(&mut self.is_on, frame.settings.is_on(self.enabled)));
-        let mut changed = frame.changes.materials.iter().filter_map(|(id, _)| scene.material(*id).ok());
-        if self.is_on && if was_on { changed.any(may_be_glossy) } else { scene.materials().any(|(_, it)| may_be_glossy(it)) } {
-            frame.set_flag(self.has_gloss, true);
-        }
+        let has_gloss = self.roughness.update(frame) < ROUGHEST;
+        frame.set_flag(self.has_gloss, has_gloss);
     }
 
     fn begin_view(&mut self, frame: &mut Frame) {
-        if self.is_on {
+        if frame.settings.is_on(self.enabled) {
             frame.write_uniform(self.uniform, &Vec4::splat(world_scale(frame)));
         }
     }

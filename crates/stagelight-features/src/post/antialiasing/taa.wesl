@@ -30,18 +30,13 @@ struct Accumulated {
 }
 
 // What the nine nearest samples say.
-struct Neighbourhood {
+struct Colors {
     sum: vec4f,
     weight: f32,
     low: vec4f,
     high: vec4f,
     mean: vec4f,
     squares: vec4f,
-    // Of depths.
-    nearest: f32,
-    farthest: f32,
-    total: f32,
-    nearest_at: vec2f,
 }
 
 // Luma and two differences, in which a box fits the colours of an edge more tightly.
@@ -53,51 +48,63 @@ fn rgb(color: vec4f) -> vec4f {
     return vec4f(color.x + color.y - color.z, color.x + color.z, color.x - color.y - color.z, color.a);
 }
 
-// `at` is the pixel's middle among those of `source`.
-fn with_sample(so_far: Neighbourhood, at: vec2f, offset: vec2f) -> Neighbourhood {
-    let size = vec2f(textureDimensions(source));
-    let middle = clamp(floor(at) + offset, vec2f(0.0), size - 1.0) + 0.5;
-    let texel = textureLoad(source, vec2i(middle), 0);
+// `weights` are the sample's in a narrow filter and in a wide one, which fills in while there is no history.
+fn with_sample(so_far: Colors, pixel: vec2i, weights: vec2f) -> Colors {
+    let texel = textureLoad(source, pixel, 0);
     let color = ycocg(vec4f(texel.rgb * texel.a, texel.a));
-    let depth = textureLoad(frame_depth, vec2i(middle * (vec2f(textureDimensions(frame_depth)) / size)), 0).x;
-    let apart = dot(middle - at, middle - at);
-    let zoom = view.size.y / size.y;
-    // The wide part fills in between samples while there is no history.
-    let weight = exp(-SHARPNESS * zoom * zoom * apart) + 0.01 * saturate(1.0 - 0.7 * apart);
-    var n = so_far;
-    n.sum += color * weight;
-    n.weight += weight;
-    n.low = min(n.low, color);
-    n.high = max(n.high, color);
-    n.mean += color / 9.0;
-    n.squares += color * color / 9.0;
-    n.nearest_at = select(n.nearest_at, middle / size, depth > n.nearest);
-    n.nearest = max(n.nearest, depth);
-    n.farthest = min(n.farthest, depth);
-    n.total += depth;
-    return n;
+    let weight = weights.x + 0.01 * weights.y;
+    let n = so_far;
+    return Colors(n.sum + color * weight, n.weight + weight, min(n.low, color), max(n.high, color), n.mean + color, n.squares + color * color);
 }
 
-fn with_row(so_far: Neighbourhood, at: vec2f, y: f32) -> Neighbourhood {
-    return with_sample(with_sample(with_sample(so_far, at, vec2f(0.0, y)), at, vec2f(-1.0, y)), at, vec2f(1.0, y));
+// Three pixels along one axis, and the two weights of each.
+struct Taps {
+    pixels: vec3i,
+    narrow: vec3f,
+    wide: vec3f,
 }
 
-fn tap(at: vec2f) -> vec4f {
-    return textureSampleLevel(previous_colors, previous_colors_sampler, at * view.texel, 0.0);
+fn taps(at: f32, size: f32, zoom: f32) -> Taps {
+    let pixels = clamp(floor(at) + vec3f(-1.0, 0.0, 1.0), vec3f(0.0), vec3f(size - 1.0));
+    let apart = (pixels + 0.5 - at) * (pixels + 0.5 - at);
+    return Taps(vec3i(pixels), exp(-SHARPNESS * zoom * zoom * apart), saturate(1.0 - 0.8 * apart));
 }
 
-// Catmull-Rom without its corners, since a bilinear filter would blur the history again in every frame.
-fn history(at: vec2f) -> vec4f {
+fn with_row(so_far: Colors, x: Taps, y: i32, weights: vec2f) -> Colors {
+    var n = with_sample(so_far, vec2i(x.pixels.x, y), vec2f(x.narrow.x, x.wide.x) * weights);
+    n = with_sample(n, vec2i(x.pixels.y, y), vec2f(x.narrow.y, x.wide.y) * weights);
+    return with_sample(n, vec2i(x.pixels.z, y), vec2f(x.narrow.z, x.wide.z) * weights);
+}
+
+// Catmull-Rom without its corners, since a bilinear filter would blur the history again in every frame. What stands
+// still needs only the middle tap.
+fn history(at: vec2f, is_still: bool) -> vec4f {
     let base = floor(at - 0.5) + 0.5;
     let t = at - base;
     let first = t * (t * (1.0 - 0.5 * t) - 0.5);
     let last = t * t * (0.5 * t - 0.5);
     let inner = 1.0 - first - last;
     let middle = base + t * (0.5 + t * (2.0 - 1.5 * t)) / inner;
-    let arms = vec4f(first.x, last.x, first.y, last.y) * inner.yyxx;
-    let sum = tap(middle) * (inner.x * inner.y) + tap(vec2f(base.x - 1.0, middle.y)) * arms.x + tap(vec2f(base.x + 2.0, middle.y)) * arms.y
-        + tap(vec2f(middle.x, base.y - 1.0)) * arms.z + tap(vec2f(middle.x, base.y + 2.0)) * arms.w;
-    return sum / (inner.x * inner.y + dot(arms, vec4f(1.0)));
+    var arms = vec4f(first.x, last.x, first.y, last.y) * inner.yyxx;
+    var xs = vec4f(base.x - 1.0, base.x + 2.0, middle.xx);
+    var ys = vec4f(middle.yy, base.y - 1.0, base.y + 2.0);
+    var next = vec3f(middle, inner.x * inner.y);
+    var sum = vec4f(0.0);
+    var total = 0.0;
+    var taken = 0;
+    loop {
+        sum += textureSampleLevel(previous_colors, previous_colors_sampler, next.xy * view.texel, 0.0) * next.z;
+        total += next.z;
+        next = vec3f(xs.x, ys.x, arms.x);
+        xs = xs.yzwx;
+        ys = ys.yzwx;
+        arms = arms.yzwx;
+        taken++;
+        if is_still | (taken == 5) {
+            break;
+        }
+    }
+    return sum / total;
 }
 
 fn metres(depth: f32) -> f32 {
@@ -108,41 +115,64 @@ fn metres(depth: f32) -> f32 {
 fn accumulate(quad: Quad) -> Accumulated {
     let size = vec2f(textureDimensions(source));
     let at = (quad.uv + view.jitter * vec2f(0.5, -0.5)) * size;
-    var n = Neighbourhood(vec4f(0.0), 0.0, vec4f(1e9), vec4f(-1e9), vec4f(0.0), vec4f(0.0), -1.0, 1.0, 0.0, quad.uv);
-    n = with_row(with_row(with_row(n, at, 0.0), at, -1.0), at, 1.0);
+    let x = taps(at.x, size.x, view.size.x / size.x);
+    let y = taps(at.y, size.y, view.size.y / size.y);
+    var n = Colors(vec4f(0.0), 0.0, vec4f(1e9), vec4f(-1e9), vec4f(0.0), vec4f(0.0));
+    n = with_row(n, x, y.pixels.x, vec2f(y.narrow.x, y.wide.x));
+    n = with_row(n, x, y.pixels.y, vec2f(y.narrow.y, y.wide.y));
+    n = with_row(n, x, y.pixels.z, vec2f(y.narrow.z, y.wide.z));
+    let mean = n.mean / 9.0;
+
+    // The depths of the middle sample and of its four neighbours.
+    let to_depth = vec2f(textureDimensions(frame_depth)) / size;
+    let xs = vec3i((vec3f(x.pixels) + 0.5) * to_depth.x);
+    let ys = vec3i((vec3f(y.pixels) + 0.5) * to_depth.y);
+    let own = textureLoad(frame_depth, vec2i(xs.y, ys.y), 0).x;
+    let around = vec4f(
+        textureLoad(frame_depth, vec2i(xs.x, ys.y), 0).x,
+        textureLoad(frame_depth, vec2i(xs.z, ys.y), 0).x,
+        textureLoad(frame_depth, vec2i(xs.y, ys.x), 0).x,
+        textureLoad(frame_depth, vec2i(xs.y, ys.z), 0).x,
+    );
+    let nearest = max(max(max(around.x, around.y), max(around.z, around.w)), own);
+    let farthest = min(min(min(around.x, around.y), min(around.z, around.w)), own);
+    // An edge moves with what is in front.
+    let is_nearest = vec4f((around == vec4f(nearest)) & vec4(own != nearest));
+    let nearest_at = saturate((floor(at) + 0.5 + is_nearest.yw - is_nearest.xz * (1.0 - is_nearest.yw)) / size) * 0.99999;
 
     // While a view converges, nothing moves between its drawings.
     let is_repeat = view.repeat > 0.0;
-    let motion = select(textureLoad(frame_motion, vec2i(n.nearest_at * vec2f(textureDimensions(frame_motion))), 0).xy, vec2f(0.0), is_repeat);
+    let motion = select(textureLoad(frame_motion, vec2i(nearest_at * vec2f(textureDimensions(frame_motion))), 0).xy, vec2f(0.0), is_repeat);
     let before = quad.pixel.xy - motion * view.size;
     let speed = length(motion * view.size);
     let facts = textureLoad(previous_facts, vec2i(clamp(before, vec2f(0.0), view.size - 0.5)), 0);
     let moving = saturate(max(speed, facts.z) * 4.0 - 0.1);
 
-    let depths = vec2f(metres(n.nearest), metres(n.farthest));
-    let then = (view.previous_clip_from_relative * vec4f(relative_position(n.nearest_at, max(n.nearest, 1e-9)), 1.0)).w / taa_unit.x;
+    let depths = vec2f(metres(nearest), metres(farthest));
+    let then = (view.previous_clip_from_relative * vec4f(relative_position(nearest_at, max(nearest, 1e-9)), 1.0)).w / taa_unit.x;
     let expected = depths + select(then - depths.x, 0.0, (view.orthographic > 0.5) | (depths.x > 5000.0));
     let is_other = (facts.x < expected.x * 0.92) | (facts.x > expected.y * 1.08);
     let is_lost = (view.has_history < 0.5) | any(before != clamp(before, vec2f(0.0), view.size)) | (is_other & (moving > 0.5));
 
     // Something thinner than a pixel is missed by some frames, and the clamp would then make it flicker.
     let has_edge = depths.y - depths.x > 0.03 * abs(depths.x);
-    let is_thin = has_edge & (n.total / 9.0 - n.farthest < 0.45 * (n.nearest - n.farthest));
+    let is_thin = has_edge & ((dot(around, vec4f(0.2)) + 0.2 * own) - farthest < 0.65 * (nearest - farthest));
     let thin_frames = select(select(max(facts.w - 1.0, 0.0), THIN_FRAMES, is_thin), 0.0, (moving > 0.0) | (is_lost & !is_thin));
-    let is_trusted = is_repeat | ((thin_frames > 0.0) & !is_thin);
+    // Beside one thin thing there may be another, so there the clamp acts over several frames.
+    let distrust = select(select(1.0, select(0.0, 0.15, is_thin), thin_frames > 0.0), 0.0, is_repeat);
 
-    let deviation = sqrt(max(n.squares - n.mean * n.mean, vec4f(0.0))) * mix(3.0, 1.25, moving);
-    let old = history(before);
-    let clamped = select(min(max(old, max(n.low, n.mean - deviation)), min(n.high, n.mean + deviation)), old, is_trusted);
+    let deviation = sqrt(max(n.squares / 9.0 - mean * mean, vec4f(0.0))) * mix(3.0, 1.25, moving);
+    let old = history(before, speed < 0.01);
+    let clamped = mix(old, min(max(old, max(n.low, mean - deviation)), min(n.high, mean + deviation)), distrust);
     // A history that had to be moved far shows something that has changed, such as a particle.
-    let doubt = length(old - clamped) / (0.02 + 0.1 * abs(n.mean.x));
+    let doubt = length(old - clamped) / (0.02 + 0.1 * abs(mean.x));
     let frame_weight = 3.14159 / SHARPNESS * (size.x * size.y * view.texel.x * view.texel.y);
     let most = select(mix(STILL_FRAMES, MOVING_FRAMES, moving) * frame_weight, 1000.0, is_repeat);
     let weight = select(min(facts.y, most) / (1.0 + doubt * doubt), 0.0, is_lost);
     let color = (select(clamped * weight, vec4f(0.0), is_lost) + n.sum) / (weight + n.weight);
 
     let shown = saturate(rgb(color));
-    let clear = textureLoad(source, vec2i(quad.uv * size), 0).rgb;
+    let clear = stagelight::color::display_color(stagelight::tone_curves::grading.background);
     let straight = select(stagelight::tone_curves::dithered(shown.rgb / max(shown.a, 1e-3), quad.pixel.xy + 17.0), clear, shown.a < 0.002);
     return Accumulated(vec4f(straight, shown.a), color, vec4f(depths.x, weight + n.weight, speed, thin_frames));
 }

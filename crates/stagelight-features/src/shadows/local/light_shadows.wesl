@@ -8,8 +8,11 @@ const BORDER = 2.0;
 const MOST_LIFT = 2.0;
 // How many times as wide a directional light's second face is as its first.
 const FAR_FACE = 8.0;
-// The most texels that a soft shadow spreads each way.
-const WIDEST_PENUMBRA = 5.0;
+
+// The most texels that a soft shadow spreads each way, in a face that has twice so many along its side.
+fn widest_penumbra(half: f32) -> f32 {
+    return max(0.03 * half, 3.0);
+}
 
 // A block is three faces wide and two tall. xy is its corner, in faces, and z their size in texels: 0 for no shadow.
 fn atlas_block(bits: u32) -> vec3f {
@@ -93,7 +96,7 @@ fn lit_share(lookup: Lookup, pixel: vec2f) -> f32 {
         let spread = stagelight::soft_shadows::light_sizes.y * lookup.zoom;
         let bounds = lookup.face.xyxy + (lookup.face.z - 0.51) * vec4f(-1.0, -1.0, 1.0, 1.0);
         // Wide enough for a caster that is a fifth of the way from the lamp.
-        let widest = clamp(4.0 * lookup.depth * spread, 1.5, WIDEST_PENUMBRA);
+        let widest = clamp(4.0 * lookup.depth * spread, 1.5, widest_penumbra(lookup.face.z));
         let receiver = stagelight::soft_shadows::Receiver(lookup.at, lookup.depth, lookup.slope, bounds, spread, widest);
         return stagelight::soft_shadows::soft(light_atlas, light_atlas_sampler, light_atlas_depths, receiver, pixel, vec2f(5.0, 8.0));
     }

@@ -1,6 +1,6 @@
 //! The front stage shows 16 pixels a metre.
 
-use stagelight::extend::{DrawDesc, Frame, Lowering, PassDesc};
+use stagelight::extend::{DrawDesc, Lowering, PassDesc};
 use stagelight::glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 use stagelight::graph::{Init, TextureDesc};
 use stagelight::pipeline::Command;
@@ -129,7 +129,7 @@ fn jitter_shifts_the_picture_and_is_no_motion() {
     impl Feature for Jitters {
         fn register(&mut self, _: &mut Registry<'_>) {}
 
-        fn amend(&mut self, _: &mut [stagelight::pipeline::Stage], lowering: &mut stagelight::extend::Lowering<'_>) {
+        fn amend(&mut self, _: &mut [stagelight::pipeline::Stage], lowering: &mut Lowering<'_>) {
             lowering.jitter(|age| Vec2::X * 4.0 * age as f32);
         }
     }

@@ -63,14 +63,17 @@ pub(super) struct Live {
     viewers: Vec<(Viewer, u64)>,
     shown: Vec<Shown>,
     pub origin: DVec3,
+    /// The probes that were traced since this was last taken, and the memory that the worker holds.
+    pub traced: u64,
+    pub bytes: usize,
     /// Whether its light has ever been whole.
     has_converged: bool,
 }
 
 impl Default for Live {
     fn default() -> Self {
-        let (watcher, round, goal, viewers, shown, origin, has_converged) = Default::default();
-        Self { watcher, solver: Some(Box::default()), round, goal, viewers, shown, origin, has_converged }
+        let (watcher, round, goal, viewers, shown, origin, traced, bytes, has_converged) = Default::default();
+        Self { watcher, solver: Some(Box::default()), round, goal, viewers, shown, origin, traced, bytes, has_converged }
     }
 }
 
@@ -108,6 +111,7 @@ impl Live {
             self.watcher.copy(frame, true);
             self.start(wanted, grids, true);
             self.collect(frame, true, outputs);
+            self.traced = 0;
         }
     }
 
@@ -161,6 +165,7 @@ impl Live {
         outputs.table.retain_live(|id| self.shown.iter().any(|shown| shown.id == id));
         outputs.atlas.adopt(frame, &mut solver.reflections);
         (self.origin, self.has_converged) = (solver.origin(), self.has_converged || !solver.is_busy);
+        (self.traced, self.bytes) = (self.traced + std::mem::take(&mut solver.traced), solver.bytes);
         (self.solver, self.round) = (Some(solver), None);
     }
 

@@ -44,6 +44,10 @@ impl ReflectionAtlas {
         frame.share(self.texture, None);
     }
 
+    pub fn bytes(&self) -> usize {
+        self.view.as_ref().map_or(0, |view| view.texture().depth_or_array_layers() as usize * SIDE * SIDE * 8 * 4 / 3)
+    }
+
     pub fn forget_gpu(&mut self) {
         (self.view, self.shown) = Default::default();
     }

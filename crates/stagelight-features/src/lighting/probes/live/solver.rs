@@ -75,6 +75,10 @@ pub(super) struct Solver {
     pub purposes: Vec<Option<Purpose>>,
     pub reflections: ReflectionProbes,
     pub is_busy: bool,
+    /// Probes since this was last taken.
+    pub traced: u64,
+    /// As of the last time that it had no more to do.
+    pub bytes: usize,
     /// Round the objects that take light; `None` before the first round.
     bounds: Option<Aabb>,
     volumes_made: u64,
@@ -110,6 +114,9 @@ impl Solver {
             let reflects = !is_lighting || (!converges && self.rounds.is_multiple_of(8));
             let is_reflecting = reflects && self.reflections.advance(&self.world, &self.field, goal, converges);
             self.is_busy = is_lighting || is_reflecting;
+            if !self.is_busy {
+                self.bytes = self.world.tracer.bytes() + self.field.each().map(|(_, volume)| volume.bytes()).sum::<usize>();
+            }
             if !(converges && self.is_busy) {
                 return;
             }
@@ -296,6 +303,7 @@ impl Solver {
         let traced = most_urgent(&mut stale, budget.saturating_sub(waiting / PLACED_PER_TRACED).max(budget / 4));
         self.field.trace(&self.world, &traced, RAYS);
         self.field.bounce(&traced);
+        self.traced += traced.len() as u64;
         (self.bounces.left, self.bounces.change) = (MOST_BOUNCES, 1.0);
 
         for index in self.field.order.clone() {

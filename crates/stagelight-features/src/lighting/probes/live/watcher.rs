@@ -106,19 +106,25 @@ impl Watcher {
             }
         }
         self.stale_materials.extend(changes.materials.iter().map(|(id, _)| id).filter(|id| self.materials.contains(id)));
-        for (id, _) in &changes.removed_objects {
+        for (id, _) in &changes.objects {
             self.remove(id.index() as u32);
+            if scene.object(*id).is_ok() {
+                self.enqueue(id.index() as u32);
+            }
         }
         for &index in changes.object_rows.iter().filter(|index| scene.object_at(**index).is_some()) {
             let moving = scene.object_info(index).moving;
             if moving {
                 self.remove(index);
             }
-            let tracked = &mut self.tracked[index as usize];
-            tracked.rests_at = if moving { now + FRAMES_TO_REST } else { 0 };
-            if !std::mem::replace(&mut tracked.is_queued, true) {
-                self.queue.push_back(index);
-            }
+            self.tracked[index as usize].rests_at = if moving { now + FRAMES_TO_REST } else { 0 };
+            self.enqueue(index);
+        }
+    }
+
+    fn enqueue(&mut self, index: u32) {
+        if !std::mem::replace(&mut self.tracked[index as usize].is_queued, true) {
+            self.queue.push_back(index);
         }
     }
 
