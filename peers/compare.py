@@ -30,7 +30,10 @@ BEVY = {
     "vulkan": {"props": CASCADE, "crowd": "", "ship": "--point-shadow-size 256 --occlusion"},
 }
 # These match Bevy's picture. All else is at its default.
-OURS = "--json --set antialias=off --set tonemap=aces --set ambient=0.1"
+OURS = "--json --set tonemap=aces --set ambient=0.1"
+LOW, MEDIUM = "--set quality=low --set antialias=off", "--set quality=medium"
+# What Bevy adds to match our `medium`, and the least that its time over ours may then be.
+BEVY_MEDIUM, MEDIUM_FLOOR = "--ssao --taa", 3
 
 
 @dataclass
@@ -52,13 +55,14 @@ def measure(*command: str) -> tuple[Any, float]:
     return json.loads(printed), usage.ru_maxrss / 1024
 
 
-def run_ours(program: str, scene: Path, backend: str) -> Run:
-    found, peak = measure(program, "bench", str(scene), "--backend", backend, *f"{LENGTHS[backend]} {OURS}".split())
+def run_ours(program: str, scene: Path, backend: str, preset: str = LOW) -> Run:
+    options = f"{LENGTHS[backend]} {OURS} {preset}".split()
+    found, peak = measure(program, "bench", str(scene), "--backend", backend, *options)
     return Run(found["frame_ms"]["median"], found["frame_ms"]["p99"], found["first_frame_s"], peak, found["adapter"])
 
 
-def run_bevy(program: str, scene: Path, backend: str) -> Run:
-    found, peak = measure(program, str(scene), *f"{LENGTHS[backend]} {BEVY[backend][scene.stem]}".split())
+def run_bevy(program: str, scene: Path, backend: str, more: str = "") -> Run:
+    found, peak = measure(program, str(scene), *f"{LENGTHS[backend]} {BEVY[backend][scene.stem]} {more}".split())
     return Run(found["wall_ms_median"], found["wall_ms_p99"], found["first_frame_s"], peak, found["adapter"])
 
 
@@ -105,6 +109,18 @@ def report_growth(program: str, small: Path, large: Path, rounds: int) -> list[s
     return ["ten times the props"] if ten > 1.5 * one else []
 
 
+def report_medium(ours: str, bevy: str, scenes: Path, rounds: int) -> list[str]:
+    missed = []
+    print("\n| `medium` | Ours, ms | Bevy with SSAO and TAA, ms | Ratio | Floor |\n" + "|---" * 5 + "|")
+    for name in ("props", "ship"):
+        scene = scenes / f"{name}.glb"
+        runs = [(run_ours(ours, scene, "vulkan", MEDIUM), run_bevy(bevy, scene, "vulkan", BEVY_MEDIUM)) for _ in range(rounds)]
+        own, theirs = (best(list(side)).median_ms for side in zip(*runs))
+        print(f"| `{name}` | {own:.3g} | {theirs:.4g} | {theirs / own:.1f}x | {MEDIUM_FLOOR}x |")
+        missed += [f"{name} at medium"] * (theirs < MEDIUM_FLOOR * own)
+    return missed
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--backend", choices=FLOORS, action="append", help="default: both")
@@ -130,6 +146,8 @@ def main() -> int:
             if backend == "noop":
                 large = write_scenes(scenes / "large", f"--seed={args.seed}", "--only=props", "--scale=10")
                 missed += report_growth(args.ours, scenes / "props.glb", large / "props.glb", args.rounds)
+            else:
+                missed += report_medium(args.ours, args.bevy, scenes, args.rounds)
     if args.chart:
         args.chart.write_text(chart(groups), encoding="utf-8")
     print("\nMissed: " + "; ".join(missed) if missed else "\nEvery floor is met.")
