@@ -92,7 +92,9 @@ impl MeshData {
         self.normals = normals(&|vertex| self.positions[vertex]);
         for target in self.morph_targets.iter_mut().filter(|target| !target.positions.is_empty()) {
             target.normals = normals(&|vertex| self.positions[vertex] + target.positions[vertex]);
-            target.normals.iter_mut().zip(&self.normals).for_each(|(moved, rest)| *moved -= *rest);
+            for (moved, rest) in target.normals.iter_mut().zip(&self.normals) {
+                *moved -= *rest;
+            }
         }
     }
 
@@ -131,7 +133,9 @@ impl MeshData {
         let tangents = tangents.into_iter().zip(&self.normals);
         self.tangents =
             tangents.map(|(tangent, &normal)| usable_tangent(tangent.unwrap_or_default(), normal)).collect();
-        self.morph_targets.iter_mut().for_each(|target| target.tangents.clear());
+        for target in &mut self.morph_targets {
+            target.tangents.clear();
+        }
     }
 
     /// Keeps only the vertices that the indices use, in the order of their first use. The mesh must be valid.
@@ -159,15 +163,22 @@ impl MeshData {
             }
         }
         let targets = self.morph_targets.iter_mut().flat_map(|t| [&mut t.positions, &mut t.normals, &mut t.tangents]);
-        targets.chain([&mut self.positions, &mut self.normals]).for_each(|column| select(column, sources));
-        self.weights
-            .iter_mut()
-            .chain([&mut self.tangents, &mut self.colors])
-            .for_each(|column| select(column, sources));
-        self.uvs.iter_mut().for_each(|column| select(column, sources));
-        self.joints.iter_mut().for_each(|column| select(column, sources));
+        for column in targets.chain([&mut self.positions, &mut self.normals]) {
+            select(column, sources);
+        }
+        for column in self.weights.iter_mut().chain([&mut self.tangents, &mut self.colors]) {
+            select(column, sources);
+        }
+        for column in &mut self.uvs {
+            select(column, sources);
+        }
+        for column in &mut self.joints {
+            select(column, sources);
+        }
         for target in &mut self.morph_targets {
-            target.uvs.iter_mut().for_each(|column| select(column, sources));
+            for column in target.uvs.iter_mut() {
+                select(column, sources);
+            }
             select(&mut target.colors, sources);
         }
     }

@@ -21,7 +21,9 @@ pub fn read_model(content: &Content, path: &Path, warnings: &mut Diagnostics) ->
     let help = match extension.as_str() {
         "gltf" | "glb" => {
             let mut model = read_gltf_file(&content, &file, warnings)?;
-            (0..model.materials.len()).for_each(|index| apply_material_file(&content, &mut model, index, warnings));
+            for index in 0..model.materials.len() {
+                apply_material_file(&content, &mut model, index, warnings);
+            }
             return Ok(model);
         }
         "xml" => return read_horde3d_scene(&content, path, warnings),
@@ -52,7 +54,9 @@ fn apply_material_file(content: &Content, model: &mut ModelData, index: usize, w
     for material in &mut file.materials {
         // The file's first material is not added, so those that it links to move up by one.
         material.link = material.link.map(|link| model.materials.len() + link - 1);
-        material.textures.iter_mut().for_each(|(_, slot)| slot.texture += model.textures.len());
+        for (_, slot) in material.textures.iter_mut() {
+            slot.texture += model.textures.len();
+        }
     }
     let (own, given) = (&mut model.materials[index], file.materials.remove(0));
     own.uniforms.retain(|(name, _)| given.uniforms.iter().all(|(other, _)| other != name));

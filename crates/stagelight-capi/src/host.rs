@@ -181,7 +181,9 @@ impl Host {
             _ => false,
         };
         if moved {
-            self.canvases.values_mut().for_each(|(_, canvas)| *canvas = None);
+            for (_, canvas) in self.canvases.values_mut() {
+                *canvas = None;
+            }
         }
         if was_lost {
             self.warnings.push(Diagnostic::warning("device-lost", "the graphics device was lost, and is open again"));

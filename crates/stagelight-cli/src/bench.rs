@@ -71,7 +71,9 @@ impl Totals {
             stats.graph_compiles.into(),
             stats.gpu_objects_created,
         ];
-        self.counts.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
+        for (total, count) in self.counts.iter_mut().zip(counts) {
+            *total += count;
+        }
         let names = ["lights.total", "lights.in_frustum", "lights.shaded", "shadow_views_drawn"];
         for ((total, frames), name) in self.counters.iter_mut().zip(names) {
             if let Some(count) = stats.counter(name) {

@@ -29,7 +29,9 @@ pub fn check(path: &Path, extension: &str) -> Result<(), Diagnostic> {
 pub fn write_picture(path: &Path, renderer: &Renderer, canvas: &Canvas) -> Result<()> {
     let mut image = renderer.read(canvas)?;
     if !settings::has_alpha(renderer) {
-        image.rgba.iter_mut().skip(3).step_by(4).for_each(|alpha| *alpha = u8::MAX);
+        for alpha in image.rgba.iter_mut().skip(3).step_by(4) {
+            *alpha = u8::MAX;
+        }
     }
     Ok(image.save_png(path)?)
 }

@@ -84,7 +84,9 @@ impl FrameOptions {
     }
 
     pub fn add_roots(&self, content: &mut Content) {
-        self.content.iter().for_each(|root| content.add_root(root));
+        for root in &self.content {
+            content.add_root(root);
+        }
         // The user chose these files, and exporters do write paths such as ../textures/a.png.
         content.allow_outside_paths = true;
     }

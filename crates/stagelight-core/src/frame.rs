@@ -345,7 +345,8 @@ impl Frame {
             let slot = self.view_slot(&shifted, size);
             let view = &mut self.views.items[slot.0 as usize];
             view.make_camera(&self.camera, self.previous_camera.as_ref(), self.jitter);
-            (view.repeat, view.mip_bias) = (self.repeat as f32, (self.size[1] as f32 / self.output_size[1] as f32).log2().min(0.0));
+            (view.repeat, view.mip_bias) =
+                (self.repeat as f32, (self.size[1] as f32 / self.output_size[1] as f32).log2().min(0.0));
             self.camera_slots.push((size, slot));
             slot
         })

@@ -47,7 +47,9 @@ impl Gpu {
         }
         let mut rgba = self.read_texels(texture, 4)?;
         if format == wgpu::TextureFormat::Bgra8Unorm {
-            rgba.as_chunks_mut::<4>().0.iter_mut().for_each(|pixel| pixel.swap(0, 2));
+            for pixel in rgba.as_chunks_mut::<4>().0.iter_mut() {
+                pixel.swap(0, 2);
+            }
         }
         Ok(Image { width: texture.width(), height: texture.height(), rgba })
     }
@@ -81,7 +83,9 @@ impl Gpu {
             })?;
             self.read_buffer(&buffer, |bytes| {
                 let padded = bytes.chunks(row_bytes as usize).take(rows as usize);
-                padded.for_each(|row| texels.extend_from_slice(&row[..used_bytes]));
+                for row in padded {
+                    texels.extend_from_slice(&row[..used_bytes]);
+                }
             })?;
         }
         Ok(texels)

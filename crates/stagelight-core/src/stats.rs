@@ -50,7 +50,9 @@ impl Stats {
 
     pub(crate) fn reset(&mut self) {
         let mut counters = std::mem::take(&mut self.counters);
-        counters.iter_mut().for_each(|(_, value)| *value = Some(0));
+        for (_, value) in counters.iter_mut() {
+            *value = Some(0);
+        }
         *self = Self { counters, ..Self::default() };
     }
 }

@@ -106,7 +106,9 @@ impl Mirror {
         frame.share(self.morphs, frame.meshes.morph_table.resource());
         frame.set_flag(self.narrow_flag, has_narrow_tables(&frame.gpu));
         self.share_tables(frame);
-        problems.into_iter().for_each(|problem| frame.report(problem));
+        for problem in problems {
+            frame.report(problem);
+        }
     }
 
     /// Catches up with the tables' texture, which any table on the device may have made grow.

@@ -5,7 +5,9 @@
 use std::time::Instant;
 
 use stagelight::glam::Vec3;
-use stagelight::{Backend, Camera, CameraId, Canvas, Gpu, Light, Material, Renderer, Stats, Tier, Transform, View, shapes};
+use stagelight::{
+    Backend, Camera, CameraId, Canvas, Gpu, Light, Material, Renderer, Stats, Tier, Transform, View, shapes,
+};
 use stagelight_demos::{Input, Options};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -32,14 +34,20 @@ impl Case {
     fn field(blocks: i32) -> Result<Self> {
         let (mut renderer, half) = (stagelight::headless()?, blocks.isqrt() / 2);
         let scene = renderer.scene_mut();
-        let (block, paint) = (scene.add_mesh(shapes::cube(Vec3::ONE))?, scene.add_material(Material::pbr().roughness(0.5))?);
+        let (block, paint) =
+            (scene.add_mesh(shapes::cube(Vec3::ONE))?, scene.add_material(Material::pbr().roughness(0.5))?);
         let size = Vec3::new(8.0 * half as f32, 1.0, 8.0 * half as f32);
         scene.spawn(block, paint, Transform { scale: size, ..Transform::from_xyz(0.0, -0.5, 0.0) })?;
         for (x, z) in (-half..half).flat_map(|x| (-half..half).map(move |z| (x, z))) {
             let scale = Vec3::new(1.5, 1.0 + (x * 7 + z * 13).rem_euclid(5) as f32, 1.5);
-            scene.spawn(block, paint, Transform { scale, ..Transform::from_xyz(4.0 * x as f32, scale.y / 2.0, 4.0 * z as f32) })?;
+            scene.spawn(
+                block,
+                paint,
+                Transform { scale, ..Transform::from_xyz(4.0 * x as f32, scale.y / 2.0, 4.0 * z as f32) },
+            )?;
         }
-        scene.spawn_light(Light::directional(3.0), Transform::from_xyz(1.0, 1.0, 0.5).looking_at(Vec3::ZERO, Vec3::Y))?;
+        scene
+            .spawn_light(Light::directional(3.0), Transform::from_xyz(1.0, 1.0, 0.5).looking_at(Vec3::ZERO, Vec3::Y))?;
         let eye = Transform::from_xyz(2.0, 6.0, 2.0).looking_at(Vec3::new(0.0, 0.0, -6.0), Vec3::Y);
         let camera = scene.spawn_camera(Camera::default(), eye)?;
         Ok(Self { canvas: renderer.canvas(SIZE)?, renderer, camera })
@@ -143,7 +151,11 @@ fn ten_times_the_world(frames: usize) -> Result {
         println!("{blocks} blocks: {time:.0} ms, {megabytes:.0} MB of probes");
         found.push([time, megabytes]);
     }
-    println!("ten times the world: {:.2}x the time, {:.2}x the memory", found[1][0] / found[0][0], found[1][1] / found[0][1]);
+    println!(
+        "ten times the world: {:.2}x the time, {:.2}x the memory",
+        found[1][0] / found[0][0],
+        found[1][1] / found[0][1]
+    );
     Ok(())
 }
 

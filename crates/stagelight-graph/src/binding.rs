@@ -116,7 +116,9 @@ impl Binding {
             self.allocate(input, schedule, pool, Extents { registry: input.registry, imports, view })?;
             self.stamp = stamp;
         }
-        self.entries.iter().for_each(|&entry| pool.touch(entry));
+        for &entry in &self.entries {
+            pool.touch(entry);
+        }
         for &key in &self.imported_parts {
             let resource = key.part.resource;
             if let Some(texture) = &mut imports[resource as usize].texture {

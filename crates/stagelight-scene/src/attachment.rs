@@ -34,7 +34,9 @@ impl Scene {
     }
 
     pub(crate) fn attach_entry(&mut self, entry: AttachmentEntry) {
-        entry.materials.iter().for_each(|&material| self.materials[material].holds += 1);
+        for &material in entry.materials.iter() {
+            self.materials[material].holds += 1;
+        }
         self.tree.nodes[entry.node].has_attachments = true;
         self.attachments.entry((*entry.value).type_id()).or_default().push(entry);
         self.attachment_revision += 1;
@@ -49,7 +51,9 @@ impl Scene {
 
     pub(crate) fn detach_where(&mut self, matches: impl Fn(&AttachmentEntry) -> bool) {
         for entry in self.attachments.values_mut().flat_map(|entries| entries.extract_if(.., |entry| matches(entry))) {
-            entry.materials.iter().for_each(|&material| self.materials[material].holds -= 1);
+            for &material in entry.materials.iter() {
+                self.materials[material].holds -= 1;
+            }
             self.attachment_revision += 1;
         }
     }

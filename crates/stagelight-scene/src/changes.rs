@@ -161,7 +161,9 @@ impl Scene {
     #[doc(hidden)]
     pub fn clear_changes(&mut self) {
         let changes = &mut self.changes;
-        changes.object_rows.drain(..).for_each(|object| changes.row_listed[object as usize] = false);
+        for object in changes.object_rows.drain(..) {
+            changes.row_listed[object as usize] = false;
+        }
         changes.deform_ranges.clear();
         changes.objects.entries.clear();
         changes.meshes.entries.clear();
@@ -184,13 +186,23 @@ impl Scene {
     pub fn mark_all_changed(&mut self) {
         self.mark_shadows_changed();
         let changes = &mut self.changes;
-        self.objects.entries.iter().for_each(|(id, _)| changes.note_row(id.slot()));
+        for (id, _) in self.objects.entries.iter() {
+            changes.note_row(id.slot());
+        }
         changes.note_deform(0..self.deform.rows.len() as u32);
         changes.coalesce_deform();
-        self.meshes.iter().for_each(|(id, _)| changes.meshes.note(id, Change::Added));
-        self.textures.iter().for_each(|(id, _)| changes.textures.note(id, Change::Added));
-        self.materials.iter().for_each(|(id, _)| changes.materials.note(id, Change::Added));
-        self.lights.iter().for_each(|(id, _)| changes.lights.note(id, Change::Added));
+        for (id, _) in self.meshes.iter() {
+            changes.meshes.note(id, Change::Added);
+        }
+        for (id, _) in self.textures.iter() {
+            changes.textures.note(id, Change::Added);
+        }
+        for (id, _) in self.materials.iter() {
+            changes.materials.note(id, Change::Added);
+        }
+        for (id, _) in self.lights.iter() {
+            changes.lights.note(id, Change::Added);
+        }
         self.batches.revision += 1;
     }
 

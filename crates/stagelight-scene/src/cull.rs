@@ -123,7 +123,9 @@ impl<'a, F: FnMut(&Aabb) -> bool, const FILTERED: bool> Walk<'a, F, FILTERED> {
     fn run(scene: &'a Scene, query: &'a CullQuery, keep: F, out: &'a mut Vec<Visible>) {
         out.clear();
         let mut planes = [WidePlane::default(); Frustum::MAX_PLANES];
-        planes.iter_mut().zip(query.planes.planes()).for_each(|(wide, &plane)| *wide = WidePlane::new(plane));
+        for (wide, &plane) in planes.iter_mut().zip(query.planes.planes()) {
+            *wide = WidePlane::new(plane);
+        }
         let tests = ((1 << query.planes.planes().len()) - 1) | if query.sphere.is_some() { SPHERE } else { 0 };
         let needed = if query.casters_only { SHOWN | CASTS } else { SHOWN };
         let mut walk = Self { scene, query, planes, needed, keep, out };
@@ -133,7 +135,9 @@ impl<'a, F: FnMut(&Aabb) -> bool, const FILTERED: bool> Walk<'a, F, FILTERED> {
             }
             for store in stores {
                 let top = store.levels.len() - 1;
-                (0..store.levels[top].len()).for_each(|block| walk.visit(store, top, block, tests));
+                for block in 0..store.levels[top].len() {
+                    walk.visit(store, top, block, tests);
+                }
             }
             let unbounded = scene.index.unbounded(moving);
             for (&key, &visible) in unbounded.levels[0].iter().flat_map(|block| &block.any).zip(&unbounded.visibles) {
@@ -203,7 +207,9 @@ impl<'a, F: FnMut(&Aabb) -> bool, const FILTERED: bool> Walk<'a, F, FILTERED> {
         let (mut lanes, mut remaining) = (0b1111, [tests; 4]);
         let mut record = |test: usize, (touching, inside): (u32, u32)| {
             lanes &= touching;
-            (0..4).for_each(|lane| remaining[lane] &= !((inside >> lane & 1) << test));
+            for (lane, tests) in remaining.iter_mut().enumerate() {
+                *tests &= !((inside >> lane & 1) << test);
+            }
         };
         if tests & SPHERE != 0 {
             record(Frustum::MAX_PLANES, self.test_sphere(block));

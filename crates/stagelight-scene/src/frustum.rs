@@ -39,7 +39,9 @@ impl Frustum {
     /// The volume inside some planes; see [`push`](Self::push).
     pub fn from_planes(planes: impl IntoIterator<Item = Vec4>) -> Self {
         let mut frustum = Self::default();
-        planes.into_iter().for_each(|plane| frustum.push(plane));
+        for plane in planes {
+            frustum.push(plane);
+        }
         frustum
     }
 

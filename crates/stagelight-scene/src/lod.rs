@@ -95,7 +95,9 @@ impl Scene {
             lod.chosen = Lod::default().chosen;
             object.lod.take_if(|lod| lod.levels.is_empty() && lod.range.is_none());
         });
-        old.into_iter().for_each(|(_, batch)| self.batches.leave(batch));
+        for (_, batch) in old {
+            self.batches.leave(batch);
+        }
         Ok(())
     }
 

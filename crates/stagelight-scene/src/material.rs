@@ -267,8 +267,12 @@ impl Scene {
 
     fn count_references(&mut self, material: &Material, step: i32) {
         let count = |counter: &mut u32| *counter = counter.wrapping_add_signed(step);
-        material.textures.iter().for_each(|(_, slot)| count(&mut self.textures[slot.texture].holds));
-        material.link.iter().for_each(|&link| count(&mut self.materials[link].linked_by));
+        for (_, slot) in material.textures.iter() {
+            count(&mut self.textures[slot.texture].holds);
+        }
+        for &link in material.link.iter() {
+            count(&mut self.materials[link].linked_by);
+        }
     }
 
     /// A material and those that it links to.
@@ -312,7 +316,9 @@ impl Scene {
         let mut before = std::mem::replace(&mut self.materials[id].data, material);
         self.count_references(&before, -1);
         let after = &self.materials[id].data;
-        before.uniforms.iter_mut().zip(&after.uniforms).for_each(|(old, new)| old.1 = new.1);
+        for (old, new) in before.uniforms.iter_mut().zip(&after.uniforms) {
+            old.1 = new.1;
+        }
         self.note_material(id, if before == *after { Change::Values } else { Change::Replaced });
     }
 

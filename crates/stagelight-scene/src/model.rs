@@ -159,7 +159,9 @@ impl Scene {
             self.meshes[id].holds -= 1;
             self.remove_mesh(id).ok();
         }
-        template.materials.iter().for_each(|&id| self.materials[id].holds -= 1);
+        for &id in template.materials.iter() {
+            self.materials[id].holds -= 1;
+        }
         let own: FxHashSet<_> = template.materials.iter().collect();
         for &id in &template.materials {
             let mut next = Some(id);

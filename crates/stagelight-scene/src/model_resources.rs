@@ -15,7 +15,9 @@ fn match_names<'a>(
     new: impl Iterator<Item = &'a str>,
 ) -> Vec<Option<usize>> {
     let mut by_name = FxHashMap::<_, Vec<_>>::default();
-    old.enumerate().rev().for_each(|(index, name)| by_name.entry(name).or_default().push(index));
+    for (index, name) in old.enumerate().rev() {
+        by_name.entry(name).or_default().push(index);
+    }
     new.map(|name| by_name.get_mut(name)?.pop()).collect()
 }
 

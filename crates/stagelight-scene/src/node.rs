@@ -223,7 +223,9 @@ impl Scene {
                     self.changes.objects.note(id, Change::Replaced);
                 }
             }
-            node.lights.iter().for_each(|&light| self.changes.lights.note(light, Change::Replaced));
+            for &light in node.lights.iter() {
+                self.changes.lights.note(light, Change::Replaced);
+            }
             next = self.tree.step(slot, top);
         }
     }

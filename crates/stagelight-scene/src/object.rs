@@ -175,11 +175,15 @@ impl Scene {
         self.register_looks(slot, false);
         self.index.remove(slot);
         let entries = &mut self.objects.entries;
-        let Some((id, object)) = entries.id_at(slot).and_then(|id| Some((id, entries.remove(id).ok()?))) else { return };
+        let Some((id, object)) = entries.id_at(slot).and_then(|id| Some((id, entries.remove(id).ok()?))) else {
+            return;
+        };
         self.changes.objects.note(id, crate::changes::Change::Removed);
         self.tree.nodes.at_mut(object.node).objects.retain(|listed| *listed != slot);
         self.batches.leave(object.batch);
-        object.lod.iter().flat_map(|lod| &lod.levels).for_each(|&(_, batch)| self.batches.leave(batch));
+        for &(_, batch) in object.lod.iter().flat_map(|lod| &lod.levels) {
+            self.batches.leave(batch);
+        }
         if object.has_shadow {
             self.changes.note_caster(object.cull_bounds(), object.moving);
         }

@@ -69,7 +69,9 @@ impl Scene {
             self.pose_jobs(&mut jobs, &mut stored[first_row..], &mut extents, moved_rows >= FEWEST_SHARED_ROWS);
             self.deform.rows = stored;
         }
-        jobs.drain(..).for_each(|job| self.finish_job(job, &extents[job.first_extent..]));
+        for job in jobs.drain(..) {
+            self.finish_job(job, &extents[job.first_extent..]);
+        }
         extents.clear();
         self.skins.posing = Posing { jobs, extents };
     }

@@ -110,7 +110,9 @@ impl Scene {
         let mesh = &self.meshes[object.mesh].data;
         let mut positions = mesh.positions.clone();
         for (target, &weight) in mesh.morph_targets.iter().zip(self.weights_at(object.node)) {
-            positions.iter_mut().zip(&target.positions).for_each(|(position, offset)| *position += offset * weight);
+            for (position, offset) in positions.iter_mut().zip(&target.positions) {
+                *position += offset * weight;
+            }
         }
         for (vertex, position) in positions.iter_mut().enumerate() {
             if let Some(palette) = palette.filter(|_| !mesh.joints[0].is_empty()) {

@@ -92,7 +92,9 @@ impl SkinEntry {
             let inverse = placement(self.relative_to).relative_to(anchor).inverse();
             let inverse = if inverse.is_finite() { inverse } else { Affine3A::ZERO };
             let placed = palette.iter_mut().zip(&self.joints).filter(|(_, joint)| **joint != NONE);
-            placed.for_each(|(matrix, _)| *matrix = inverse * *matrix);
+            for (matrix, _) in placed {
+                *matrix = inverse * *matrix;
+            }
         }
         anchor
     }
@@ -152,7 +154,9 @@ impl Scene {
         if !objects.is_empty() {
             let binds = skin.inverse_binds.iter().copied().map(Affine3A::from_mat4).collect();
             let skin = self.insert_skin(joints, binds, relative_to);
-            objects.iter().for_each(|id| self.bind_skin(id.slot(), Some(skin)));
+            for id in objects.iter() {
+                self.bind_skin(id.slot(), Some(skin));
+            }
         }
         Ok(())
     }
@@ -208,7 +212,9 @@ impl Scene {
     pub(crate) fn release_joint(&mut self, slot: u32) {
         for id in std::mem::take(&mut self.tree.nodes.at_mut(slot).skins) {
             let skin = &mut self.skins.entries[id];
-            skin.joints.iter_mut().filter(|joint| **joint == slot).for_each(|joint| *joint = NONE);
+            for joint in skin.joints.iter_mut().filter(|joint| **joint == slot) {
+                *joint = NONE;
+            }
             if skin.relative_to == slot {
                 // Its objects go on following their own nodes.
                 skin.relative_to = ROOT;

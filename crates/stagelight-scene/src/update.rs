@@ -94,9 +94,15 @@ impl Scene {
             // Far out, a move may show only in the low part.
             if links.flags & CARRIES != 0 && (self.tree.world[slot as usize] != before || is_far(before.translation)) {
                 let node = self.tree.nodes.at(slot);
-                node.objects.iter().for_each(|&object| self.objects.touch(object, 0));
-                node.skins.iter().for_each(|skin| self.skins.touch(skin.slot()));
-                node.lights.iter().for_each(|&light| self.changes.lights.note(light, Change::Replaced));
+                for &object in node.objects.iter() {
+                    self.objects.touch(object, 0);
+                }
+                for skin in node.skins.iter() {
+                    self.skins.touch(skin.slot());
+                }
+                for &light in node.lights.iter() {
+                    self.changes.lights.note(light, Change::Replaced);
+                }
             }
             next = self.tree.step(slot, top);
         }

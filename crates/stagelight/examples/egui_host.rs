@@ -44,7 +44,9 @@ impl Host {
 
         let (context, mut fonts) = (egui::Context::default(), egui::FontDefinitions::empty());
         fonts.font_data.insert("sans".into(), egui::FontData::from_static(dejavu::sans::regular()).into());
-        fonts.families.values_mut().for_each(|family| family.push("sans".into()));
+        for family in fonts.families.values_mut() {
+            family.push("sans".into());
+        }
         context.set_fonts(fonts);
         let egui = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, None, None, None);
         let painter = egui_wgpu::Renderer::new(&device, config.format, Default::default());
@@ -89,7 +91,9 @@ impl Host {
         });
         self.egui.handle_platform_output(&self.window, output.platform_output);
         for (id, deltas) in output.textures_delta.set.drain() {
-            deltas.iter().for_each(|delta| self.painter.update_texture(&self.device, &self.queue, id, delta));
+            for delta in deltas.iter() {
+                self.painter.update_texture(&self.device, &self.queue, id, delta);
+            }
         }
         let shapes = context.tessellate(output.shapes, output.pixels_per_point);
         let size_in_pixels = [self.config.width, self.config.height];
@@ -101,7 +105,9 @@ impl Host {
         let pass = wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..Default::default() };
         self.painter.render(&mut encoder.begin_render_pass(&pass).forget_lifetime(), &shapes, &screen);
         self.queue.submit(uploads.into_iter().chain([encoder.finish()]));
-        output.textures_delta.free.drain().for_each(|id| self.painter.free_texture(&id));
+        for id in output.textures_delta.free.drain() {
+            self.painter.free_texture(&id);
+        }
     }
 }
 

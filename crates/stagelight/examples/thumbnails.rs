@@ -40,7 +40,9 @@ fn main() -> Result<ExitCode, Error> {
             eprintln!("{error}");
             status = ExitCode::FAILURE;
         }
-        renderer.take_diagnostics().iter().for_each(|warning| eprintln!("{warning}"));
+        for warning in renderer.take_diagnostics().iter() {
+            eprintln!("{warning}");
+        }
     }
     Ok(status)
 }

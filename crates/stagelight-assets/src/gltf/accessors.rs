@@ -125,7 +125,9 @@ impl Elements<'_> {
         let (count, stride) = (indices.len(), self.element_bytes());
         job.spend(count, stride)?;
         let mut bytes = Vec::with_capacity(count * stride);
-        indices.for_each(|index| bytes.extend_from_slice(&self.bytes[index * self.stride..][..stride]));
+        for index in indices {
+            bytes.extend_from_slice(&self.bytes[index * self.stride..][..stride]);
+        }
         Ok(Elements { bytes: bytes.into(), count, stride, ..*self })
     }
 

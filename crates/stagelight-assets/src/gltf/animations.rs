@@ -206,7 +206,9 @@ impl Reader<'_> {
             Role::Times if !floats.is_sorted() => {
                 let message = format!("the times in accessor {accessor} go backwards; such keys are delayed");
                 job.warn("unsorted-keys", message, "export the model again");
-                (1..floats.len()).for_each(|key| floats[key] = floats[key].max(floats[key - 1]));
+                for key in 1..floats.len() {
+                    floats[key] = floats[key].max(floats[key - 1]);
+                }
             }
             _ => {}
         }

@@ -58,7 +58,9 @@ pub(super) fn read(
         let name = mesh.name.clone().unwrap_or_else(|| format!("mesh {}", surface.mesh));
         let data = primitives::read(file, &surface.geometry, name, surface.needs_tangents);
         let mut data = data.map_err(within("mesh", surface.mesh))?;
-        data.morph_targets.iter_mut().zip(target_names(mesh)).for_each(|(target, name)| target.name = name.into());
+        for (target, name) in data.morph_targets.iter_mut().zip(target_names(mesh)) {
+            target.name = name.into();
+        }
         Ok(data)
     })?;
 

@@ -48,7 +48,9 @@ impl Layout {
         // The file's first camera is to be the model's first too.
         let cameras = || shown.iter().filter_map(|&node| Some((nodes[node].camera?, node)));
         let first_camera = cameras().min().filter(|&first| Some(first) != cameras().next());
-        first_camera.iter().map(|(_, node)| node).chain(&shown).for_each(|&node| layout.place(node));
+        for &node in first_camera.iter().map(|(_, node)| node).chain(&shown) {
+            layout.place(node);
+        }
 
         let mut seen_skins = vec![false; skins.len()];
         for &index in &shown {
@@ -83,7 +85,9 @@ impl Layout {
         let ancestry = std::iter::successors(Some(node), |&node| self.parents[node].map(Int::get));
         self.order.extend(ancestry.take_while(|&node| self.places[node].is_none()));
         self.order[start..].reverse();
-        (start..self.order.len()).for_each(|place| self.places[self.order[place]] = Some(place as u32));
+        for place in start..self.order.len() {
+            self.places[self.order[place]] = Some(place as u32);
+        }
     }
 
     pub fn place_of(&self, node: Int) -> Option<usize> {

@@ -82,10 +82,9 @@ pub(super) fn read(file: &Gltf, geometry: &Geometry, name: String, needs_tangent
     // Tangents mean nothing without the normals that they were made for.
     if !mesh.normals.is_empty() {
         mesh.tangents = vertices.column("TANGENT", |column| column.padded_floats(job, 3, 1.0), Vec4::from)?;
-        mesh.tangents
-            .iter_mut()
-            .zip(&mesh.normals)
-            .for_each(|(tangent, &normal)| *tangent = usable_tangent(*tangent, normal));
+        for (tangent, &normal) in mesh.tangents.iter_mut().zip(&mesh.normals) {
+            *tangent = usable_tangent(*tangent, normal);
+        }
     }
     if needs_tangents && mesh.tangents.is_empty() {
         // Flat normals give every corner a vertex of its own, in each target too.
@@ -98,7 +97,9 @@ pub(super) fn read(file: &Gltf, geometry: &Geometry, name: String, needs_tangent
         mesh.generate_tangents(geometry.tangent_set);
     }
     if mesh.tangents.is_empty() {
-        mesh.morph_targets.iter_mut().for_each(|target| target.tangents = Vec::new());
+        for target in mesh.morph_targets.iter_mut() {
+            target.tangents = Vec::new();
+        }
     }
     Ok(mesh)
 }
@@ -255,7 +256,9 @@ fn drop_unused(indices: &mut [u32], count: usize) -> Result<Option<Vec<u32>>> {
     }
     if count <= indices.len() {
         let mut is_used = vec![false; count];
-        indices.iter().for_each(|&index| is_used[index as usize] = true);
+        for &index in indices.iter() {
+            is_used[index as usize] = true;
+        }
         if !is_used.contains(&false) {
             return Ok(None);
         }
@@ -263,7 +266,9 @@ fn drop_unused(indices: &mut [u32], count: usize) -> Result<Option<Vec<u32>>> {
     let mut used = indices.to_vec();
     used.sort_unstable();
     used.dedup();
-    indices.iter_mut().for_each(|index| *index = used.partition_point(|vertex| vertex < index) as u32);
+    for index in indices.iter_mut() {
+        *index = used.partition_point(|vertex| vertex < index) as u32;
+    }
     Ok(Some(used))
 }
 

@@ -30,13 +30,17 @@ impl PipelineData {
     #[doc(hidden)]
     pub fn without_origin(mut self) -> Self {
         (self.name, self.sources) = Default::default();
-        self.targets.iter_mut().for_each(|target| target.place = Place::default());
+        for target in &mut self.targets {
+            target.place = Place::default();
+        }
         for stage in &mut self.stages {
             (stage.place, stage.xml) = Default::default();
             for command in &mut stage.commands {
                 command.place = Place::default();
                 if let CommandKind::Custom { attributes, .. } = &mut command.kind {
-                    attributes.iter_mut().for_each(|attribute| attribute.place = Place::default());
+                    for attribute in attributes.iter_mut() {
+                        attribute.place = Place::default();
+                    }
                 }
             }
         }

@@ -18,8 +18,12 @@ impl PipelineData {
                 validator.problems.push(problem.at(target.place.clone()));
             }
         }
-        self.targets.iter().for_each(|target| validator.check_target(target));
-        self.stages.iter().for_each(|stage| validator.check_stage(stage));
+        for target in &self.targets {
+            validator.check_target(target);
+        }
+        for stage in &self.stages {
+            validator.check_stage(stage);
+        }
     }
 }
 
@@ -87,7 +91,9 @@ impl<'a> Validator<'a> {
                     .push(problem.at(stage.place.clone()).help("write the stage's input, \":\", and its output"));
             }
         }
-        stage.commands.iter().for_each(|command| self.check_command(command));
+        for command in stage.commands.iter() {
+            self.check_command(command);
+        }
     }
 
     fn check_command(&mut self, command: &Command) {

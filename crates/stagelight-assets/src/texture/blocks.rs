@@ -74,10 +74,9 @@ pub(super) fn decode_block(format: TexelFormat, block: &[u8], texels: &mut [u8])
         TexelFormat::Etc2RgbA1 => {
             from_bgra::<16>(texels, |out| phone::decode_etc2_rgba1_block(block, out));
             // The format defines a transparent texel as black.
-            texels.as_chunks_mut::<4>().0[..16]
-                .iter_mut()
-                .filter(|texel| texel[3] == 0)
-                .for_each(|texel| texel.fill(0));
+            for texel in texels.as_chunks_mut::<4>().0[..16].iter_mut().filter(|texel| texel[3] == 0) {
+                texel.fill(0);
+            }
         }
         TexelFormat::Etc2Rgba => from_bgra::<16>(texels, |out| phone::decode_etc2_rgba8_block(block, out)),
         TexelFormat::EacR => decode_channels(&block[..8], texels, eac_channel),
@@ -114,7 +113,9 @@ fn decode_channels(block: &[u8], texels: &mut [u8], decode: fn(&[u8]) -> [u8; 16
     let texels = &mut texels.as_chunks_mut().0[..16];
     texels.fill([0, 0, 0, 255]);
     for (channel, half) in block.chunks(8).enumerate() {
-        texels.iter_mut().zip(decode(half)).for_each(|(texel, value)| texel[channel] = value);
+        for (texel, value) in texels.iter_mut().zip(decode(half)) {
+            texel[channel] = value;
+        }
     }
 }
 

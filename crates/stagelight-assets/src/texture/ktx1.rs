@@ -39,7 +39,9 @@ pub(super) fn read(bytes: &[u8], allowance: &Allowance) -> Result<TextureData, D
         let mut texels = Vec::new();
         for _ in 0..texture.face_count() {
             let face = data.get(..face_bytes).ok_or_else(cut_off)?;
-            face.chunks(pitch).for_each(|row| texels.extend_from_slice(&row[..row_bytes]));
+            for row in face.chunks(pitch) {
+                texels.extend_from_slice(&row[..row_bytes]);
+            }
             data = data.get(face_bytes.next_multiple_of(alignment)..).unwrap_or_default();
         }
         let unpadded = face_bytes.next_multiple_of(alignment) * texture.face_count() as usize;

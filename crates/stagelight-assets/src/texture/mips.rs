@@ -108,7 +108,9 @@ pub(super) fn halve<const BYTES: usize>(
         let (weights, count) = shares(y, tall, height);
         sums.fill(Vec4::ZERO);
         for (source, &weight) in larger[(face * tall + 2 * y) * wide..].chunks(wide).zip(&weights[..count]) {
-            sums.iter_mut().zip(source).for_each(|(sum, texel)| *sum += decode(texel) * weight);
+            for (sum, texel) in sums.iter_mut().zip(source) {
+                *sum += decode(texel) * weight;
+            }
         }
         for ((texel, ([a, b, c], _)), sums) in out.iter_mut().zip(&columns).zip(sums.windows(3).step_by(2)) {
             *texel = encode(sums[0] * *a + sums[1] * *b + sums[2] * *c);

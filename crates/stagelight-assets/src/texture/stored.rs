@@ -82,7 +82,9 @@ impl Stored {
         let word = |texel: &[u8]| texel.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
         let floats = |texel: &[u8], bytes: usize, read: &dyn Fn(u64) -> f32| {
             let mut values = [0.0, 0.0, 0.0, 1.0];
-            values.iter_mut().zip(texel.chunks(bytes)).for_each(|(value, bytes)| *value = read(word(bytes)));
+            for (value, bytes) in values.iter_mut().zip(texel.chunks(bytes)) {
+                *value = read(word(bytes));
+            }
             half_bytes(values)
         };
         let half = |bits: u64| f16::from_bits(bits as u16).to_f32();
@@ -94,7 +96,9 @@ impl Stored {
             Self::Signed(format) => {
                 // Adding 128 to the endpoints keeps their order, so the rest of the block means the same.
                 let endpoints = if matches!(format, TexelFormat::Bc4 | TexelFormat::Bc5) { 2 } else { 1 };
-                bytes.chunks_mut(8).flat_map(|channel| &mut channel[..endpoints]).for_each(|value| *value ^= 0x80);
+                for value in bytes.chunks_mut(8).flat_map(|channel| &mut channel[..endpoints]) {
+                    *value ^= 0x80;
+                }
                 bytes
             }
             Self::Masked(_, masks) if self.format() == TexelFormat::Rgba16 => {

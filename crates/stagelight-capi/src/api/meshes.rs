@@ -152,7 +152,9 @@ pub extern "C" fn sl_mesh_update(
     desc: In<sl_mesh_desc>,
 ) -> sl_result {
     fn overwrite<T: Copy>(column: &mut [T], first: usize, values: &[T]) {
-        column.iter_mut().skip(first).zip(values).for_each(|(old, new)| *old = *new);
+        for (old, new) in column.iter_mut().skip(first).zip(values) {
+            *old = *new;
+        }
     }
     with(renderer, |host| {
         let (id, first, desc) = (MeshId::from_bits(mesh), first as usize, desc.required_desc()?);
@@ -176,7 +178,9 @@ pub extern "C" fn sl_mesh_update(
             overwrite(vertices.normals, first, &new.normals);
             overwrite(vertices.tangents, first, &new.tangents);
             overwrite(vertices.colors, first, &new.colors);
-            vertices.uvs.into_iter().zip(&new.uvs).for_each(|(old, new)| overwrite(old, first, new));
+            for (old, new) in vertices.uvs.into_iter().zip(&new.uvs) {
+                overwrite(old, first, new);
+            }
         })?)
     })
 }

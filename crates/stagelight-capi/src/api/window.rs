@@ -57,7 +57,9 @@ growable!(sl_window_desc { vsync: 1 });
 #[unsafe(no_mangle)]
 pub extern "C" fn sl_window_set(renderer: sl_renderer, window: In<sl_window_desc>) -> sl_result {
     with(renderer, |host| {
-        host.window.iter_mut().for_each(|window| window.detach());
+        for window in host.window.iter_mut() {
+            window.detach();
+        }
         window.optional_desc()?.map_or(Ok(()), |window| host.set_window(&window))
     })
 }

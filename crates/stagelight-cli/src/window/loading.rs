@@ -47,7 +47,9 @@ impl Loading {
                 LoadState::Failed(problems) => {
                     // Warnings often explain the error.
                     let warnings = renderer.take_diagnostics().into_iter().filter(|it| it.severity != Severity::Error);
-                    warnings.for_each(|warning| report::say(format_args!("{warning}\n")));
+                    for warning in warnings {
+                        report::say(format_args!("{warning}\n"));
+                    }
                     return Err(Error::from(problems).into());
                 }
                 _ => self.reading = Some((renderer, model)),

@@ -57,7 +57,9 @@ impl Painter {
         let mut output = context.run_ui(self.state.take_egui_input(window), show);
         self.state.handle_platform_output(window, output.platform_output);
         for (id, deltas) in output.textures_delta.set.drain() {
-            deltas.iter().for_each(|delta| self.renderer.update_texture(device, queue, id, delta));
+            for delta in deltas.iter() {
+                self.renderer.update_texture(device, queue, id, delta);
+            }
         }
         let shapes = context.tessellate(output.shapes, output.pixels_per_point);
         let screen = egui_wgpu::ScreenDescriptor {
@@ -79,6 +81,8 @@ impl Painter {
         });
         self.renderer.render(&mut pass.forget_lifetime(), &shapes, &screen);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
-        output.textures_delta.free.drain().for_each(|id| self.renderer.free_texture(&id));
+        for id in output.textures_delta.free.drain() {
+            self.renderer.free_texture(&id);
+        }
     }
 }

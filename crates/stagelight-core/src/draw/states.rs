@@ -19,7 +19,9 @@ use crate::{Frame, ViewSlot};
 /// The flags that a material's own flags, textures and modes set.
 pub(crate) fn material_flags(material: &Material, shaders: &mut Shaders, flags: &mut FlagSet) {
     let mut set = |name: &str| flags.set(shaders.flag(name), true);
-    material.flags.iter().for_each(|flag| set(flag));
+    for flag in material.flags.iter() {
+        set(flag);
+    }
     material.layer_flags().for_each(&mut set);
     for (name, slot) in &material.textures {
         set(&format!("HAS_{}", name.to_uppercase()));
@@ -70,7 +72,9 @@ pub(super) fn is_unsimplified(frame: &mut Frame, material: MaterialId) -> bool {
 pub(super) fn is_plain_surface(frame: &mut Frame, material: MaterialId, mesh_flags: &[&str]) -> bool {
     let Ok(material @ Material { shader: Some(shader), .. }) = frame.scene.material(material) else { return false };
     let mut flags = frame.flags.clone();
-    mesh_flags.iter().for_each(|name| flags.set(frame.shaders.flag(name), true));
+    for name in mesh_flags.iter() {
+        flags.set(frame.shaders.flag(name), true);
+    }
     material_flags(material, &mut frame.shaders, &mut flags);
     frame.shaders.is_plain_surface(shader, &flags)
 }
@@ -200,7 +204,9 @@ impl States {
         let shader = self.scope.shader.as_ref().or_else(|| material?.shader.as_ref())?;
         let mut flags = frame.flags.clone();
         flags.add_all(&self.scope.flags);
-        vertices.flags.iter().for_each(|name| flags.set(frame.shaders.flag(name), true));
+        for name in vertices.flags.iter() {
+            flags.set(frame.shaders.flag(name), true);
+        }
         material.inspect(|material| material_flags(material, &mut frame.shaders, &mut flags));
         flags.remove_all(&self.scope.withheld);
         let mut implied = flags.clone();
@@ -282,8 +288,12 @@ impl States {
 
     /// Drops every state but these.
     pub fn retain(&mut self, frame: &mut Frame, kept: impl Iterator<Item = u32>) {
-        self.states.iter_mut().flatten().for_each(|state| state.in_use = false);
-        kept.for_each(|id| self.states[id as usize].iter_mut().for_each(|state| state.in_use = true));
+        for state in self.states.iter_mut().flatten() {
+            state.in_use = false;
+        }
+        for id in kept {
+            self.states[id as usize].iter_mut().for_each(|state| state.in_use = true);
+        }
         self.by_key.retain(|_, id| {
             let dropped = self.states[*id as usize].take_if(|state| !state.in_use).is_some();
             self.free.extend(dropped.then_some(*id));

@@ -138,7 +138,9 @@ impl Parcel {
     }
 
     fn discard(&mut self, store: &mut MeshStore) {
-        self.meshes.drain(..).for_each(|(_, mesh)| store.discard(mesh));
+        for (_, mesh) in self.meshes.drain(..) {
+            store.discard(mesh);
+        }
     }
 }
 
@@ -169,7 +171,9 @@ impl Packer {
             ),
             _ => Default::default(),
         };
-        uses.iter_mut().for_each(|(_, usage)| usage.srgb &= !self.gamma_space);
+        for (_, usage) in uses.iter_mut() {
+            usage.srgb &= !self.gamma_space;
+        }
         uses.sort_unstable();
         uses.dedup();
         self.signals.to_pack.store(meshes.len() + uses.len(), Relaxed);

@@ -88,7 +88,9 @@ impl Frame {
     /// Reads a model or material into a new handle. The error comes with the files that were tried.
     pub(crate) fn load_now(&mut self, origin: Origin) -> Result<ModelId, (Diagnostics, Vec<PathBuf>)> {
         let Reading { result, warnings, sources } = origin.read(self.content());
-        warnings.into_iter().for_each(|warning| self.report(warning));
+        for warning in warnings {
+            self.report(warning);
+        }
         let model = match result {
             Ok(Contents::Model(model)) => self.scene.add_checked_model(*model),
             Ok(Contents::Texture(_)) => unreachable!("only models and materials are loaded this way"),
@@ -128,7 +130,9 @@ impl Frame {
     fn cancel_loads(&mut self, is_unwanted: impl Fn(Asset) -> bool) {
         let unwanted =
             self.loads.jobs.extract_if(.., |(job, _)| is_unwanted(job.asset) || !job.asset.is_in(&self.scene));
-        unwanted.for_each(|(job, _)| job.cancel(&mut self.meshes));
+        for (job, _) in unwanted {
+            job.cancel(&mut self.meshes);
+        }
     }
 
     /// Uploads up to `bytes`, and puts in the scene what is then whole. With no limit, it waits for the workers too.
@@ -169,7 +173,9 @@ impl Frame {
         let shares = is_first && matches!(asset, Asset::Model(_));
         let shared: FxHashSet<_> = self.scene.textures().map(|(id, _)| id).filter(|_| shares).collect();
         if let Err(problems) = self.install(asset, origin, reading) {
-            meshes.into_iter().for_each(|(_, mesh)| self.meshes.discard(mesh));
+            for (_, mesh) in meshes {
+                self.meshes.discard(mesh);
+            }
             return Err(problems);
         }
         let (mesh_ids, texture_ids) = match &asset {
@@ -200,7 +206,9 @@ impl Frame {
     /// Puts what was read behind its handle, and records the outcome.
     fn install(&mut self, asset: Asset, origin: Origin, reading: Reading<Contents>) -> Result<(), Diagnostics> {
         let Reading { result, warnings, sources } = reading;
-        warnings.into_iter().for_each(|warning| self.report(warning));
+        for warning in warnings {
+            self.report(warning);
+        }
         let is_first = self.loads.loaded.iter().any(|loaded| loaded.asset == asset && loaded.is_placeholder);
         let refused =
             |error: SceneError| Diagnostic::error(error.id(), format!("{}: {error}", origin.path().display()));

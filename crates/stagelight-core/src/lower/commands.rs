@@ -23,10 +23,14 @@ pub(super) fn lower_pipeline(
     let running: Vec<bool> =
         pipeline.stages.iter().zip(switches).map(|(stage, on)| lowering.passes_conditions(stage) && *on).collect();
     let mut amended = pipeline.stages.clone();
-    amended.iter_mut().zip(&running).for_each(|(stage, runs)| stage.enabled = *runs);
+    for (stage, runs) in amended.iter_mut().zip(&running) {
+        stage.enabled = *runs;
+    }
     remove_fallbacks(&mut amended, &mut lowering.problems);
     lowering.commands = registered.iter().map(|known| known.name).collect();
-    features.iter_mut().for_each(|feature| feature.amend(&mut amended, lowering));
+    for feature in features.iter_mut() {
+        feature.amend(&mut amended, lowering);
+    }
     let stages = || amended.iter().zip(running.iter().copied());
     let commands = || stages().filter(|(_, runs)| *runs).flat_map(|(stage, _)| &stage.commands);
     lowering.add_targets(pipeline, &running);
@@ -40,7 +44,9 @@ pub(super) fn lower_pipeline(
     for (index, (stage, runs)) in stages().enumerate() {
         (lowering.stage, lowering.place) = (Some((index, stage.id.clone())), stage.place.clone());
         if !runs {
-            stage.bypass.iter().for_each(|(input, output)| lowering.bypass(input, output));
+            for (input, output) in stage.bypass.iter() {
+                lowering.bypass(input, output);
+            }
             continue;
         }
         lowering.link = stage.link.as_ref().and_then(|link| lowering.material(link));
@@ -182,7 +188,9 @@ impl Lowering<'_> {
                 }
             }
             CommandKind::DrawQuad { program, context, .. } => {
-                self.program(DrawDesc::quad().context(context), program).into_iter().for_each(|desc| self.quad(desc));
+                if let Some(desc) = self.program(DrawDesc::quad().context(context), program) {
+                    self.quad(desc);
+                }
             }
             CommandKind::Dispatch { program, context, groups, .. } => {
                 if !self.frame.gpu.capabilities().compute {
@@ -250,7 +258,9 @@ impl Lowering<'_> {
         let mut pass = self.on_target("ClearTarget").declare(|builder| _ = builder.no_draw());
         let mut cleared = colors.into_iter();
         pass.colors.retain(|_| cleared.next() == Some(true));
-        pass.colors.iter_mut().for_each(|(_, init)| *init = Init::Clear(color));
+        for (_, init) in pass.colors.iter_mut() {
+            *init = Init::Clear(color);
+        }
         pass.depth = pass.depth.filter(|_| depth).map(|(part, _)| (part, Init::Clear([0.0; 4])));
         if pass.attachments().next().is_some() {
             self.add(pass, Actions);
@@ -282,12 +292,13 @@ impl Lowering<'_> {
                 pass.colors.iter_mut().enumerate().filter(|(slot, _)| {
                     whole && state.blend(*slot).is_none() && variant.compiled.outputs >> slot & 1 == 1
                 });
-            written.for_each(|(_, (_, init))| *init = Init::Overwrite);
+            for (_, (_, init)) in written {
+                *init = Init::Overwrite;
+            }
             // A clear, since the stencil is not written.
-            pass.depth
-                .iter_mut()
-                .filter(|_| state.depth_write == Some(true))
-                .for_each(|(_, init)| *init = Init::Clear([0.0; 4]));
+            for (_, init) in pass.depth.iter_mut().filter(|_| state.depth_write == Some(true)) {
+                *init = Init::Clear([0.0; 4]);
+            }
         }
         if pass.attachments().next().is_some() {
             self.add_quad(pass, desc);

@@ -66,7 +66,9 @@ impl Lowering<'_> {
         let material = desc.material.and_then(|id| self.frame.scene.material(id).ok());
         let shader = desc.shader.clone().or_else(|| material?.shader.clone())?;
         let mut own = self.flags.clone();
-        desc.flags.iter().for_each(|name| own.set(self.frame.shaders.flag(name), true));
+        for name in desc.flags.iter() {
+            own.set(self.frame.shaders.flag(name), true);
+        }
         material.inspect(|material| material_flags(material, &mut self.frame.shaders, &mut own));
         let mut flags = self.frame.flags.clone();
         flags.add_all(&own);
@@ -137,7 +139,9 @@ impl Lowering<'_> {
                 bound.push((name.into(), Bound::Texture(texture.into())));
             }
         }
-        bound.iter().for_each(|(name, resource)| declare(pass, *resource, ty(name)));
+        for (name, resource) in bound.iter() {
+            declare(pass, *resource, ty(name));
+        }
         bound
     }
 
@@ -145,12 +149,16 @@ impl Lowering<'_> {
     fn scope(&mut self, pass: &mut PassDesc, desc: &DrawDesc, variant: Option<&Variant>, inherits: bool) -> Scope {
         let bound = self.bind(pass, desc, variant, inherits);
         let mut flags = if inherits { self.flags.clone() } else { FlagSet::default() };
-        desc.flags.iter().for_each(|name| flags.set(self.frame.shaders.flag(name), true));
+        for name in desc.flags.iter() {
+            flags.set(self.frame.shaders.flag(name), true);
+        }
         let is_multisampled =
             pass.attachments().any(|part| self.describe(part.texture()).is_some_and(|it| it.samples > 1));
         flags.set(self.frame.shaders.flag("MSAA_TARGET"), is_multisampled);
         let mut withheld = FlagSet::default();
-        desc.withheld.iter().for_each(|name| withheld.set(self.frame.shaders.flag(name), true));
+        for name in desc.withheld.iter() {
+            withheld.set(self.frame.shaders.flag(name), true);
+        }
         let set = self.uniforms.iter().filter(|_| inherits).filter_map(|(program, name, value)| match program {
             Program::Material(material) => {
                 Some((Some(self.frame.scene.find_material(material)?), name.clone(), *value))

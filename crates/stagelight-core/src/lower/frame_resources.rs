@@ -116,7 +116,9 @@ impl Lowering<'_> {
     }
 
     fn prepass_depth(&mut self) -> TextureRef {
-        self.produced.prepass_depth.unwrap_or_else(|| self.prepass(PassDesc::new("depth prepass"), GeometryDesc::new("DEPTH")))
+        self.produced
+            .prepass_depth
+            .unwrap_or_else(|| self.prepass(PassDesc::new("depth prepass"), GeometryDesc::new("DEPTH")))
     }
 
     /// Draws the opaque objects into `pass`, and returns its depth buffer, which is apart from the pipeline's so that

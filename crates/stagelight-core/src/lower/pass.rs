@@ -334,8 +334,12 @@ pub(super) struct Node {
 
 impl stagelight_graph::Pass<World> for Node {
     fn setup(&mut self, builder: &mut PassBuilder) {
-        self.desc.colors.iter().for_each(|(part, init)| _ = builder.color(*part, *init));
-        self.desc.depth.iter().for_each(|(part, init)| _ = builder.depth(*part, *init));
+        for (part, init) in &self.desc.colors {
+            builder.color(*part, *init);
+        }
+        if let Some((part, init)) = &self.desc.depth {
+            builder.depth(*part, *init);
+        }
         for declare in self.desc.declarations.iter().flat_map(|declare| declare.lock()) {
             declare(builder);
         }

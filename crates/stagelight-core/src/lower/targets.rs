@@ -224,7 +224,9 @@ impl Lowering<'_> {
             }
             let buffer = &mut self.buffers[index];
             buffer.written = true;
-            buffer.twin.iter_mut().for_each(|(_, fresh)| *fresh = false);
+            for (_, fresh) in buffer.twin.iter_mut() {
+                *fresh = false;
+            }
         }
     }
 

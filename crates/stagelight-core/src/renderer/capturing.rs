@@ -32,10 +32,12 @@ impl Renderer {
                 wgpu::TextureUsages::RENDER_ATTACHMENT,
             )
         });
-        let captured = self.execute(state, twin.as_ref().unwrap_or(target), super::frames::Part::All, Some(detail)).and_then(|recorder| {
-            let pipeline = &self.pipelines[self.pipeline_index(pipeline)?].data;
-            recorder.map(|recorder| recorder.finish(&mut self.world, pipeline)).transpose()
-        });
+        let captured = self
+            .execute(state, twin.as_ref().unwrap_or(target), super::frames::Part::All, Some(detail))
+            .and_then(|recorder| {
+                let pipeline = &self.pipelines[self.pipeline_index(pipeline)?].data;
+                recorder.map(|recorder| recorder.finish(&mut self.world, pipeline)).transpose()
+            });
         (self.world.meter, self.world.frame.geometry_log) = (None, None);
         self.capture = captured?;
         if let Some(twin) = twin {

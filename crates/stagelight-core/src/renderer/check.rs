@@ -73,7 +73,9 @@ impl Renderer {
             problems.extend(self.take_diagnostics());
             return Err(problems.into());
         }
-        problems.into_iter().for_each(|warning| self.world.frame.report(warning));
+        for warning in problems {
+            self.world.frame.report(warning);
+        }
         Ok(data)
     }
 
@@ -81,7 +83,9 @@ impl Renderer {
     /// The built-in shaders count too, and so do those in the content roots while the scene has no objects.
     pub fn check_contexts(&mut self, pipeline: PipelineId) -> Result<(), Error> {
         let (stages, frame) = (&self.pipelines[self.pipeline_index(pipeline)?].data.stages, &mut self.world.frame);
-        unknown_contexts(frame, stages).into_iter().for_each(|problem| frame.report(problem));
+        for problem in unknown_contexts(frame, stages) {
+            frame.report(problem);
+        }
         Ok(())
     }
 
@@ -177,7 +181,9 @@ fn shader_problems(frame: &mut Frame, material: &Material) -> Vec<Diagnostic> {
         return vec![problem];
     }
     let mut flags = frame.flags.clone();
-    USUAL_MESH.into_iter().for_each(|name| flags.set(frame.shaders.flag(name), true));
+    for name in USUAL_MESH {
+        flags.set(frame.shaders.flag(name), true);
+    }
     flags.set(frame.shaders.flag("CHECKING"), true);
     material_flags(material, &mut frame.shaders, &mut flags);
     let contexts = frame.shaders.contexts(shader).into_iter().chain([String::new()]);

@@ -322,7 +322,9 @@ impl Renderer {
         frame.occluder = None;
         if !is_idle {
             frame.scene.cull(&frame.query, &mut frame.visible);
-            features.iter_mut().for_each(|feature| feature.begin_view(frame));
+            for feature in features.iter_mut() {
+                feature.begin_view(frame);
+            }
         }
         Ok(camera)
     }
@@ -344,7 +346,9 @@ impl Renderer {
             &pipeline.data,
             &Shape { switches: pipeline.switches.clone(), output, all_in_use: false },
         );
-        lowered.problems.iter().for_each(|problem| self.world.frame.report(problem.clone()));
+        for problem in lowered.problems.iter() {
+            self.world.frame.report(problem.clone());
+        }
         recent.truncate(RECENT_LOWERINGS - 1);
         recent.insert(0, lowered);
         self.world.frame.pipelines.untidy = true;
@@ -386,7 +390,9 @@ impl Renderer {
             if lowered.has_motion {
                 self.motion.provide(&mut world.frame);
             }
-            world.features.iter_mut().for_each(|feature| feature.end_planning(&mut world.frame));
+            for feature in world.features.iter_mut() {
+                feature.end_planning(&mut world.frame);
+            }
         }
         let frame = &mut world.frame;
         frame.instances.upload(&gpu);
@@ -424,7 +430,9 @@ impl Renderer {
 
         let World { frame, features, .. } = world;
         if !shows_again {
-            features.iter_mut().for_each(|feature| feature.end_view(frame));
+            for feature in features.iter_mut() {
+                feature.end_view(frame);
+            }
         }
         let stats = &mut frame.stats;
         stats.passes_declared += report.declared;

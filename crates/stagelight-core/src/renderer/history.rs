@@ -6,10 +6,13 @@ use stagelight_graph::TextureDesc;
 use crate::Gpu;
 use crate::lower::Kept;
 
+/// A texture, with its description and its size in pixels.
+type Held = (TextureDesc, [u32; 2], wgpu::TextureView);
+
 #[derive(Default)]
 pub(super) struct Histories {
     /// By name: a plain history uses the first, and a ping-pong both.
-    textures: FxHashMap<String, [Option<(TextureDesc, [u32; 2], wgpu::TextureView)>; 2]>,
+    textures: FxHashMap<String, [Option<Held>; 2]>,
     swapped: bool,
 }
 

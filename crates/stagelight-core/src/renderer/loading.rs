@@ -53,7 +53,9 @@ impl Renderer {
     pub(super) fn read_clip(&mut self, file: &Located, name: Option<&str>) -> Result<ClipData, Error> {
         let mut warnings = Diagnostics::default();
         let data = read_clip(self.content(), file, name, &mut warnings);
-        warnings.into_iter().for_each(|warning| self.world.frame.report(warning));
+        for warning in warnings {
+            self.world.frame.report(warning);
+        }
         Ok(data?)
     }
 

@@ -131,7 +131,9 @@ impl Renderer {
         static SERIALS: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
         let (pool, mut frame, mut commands) = (Pool::new(gpu.device()), Frame::new(gpu), Vec::new());
         let mut registry = Registry { frame: &mut frame, commands: &mut commands, feature: 0 };
-        SHADERS.iter().for_each(|(path, text)| registry.file(*path, text.as_bytes()));
+        for (path, text) in SHADERS.iter() {
+            registry.file(*path, text.as_bytes());
+        }
         registry.surface_contexts("shaders/stagelight/contexts.wesl");
         registry.surface_contexts("shaders/stagelight/frame_contexts.wesl");
         // A vertex stage of a shader's own works in the world, and its other contexts must agree with it on depth.
@@ -231,7 +233,9 @@ impl Renderer {
         self.mirror.forget_gpu();
         self.motion.forget_gpu();
         self.world.frame.replace_gpu(gpu);
-        self.world.features.iter_mut().for_each(|feature| feature.forget_gpu());
+        for feature in &mut self.world.features {
+            feature.forget_gpu();
+        }
         self.gpu().table_texture().forget_if_unused();
         self.note_tier();
     }
@@ -313,6 +317,8 @@ impl Renderer {
         self.world.frame.scene.mark_shadows_changed();
         self.world.frame.revisions.programs += 1;
         self.world.frame.pipelines.untidy = true;
-        self.views.iter_mut().for_each(|view| view.lowered.clear());
+        for view in &mut self.views {
+            view.lowered.clear();
+        }
     }
 }

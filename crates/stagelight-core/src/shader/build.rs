@@ -21,7 +21,8 @@ impl Shaders {
             let Err(problem) = self.budget.check(&variant.compiled) else {
                 return Ok(Some(Variant { left_out, ..variant }));
             };
-            let textures = variant.compiled.groups.iter().flatten().filter(|binding| !left_out.contains(&binding.texture));
+            let textures =
+                variant.compiled.groups.iter().flatten().filter(|binding| !left_out.contains(&binding.texture));
             let Some((_, name)) =
                 textures.filter_map(|binding| Some((binding.hints.expendable?, &binding.texture))).max()
             else {

@@ -32,11 +32,15 @@ impl FlagSet {
 
     pub fn add_all(&mut self, other: &Self) {
         self.0.resize(self.0.len().max(other.0.len()), 0);
-        self.0.iter_mut().zip(&other.0).for_each(|(word, more)| *word |= more);
+        for (word, more) in self.0.iter_mut().zip(&other.0) {
+            *word |= more;
+        }
     }
 
     pub fn remove_all(&mut self, other: &Self) {
-        self.0.iter_mut().zip(&other.0).for_each(|(word, fewer)| *word &= !fewer);
+        for (word, fewer) in self.0.iter_mut().zip(&other.0) {
+            *word &= !fewer;
+        }
         self.trim();
     }
 

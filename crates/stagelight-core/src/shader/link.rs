@@ -188,10 +188,14 @@ pub(super) fn link(
     if compiled.as_ref().is_err_and(is_false_alarm) {
         options.validate = false;
         compiled = wesl::compile(&ModulePath::new_root(), &linker, &linker, &options);
-        compiled.iter_mut().for_each(|compiled| keep_reachable(&mut compiled.syntax));
+        for compiled in compiled.iter_mut() {
+            keep_reachable(&mut compiled.syntax);
+        }
     }
     let (used, mut origins) = (linker.used.take(), linker.origins.take());
-    used.values().for_each(|module| mentions.add_all(&module.mentions));
+    for module in used.values() {
+        mentions.add_all(&module.mentions);
+    }
     let mut syntax = match compiled {
         Ok(compiled) => compiled.syntax,
         Err(error) => return Err(linker.failure.take().unwrap_or_else(|| locate::link_error(error, &used, &origins))),

@@ -143,6 +143,8 @@ fn flatten(statements: &[StatementNode], spans: &mut Vec<Range<usize>>) {
                 .collect(),
             _ => Vec::new(),
         };
-        bodies.into_iter().for_each(|body| flatten(&body.statements, spans));
+        for body in bodies {
+            flatten(&body.statements, spans);
+        }
     }
 }

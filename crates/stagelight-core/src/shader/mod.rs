@@ -195,7 +195,9 @@ impl Shaders {
         let is_stale = |outcome: &Outcome| outcome.files.iter().any(|path| stale.contains(path));
         let mut fresh = self.clone();
         fresh.sources.files.retain(|path, module| module.is_ok() && !stale.contains(path));
-        fresh.outcomes.values_mut().for_each(|outcomes| outcomes.retain(|kept| kept.result.is_ok() && !is_stale(kept)));
+        for outcomes in fresh.outcomes.values_mut() {
+            outcomes.retain(|kept| kept.result.is_ok() && !is_stale(kept));
+        }
         for (request, outcomes) in &self.outcomes {
             for outcome in outcomes.iter().filter(|outcome| is_stale(outcome)) {
                 let rebuilt = fresh.variant(&request.shader, &request.context, request.kind, &outcome.flags);
@@ -224,7 +226,9 @@ impl Shaders {
     /// Makes the next request for whatever failed read its files again.
     pub fn retry_failures(&mut self) {
         self.sources.files.retain(|_, module| module.is_ok());
-        self.outcomes.values_mut().for_each(|outcomes| outcomes.retain(|outcome| outcome.result.is_ok()));
+        for outcomes in self.outcomes.values_mut() {
+            outcomes.retain(|outcome| outcome.result.is_ok());
+        }
     }
 
     /// Reads and parses a shader file.

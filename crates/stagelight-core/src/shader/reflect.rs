@@ -143,7 +143,9 @@ pub(super) fn compile(linked: &Linked, packed: &str, label: &str) -> Result<Comp
             size,
         });
     }
-    groups.iter_mut().for_each(|group| group.sort_by_key(|binding| binding.entry.binding));
+    for group in groups.iter_mut() {
+        group.sort_by_key(|binding| binding.entry.binding);
+    }
 
     let lit = (module.functions.iter().filter_map(|(_, function)| linked.origins.get(function.name.as_ref()?)))
         .any(|origin| origin.item == "direct" && &*origin.module.name == hooks::MODULE);

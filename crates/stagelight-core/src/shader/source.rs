@@ -96,10 +96,9 @@ impl SourceModule {
                 letter == ')' && depth == 0
             });
             let words = test[..closed.unwrap_or(0)].split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-            words
-                .skip(1)
-                .filter(|word| !word.is_empty())
-                .for_each(|word| module.mentions.set(flags.intern(word), true));
+            for word in words.skip(1).filter(|word| !word.is_empty()) {
+                module.mentions.set(flags.intern(word), true);
+            }
         }
         Ok(module)
     }
@@ -121,7 +120,9 @@ impl SourceModule {
                 GlobalDeclaration::Declaration(variable) => strip(&mut variable.attributes),
                 GlobalDeclaration::Function(function) => strip(&mut function.attributes),
                 GlobalDeclaration::Struct(record) => {
-                    record.members.iter_mut().for_each(|member| strip(&mut member.node_mut().attributes));
+                    for member in record.members.iter_mut() {
+                        strip(&mut member.node_mut().attributes);
+                    }
                 }
                 _ => {}
             }

@@ -51,10 +51,9 @@ impl Heap {
         if !self.buffers.is_empty() {
             // Submitted at once: the queue's next writes to the new buffers must land after this copy.
             let mut encoder = gpu.device().create_command_encoder(&Default::default());
-            self.buffers
-                .iter()
-                .zip(&grown)
-                .for_each(|(old, new)| encoder.copy_buffer_to_buffer(old, 0, new, 0, old.size()));
+            for (old, new) in self.buffers.iter().zip(&grown) {
+                encoder.copy_buffer_to_buffer(old, 0, new, 0, old.size());
+            }
             gpu.queue().submit([encoder.finish()]);
         }
         self.buffers = grown;
@@ -157,7 +156,9 @@ impl MeshStore {
 
         if !mesh.morph_targets.is_empty() {
             self.write_morph_rows(gpu, placed.morph_rows.start as usize, &morph_rows);
-            morph_spans.iter_mut().for_each(|span| *span += UVec2::new(placed.morph_rows.start, 0));
+            for span in morph_spans.iter_mut() {
+                *span += UVec2::new(placed.morph_rows.start, 0);
+            }
         }
         for stream in 0..2 {
             placed.format.pack(stream, mesh, &morph_spans, &mut self.scratch);

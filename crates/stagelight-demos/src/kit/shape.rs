@@ -74,7 +74,9 @@ impl Shape {
     /// A mirror keeps the faces outward.
     pub fn transformed(mut self, matrix: Affine3A) -> Self {
         if matrix.matrix3.determinant() < 0.0 {
-            self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+            for triangle in &mut self.triangles {
+                triangle.swap(1, 2);
+            }
         }
         let normals = matrix.matrix3.inverse().transpose();
         self.each(|vertex| {
@@ -146,7 +148,9 @@ impl Shape {
 
     /// Faces the other way, as the walls of a room do.
     pub fn inside_out(mut self) -> Self {
-        self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        for triangle in &mut self.triangles {
+            triangle.swap(1, 2);
+        }
         self.each(|vertex| vertex.normal = -vertex.normal)
     }
 
@@ -183,7 +187,9 @@ impl Shape {
         };
         let mut faces = HashMap::<_, Vec<Vec3>>::new();
         for triangle in &self.triangles {
-            triangle.iter().for_each(|&index| faces.entry(key(index)).or_default().push(area(triangle)));
+            for &index in triangle.iter() {
+                faces.entry(key(index)).or_default().push(area(triangle));
+            }
         }
         let least = crease.to_radians().cos() - 1e-4;
         let (mut shape, mut made) = (Self::default(), HashMap::new());

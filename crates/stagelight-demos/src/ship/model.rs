@@ -80,9 +80,15 @@ impl Model {
     }
 
     pub fn transformed(mut self, matrix: Affine3A) -> Self {
-        self.lights.iter_mut().for_each(|(place, _)| *place = matrix * *place);
-        self.moving.iter_mut().for_each(|(place, ..)| *place = matrix * *place);
-        self.solids.iter_mut().for_each(|solid| *solid = solid.transformed(&matrix));
+        for (place, _) in &mut self.lights {
+            *place = matrix * *place;
+        }
+        for (place, ..) in &mut self.moving {
+            *place = matrix * *place;
+        }
+        for solid in &mut self.solids {
+            *solid = solid.transformed(&matrix);
+        }
         let moved = |shape: Shape| if shape.vertices.is_empty() { shape } else { shape.transformed(matrix) };
         Self { shapes: self.shapes.map(moved), ..self }
     }
@@ -115,7 +121,9 @@ impl Model {
 
 impl AddAssign for Model {
     fn add_assign(&mut self, other: Self) {
-        self.shapes.iter_mut().zip(other.shapes).for_each(|(shape, more)| *shape += more);
+        for (shape, more) in self.shapes.iter_mut().zip(other.shapes) {
+            *shape += more;
+        }
         self.lights.extend(other.lights);
         self.solids.extend(other.solids);
         self.moving.extend(other.moving);

@@ -58,7 +58,9 @@ pub(super) fn plan(random: &mut Random) -> Vec<Space> {
     use Purpose::*;
     let mut dealt = |kinds: [Purpose; 3]| {
         let mut deck = [kinds, kinds].concat();
-        (1..deck.len()).for_each(|last| deck.swap(last, random.below(last + 1)));
+        for last in 1..deck.len() {
+            deck.swap(last, random.below(last + 1));
+        }
         deck
     };
     let (wide, narrow) = (dealt([Cargo, Garden, Mess]), dealt([Cryo, Computer, Quarters]));

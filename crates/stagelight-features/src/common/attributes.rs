@@ -18,7 +18,9 @@ fn read<T>(
 ) -> Option<T> {
     let mut problems = Diagnostics::default();
     let value = parse(find(command, name)?, &mut problems);
-    problems.into_iter().for_each(|problem| lowering.report(problem));
+    for problem in problems {
+        lowering.report(problem);
+    }
     Some(value)
 }
 

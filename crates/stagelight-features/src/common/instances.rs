@@ -20,7 +20,9 @@ impl Instances {
 
     /// Binds it as the first vertex buffer.
     pub fn bind(&self, pass: &mut wgpu::RenderPass<'_>) {
-        self.0.iter().for_each(|buffer| pass.set_vertex_buffer(0, buffer.slice(..)));
+        if let Some(buffer) = &self.0 {
+            pass.set_vertex_buffer(0, buffer.slice(..));
+        }
     }
 
     /// Draws a strip of four vertices for each item of `run`.

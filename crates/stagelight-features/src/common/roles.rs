@@ -68,7 +68,9 @@ impl Roles {
         // Changes are listed for one frame only, so a gap means looking at everything.
         self.scenery_touched = reclassed || previous.is_none_or(|previous| previous + 1 != now);
         if self.scenery_touched {
-            scene.object_indices().for_each(|index| self.note(scene.object_info(index), scene, None));
+            for index in scene.object_indices() {
+                self.note(scene.object_info(index), scene, None);
+            }
         } else {
             for index in frame.changes.object_rows.iter().filter(|index| scene.object_at(**index).is_some()) {
                 self.note(scene.object_info(*index), scene, Some(now));
@@ -76,7 +78,9 @@ impl Roles {
         }
         let due = self.arrivals.partition_point(|(_, came)| frame.is_settling() || now - came >= FRAMES_TO_SETTLE);
         let mut arrivals = std::mem::take(&mut self.arrivals);
-        arrivals.drain(..due).filter_map(|(id, _)| scene.object(id).ok()).for_each(|info| self.note(info, scene, None));
+        for info in arrivals.drain(..due).filter_map(|(id, _)| scene.object(id).ok()) {
+            self.note(info, scene, None);
+        }
         self.arrivals = arrivals;
         let known = &self.known;
         self.units.retain(|id| {

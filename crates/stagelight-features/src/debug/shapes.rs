@@ -93,12 +93,16 @@ impl<'a> Pen<'a> {
             let (sine, cosine) = (step as f32 * TAU / CIRCLE_SEGMENTS as f32).sin_cos();
             centre + (across * cosine + up * sine) * radius
         };
-        (0..CIRCLE_SEGMENTS).for_each(|step| self.line(point(step), point(step + 1)));
+        for step in 0..CIRCLE_SEGMENTS {
+            self.line(point(step), point(step + 1));
+        }
     }
 
     /// A sphere, as three circles.
     pub fn sphere(&mut self, centre: Vec3, radius: f32) {
-        Vec3::AXES.into_iter().for_each(|axis| self.circle(centre, axis, radius));
+        for axis in Vec3::AXES {
+            self.circle(centre, axis, radius);
+        }
     }
 
     /// Text to the right of a point.

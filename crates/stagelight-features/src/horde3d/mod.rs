@@ -75,7 +75,9 @@ impl Feature for Horde3d {
                 lowering.set_flag(FUSED, false);
             }
             CommandKind::DeferredLightLoop { context, shadows } => {
-                self.groups.deferred(context).iter().for_each(|share| add_deferred(lowering, share, *shadows));
+                for share in self.groups.deferred(context).iter() {
+                    add_deferred(lowering, share, *shadows);
+                }
             }
             _ => {}
         }

@@ -69,7 +69,9 @@ impl Overlay {
 
     /// Empties every layer, and removes the quads.
     pub fn clear(&mut self) {
-        self.layers.iter_mut().for_each(|(_, items)| items.clear());
+        for (_, items) in &mut self.layers {
+            items.clear();
+        }
         self.shown.clear();
     }
 

@@ -64,7 +64,9 @@ impl Sheet {
         self.images.atlas.begin(frame);
         loop {
             batch.clear();
-            lists.clone().flatten().for_each(|item| self.lay(item, frame, size, scale, batch));
+            for item in lists.clone().flatten() {
+                self.lay(item, frame, size, scale, batch);
+            }
             if self.glyphs.atlas.is_hopelessly_full(frame) {
                 let message = "one frame's glyphs do not all fit in their texture, so some are left out";
                 frame.report(Diagnostic::warning("atlas-full", message).help("use fewer sizes of large text"));
@@ -77,7 +79,9 @@ impl Sheet {
         frame.share(self.shared[0], self.glyphs.atlas.resource());
         frame.share(self.shared[1], self.images.atlas.resource());
 
-        std::mem::take(&mut self.fonts.warnings).into_iter().for_each(|warning| frame.report(warning));
+        for warning in std::mem::take(&mut self.fonts.warnings) {
+            frame.report(warning);
+        }
         if batch.met_bad_number {
             frame.report(Diagnostic::warning(
                 "not-finite",

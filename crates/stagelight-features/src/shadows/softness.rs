@@ -21,8 +21,14 @@ impl Softness {
             registry.shared(name);
         }
         let about = "Whether shadows soften with distance from their casters.";
-        let enabled = registry.setting(Setting::words("soft_shadows", &["on", "off"], about).presets(["off", "off", "on"]));
-        let sun = registry.setting(Setting::number("sun_size", "0.53", 0.0..=10.0, "Degrees across the sun, for soft shadows."));
+        let enabled =
+            registry.setting(Setting::words("soft_shadows", &["on", "off"], about).presets(["off", "off", "on"]));
+        let sun = registry.setting(Setting::number(
+            "sun_size",
+            "0.53",
+            0.0..=10.0,
+            "Degrees across the sun, for soft shadows.",
+        ));
         let about = "Metres across a lamp, for soft shadows; auto is 0.1 at life size.";
         let lamps = registry.setting(Setting::words("lamp_size", &["auto"], about).or_number(0.0..=1e6));
         Self { enabled, sun, lamps, uniform: registry.shared("light_sizes") }

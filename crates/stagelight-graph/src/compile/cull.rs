@@ -122,7 +122,9 @@ impl Walk<'_> {
         }
         let uses = self.input.uses(step);
         for used in uses.iter().filter(|used| used.access == Access::Replace) {
-            registry.cells(used.part).for_each(|cell| self.demands[cell] = Demand::Nothing);
+            for cell in registry.cells(used.part) {
+                self.demands[cell] = Demand::Nothing;
+            }
         }
         for used in uses.iter().filter(|used| used.access != Access::Replace) {
             let must_be_written = used.access == Access::Read && !registry.get(used.part.resource).is_import();

@@ -46,7 +46,9 @@ pub(super) fn lower(input: Input, schedule: &mut Schedule) -> Vec<u32> {
         }
         let step = Step { pass, records, targets: start..targets.len() };
         for used in input.uses(&step).iter().filter(|used| used.access != Access::Read) {
-            registry.cells(used.part).for_each(|cell| first_writers[cell] = first_writers[cell].min(pass));
+            for cell in registry.cells(used.part) {
+                first_writers[cell] = first_writers[cell].min(pass);
+            }
         }
         if records || !step.targets.is_empty() {
             steps.push(step);

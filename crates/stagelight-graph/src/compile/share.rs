@@ -78,7 +78,9 @@ pub(super) fn share_storage(input: Input, schedule: &mut Schedule) {
         slots[slot as usize].needs_memory |= lifetime.needs_memory;
         slot_of[lifetime.resource as usize] = slot;
     }
-    slots.iter_mut().for_each(|slot| complete_usage(input, slot));
+    for slot in slots.iter_mut() {
+        complete_usage(input, slot);
+    }
 }
 
 fn complete_usage(input: Input, slot: &mut Slot) {

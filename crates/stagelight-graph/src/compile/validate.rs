@@ -152,7 +152,9 @@ fn check_written(input: Input, pass: u32, written: &mut [bool]) -> Result<(), Gr
         }
     }
     for used in uses.iter().filter(|used| used.access != Access::Read) {
-        registry.cells(used.part).for_each(|cell| written[cell] = true);
+        for cell in registry.cells(used.part) {
+            written[cell] = true;
+        }
     }
     Ok(())
 }

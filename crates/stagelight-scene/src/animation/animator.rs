@@ -96,7 +96,9 @@ impl Scene {
                 self.tree.links[node.index()].flags |= DRIVEN << part.min(MORPH);
             }
         }
-        animator.poses.iter_mut().for_each(|pose| pose.resize(animator.slots.len(), Vec4::ZERO));
+        for pose in animator.poses.iter_mut() {
+            pose.resize(animator.slots.len(), Vec4::ZERO);
+        }
     }
 
     pub(super) fn rest_value(&self, node: NodeId, part: u32) -> Vec4 {

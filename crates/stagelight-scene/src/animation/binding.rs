@@ -167,7 +167,9 @@ impl Scene {
         let (mut seen, mut seen_skins) = (FxHashSet::default(), FxHashSet::default());
         for (top, part) in parts {
             if part == MORPH {
-                self.tree.nodes.at(top).objects.iter().for_each(|&object| self.objects.touch(object, ANIMATED));
+                for &object in self.tree.nodes.at(top).objects.iter() {
+                    self.objects.touch(object, ANIMATED);
+                }
                 continue;
             }
             let mut next = Some(top);
@@ -179,7 +181,9 @@ impl Scene {
                 let node = self.tree.nodes.at(slot);
                 let skins = node.skins.iter().filter(|&&skin| seen_skins.insert(skin));
                 let skinned = skins.flat_map(|&skin| &self.skins.entries[skin].objects);
-                node.objects.iter().chain(skinned).for_each(|&object| self.objects.touch(object, ANIMATED));
+                for &object in node.objects.iter().chain(skinned) {
+                    self.objects.touch(object, ANIMATED);
+                }
                 next = self.tree.step(slot, top);
             }
         }

@@ -82,7 +82,9 @@ impl Store {
         }
         while let Some(below) = store.levels.last().filter(|level| level.len() > 1) {
             let mut level = vec![Block::VACANT; below.len().div_ceil(4)];
-            below.iter().enumerate().for_each(|(lane, block)| level[lane / 4].set(lane % 4, block.summary()));
+            for (lane, block) in below.iter().enumerate() {
+                level[lane / 4].set(lane % 4, block.summary());
+            }
             store.levels.push(level);
         }
         store

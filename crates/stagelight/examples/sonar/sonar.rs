@@ -44,7 +44,9 @@ impl Feature for Sonar {
         let CommandKind::Custom { attributes, .. } = &command.kind else { return Ok(()) };
         let mut problems = Default::default();
         let width = attributes.iter().find(|it| it.name == "width").map_or(0.5, |it| it.number(&mut problems));
-        problems.into_iter().for_each(|problem| lowering.report(problem));
+        for problem in problems {
+            lowering.report(problem);
+        }
 
         let mut pass = lowering.on_target_colors("DrawSonar");
         let depth = lowering.sample_target("SCENE", BufferIndex::Depth, &pass)?;

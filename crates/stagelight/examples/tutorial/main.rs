@@ -41,7 +41,9 @@ impl Open {
         let seconds = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32().min(0.1);
         self.game.update(&mut self.renderer, seconds)?;
         self.surface.draw(&mut self.renderer, self.game.camera, self.window.inner_size())?;
-        self.renderer.take_diagnostics().iter().for_each(|problem| eprintln!("{problem}"));
+        for problem in self.renderer.take_diagnostics().iter() {
+            eprintln!("{problem}");
+        }
         self.window.request_redraw();
         Ok(())
     }

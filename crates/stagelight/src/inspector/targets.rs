@@ -45,7 +45,9 @@ impl Targets {
             return;
         };
         ComboBox::from_id_salt("target").selected_text(name).width(ui.available_width()).show_ui(ui, |ui| {
-            self.pictures.iter().for_each(|(name, _)| _ = ui.selectable_value(&mut self.chosen, name.clone(), name));
+            for (name, _) in &self.pictures {
+                _ = ui.selectable_value(&mut self.chosen, name.clone(), name);
+            }
         });
         let shown = self.shown.get_or_insert_with(|| {
             let image = picture.alpha.as_ref().filter(|_| self.shows_alpha).unwrap_or(&picture.image);

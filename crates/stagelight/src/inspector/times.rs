@@ -50,7 +50,9 @@ impl Times {
         let longest = self.stages.iter().flat_map(|stage| &stage.history).copied().fold(0.0, f32::max);
         let (stages, mut switched) = (renderer.stages(pipeline)?, None);
         egui::Grid::new("stages").striped(true).spacing([8.0, 1.0]).show(ui, |ui| {
-            ["", "CPU", "GPU", "ms"].into_iter().for_each(|heading| _ = ui.weak(heading));
+            for heading in ["", "CPU", "GPU", "ms"] {
+                _ = ui.weak(heading);
+            }
             ui.end_row();
             for (index, (id, mut on)) in stages.enumerate() {
                 if ui.checkbox(&mut on, id).changed() {

@@ -73,6 +73,8 @@ impl Stage {
         let lens = Camera::new(Projection::Perspective { fov_y, near: 0.1, far: 200.0 });
         let camera = renderer.scene_mut().spawn_camera(lens, eye).unwrap();
         let mut stage = Self { renderer, camera, size: [64, 64], folder, _gl: gl };
+        // Values that are worked out by hand hold for direct light, whatever the device.
+        stage.set("quality", "low");
         for (key, value) in [("tonemap", "none"), ("antialias", "off"), ("ambient", "0"), ("background", "000000")] {
             stage.set(key, value);
         }

@@ -71,7 +71,9 @@ impl Batcher {
                 }
             }
         }
-        self.touched.drain(..).for_each(|slot| self.counts[slot as usize] = 0);
+        for slot in self.touched.drain(..) {
+            self.counts[slot as usize] = 0;
+        }
     }
 
     /// Lists the objects that have a slot, for [`add_in_order`](Self::add_in_order).

@@ -208,9 +208,9 @@ impl Geometry {
             return self.record_blended(pass, frame, range, 0..u32::MAX, view);
         }
         self.record_with(pass, frame, range, view, |pass, run| {
-            self.batcher.batches[run]
-                .iter()
-                .for_each(|batch| pass.draw_indexed(batch.indices.clone(), 0, batch.instances.clone()));
+            for batch in self.batcher.batches[run].iter() {
+                pass.draw_indexed(batch.indices.clone(), 0, batch.instances.clone());
+            }
         });
     }
 

@@ -133,7 +133,9 @@ impl MeshStore {
     /// Gives back the room of a mesh that will not be adopted.
     pub fn discard(&mut self, mesh: StagedMesh) {
         if let Some(placed) = mesh.placed {
-            placed.simplified.iter().for_each(|(_, indices)| self.indices.ranges.free_range(indices.clone()));
+            for (_, indices) in placed.simplified.iter() {
+                self.indices.ranges.free_range(indices.clone());
+            }
             self.release(placed);
         }
     }

@@ -152,7 +152,9 @@ impl Fight {
     fn step(&mut self) {
         let time = self.time();
         if self.steps % (WAVE_PERIOD / STEP).round() as u32 == 60 {
-            Team::BOTH.into_iter().for_each(|team| self.send_wave(team, 25.0, time));
+            for team in Team::BOTH {
+                self.send_wave(team, 25.0, time);
+            }
         }
         for index in 0..self.units.len() {
             let unit = &mut self.units[index];

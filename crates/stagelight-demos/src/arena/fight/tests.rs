@@ -3,7 +3,9 @@ use crate::kit::Noise;
 
 fn fight(seed: u64, times: impl IntoIterator<Item = f64>) -> Fight {
     let mut fight = Fight::new(Layout { noise: Noise::new(seed) }, seed);
-    times.into_iter().for_each(|time| fight.seek(time));
+    for time in times {
+        fight.seek(time);
+    }
     fight
 }
 

@@ -5,7 +5,9 @@ mod volume;
 use glam::Vec4;
 use stagelight_assets::Diagnostic;
 use stagelight_assets::pipeline::Command;
-use stagelight_core::{Feature, Flag, Frame, Hook, Lowering, OpenType, OtherFeatures, Registry, Setting, SettingId, SharedId};
+use stagelight_core::{
+    Feature, Flag, Frame, Hook, Lowering, OpenType, OtherFeatures, Registry, Setting, SettingId, SharedId,
+};
 
 use crate::common::color::parse_color;
 use crate::common::exposure::background_setting;

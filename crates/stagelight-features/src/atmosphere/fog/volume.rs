@@ -23,7 +23,8 @@ pub(super) struct FogVolume {
 impl FogVolume {
     pub fn register(&mut self, registry: &mut Registry<'_>) {
         let about = "Whether the sun and lamps light the fog, with shafts where they are shadowed.";
-        self.enabled = registry.setting(Setting::words("volumetric_fog", &["on", "off"], about).presets(["off", "off", "on"]));
+        self.enabled =
+            registry.setting(Setting::words("volumetric_fog", &["on", "off"], about).presets(["off", "off", "on"]));
         self.uniform = registry.shared("fog_reach");
         registry.shared("fog_light");
         registry.command("FogVolume", &[]);
@@ -35,9 +36,11 @@ impl FogVolume {
             return;
         }
         let desc = TextureDesc::new(wgpu::TextureFormat::Rgba16Float).size(SIZE);
-        let [scattered, rows, whole] = ["scattered light", "summed rows", "fog light"].map(|name| lowering.texture(name, desc));
+        let [scattered, rows, whole] =
+            ["scattered light", "summed rows", "fog light"].map(|name| lowering.texture(name, desc));
         // As a draw of vertices, so that lights are kept wherever they shine in the frustum.
-        let mut scatter = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleList, []).shader(SHADER).context("SCATTER");
+        let mut scatter =
+            DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleList, []).shader(SHADER).context("SCATTER");
         for flag in ["IN_AIR", "WITHOUT_SUN", "RECEIVES_SHADOWS"] {
             scatter = scatter.flag(flag);
         }

@@ -111,7 +111,9 @@ pub(super) fn read_moods(
             "" => Mood::default(),
             _ => find(moods, from).map_err(|problem| problem.at(element.place_of("from")))?,
         };
-        element.children().for_each(|part| read_part(part, &mut mood, warnings));
+        for part in element.children() {
+            read_part(part, &mut mood, warnings);
+        }
         moods.retain(|(known, _)| !known.eq_ignore_ascii_case(name));
         moods.push((name.into(), mood));
         if moods.len() > MOST_MOODS {

@@ -87,10 +87,9 @@ impl Mood {
     #[must_use]
     pub fn blend(mut self, other: &Self, share: f32) -> Self {
         let values: &mut [f32] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut self));
-        values
-            .iter_mut()
-            .zip(other.values())
-            .for_each(|(value, other)| *value = *value * (1.0 - share) + other * share);
+        for (value, other) in values.iter_mut().zip(other.values()) {
+            *value = *value * (1.0 - share) + other * share;
+        }
         self
     }
 

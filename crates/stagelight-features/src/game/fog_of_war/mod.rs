@@ -154,7 +154,9 @@ impl FogOfWar {
         check_numbers("sight", sights.iter().flat_map(|sight| sight.position.extend(sight.radius).to_array()))?;
         self.grid.fill(0);
         let mut cells = sight::Cells { area, count: self.cells, seen: &mut self.grid, blockers: &self.blockers };
-        sights.iter().filter(|sight| sight.radius > 0.0).for_each(|sight| self.sweep.reveal(&mut cells, sight));
+        for sight in sights.iter().filter(|sight| sight.radius > 0.0) {
+            self.sweep.reveal(&mut cells, sight);
+        }
         Ok(())
     }
 

@@ -154,6 +154,8 @@ impl Pass for Stencil {
 
     fn render(&mut self, _: &mut Inking, frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
         let geometry = &self.units.geometry;
-        self.views.into_iter().for_each(|view| geometry.record_range(pass, frame, 0..geometry.batches().len(), view));
+        for view in self.views {
+            geometry.record_range(pass, frame, 0..geometry.batches().len(), view);
+        }
     }
 }

@@ -50,7 +50,9 @@ impl Feature for SkinnedMeshes {
         let desc = GeometryDesc::new(if writes_depth { "UNIT" } else { "FORWARD" }).flag("UNIT").class(class(command));
         let geometry = lowering.geometry(&mut pass, desc);
         lowering.add(pass, DrawList::units(geometry));
-        depth.into_iter().for_each(|depth| lowering.publish(DEPTH_NAME, depth));
+        if let Some(depth) = depth {
+            lowering.publish(DEPTH_NAME, depth);
+        }
         Ok(())
     }
 }

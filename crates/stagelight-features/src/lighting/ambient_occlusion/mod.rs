@@ -27,7 +27,8 @@ impl Feature for AmbientOcclusion {
         shaders!(registry, "ambient_occlusion", "horizons");
         crate::common::register_shaders(registry);
         let about = "Whether corners and gaps get less ambient light.";
-        self.enabled = registry.setting(Setting::words("ambient_occlusion", &["on", "off"], about).presets(["off", "on", "on"]));
+        self.enabled =
+            registry.setting(Setting::words("ambient_occlusion", &["on", "off"], about).presets(["off", "on", "on"]));
         let about = "Metres within which one surface occludes another; auto is 1.2 at life size.";
         self.radius = registry.setting(Setting::words("occlusion_radius", &["auto"], about).or_number(1e-6..=1e6));
         self.uniform = registry.shared("occlusion_reach");

@@ -170,7 +170,9 @@ impl Feature for Environment {
         }
         frame.set_flag(self.outshone, outshone.is_some());
         frame.write_uniform(self.uniform, &uniform);
-        KIND_FLAGS.iter().zip(self.kinds).for_each(|((known, _), flag)| frame.set_flag(flag, *known == kind));
+        for ((known, _), flag) in KIND_FLAGS.iter().zip(self.kinds) {
+            frame.set_flag(flag, *known == kind);
+        }
     }
 
     fn forget_gpu(&mut self) {

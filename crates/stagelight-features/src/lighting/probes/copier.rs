@@ -45,7 +45,8 @@ impl Copier {
         }
         let meshes = copier.meshes.values().filter_map(Weak::upgrade);
         if meshes.map(|mesh| mesh.triangle_count()).sum::<usize>() > MOST_TRIANGLES {
-            let message = format!("the scene's static meshes have more than {MOST_TRIANGLES} triangles, a bake's limit");
+            let message =
+                format!("the scene's static meshes have more than {MOST_TRIANGLES} triangles, a bake's limit");
             return Err(Diagnostic::error("bad-bake", message).help("attach Unbaked to the nodes of small details"));
         }
         for (id, ..) in scene.lights() {

@@ -145,7 +145,8 @@ fn samples(level: &Level, instances: &[u32], spacing: f32) -> Vec<EmitterSample>
         // A mirror reverses the winding.
         let handedness = transform.matrix3.determinant().signum();
         for triangle in 0..mesh.triangle_count() as u32 {
-            let [a, b, c] = mesh.corners(triangle as usize).map(|at| transform.transform_point3(mesh.data.positions[at]));
+            let [a, b, c] =
+                mesh.corners(triangle as usize).map(|at| transform.transform_point3(mesh.data.positions[at]));
             let (normal, twice_area) = ((b - a).cross(c - a) * handedness).normalize_and_length();
             // No ray meets a clear surface, however large.
             if is_large(twice_area / 2.0, spacing) && !material.clear {

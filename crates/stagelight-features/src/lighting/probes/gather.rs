@@ -160,7 +160,8 @@ impl Traced {
             // Outdoors, what one set misses is made up for by the rest of the sky.
             let is_indoors = sky.sum < 0.2 * f64::from(sets * rays.count);
             let may_have_missed = sets < 3 && sky.sum + sunlit.sum == 0.0 && world.drawn.has_sun();
-            let wants_more = sets < rays.sets || (is_indoors && (may_have_missed || sunlit.is_noisy() || sky.is_noisy()));
+            let wants_more =
+                sets < rays.sets || (is_indoors && (may_have_missed || sunlit.is_noisy() || sky.is_noisy()));
             if !wants_more || sets >= if is_open { MOST_SETS / 4 } else { MOST_SETS } || (is_open && !is_indoors) {
                 break;
             }
@@ -185,7 +186,8 @@ impl Traced {
         let unit = |[x, y, z]: [i8; 3]| Vec3::new(x.into(), y.into(), z.into()) / 127.0;
         let mut light = self.unbounced() + self.bounced;
         for &BounceRay { slot, tag, volume, toward, normal, albedo: [red, green, blue] } in &self.links {
-            let probe = field.volumes[usize::from(volume)].as_ref().and_then(|it| it.probes.get(slot as usize)?.as_ref());
+            let probe =
+                field.volumes[usize::from(volume)].as_ref().and_then(|it| it.probes.get(slot as usize)?.as_ref());
             let source = probe.filter(|probe| probe.tag == tag).map_or(own, |probe| &probe.light);
             let roots = Vec3::new(red.into(), green.into(), blue.into());
             let (passed, (radiance, sky)) = (roots * roots * (self.share / 65025.0), source.on_surface(unit(normal)));

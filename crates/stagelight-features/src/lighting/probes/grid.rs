@@ -124,10 +124,11 @@ impl ProbeGrid {
     pub fn light_at(&self, position: Vec3, normal: Vec3) -> ProbeLight {
         let normal = normal.normalize_or_zero();
         let cells = self.lattice.cells(position) + normal * LIFT;
-        let probes = corners_around(cells, IVec3::ZERO, self.lattice.counts.as_ivec3() - 1).map(|(corner, share, offset)| {
-            let index = self.lattice.index(corner);
-            (index, share * self.probes[index].walls().weight(offset))
-        });
+        let probes =
+            corners_around(cells, IVec3::ZERO, self.lattice.counts.as_ivec3() - 1).map(|(corner, share, offset)| {
+                let index = self.lattice.index(corner);
+                (index, share * self.probes[index].walls().weight(offset))
+            });
         let total: f32 = probes.iter().map(|(_, weight)| weight).sum::<f32>().max(1e-30);
         // Past the grid, the bake gives way to the open sky.
         let baked = (1.25 - 0.5 * cells.distance(self.lattice.nearest(cells))).clamp(0.0, 1.0);

@@ -69,6 +69,8 @@ pub(super) struct BakeMaterial {
     pub clear: bool,
     /// From 0 to 1: how plainly it shows its surroundings.
     pub gloss: f32,
+    /// Whether it is a metal that is smooth all over.
+    pub is_mirror: bool,
 }
 
 impl BakeMaterial {
@@ -100,6 +102,7 @@ impl BakeMaterial {
             double_sided: material.double_sided,
             clear: material.alpha == AlphaMode::Blend || passed * color.truncate().element_sum() > 1.5,
             gloss: ((1.0 - roughness / 0.6) * metallic.clamp(0.4, 1.0)).max(0.5 * coat).clamp(0.0, 1.0),
+            is_mirror: metallic > 0.9 && roughness < 0.5 && !has_map,
         }
     }
 

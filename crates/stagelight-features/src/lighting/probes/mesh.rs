@@ -82,7 +82,9 @@ impl Mesh {
     }
 
     pub fn bytes(&self) -> usize {
-        self.bvh.get().map_or(0, |bvh| tree_bytes(&bvh.tree) + size_of_val(&bvh.triangles[..]) + size_of_val(&bvh.sources[..]))
+        self.bvh
+            .get()
+            .map_or(0, |bvh| tree_bytes(&bvh.tree) + size_of_val(&bvh.triangles[..]) + size_of_val(&bvh.sources[..]))
     }
 
     pub fn digest(&self) -> u64 {

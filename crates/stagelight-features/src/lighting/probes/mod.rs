@@ -108,7 +108,8 @@ struct Controls {
 
 impl Default for Probes {
     fn default() -> Self {
-        let (grids, jobs, threads, tried, strength, live, wanted, roughness, table, atlas, controls) = Default::default();
+        let (grids, jobs, threads, tried, strength, live, wanted, roughness, table, atlas, controls) =
+            Default::default();
         Self { tint: Vec3::ONE, grids, jobs, threads, tried, strength, live, wanted, roughness, table, atlas, controls }
     }
 }
@@ -220,7 +221,8 @@ impl Feature for Probes {
     fn register(&mut self, registry: &mut Registry<'_>) {
         shaders!(registry, "probes", "reflection_probes");
         Sun::register(registry);
-        let about = "Bounce light: live follows the scene, auto uses the host's bakes, and on bakes a scene that has none.";
+        let about =
+            "Bounce light: live follows the scene, auto uses the host's bakes, and on bakes a scene that has none.";
         let mode = Setting::words("probes", &["auto", "on", "live", "off"], about).presets(["auto", "auto", "live"]);
         let budget = Setting::number("probe_budget", "512", 16.0..=65536.0, "Live probes that are traced in a frame.");
         let about = "Whether glossy surfaces reflect their surroundings, from probes that place themselves.";
@@ -249,7 +251,9 @@ impl Feature for Probes {
         let (bakes, is_on) = (mode == "on", mode != "off");
         self.wanted = Wanted {
             bounces_light: mode == "live" && is_linear,
-            reflects: self.roughness.update(frame) < ROUGHEST && frame.settings.is_on(controls.reflections) && is_linear,
+            reflects: self.roughness.update(frame) < ROUGHEST
+                && frame.settings.is_on(controls.reflections)
+                && is_linear,
             budget: frame.settings.number(controls.budget).unwrap_or_default() as usize,
         };
         if bakes && self.grids.is_empty() && !self.tried && frame.scene.object_count() > 0 {
@@ -266,7 +270,8 @@ impl Feature for Probes {
 
         // The flags go on as a bake starts, so that no shader is compiled when it ends.
         let Wanted { bounces_light, reflects, .. } = self.wanted;
-        let volumes = self.grids.len() + self.jobs.iter().filter(|job| job.region.is_none() && job.options.bounds.is_some()).count();
+        let volumes = self.grids.len()
+            + self.jobs.iter().filter(|job| job.region.is_none() && job.options.bounds.is_some()).count();
         frame.set_flag(self.controls.has_probes, bounces_light || (is_on && volumes + self.jobs.len() > 0));
         frame.set_flag(self.controls.has_several, bounces_light || volumes > 1);
         frame.set_flag(self.controls.has_maps, reflects);
@@ -295,19 +300,26 @@ impl Feature for Probes {
         }
         let (anchor, eye) = (anchor(frame), frame.camera.precise_eye());
         if let Some(live) = &mut self.live {
-            live.begin_view(frame, self.wanted, &self.grids, &mut Outputs { table: &mut self.table, atlas: &mut self.atlas });
+            live.begin_view(
+                frame,
+                self.wanted,
+                &self.grids,
+                &mut Outputs { table: &mut self.table, atlas: &mut self.atlas },
+            );
             if frame.converges() {
                 live.fade_in(1.0);
                 self.atlas.fade_in(1.0);
             }
             self.atlas.describe(frame, live.origin - anchor);
         }
-        let (live, frustum, is_crowded) = (self.live.as_ref(), frame.query().planes, self.grids.len() > MOST_DRAWN_VOLUMES);
+        let (live, frustum, is_crowded) =
+            (self.live.as_ref(), frame.query().planes, self.grids.len() > MOST_DRAWN_VOLUMES);
         let seen = self.grids.iter().rev().filter(|grid| !is_crowded || frustum.intersects_aabb(&grid.bounds()));
         let own = seen.take(MOST_DRAWN_VOLUMES).flat_map(|grid| {
             let twin = live.and_then(|live| live.twin(grid));
             let is_hidden = twin.as_ref().is_some_and(|twin| twin.strength == 1.0);
-            twin.into_iter().chain((!is_hidden).then(|| Listed::whole(ProbeTable::grid_key(grid), &grid.lattice, self.strength)))
+            twin.into_iter()
+                .chain((!is_hidden).then(|| Listed::whole(ProbeTable::grid_key(grid), &grid.lattice, self.strength)))
         });
         let volumes = own.chain(live.into_iter().flat_map(|live| live.cascades(eye)));
         self.table.describe(frame, volumes, anchor, self.tint.max(Vec3::ZERO).min(Vec3::splat(1e6)));

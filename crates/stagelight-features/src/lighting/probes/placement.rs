@@ -52,7 +52,9 @@ pub(super) fn place(tracer: &Tracer, corner: Vec3, spacing: f32) -> Placed {
     match free_position(tracer, corner, spacing) {
         None => Placed::BURIED,
         Some((position, true)) => Placed { position: Some(position), walls: OcclusionPlanes::NONE },
-        Some((position, false)) => Placed { position: Some(position), walls: fit_walls(tracer, corner, position, spacing) },
+        Some((position, false)) => {
+            Placed { position: Some(position), walls: fit_walls(tracer, corner, position, spacing) }
+        }
     }
 }
 

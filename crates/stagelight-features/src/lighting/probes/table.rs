@@ -32,7 +32,14 @@ pub(super) struct Listed {
 impl Listed {
     pub fn whole(key: Key, lattice: &Lattice, strength: f32) -> Self {
         let window = Window::whole(lattice);
-        Self { key, origin: lattice.origin.as_dvec3(), lattice: *lattice, window, unfaded: [Vec3::ZERO, window.high.as_vec3()], strength }
+        Self {
+            key,
+            origin: lattice.origin.as_dvec3(),
+            lattice: *lattice,
+            window,
+            unfaded: [Vec3::ZERO, window.high.as_vec3()],
+            strength,
+        }
     }
 }
 
@@ -139,7 +146,9 @@ impl ProbeTable {
         }
         let mut uniform = Uniform { header: tint.extend(0.0), ..Zeroable::zeroed() };
         let held = volumes.filter_map(|it| Some((self.parts.iter().find(|(key, _)| *key == it.key)?.1.start, it)));
-        for (rows, (first, Listed { origin, lattice, window, unfaded, strength, .. })) in uniform.volumes.iter_mut().zip(held) {
+        for (rows, (first, Listed { origin, lattice, window, unfaded, strength, .. })) in
+            uniform.volumes.iter_mut().zip(held)
+        {
             let corner = origin + window.low.as_dvec3() * f64::from(lattice.spacing);
             let [low, high] = unfaded.map(|side| side - window.low.as_vec3());
             *rows = [

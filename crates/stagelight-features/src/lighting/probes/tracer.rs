@@ -101,7 +101,8 @@ impl Tracer {
 
     /// Of all but the meshes' own data, which the scene holds too.
     pub fn bytes(&self) -> usize {
-        let meshes: FxHashMap<_, _> = self.level.objects().map(|(_, it, _)| (Arc::as_ptr(&it.mesh), it.mesh.bytes())).collect();
+        let meshes: FxHashMap<_, _> =
+            self.level.objects().map(|(_, it, _)| (Arc::as_ptr(&it.mesh), it.mesh.bytes())).collect();
         let own = size_of_val(&self.level.instances[..]) + size_of_val(&self.leaves[..]) + tree_bytes(&self.tree);
         own + meshes.values().sum::<usize>()
     }
@@ -176,7 +177,12 @@ impl Tracer {
 
     /// The same at any distance, passing through some instances.
     pub fn nearest_but(&self, from: Vec3, toward: Vec3, passed: &[u32]) -> Option<Hit> {
-        self.first(from, toward, f32::MAX, |leaf| if passed.contains(&leaf.instance) { Sides::Neither } else { Sides::Both })
+        self.first(
+            from,
+            toward,
+            f32::MAX,
+            |leaf| if passed.contains(&leaf.instance) { Sides::Neither } else { Sides::Both },
+        )
     }
 
     /// The distance to the first triangle's back within `reach`: where a ray that has entered a solid leaves it.

@@ -80,11 +80,12 @@ impl Feature for Reflections {
             let mut pass = PassDesc::new("Reflections").color(part, empty).depth(depth, shut).early();
             let open = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleList, []).context("OPEN");
             let open = lowering.draw(&mut pass, open.shader("shaders/stagelight/reflection_windows.wesl"));
-            let layers =
-                [("FORWARD", DrawOrder::FrontToBack), ("TRANSLUCENT", DrawOrder::BackToFront)].map(|(context, order)| {
+            let layers = [("FORWARD", DrawOrder::FrontToBack), ("TRANSLUCENT", DrawOrder::BackToFront)].map(
+                |(context, order)| {
                     let desc = GeometryDesc::new(context).class(class(command)).order(order);
                     (lowering.geometry(&mut pass, desc.mirrored().flag("REFLECTED")), 0..0)
-                });
+                },
+            );
             lowering.add(pass, Reflect { plane, scale, open, layers, objects: Vec::new(), seen: None });
         }
         lowering.publish("reflection", color);
@@ -157,9 +158,9 @@ impl Pass for Reflect {
             view.extra = windows.packed();
             let mut query = CullQuery { planes: mirror.frustum(&frame.camera, windows.whole()), ..*frame.query() };
             // Coarser levels suit the smaller picture, and are remembered apart from the camera's.
-            query.lod.iter_mut().for_each(|lod| {
+            for lod in query.lod.iter_mut() {
                 (lod.projection_scale, lod.key) = (lod.projection_scale * self.scale, lod.key ^ MIRROR_KEY)
-            });
+            }
             frame.scene.cull(&query, &mut self.objects);
             self.objects.retain(|object| !feature.is_mirror(frame, *object) || !mirror.holds(frame, *object));
             let frusta: SmallVec<[_; MOST_WINDOWS]> =
@@ -169,9 +170,9 @@ impl Pass for Reflect {
                 frusta.iter().any(|frustum| frustum.intersects_aabb(&bounds))
             });
             // Ripples and the lack of anti-aliasing hide twice the usual error.
-            self.layers
-                .iter_mut()
-                .for_each(|(geometry, batches)| *batches = geometry.add_seen(frame, &self.objects, &view, size[1] / 2));
+            for (geometry, batches) in &mut self.layers {
+                *batches = geometry.add_seen(frame, &self.objects, &view, size[1] / 2);
+            }
             let slot = frame.push_view(&view, size);
             self.open.set_view(slot);
             slot
@@ -181,7 +182,9 @@ impl Pass for Reflect {
 
     fn prepare(&mut self, _: &mut Reflections, frame: &mut Frame, info: &PassInfo) {
         self.open.prepare(frame, info);
-        self.layers.iter_mut().for_each(|(geometry, _)| geometry.prepare(frame, info));
+        for (geometry, _) in &mut self.layers {
+            geometry.prepare(frame, info);
+        }
     }
 
     fn render(&mut self, _: &mut Reflections, frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
@@ -190,6 +193,8 @@ impl Pass for Reflect {
             pass.draw(0..6 * MOST_WINDOWS as u32, 0..1);
             frame.count_draws(1, 2 * MOST_WINDOWS as u64);
         });
-        self.layers.iter().for_each(|(geometry, batches)| geometry.record_range(pass, frame, batches.clone(), view));
+        for (geometry, batches) in &self.layers {
+            geometry.record_range(pass, frame, batches.clone(), view);
+        }
     }
 }

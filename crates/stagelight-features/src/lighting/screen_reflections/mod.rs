@@ -3,7 +3,9 @@
 use glam::Vec4;
 use stagelight_assets::Diagnostic;
 use stagelight_assets::pipeline::Command;
-use stagelight_core::{DrawDesc, Feature, Flag, Frame, FrameResource, Hook, Lowering, PassDesc, Registry, Setting, SettingId, SharedId};
+use stagelight_core::{
+    DrawDesc, Feature, Flag, Frame, FrameResource, Hook, Lowering, PassDesc, Registry, Setting, SettingId, SharedId,
+};
 use stagelight_graph::{Init, TextureDesc};
 
 use crate::common::attributes::number;
@@ -29,7 +31,8 @@ impl Feature for ScreenReflections {
         shaders!(registry, "screen_reflections", "reflection_rays");
         crate::common::register_shaders(registry);
         let about = "Whether glossy surfaces reflect what is on screen.";
-        self.enabled = registry.setting(Setting::words("screen_reflections", &["on", "off"], about).presets(["off", "off", "on"]));
+        self.enabled =
+            registry.setting(Setting::words("screen_reflections", &["on", "off"], about).presets(["off", "off", "on"]));
         (self.uniform, self.has_gloss) = (registry.shared("reflection_unit"), registry.flag("HAS_GLOSS"));
         registry.shared("screen_reflections");
         let when = "HAS_SCREEN_REFLECTIONS && !ALPHA_BLEND && !VERTEX_LIT";
@@ -40,7 +43,11 @@ impl Feature for ScreenReflections {
     fn lower(&mut self, command: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
         let scale = number(command, lowering, "scale", 0.5, 0.25..=1.0);
         let has_floats = lowering.frame().gpu.capabilities().float_targets;
-        if lowering.setting(self.enabled) == "off" || !has_floats || !lowering.in_use(self.has_gloss) || lowering.has_flag(IN_USE) {
+        if lowering.setting(self.enabled) == "off"
+            || !has_floats
+            || !lowering.in_use(self.has_gloss)
+            || lowering.has_flag(IN_USE)
+        {
             return Ok(());
         }
         let desc = TextureDesc::new(wgpu::TextureFormat::Rgba16Float).scale(scale);
@@ -48,12 +55,17 @@ impl Feature for ScreenReflections {
         let smooth = lowering.texture("screen reflections", desc.layers(2));
         let spreads = lowering.texture("spreads", TextureDesc::new(wgpu::TextureFormat::R8Unorm).scale(scale));
         let draw = |context| DrawDesc::quad().shader(SHADER).context(context);
-        let pass = PassDesc::new("march").color(noisy, Init::Overwrite).color(guide, Init::Overwrite).color(spreads, Init::Overwrite);
+        let pass = PassDesc::new("march")
+            .color(noisy, Init::Overwrite)
+            .color(guide, Init::Overwrite)
+            .color(spreads, Init::Overwrite);
         // First, since it brings the depth along.
         lowering.frame_resource(FrameResource::Normals, &pass);
         lowering.add_quad(pass, draw("MARCH"));
-        let pass = PassDesc::new("blur").color(smooth.layer(0), Init::Overwrite).color(smooth.layer(1), Init::Overwrite);
-        lowering.add_quad(pass, draw("BLUR").texture("noisy", noisy).texture("guides", guide).texture("spreads", spreads));
+        let pass =
+            PassDesc::new("blur").color(smooth.layer(0), Init::Overwrite).color(smooth.layer(1), Init::Overwrite);
+        lowering
+            .add_quad(pass, draw("BLUR").texture("noisy", noisy).texture("guides", guide).texture("spreads", spreads));
         lowering.publish("screen_reflections", smooth);
         lowering.set_flag(IN_USE, true);
         lowering.accumulate(3);

@@ -12,7 +12,8 @@ use super::tone_mapping::is_stock_tone_mapping;
 pub use temporal::TemporalAntialiasing;
 
 fn setting() -> Setting {
-    Setting::words("antialias", &["fxaa", "taa", "msaa", "off"], "How edges are smoothed.").presets(["fxaa", "taa", "taa"])
+    Setting::words("antialias", &["fxaa", "taa", "msaa", "off"], "How edges are smoothed.")
+        .presets(["fxaa", "taa", "taa"])
 }
 
 pub(super) fn register(registry: &mut Registry<'_>) {

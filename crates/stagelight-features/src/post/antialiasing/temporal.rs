@@ -47,12 +47,16 @@ impl Feature for TemporalAntialiasing {
     fn amend(&mut self, stages: &mut [Stage], lowering: &mut Lowering<'_>) {
         let is_own = |command: &Command| matches!(&command.kind, CommandKind::Custom { name, .. } if name == COMMAND);
         let has_command = |stage: &Stage| stage.commands.iter().any(is_own);
-        let smooths = |stage: &Stage| stage.when.iter().any(|condition| condition.key.eq_ignore_ascii_case("antialias"));
+        let smooths =
+            |stage: &Stage| stage.when.iter().any(|condition| condition.key.eq_ignore_ascii_case("antialias"));
         if lowering.setting(self.setting) == "taa"
             && !stages.iter().any(|stage| has_command(stage) || (stage.enabled && smooths(stage)))
             && let Some(last) = stages.iter().rposition(smooths)
         {
-            let commands = [CommandKind::SwitchTarget(String::new()), CommandKind::Custom { name: COMMAND.into(), attributes: Vec::new() }];
+            let commands = [
+                CommandKind::SwitchTarget(String::new()),
+                CommandKind::Custom { name: COMMAND.into(), attributes: Vec::new() },
+            ];
             if let Some(stage) = stages[last..].iter_mut().find(|stage| stage.enabled) {
                 stage.commands.splice(0..0, commands.map(Command::new));
             } else if let Some(stage) = stages.iter_mut().rfind(|stage| stage.enabled) {

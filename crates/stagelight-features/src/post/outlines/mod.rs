@@ -134,7 +134,9 @@ fn each_object(scene: &Scene, objects: Objects, mut visit: impl FnMut(u32)) {
         Objects::One(object) => visit(object.index() as u32),
         Objects::Under(top) => {
             let under = scene.subtree(top).into_iter().flatten().filter_map(|node| scene.objects(node).ok());
-            under.flatten().for_each(|object| visit(object.index() as u32));
+            for object in under.flatten() {
+                visit(object.index() as u32);
+            }
         }
         _ => {}
     }
@@ -151,9 +153,9 @@ impl Pass for Shapes {
         let groups = || outlines.outlined.chunk_by(|a, b| a.1 == b.1);
         self.wanted.clear();
         for (color, group) in groups().enumerate() {
-            group
-                .iter()
-                .for_each(|(objects, _)| each_object(&frame.scene, *objects, |at| self.wanted.push((at, color))));
+            for (objects, _) in group.iter() {
+                each_object(&frame.scene, *objects, |at| self.wanted.push((at, color)));
+            }
         }
         self.wanted.sort_unstable();
         let color_of = |visible: &Visible| {
@@ -193,7 +195,9 @@ impl Pass for Shapes {
     }
 
     fn render(&mut self, _: &mut SpecialOutlines, frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, _: &PassInfo) {
-        self.colors.iter().for_each(|(batches, view)| self.geometry.record_range(pass, frame, batches.clone(), *view));
+        for (batches, view) in &self.colors {
+            self.geometry.record_range(pass, frame, batches.clone(), *view);
+        }
     }
 }
 
@@ -218,7 +222,9 @@ impl Pass for Filter {
         pass: &mut wgpu::RenderPass<'_>,
         info: &PassInfo,
     ) {
-        outlines.shown.iter().for_each(|(rect, reach)| rect.scissor(pass, info.target_size(), *reach));
+        for (rect, reach) in outlines.shown.iter() {
+            rect.scissor(pass, info.target_size(), *reach);
+        }
         self.0.cover(pass, frame);
     }
 }

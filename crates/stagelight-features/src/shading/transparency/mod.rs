@@ -12,8 +12,8 @@ use rustc_hash::FxHashMap;
 use stagelight_assets::pipeline::{Command, DrawOrder};
 use stagelight_assets::{AlphaMode, Diagnostic};
 use stagelight_core::{
-    BlendOrder, Draw, DrawDesc, Feature, Flag, Frame, Geometry, GeometryDesc, Lowering, Pass, PassDesc, Registry, Setting,
-    SettingId, SharedId, Table,
+    BlendOrder, Draw, DrawDesc, Feature, Flag, Frame, Geometry, GeometryDesc, Lowering, Pass, PassDesc, Registry,
+    Setting, SettingId, SharedId, Table,
 };
 use stagelight_graph::{Init, PassInfo, TextureDesc};
 use stagelight_scene::MaterialId;
@@ -63,7 +63,9 @@ impl Transparency {
         self.candidates.clear();
         for at in 0..frame.unhidden().len() {
             let object = frame.unhidden()[at];
-            let Some(batch) = frame.scene.batches()[object.batch as usize].filter(|_| geometry.draws(object)) else { continue };
+            let Some(batch) = frame.scene.batches()[object.batch as usize].filter(|_| geometry.draws(object)) else {
+                continue;
+            };
             if *self.plain.entry(batch.material).or_insert_with(|| frame.blends_plainly(batch.material)) {
                 self.candidates.push(Candidate::new(&frame.scene, object));
             }
@@ -81,7 +83,9 @@ impl Feature for Transparency {
         shaders!(registry, "peel_contexts", "peeled_layers");
         registry.surface_contexts("shaders/stagelight/peel_contexts.wesl");
         let about = "How blended surfaces are ordered: by whole objects or, where they cross, at each pixel.";
-        self.setting = registry.setting(Setting::words("transparency", &["sorted", "peeled"], about).presets(["sorted", "sorted", "peeled"]));
+        self.setting = registry.setting(
+            Setting::words("transparency", &["sorted", "peeled"], about).presets(["sorted", "sorted", "peeled"]),
+        );
         self.has_blended = registry.flag("MAY_PEEL");
         self.names = ["peeled_turns", "peeled_rects"].map(|name| registry.shared(name));
         for name in ["peeled_depth", "opaque_depth"] {
@@ -91,13 +95,17 @@ impl Feature for Transparency {
     }
 
     fn lower(&mut self, command: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
-        if lowering.setting(self.setting) != "peeled" || !lowering.in_use(self.has_blended) || lowering.has_flag("PEELED") {
+        if lowering.setting(self.setting) != "peeled"
+            || !lowering.in_use(self.has_blended)
+            || lowering.has_flag("PEELED")
+        {
             return Ok(());
         }
         let size = scene_target(lowering, "PeelLayers")?.size;
         let desc = |format| TextureDesc::new(format).size(size);
         let opaque = drawn_depth(lowering, &PassDesc::new(""))?;
-        let mut draw = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleList, []).shader("shaders/stagelight/peeled_layers.wesl");
+        let mut draw = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleList, [])
+            .shader("shaders/stagelight/peeled_layers.wesl");
         let (empty, mut nearer) = (Init::Clear([0.0; 4]), None);
         for layer in 0..=LAYERS {
             let [color, depth] = [("color", F::Rgba16Float), ("depth", F::Depth32Float)]
@@ -199,7 +207,13 @@ impl Pass for Composite {
         self.0.prepare(frame, info);
     }
 
-    fn render_run(&mut self, _: &mut Transparency, frame: &mut Frame, pass: &mut wgpu::RenderPass<'_>, run: Range<u32>) {
+    fn render_run(
+        &mut self,
+        _: &mut Transparency,
+        frame: &mut Frame,
+        pass: &mut wgpu::RenderPass<'_>,
+        run: Range<u32>,
+    ) {
         self.0.bind(pass, |pass| {
             pass.draw(6 * run.start..6 * run.end, 0..1);
             frame.count_draws(1, 2 * run.len() as u64);

@@ -46,20 +46,15 @@ pub(crate) fn find_skies(scene: &Scene, mut shape: impl FnMut(stagelight_scene::
         let Ok(material) = scene.material(material) else { continue };
         let unlit = material.flags.iter().any(|flag| flag == "UNLIT");
         let alone = |unlit, dome, floored| Enclosure { objects: vec![id], bounds, unlit, dome, floored };
+        let is_far_out = is_wide(&bounds) && bounds.center().distance(whole.center()) > whole.radius() * 0.4;
         match shape(mesh) {
-            Shape::Open if is_wide(&bounds) && bounds.center().distance(whole.center()) > whole.radius() * 0.4 => {
-                if unlit || !material.double_sided {
-                    cards.objects.push(id);
-                    (cards.bounds, cards.unlit) = (cards.bounds.union(&bounds), cards.unlit && unlit);
-                }
+            Shape::Open if is_far_out && (unlit || !material.double_sided) => {
+                cards.objects.push(id);
+                (cards.bounds, cards.unlit) = (cards.bounds.union(&bounds), cards.unlit && unlit);
             }
             // One that is drawn from outside too could be anything, so it must be unlit and surround the world.
-            _ if material.double_sided => {
-                if unlit && is_wide(&bounds) {
-                    enclosures.push(alone(false, false, false));
-                }
-            }
-            Shape::Shell { sides, round } => {
+            _ if material.double_sided && unlit && is_wide(&bounds) => enclosures.push(alone(false, false, false)),
+            Shape::Shell { sides, round } if !material.double_sided => {
                 let [x, y, z] = scene.object_rows()[object as usize].world_from_mesh.map(glam::Vec4::truncate);
                 let up = Mat3::from_cols(x, y, z) * Vec3::Y;
                 let axis = up.abs().max_position();

@@ -87,7 +87,9 @@ impl Atlas {
 
     fn flip(&mut self, Block { level, start, .. }: Block) {
         let bits = u64::MAX >> (64 - units(level).min(64)) << (start % 64);
-        self.taken[start / 64..][..units(level).div_ceil(64)].iter_mut().for_each(|word| *word ^= bits);
+        for word in self.taken[start / 64..][..units(level).div_ceil(64)].iter_mut() {
+            *word ^= bits;
+        }
     }
 }
 
@@ -101,7 +103,9 @@ mod tests {
         let area = |block: &Block| block.corner().map(|at| at * block.size);
         for _ in 0..2000 {
             let Some(block) = atlas.take(rng.usize(1..LEVELS)).filter(|_| rng.u8(..4) > 0) else {
-                held.pop().into_iter().for_each(|block| atlas.give_back(block));
+                if let Some(block) = held.pop() {
+                    atlas.give_back(block);
+                }
                 continue;
             };
             let [x, y] = area(&block);

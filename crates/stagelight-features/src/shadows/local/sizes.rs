@@ -51,7 +51,9 @@ pub(super) fn fit(requests: &mut Vec<SizeRequest>, atlas: &Atlas) {
     let budget = BUDGET.max(requests.len() * units(deepest));
     for step in 0_u8.. {
         let bias = 0.5 + f32::from(step) / 4.0;
-        requests.iter_mut().for_each(|request| request.level = ((request.halvings + bias) as usize).clamp(1, deepest));
+        for request in requests.iter_mut() {
+            request.level = ((request.halvings + bias) as usize).clamp(1, deepest);
+        }
         if requests.iter().map(|request| units(request.level)).sum::<usize>() <= budget {
             return;
         }

@@ -49,7 +49,9 @@ impl DepthGrid {
     pub fn draw(&mut self, grid_from_mesh: &Mat4, polygon: &[Vec3], sides: Sides) {
         let mut corners = [Vec4::ZERO; MOST_CORNERS];
         let corners = &mut corners[..polygon.len()];
-        corners.iter_mut().zip(polygon).for_each(|(corner, point)| *corner = *grid_from_mesh * point.extend(1.0));
+        for (corner, point) in corners.iter_mut().zip(polygon) {
+            *corner = *grid_from_mesh * point.extend(1.0);
+        }
         let [a, b, c] = [0, 1, 2].map(|third| corners[third * corners.len() / 3]);
         let facing = a.xyw().dot(b.xyw().cross(c.xyw()));
         if !facing.is_normal() || sides == if facing > 0.0 { Sides::Back } else { Sides::Front } {
@@ -71,7 +73,9 @@ impl DepthGrid {
         let lines = (0..corners.len()).map(edge).chain([Vec3::Z - depth]);
         let mut bounds = [Bound::default(); MOST_CORNERS + 1];
         let bounds = &mut bounds[..=corners.len()];
-        bounds.iter_mut().zip(lines).for_each(|(bound, line)| *bound = Bound::new(line));
+        for (bound, line) in bounds.iter_mut().zip(lines) {
+            *bound = Bound::new(line);
+        }
         if !depth.is_finite() || bounds.iter().any(|bound| bound.offset.is_nan()) {
             return;
         }

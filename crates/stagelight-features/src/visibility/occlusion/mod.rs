@@ -73,9 +73,15 @@ impl Occlusion {
             return;
         }
         self.marked.resize(frame.scene.object_rows().len(), false);
-        self.found.iter().for_each(|found| self.marked[found.object as usize] = true);
-        frame.visible.iter().filter(|seen| self.marked[seen.object as usize]).for_each(|seen| take(*seen));
-        self.found.iter().for_each(|found| self.marked[found.object as usize] = false);
+        for found in &self.found {
+            self.marked[found.object as usize] = true;
+        }
+        for seen in frame.visible.iter().filter(|seen| self.marked[seen.object as usize]) {
+            take(*seen);
+        }
+        for found in &self.found {
+            self.marked[found.object as usize] = false;
+        }
     }
 
     /// False if nothing in view can hide anything.

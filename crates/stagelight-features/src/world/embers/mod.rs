@@ -135,14 +135,22 @@ impl Feature for Embers {
     fn begin_frame(&mut self, frame: &mut Frame) {
         let (scene, mut gained) = (&frame.scene, false);
         if !std::mem::replace(&mut self.scanned, true) {
-            scene.materials().for_each(|(id, _)| gained |= self.note_material(scene, id));
+            for (id, _) in scene.materials() {
+                gained |= self.note_material(scene, id);
+            }
         }
-        frame.changes.materials.iter().for_each(|(id, _)| gained |= self.note_material(scene, *id));
+        for (id, _) in frame.changes.materials.iter() {
+            gained |= self.note_material(scene, *id);
+        }
         self.burning.retain(|(id, _)| amount(scene, *id).is_some());
         if gained {
-            scene.object_indices().for_each(|index| self.note_object(scene, index));
+            for index in scene.object_indices() {
+                self.note_object(scene, index);
+            }
         } else if !self.fields.is_empty() {
-            frame.changes.object_rows.iter().for_each(|index| self.note_object(scene, *index));
+            for index in frame.changes.object_rows.iter() {
+                self.note_object(scene, *index);
+            }
         }
     }
 

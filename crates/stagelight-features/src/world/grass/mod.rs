@@ -161,7 +161,9 @@ impl Grass {
 
     fn bend(&mut self, frame: &mut Frame) {
         let Some(field) = &mut self.field else { return };
-        self.benders.iter().for_each(|bender| field.press(&self.tufts, bender));
+        for bender in &self.benders {
+            field.press(&self.tufts, bender);
+        }
         if self.bends_for_units {
             Roles::refresh(frame);
             for unit in Roles::get(frame).units().iter().map(|unit| unit.index() as u32) {

@@ -90,10 +90,14 @@ impl Particles {
         }
         sort(sorted, scratch);
         order.extend(sorted.iter().map(|[_, entry]| entry));
-        seen(|blend| blend == Blend::Additive).for_each(|(_, emitter, stream)| list(emitter, stream, order));
+        for (_, emitter, stream) in seen(|blend| blend == Blend::Additive) {
+            list(emitter, stream, order);
+        }
         *colored = 0..order.len() as u32;
         let distorts = |blend| matches!(blend, Blend::Heat(_) | Blend::Shock(_));
-        seen(distorts).for_each(|(_, emitter, stream)| list(emitter, stream, order));
+        for (_, emitter, stream) in seen(distorts) {
+            list(emitter, stream, order);
+        }
         *distorting = colored.end..order.len() as u32;
     }
 
@@ -168,7 +172,9 @@ pub(super) fn sort(items: &mut Vec<[u32; 2]>, scratch: &mut Vec<[u32; 2]>) {
     for shift in [0, DIGIT_BITS] {
         let digit = |[key, _]: &[u32; 2]| (key >> shift) as usize % (1 << DIGIT_BITS);
         let mut places = [0_u32; 1 << DIGIT_BITS];
-        items.iter().for_each(|item| places[digit(item)] += 1);
+        for item in items.iter() {
+            places[digit(item)] += 1;
+        }
         places.iter_mut().fold(0, |start, place| start + std::mem::replace(place, start));
         for item in items.iter() {
             let place = &mut places[digit(item)];

@@ -67,7 +67,9 @@ impl Emitters {
                 });
             }
         }
-        old.into_iter().for_each(|gone| store.free_slot(gone.slot));
+        for gone in old {
+            store.free_slot(gone.slot);
+        }
     }
 }
 

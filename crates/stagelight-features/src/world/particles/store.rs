@@ -174,7 +174,9 @@ impl Store {
         records.upload_changed(&frame.gpu, &self.records, std::iter::once(self.uploaded..self.records.len()));
         slots.upload(&frame.gpu, &self.slots);
         self.uploaded = self.records.len();
-        names.into_iter().zip(&self.tables).for_each(|(name, table)| frame.share(name, table.resource()));
+        for (name, table) in names.into_iter().zip(&self.tables) {
+            frame.share(name, table.resource());
+        }
     }
 
     pub fn forget_gpu(&mut self) {

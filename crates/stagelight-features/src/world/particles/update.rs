@@ -53,7 +53,9 @@ pub(super) fn effect_of<'a>(effects: &'a [Held], playing: &Playing) -> &'a Held 
 
 impl Particles {
     pub(super) fn update(&mut self, frame: &mut Frame) {
-        std::mem::take(&mut self.warnings).into_iter().for_each(|warning| frame.report(warning));
+        for warning in std::mem::take(&mut self.warnings) {
+            frame.report(warning);
+        }
         let now = frame.time();
         let before = std::mem::replace(&mut self.time, now);
         self.emitters.sync(&frame.scene, before.min(now), &mut self.store);
@@ -66,7 +68,9 @@ impl Particles {
         }
         if now < before {
             self.playing.iter_mut().for_each(Playing::rewind);
-            self.emitters.running.iter_mut().for_each(|emitter| emitter.rewind());
+            for emitter in &mut self.emitters.running {
+                emitter.rewind();
+            }
         }
         let (living, quads) = self.bury(now);
         let streams = self.playing.iter_mut().flat_map(|playing| &mut playing.streams);

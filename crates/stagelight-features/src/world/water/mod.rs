@@ -305,7 +305,9 @@ impl Pass for Sheets {
     }
 
     fn prepare(&mut self, _: &mut Water, frame: &mut Frame, info: &PassInfo) {
-        self.draws.iter_mut().for_each(|draw| draw.prepare(frame, info));
+        for draw in &mut self.draws {
+            draw.prepare(frame, info);
+        }
     }
 
     fn sort(&mut self, water: &mut Water, _: &mut Frame, order: &mut BlendOrder) {

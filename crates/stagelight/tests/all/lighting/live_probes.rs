@@ -37,6 +37,8 @@ struct House {
     sun: LightId,
 }
 
+type Change = fn(&mut House);
+
 impl House {
     fn new() -> Self {
         let mut stage = live([0.5, 1.5, 1.5], [3.0, 1.0, -2.0]);
@@ -56,7 +58,7 @@ impl House {
 
 #[test]
 fn light_comes_within_two_steps_of_a_fresh_scenes_in_forty_frames_after_any_change() {
-    let changes: [(&str, fn(&mut House)); 8] = [
+    let changes: [(&str, Change); 8] = [
         ("a lamp moved", |house| house.move_light(house.lamp, Transform::from_xyz(-0.6, 2.0, 0.5))),
         ("a door shut", |house| house.stage.scene().set_translation(house.door, Vec3::new(0.0, 1.5, -1.0)).unwrap()),
         ("a door hidden", |house| house.stage.scene().set_visible(house.door, false).unwrap()),
@@ -98,7 +100,9 @@ fn a_sealed_room_is_dark_wherever_the_camera_takes_it_in_a_world_of_kilometres()
     stage.set("ambient", "1");
     stage.set("probe_budget", "8192");
     assert_near(at(&stage.draw(), 0.5, 0.5), [srgb(0.5); 3], 3);
-    let eye = |step: f32| Transform::from_translation(hut + Vec3::new(step, 1.5, 1.5)).looking_at(hut - Vec3::Z * 2.0, Vec3::Y);
+    let eye = |step: f32| {
+        Transform::from_translation(hut + Vec3::new(step, 1.5, 1.5)).looking_at(hut - Vec3::Z * 2.0, Vec3::Y)
+    };
     move_camera(&mut stage, eye(-2.5));
     play(&mut stage, 50);
     // The finest probes slide along, and no frame of that may let the sky in.
@@ -127,7 +131,8 @@ fn a_second_volume_leaves_the_first_and_live_probes_keep_both_current() {
             at(&stage.draw(), 0.5, 0.5)[0]
         })
     };
-    let shows = |found: [u8; 2], light: [f32; 2]| assert_near([found[0], found[1], 0], [srgb(light[0]), srgb(light[1]), 0], 2);
+    let shows =
+        |found: [u8; 2], light: [f32; 2]| assert_near([found[0], found[1], 0], [srgb(light[0]), srgb(light[1]), 0], 2);
     shows(seen(&mut stage), [0.4, 0.4]);
 
     for wall in walls {

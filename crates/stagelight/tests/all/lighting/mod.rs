@@ -77,7 +77,11 @@ fn high_draws_alike_in_every_pipeline_and_on_every_tier_and_the_same_on_every_ru
         let mut stage = looking(device, [0.0, 1.5, 1.9], [0.0, 1.0, -2.0]);
         let walls = room(&mut stage, &matte(0.6), Vec3::ZERO);
         stage.scene().remove_node(walls[0]).unwrap();
-        stage.place(shapes::sphere(0.5, 16), matte(0.9).metallic(1.0).roughness(0.3), Transform::from_xyz(0.8, 0.5, -1.0));
+        stage.place(
+            shapes::sphere(0.5, 16),
+            matte(0.9).metallic(1.0).roughness(0.3),
+            Transform::from_xyz(0.8, 0.5, -1.0),
+        );
         let glass = Material::unlit([0.0, 0.4, 0.0, 0.5]).alpha(stagelight::AlphaMode::Blend);
         stage.place(shapes::cube(Vec3::splat(0.6)), glass, Transform::from_xyz(-0.6, 0.5, -0.5));
         lamp(&mut stage, 2.0, [0.0, 2.5, 0.0]);

@@ -21,7 +21,7 @@ fn chrome_in_a_sealed_room_shows_its_walls_and_never_the_sky() {
         let picture = stage.draw();
         // The middle of the ball faces the black wall behind the camera.
         let [middle, top] = [0.5, 0.39].map(|y| at(&picture, 0.5, y));
-        assert!(middle[1] < 130 && top[1] > 220 && middle[0].max(top[0]) < 50, "{middle:?} {top:?}");
+        assert!(middle[1] < 160 && top[1] > 220 && middle[0].max(top[0]) < 9, "{middle:?} {top:?}");
         assert!(at(&picture, 0.9, 0.9)[1] > 240 && at(&picture, 0.9, 0.9)[0] < 40, "{:?}", at(&picture, 0.9, 0.9));
     }
 }
@@ -78,7 +78,10 @@ fn mirrors_in_three_planes_each_show_their_own_side() {
         for (x, way, color) in [(-1.5, Vec3::NEG_X, RED), (0.0, Vec3::Y, GREEN), (1.5, Vec3::X, BLUE)] {
             let place = Vec3::X * x;
             let normal = ((Vec3::Z * 5.0 - place).normalize() + way).normalize();
-            let facing = |normal, translation| Transform { rotation: Quat::from_rotation_arc(Vec3::Z, normal), ..Transform::from_translation(translation) };
+            let facing = |normal, translation| Transform {
+                rotation: Quat::from_rotation_arc(Vec3::Z, normal),
+                ..Transform::from_translation(translation)
+            };
             stage.place(quad(0.5), chrome(0.0).flag(MIRROR), facing(normal, place));
             stage.place(quad(1.0), unlit(color), facing(-way, place + way * 6.0));
         }

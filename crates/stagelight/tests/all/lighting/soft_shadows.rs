@@ -41,7 +41,10 @@ fn the_suns_penumbra_grows_with_the_casters_height() {
 fn a_lamps_penumbra_grows_with_the_casters_height() {
     let [low, high] = [0.1, 1.0].map(|height| {
         let mut stage = under_a_plate(ANY, height);
-        stage.scene().spawn_light(Light::spot(4.0, 0.5, 0.6), Transform::from_xyz(0.0, 2.0, 0.0).looking_at(Vec3::ZERO, Vec3::Z)).unwrap();
+        stage
+            .scene()
+            .spawn_light(Light::spot(4.0, 0.5, 0.6), Transform::from_xyz(0.0, 2.0, 0.0).looking_at(Vec3::ZERO, Vec3::Z))
+            .unwrap();
         stage.set("lamp_size", "0.08");
         edge_width(&mut stage)
     });

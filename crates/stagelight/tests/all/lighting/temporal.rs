@@ -48,7 +48,11 @@ fn wires_thinner_than_a_pixel_keep_their_light_in_every_pipeline_and_at_half_siz
 fn a_still_camera_does_not_flicker() {
     let mut stage = smoothed(ANY);
     fence(&mut stage);
-    stage.place(quad(0.6), unlit(RED), Transform { rotation: Quat::from_rotation_z(0.3), ..Transform::from_xyz(0.0, 1.0, 1.0) });
+    stage.place(
+        quad(0.6),
+        unlit(RED),
+        Transform { rotation: Quat::from_rotation_z(0.3), ..Transform::from_xyz(0.0, 1.0, 1.0) },
+    );
     let mut last = play(&mut stage, 64);
     for _ in 0..32 {
         let next = frame(&mut stage).0;
@@ -60,7 +64,8 @@ fn a_still_camera_does_not_flicker() {
 
 /// Checks that are finer than the clamp's reach, so that it alone would let a ghost stay.
 fn checked_wall(stage: &mut Stage) {
-    let texels = (0..64 * 64).flat_map(|at| if (at / 64 + at % 64) % 2 == 0 { [0, 0, 0, 255] } else { [255; 4] }).collect();
+    let texels =
+        (0..64 * 64).flat_map(|at| if (at / 64 + at % 64) % 2 == 0 { [0, 0, 0, 255] } else { [255; 4] }).collect();
     let texture = stage.scene().add_texture(stagelight::TextureData::rgba8(64, 64, texels)).unwrap();
     stage.card(unlit(WHITE).texture("base_color_map", texture), 5.0, [0.0, 0.0, -3.0]);
 }
@@ -84,7 +89,9 @@ fn a_skinned_figure_leaves_no_trail() {
     }
     // It now spans x from 0.7 to 1.7. Behind it, the checks have their contrast back.
     let picture = frame(&mut stage).0;
-    let contrast = |picture: &Image| (8..40).map(|x| f32::from(picture.pixel(x, 32)[0].abs_diff(picture.pixel(x + 1, 32)[0]))).sum::<f32>();
+    let contrast = |picture: &Image| {
+        (8..40).map(|x| f32::from(picture.pixel(x, 32)[0].abs_diff(picture.pixel(x + 1, 32)[0]))).sum::<f32>()
+    };
     assert!(contrast(&picture) > 0.8 * contrast(&empty), "{} {}", contrast(&picture), contrast(&empty));
     assert_near(at(&picture, 0.8, 0.5), [srgb(0.502); 3], 2);
 }

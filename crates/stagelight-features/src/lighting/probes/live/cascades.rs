@@ -22,9 +22,7 @@ const FADE: f32 = 2.5;
 pub(super) fn lattices(world: &Aabb, scale: f32) -> impl Iterator<Item = Lattice> + use<> {
     let size = world.max - world.min;
     let finest = (FINEST * scale).min((size.max_element() / FEWEST_CELLS).log2().floor().exp2());
-    let coarser = move |spacing: &f32| {
-        (size / *spacing + 4.0).cmpgt(COUNTS.as_vec3()).any().then_some(spacing * RATIO)
-    };
+    let coarser = move |spacing: &f32| (size / *spacing + 4.0).cmpgt(COUNTS.as_vec3()).any().then_some(spacing * RATIO);
     let spacings = std::iter::successors(Some(finest).filter(|it| !world.is_empty() && it.is_normal()), coarser);
     // Half a cell off the whole numbers, which is where floors and walls tend to be.
     spacings.take(MOST_CASCADES).map(|spacing| Lattice { origin: Vec3::splat(spacing / 2.0), spacing, counts: COUNTS })
@@ -51,7 +49,9 @@ pub(super) fn window(lattice: &Lattice, limits: &Window, eye: Vec3) -> Window {
 
 /// Whether a window serves for one that is wanted.
 pub(super) fn is_near(window: &Window, wanted: &Window, limits: &Window) -> bool {
-    let lags = |own: IVec3, wanted: IVec3, limit: IVec3| (own - wanted).abs().cmpge(IVec3::splat(LAG)) | (wanted.cmpeq(limit) & own.cmpne(limit));
+    let lags = |own: IVec3, wanted: IVec3, limit: IVec3| {
+        (own - wanted).abs().cmpge(IVec3::splat(LAG)) | (wanted.cmpeq(limit) & own.cmpne(limit))
+    };
     !(lags(window.low, wanted.low, limits.low) | lags(window.high, wanted.high, limits.high)).any()
 }
 
@@ -73,7 +73,8 @@ mod tests {
 
     #[test]
     fn a_room_takes_one_cascade_and_ten_times_a_world_two_more() {
-        let count = |half: f32| lattices(&Aabb::new(Vec3::new(-half, 0.0, -half), Vec3::new(half, 3.0, half)), 1.0).count();
+        let count =
+            |half: f32| lattices(&Aabb::new(Vec3::new(-half, 0.0, -half), Vec3::new(half, 3.0, half)), 1.0).count();
         assert_eq!([3.0, 50.0, 500.0, 1e6].map(count), [1, 3, 5, MOST_CASCADES]);
         assert_eq!(lattices(&Aabb::EMPTY, 1.0).count(), 0);
     }

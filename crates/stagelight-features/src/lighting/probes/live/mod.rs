@@ -73,15 +73,33 @@ pub(super) struct Live {
 impl Default for Live {
     fn default() -> Self {
         let (watcher, round, goal, viewers, shown, origin, traced, bytes, has_converged) = Default::default();
-        Self { watcher, solver: Some(Box::default()), round, goal, viewers, shown, origin, traced, bytes, has_converged }
+        Self {
+            watcher,
+            solver: Some(Box::default()),
+            round,
+            goal,
+            viewers,
+            shown,
+            origin,
+            traced,
+            bytes,
+            has_converged,
+        }
     }
 }
 
 impl Live {
-    pub fn begin_frame(&mut self, frame: &mut Frame, wanted: Wanted, grids: &[Arc<ProbeGrid>], outputs: &mut Outputs<'_>) {
+    pub fn begin_frame(
+        &mut self,
+        frame: &mut Frame,
+        wanted: Wanted,
+        grids: &[Arc<ProbeGrid>],
+        outputs: &mut Outputs<'_>,
+    ) {
         self.watcher.note_changes(frame);
         self.watcher.copy(frame, false);
-        self.viewers.retain(|(viewer, at)| frame.number() - at < IDLE_FRAMES && frame.scene.camera(viewer.camera).is_ok());
+        self.viewers
+            .retain(|(viewer, at)| frame.number() - at < IDLE_FRAMES && frame.scene.camera(viewer.camera).is_ok());
         self.collect(frame, frame.waits_for_loads(), outputs);
         // A frame that converges does its work once it knows its camera. The first round waits for the whole scene.
         if !frame.converges() && (self.has_converged || !self.shown.is_empty() || !self.watcher.is_behind()) {
@@ -89,9 +107,20 @@ impl Live {
         }
     }
 
-    pub fn begin_view(&mut self, frame: &mut Frame, wanted: Wanted, grids: &[Arc<ProbeGrid>], outputs: &mut Outputs<'_>) {
+    pub fn begin_view(
+        &mut self,
+        frame: &mut Frame,
+        wanted: Wanted,
+        grids: &[Arc<ProbeGrid>],
+        outputs: &mut Outputs<'_>,
+    ) {
         let Some(camera) = frame.camera_id() else { return };
-        let viewer = Viewer { camera, eye: frame.camera.precise_eye(), forward: frame.camera.forward(), scale: world_scale(frame) };
+        let viewer = Viewer {
+            camera,
+            eye: frame.camera.precise_eye(),
+            forward: frame.camera.forward(),
+            scale: world_scale(frame),
+        };
         match self.viewers.iter().position(|(known, _)| known.camera == camera) {
             Some(at) => self.viewers[at] = (viewer, frame.number()),
             None => {
@@ -119,7 +148,8 @@ impl Live {
     fn start(&mut self, wanted: Wanted, grids: &[Arc<ProbeGrid>], converges: bool) {
         let viewers = || self.viewers.iter().map(|(viewer, _)| *viewer);
         let is_same = |(now, before): (Viewer, &Viewer)| {
-            let is_near = (now.eye.distance(before.eye) as f32) < 0.25 * now.scale && now.forward.dot(before.forward) > 0.97;
+            let is_near =
+                (now.eye.distance(before.eye) as f32) < 0.25 * now.scale && now.forward.dot(before.forward) > 0.97;
             now == *before || (!converges && is_near && (now.camera, now.scale) == (before.camera, before.scale))
         };
         let Goal { bounces_light, reflects, .. } = self.goal;
@@ -155,11 +185,19 @@ impl Live {
         };
         let earlier = std::mem::take(&mut self.shown);
         for index in solver.field.order.iter().copied() {
-            let (Some(volume), Some(purpose)) = (&mut solver.field.volumes[index], &solver.purposes[index]) else { continue };
+            let (Some(volume), Some(purpose)) = (&mut solver.field.volumes[index], &solver.purposes[index]) else {
+                continue;
+            };
             if volume.shown.has_cells() {
                 outputs.table.write_live(volume.id, &volume.packed, std::mem::take(&mut volume.changed));
                 let strength = earlier.iter().find(|known| known.id == volume.id).map_or(0.0, |known| known.strength);
-                self.shown.push(Shown { id: volume.id, lattice: volume.lattice, window: volume.shown, purpose: purpose.clone(), strength });
+                self.shown.push(Shown {
+                    id: volume.id,
+                    lattice: volume.lattice,
+                    window: volume.shown,
+                    purpose: purpose.clone(),
+                    strength,
+                });
             }
         }
         outputs.table.retain_live(|id| self.shown.iter().any(|shown| shown.id == id));
@@ -178,14 +216,18 @@ impl Live {
     /// The volume that keeps one of the host's current.
     pub fn twin(&self, grid: &Arc<ProbeGrid>) -> Option<Listed> {
         let is_twin = |shown: &&Shown| matches!(&shown.purpose, Purpose::Pinned(own) if Arc::ptr_eq(own, grid));
-        self.shown.iter().find(is_twin).map(|shown| Listed::whole(ProbeTable::live_key(shown.id), &grid.lattice, shown.strength))
+        self.shown
+            .iter()
+            .find(is_twin)
+            .map(|shown| Listed::whole(ProbeTable::live_key(shown.id), &grid.lattice, shown.strength))
     }
 
     /// The cascades, finest first. Those of other cameras that are far from this eye are left out.
     pub fn cascades(&self, eye: DVec3) -> impl Iterator<Item = Listed> {
         self.shown.iter().filter_map(move |Shown { id, lattice, window, purpose, strength }| {
             let Purpose::Cascade(camera, limits) = purpose else { return None };
-            let followed = self.viewers.iter().find(|(viewer, _)| viewer.camera == *camera).map_or(eye, |(it, _)| it.eye);
+            let followed =
+                self.viewers.iter().find(|(viewer, _)| viewer.camera == *camera).map_or(eye, |(it, _)| it.eye);
             let span = f64::from(lattice.spacing) * f64::from(lattice.counts.x);
             (followed.distance(eye) < span || window == limits).then(|| Listed {
                 key: ProbeTable::live_key(*id),

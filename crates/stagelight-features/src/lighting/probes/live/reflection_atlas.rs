@@ -58,7 +58,8 @@ impl ReflectionAtlas {
             if let Some((map, probe)) = probe.as_mut().and_then(|probe| Some((probe.map.take()?, probe))) {
                 let view = self.view.get_or_insert_with(|| create(&frame.gpu));
                 upload(&frame.gpu, view, slot as u32, &map);
-                let (strength, sees_camera) = shown.map(|shown| (shown.strength, shown.sees_camera)).unwrap_or_default();
+                let (strength, sees_camera) =
+                    shown.map(|shown| (shown.strength, shown.sees_camera)).unwrap_or_default();
                 *shown = Some(Shown { id: probe.id, site: probe.site, units: map.units, strength, sees_camera });
             }
             if let Some((shown, probe)) = shown.as_mut().zip(probe.as_ref()) {
@@ -79,11 +80,17 @@ impl ReflectionAtlas {
     pub fn describe(&self, frame: &mut Frame, origin: DVec3) {
         let mut uniform = Uniform::zeroed();
         let listed = self.shown.iter().enumerate().filter_map(|(slot, shown)| Some((slot, shown.as_ref()?)));
-        for (rows, (slot, Shown { site, units: [radiance, metres], strength, sees_camera, .. })) in uniform.probes.iter_mut().zip(listed) {
+        for (rows, (slot, Shown { site, units: [radiance, metres], strength, sees_camera, .. })) in
+            uniform.probes.iter_mut().zip(listed)
+        {
             let [position, middle] = [site.position, site.bounds.center()].map(|it| (origin + it.as_dvec3()).as_vec3());
             *rows = [
                 middle.extend(*strength),
-                site.bounds.half_extents().max(glam::Vec3::splat(metres * 0.05)).recip().extend(f32::from(site.object.is_some())),
+                site.bounds
+                    .half_extents()
+                    .max(glam::Vec3::splat(metres * 0.05))
+                    .recip()
+                    .extend(f32::from(site.object.is_some())),
                 position.extend(2.0 * slot as f32),
                 Vec4::new(*radiance, metres.recip(), 1e-4 + 0.03 * sees_camera[1], 0.0),
             ];
@@ -97,7 +104,11 @@ fn create(gpu: &Gpu) -> wgpu::TextureView {
     let descriptor = wgpu::TextureDescriptor {
         label: Some("reflection probes"),
         // One to spare: GL takes a square texture whose layers are a multiple of six for cube maps.
-        size: wgpu::Extent3d { width: SIDE as u32, height: SIDE as u32, depth_or_array_layers: 2 * MOST_PROBES as u32 + 1 },
+        size: wgpu::Extent3d {
+            width: SIDE as u32,
+            height: SIDE as u32,
+            depth_or_array_layers: 2 * MOST_PROBES as u32 + 1,
+        },
         mip_level_count: MIPS as u32,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,

@@ -20,6 +20,8 @@ pub(super) const MIPS: usize = SAMPLES.len() + 1;
 const BORDER: f32 = 1.0 / 16.0;
 /// The mip whose nearness is that of the farther surfaces in each texel: the room's, and not its furniture's.
 const PARALLAX_MIP: usize = 3;
+/// How many mirrors a ray is followed through.
+const MIRROR_BOUNCES: u32 = 2;
 
 type Texel = [Vec4; 2];
 
@@ -85,21 +87,8 @@ impl Octahedron {
 impl ReflectionMap {
     /// Rays pass through the instances `passed`. Only for a mirror is the sharpest mip traced.
     pub fn trace(world: &World, field: &Field, site: &Site, passed: &[u32], is_mirror: bool) -> Self {
-        let (tracer, metres) = (&world.tracer, site.bounds.radius());
-        let traced = Octahedron::from_fn(if is_mirror { SIDE } else { SIDE / 2 }, |uv, samples| {
-            let toward = direction(uv);
-            let Some(hit) = tracer.nearest_but(site.position, toward, passed) else { return [Vec4::ZERO, Vec4::W] };
-            let (paint, margin) = (tracer.level.paint(hit.spot), 1e-3 * hit.distance + 1e-6 * site.position.length());
-            let point = site.position + toward * hit.distance + hit.normal * margin;
-            let (mut light, mut sky) = (Vec3::ZERO, Vec3::ZERO);
-            if paint.albedo != Vec3::ZERO {
-                (light, sky) = field.light_at(point, hit.normal).unwrap_or((Vec3::ZERO, Vec3::ONE));
-                world.drawn.facing(point, hit.normal, 0.01 * metres, samples);
-                light += shade_by_brightest(tracer, point, samples);
-            }
-            let nearness = (metres / hit.distance).min(1000.0);
-            [(paint.emitted + light * paint.albedo).min(Vec3::splat(1e15)).extend(nearness), (sky * paint.albedo).extend(0.0)]
-        });
+        let side = if is_mirror { SIDE } else { SIDE / 2 };
+        let traced = Octahedron::from_fn(side, |uv, samples| look(world, field, site, passed, direction(uv), samples));
         let brightest = traced.texels.iter().fold(0.0, |most: f32, texel| most.max(texel[0].truncate().max_element()));
         let radiance = (brightest / 16384.0).max(1e-20).log2().ceil().exp2();
 
@@ -114,12 +103,50 @@ impl ReflectionMap {
                 Some(at) => blur(&chain, mip, SAMPLES[at]),
             };
             let scales = [Vec3::splat(radiance.recip()).extend(1.0), Vec4::ONE];
-            let layer = |layer: usize| map.texels.iter().flat_map(move |texel| (texel[layer] * scales[layer]).to_array());
+            let layer =
+                |layer: usize| map.texels.iter().flat_map(move |texel| (texel[layer] * scales[layer]).to_array());
             let floats: Vec<f32> = layer(0).chain(layer(1)).collect();
             bytemuck::cast_vec(<Vec<half::f16> as half::vec::HalfFloatVecExt>::from_f32_slice(&floats))
         };
-        Self { mips: (0..MIPS).map(mip).collect(), units: [radiance, metres] }
+        Self { mips: (0..MIPS).map(mip).collect(), units: [radiance, site.bounds.radius()] }
     }
+}
+
+fn look(
+    world: &World,
+    field: &Field,
+    site: &Site,
+    passed: &[u32],
+    mut toward: Vec3,
+    samples: &mut LightSamples,
+) -> Texel {
+    let (tracer, metres) = (&world.tracer, site.bounds.radius());
+    let (mut point, mut kept, mut seen) = (site.position, Vec3::ONE, Texel::default());
+    for bounce in 0..=MIRROR_BOUNCES {
+        let Some(hit) = tracer.nearest_but(point, toward, passed) else {
+            seen[1] = if bounce == 0 { Vec4::W } else { kept.extend(0.0) };
+            break;
+        };
+        if bounce == 0 {
+            seen[0].w = (metres / hit.distance).min(1000.0);
+        }
+        point += toward * hit.distance + hit.normal * (1e-3 * hit.distance + 1e-6 * point.length());
+        let paint = tracer.level.paint(hit.spot);
+        seen[0] += (paint.emitted * kept).min(Vec3::splat(1e15)).extend(0.0);
+        kept *= paint.albedo;
+        if tracer.level.object(hit.spot.instance).is_some_and(|(_, material)| material.is_mirror && !material.unlit) {
+            toward = toward.reflect(hit.normal);
+            continue;
+        }
+        if kept != Vec3::ZERO {
+            let (light, sky) = field.light_at(point, hit.normal).unwrap_or((Vec3::ZERO, Vec3::ONE));
+            world.drawn.facing(point, hit.normal, 0.01 * metres, samples);
+            seen[0] += ((light + shade_by_brightest(tracer, point, samples)) * kept).min(Vec3::splat(1e15)).extend(0.0);
+            seen[1] = (sky * kept).extend(0.0);
+        }
+        break;
+    }
+    seen
 }
 
 fn blur(chain: &[Octahedron], mip: usize, samples: u32) -> Octahedron {
@@ -133,7 +160,8 @@ fn blur(chain: &[Octahedron], mip: usize, samples: u32) -> Octahedron {
             let [light, sky] = chain[level.round() as usize].sample(point_of(toward));
             sum = [sum[0] + light * weight, sum[1] + sky * weight];
         }
-        sum[0].w = if mip == PARALLAX_MIP { chain[0].far_nearness(uv, 2.0 / side as f32) } else { chain[0].sample(uv)[0].w };
+        sum[0].w =
+            if mip == PARALLAX_MIP { chain[0].far_nearness(uv, 2.0 / side as f32) } else { chain[0].sample(uv)[0].w };
         sum
     })
 }

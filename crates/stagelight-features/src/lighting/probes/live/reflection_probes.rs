@@ -68,7 +68,9 @@ impl ReflectionProbes {
         }
         self.version += u64::from(std::mem::take(&mut self.is_stale) || self.version == 0);
         let has_moved = |(now, before): (&Viewer, &Viewer)| {
-            now.eye.distance(before.eye) as f32 > now.scale || now.forward.dot(before.forward) < 0.9 || (is_exact && now != before)
+            now.eye.distance(before.eye) as f32 > now.scale
+                || now.forward.dot(before.forward) < 0.9
+                || (is_exact && now != before)
         };
         if std::mem::take(&mut self.needs_placing)
             || goal.viewers.len() != self.placed_for.len()
@@ -80,7 +82,8 @@ impl ReflectionProbes {
         let outdated = self.slots.iter_mut().flatten().filter(|probe| probe.traced_in < self.version);
         let Some(probe) = outdated.min_by_key(|probe| probe.traced_in) else { return false };
         let passed = probe.site.object.map(|_| parts(&world.tracer, &probe.site.bounds)).unwrap_or_default();
-        let is_mirror = probe.site.object.and_then(|it| world.tracer.level.object(it)).is_some_and(|(_, it)| it.gloss > 0.7);
+        let is_mirror =
+            probe.site.object.and_then(|it| world.tracer.level.object(it)).is_some_and(|(_, it)| it.gloss > 0.7);
         probe.map = Some(ReflectionMap::trace(world, field, &probe.site, &passed, is_mirror));
         probe.traced_in = self.version;
         true
@@ -88,7 +91,8 @@ impl ReflectionProbes {
 
     fn place(&mut self, tracer: &Tracer, viewers: &[Viewer]) {
         let Some(scale) = viewers.first().map(|viewer| viewer.scale) else { return };
-        let views: Vec<(Vec3, Vec3)> = viewers.iter().map(|it| ((it.eye - tracer.level.origin).as_vec3(), it.forward)).collect();
+        let views: Vec<(Vec3, Vec3)> =
+            viewers.iter().map(|it| ((it.eye - tracer.level.origin).as_vec3(), it.forward)).collect();
         let (objects, rooms) = self.slots.split_at_mut(MOST_OBJECTS);
         let mut new = |site| {
             self.made += 1;
@@ -108,7 +112,9 @@ impl ReflectionProbes {
         }
 
         for slot in rooms.iter_mut() {
-            *slot = slot.take().and_then(|probe| Some(ReflectionProbe { site: room_site(tracer, probe.site.position, scale)?, ..probe }));
+            *slot = slot.take().and_then(|probe| {
+                Some(ReflectionProbe { site: room_site(tracer, probe.site.position, scale)?, ..probe })
+            });
         }
         let mut is_needed = [false; MOST_ROOMS];
         for point in points_in_view(tracer, &views, scale) {
@@ -116,8 +122,10 @@ impl ReflectionProbes {
                 probe.site.position.distance(point) < SERVES * scale && is_in_sight(tracer, probe.site.position, point)
             };
             let serving = rooms.iter().position(|slot| slot.as_ref().is_some_and(serves)).or_else(|| {
-                let distance = |at: &usize| rooms[*at].as_ref().map_or(f32::MAX, |it| it.site.position.distance(views[0].0));
-                let spare = (0..MOST_ROOMS).filter(|at| !is_needed[*at]).max_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+                let distance =
+                    |at: &usize| rooms[*at].as_ref().map_or(f32::MAX, |it| it.site.position.distance(views[0].0));
+                let spare =
+                    (0..MOST_ROOMS).filter(|at| !is_needed[*at]).max_by(|a, b| distance(a).total_cmp(&distance(b)))?;
                 rooms[spare] = Some(new(room_site(tracer, centred(tracer, point, scale), scale)?));
                 Some(spare)
             });
@@ -175,8 +183,12 @@ fn object_sites(tracer: &Tracer, views: &[(Vec3, Vec3)], present: &[Option<Refle
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut sites: Vec<Site> = Vec::new();
     for (_, site) in ranked.into_iter().take(4 * MOST_OBJECTS) {
-        let sees_much = || surroundings(tracer, site.position, &parts(tracer, &site.bounds), 0.0).is_some_and(|(_, closed)| closed > 0.02);
-        if sites.len() < MOST_OBJECTS && sites.iter().all(|known| !known.bounds.contains(site.position)) && sees_much() {
+        let sees_much = || {
+            surroundings(tracer, site.position, &parts(tracer, &site.bounds), 0.0)
+                .is_some_and(|(_, closed)| closed > 0.02)
+        };
+        if sites.len() < MOST_OBJECTS && sites.iter().all(|known| !known.bounds.contains(site.position)) && sees_much()
+        {
             sites.push(site);
         }
     }
@@ -195,7 +207,8 @@ fn points_in_view(tracer: &Tracer, views: &[(Vec3, Vec3)], scale: f32) -> Vec<Ve
     for &(eye, forward) in views {
         for index in 0..48 {
             let around = spiral(index, 48, 0.3, 0.5);
-            let (toward, reach) = if index % 3 == 0 { (around, SERVES) } else { ((forward + around * 0.6).normalize(), 8.0 * SERVES) };
+            let (toward, reach) =
+                if index % 3 == 0 { (around, SERVES) } else { ((forward + around * 0.6).normalize(), 8.0 * SERVES) };
             if let Some(hit) = tracer.nearest(eye, toward, reach * scale) {
                 let distance = hit.distance - (HEIGHT * scale).min(hit.distance / 2.0);
                 points.push((distance, eye + toward * distance));
@@ -210,7 +223,8 @@ fn points_in_view(tracer: &Tracer, views: &[(Vec3, Vec3)], scale: f32) -> Vec<Ve
 fn centred(tracer: &Tracer, point: Vec3, scale: f32) -> Vec3 {
     let mut position = point;
     for (axis, reach) in [(Vec3::Y, 2.0 * HEIGHT), (Vec3::X, SERVES), (Vec3::Z, SERVES)] {
-        let gap = |toward: Vec3| tracer.nearest(position, toward, reach * scale).map_or(reach * scale, |hit| hit.distance);
+        let gap =
+            |toward: Vec3| tracer.nearest(position, toward, reach * scale).map_or(reach * scale, |hit| hit.distance);
         let (before, after) = (gap(-axis), gap(axis));
         let shift = (after - before) / 2.0;
         position += axis * if axis == Vec3::Y { shift.min(HEIGHT * scale - before) } else { shift };

@@ -115,7 +115,8 @@ impl Solver {
             let is_reflecting = reflects && self.reflections.advance(&self.world, &self.field, goal, converges);
             self.is_busy = is_lighting || is_reflecting;
             if !self.is_busy {
-                self.bytes = self.world.tracer.bytes() + self.field.each().map(|(_, volume)| volume.bytes()).sum::<usize>();
+                self.bytes =
+                    self.world.tracer.bytes() + self.field.each().map(|(_, volume)| volume.bytes()).sum::<usize>();
             }
             if !(converges && self.is_busy) {
                 return;
@@ -160,7 +161,8 @@ impl Solver {
         for (index, instance) in edits.instances {
             let old = put(&mut level.instances, index as usize, instance.clone());
             if old.as_ref().zip(instance.as_ref()).is_none_or(|(old, new)| !old.is_same(new)) {
-                let emits = |it: &Instance| level.materials.get(it.material).is_some_and(|it| it.iter().any(|it| it.emits()));
+                let emits =
+                    |it: &Instance| level.materials.get(it.material).is_some_and(|it| it.iter().any(|it| it.emits()));
                 emitters_changed |= old.iter().chain(&instance).any(emits);
                 reshaped.extend(old.iter().chain(&instance).map(|instance| level.bounds_of(instance)));
             }
@@ -183,7 +185,8 @@ impl Solver {
             self.reflections.needs_placing = true;
         }
         if rebuilds || lights_changed {
-            self.world.index_lights(self.bounds.filter(|it| !it.is_empty()).unwrap_or(Aabb::new(Vec3::ZERO, Vec3::ONE)));
+            self.world
+                .index_lights(self.bounds.filter(|it| !it.is_empty()).unwrap_or(Aabb::new(Vec3::ZERO, Vec3::ONE)));
         }
         if rebuilds || lights_changed || !relit.is_empty() {
             self.reflections.is_stale = true;
@@ -241,17 +244,22 @@ impl Solver {
         }
         wanted[pinned..].sort_by(|a, b| a.1.spacing.total_cmp(&b.1.spacing));
 
-        let is_for = |volume: &Option<Volume>, own: &Option<Purpose>, (purpose, lattice, _): &(Purpose, Lattice, Window)| {
-            volume.as_ref().is_some_and(|volume| volume.lattice == *lattice)
-                && match (own, purpose) {
-                    (Some(Purpose::Pinned(own)), Purpose::Pinned(grid)) => Arc::ptr_eq(own, grid),
-                    (Some(Purpose::Cascade(own, _)), Purpose::Cascade(camera, _)) => own == camera || goal.viewers.len() == 1,
-                    _ => false,
-                }
-        };
+        let is_for =
+            |volume: &Option<Volume>, own: &Option<Purpose>, (purpose, lattice, _): &(Purpose, Lattice, Window)| {
+                volume.as_ref().is_some_and(|volume| volume.lattice == *lattice)
+                    && match (own, purpose) {
+                        (Some(Purpose::Pinned(own)), Purpose::Pinned(grid)) => Arc::ptr_eq(own, grid),
+                        (Some(Purpose::Cascade(own, _)), Purpose::Cascade(camera, _)) => {
+                            own == camera || goal.viewers.len() == 1
+                        }
+                        _ => false,
+                    }
+            };
         let Field { volumes, order } = &mut self.field;
-        let found: Vec<Option<usize>> =
-            wanted.iter().map(|it| (0..volumes.len()).find(|at| is_for(&volumes[*at], &self.purposes[*at], it))).collect();
+        let found: Vec<Option<usize>> = wanted
+            .iter()
+            .map(|it| (0..volumes.len()).find(|at| is_for(&volumes[*at], &self.purposes[*at], it)))
+            .collect();
         for at in (0..volumes.len()).filter(|at| !found.contains(&Some(*at))) {
             (volumes[at], self.purposes[at]) = (None, None);
         }

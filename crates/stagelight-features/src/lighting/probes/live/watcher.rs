@@ -105,7 +105,8 @@ impl Watcher {
                 self.stale_materials.extend(self.materials.iter().filter(uses));
             }
         }
-        self.stale_materials.extend(changes.materials.iter().map(|(id, _)| id).filter(|id| self.materials.contains(id)));
+        self.stale_materials
+            .extend(changes.materials.iter().map(|(id, _)| id).filter(|id| self.materials.contains(id)));
         for (id, _) in &changes.objects {
             self.remove(id.index() as u32);
             if scene.object(*id).is_ok() {
@@ -197,7 +198,8 @@ impl Watcher {
         let sun = Sun::of(frame).filter(|sun| sun.light.is_none()).map(|sun| (sun.to_light, sun.illuminance));
         let PreExposure { light, emission } = *frame.blackboard_mut();
         // In steps, since an exposure eases for many frames.
-        let [emission_scale, unlit_scale] = [emission, 1.0].map(|scale| (((scale / light).log2() * 4.0).round() / 4.0).exp2());
+        let [emission_scale, unlit_scale] =
+            [emission, 1.0].map(|scale| (((scale / light).log2() * 4.0).round() / 4.0).exp2());
         let now = Surroundings { sun, emission_scale, unlit_scale };
         if std::mem::replace(&mut self.surroundings, now) != now {
             self.edits.surroundings = Some(now);

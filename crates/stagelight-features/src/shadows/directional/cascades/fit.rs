@@ -201,7 +201,14 @@ mod tests {
 
     fn fitted(camera: &Viewpoint) -> Vec<Cascade> {
         let mut cascades = Vec::new();
-        fit(camera, &FIELD, Vec3::new(0.4, 0.7, 0.3).normalize(), (Reach::AtLeast(256.0), EVEN_SPLITS), 2048, &mut cascades);
+        fit(
+            camera,
+            &FIELD,
+            Vec3::new(0.4, 0.7, 0.3).normalize(),
+            (Reach::AtLeast(256.0), EVEN_SPLITS),
+            2048,
+            &mut cascades,
+        );
         cascades
     }
 

@@ -38,10 +38,9 @@ impl Channels {
     /// Moves every fade on by `step`. A character that is no candidate gives up its place at once.
     pub fn assign(&mut self, candidates: &mut [Candidate], step: f32) {
         let holds = |places: &Self, node: NodeId| places.0.iter().flatten().any(|holder| holder.node == node);
-        candidates
-            .iter_mut()
-            .filter(|candidate| holds(self, candidate.node))
-            .for_each(|held| held.size *= HOLDERS_EDGE);
+        for held in candidates.iter_mut().filter(|candidate| holds(self, candidate.node)) {
+            held.size *= HOLDERS_EDGE;
+        }
         candidates.sort_unstable_by(|a, b| {
             b.priority.cmp(&a.priority).then(b.size.total_cmp(&a.size)).then(a.body.cmp(&b.body))
         });
