@@ -27,5 +27,5 @@ pub use horde3d::{
     read_horde3d_particle_effect, read_horde3d_scene, read_material,
 };
 pub use model_file::read_model;
-pub use texture::{AlphaUse, linear_to_srgb, read_texture, srgb_to_linear};
+pub use texture::{AlphaUse, linear_to_srgb, read_heights, read_texture, srgb_to_linear};
 pub use write::{encode_png, write_file, write_new_file};

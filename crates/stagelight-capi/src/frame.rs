@@ -70,7 +70,6 @@ pub(crate) fn draw(host: &mut Host, descs: impl Iterator<Item = Outcome<sl_view_
 fn draw_once(host: &mut Host, descs: &[sl_view_desc]) -> Outcome {
     host.recover()?;
     let checked: SmallVec<[_; FEW]> = descs.iter().map(|desc| Checked::new(host, *desc)).collect::<Outcome<_>>()?;
-    host.check_commands(&checked.iter().map(|view| view.pipeline).collect::<SmallVec<[_; FEW]>>());
     let wants_window = checked.iter().any(Checked::is_of_window);
     let picture = if wants_window { acquire(host)? } else { None };
     let views: SmallVec<[_; FEW]> =

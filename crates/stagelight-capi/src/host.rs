@@ -4,10 +4,11 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use stagelight::extend::Feature;
+use stagelight::features::billboards::BillboardId;
+use stagelight::features::decals::DecalId;
 use stagelight::features::fog_of_war::Sight;
 use stagelight::features::overlay::{BarId, Font};
 use stagelight::features::particles::{EffectId, Particles, PlayId};
-use stagelight::pipeline::CommandKind;
 use stagelight::{
     Canvas, Diagnostic, Diagnostics, Gpu, NodeId, ObjectId, Objects, PipelineId, Renderer, Scene, SceneError, Stats,
     SurfaceOptions, Tier, Watcher,
@@ -35,6 +36,8 @@ pub(crate) struct Host {
     pub effects: Table<EffectId>,
     pub plays: Table<PlayId>,
     pub bars: Table<BarId>,
+    pub marks: Table<DecalId>,
+    pub billboards: Table<BillboardId>,
     pub fonts: Table<Font>,
     pub pen: Pen,
     /// Kept for its storage.
@@ -43,8 +46,6 @@ pub(crate) struct Host {
     /// This layer's own, which has a limit on each kind, so that a host need never ask for them.
     pub warnings: Diagnostics,
     pub unread: VecDeque<Diagnostic>,
-    /// Each pipeline command that the host has relied on, and whether a frame has since looked for it.
-    commands: Vec<(&'static str, bool)>,
 }
 
 impl Host {
@@ -73,13 +74,14 @@ impl Host {
             effects: Table::new("effect"),
             plays: Table::new("playing effect"),
             bars: Table::new("bar"),
+            marks: Table::new("mark"),
+            billboards: Table::new("billboard"),
             fonts: Table::new("font"),
             pen: Pen::default(),
             sights: Vec::new(),
             stats: Stats::default(),
             warnings: Diagnostics::default(),
             unread: VecDeque::new(),
-            commands: Vec::new(),
         };
         if desc.read.is_some() {
             host.add_root("");
@@ -95,29 +97,6 @@ impl Host {
         Ok(self.renderer.feature_mut()?)
     }
 
-    /// A feature that draws only at this command, which not every stock pipeline has.
-    pub fn feature_at<F: Feature>(&mut self, command: &'static str) -> Outcome<&mut F> {
-        if self.commands.iter().all(|(known, _)| *known != command) {
-            self.commands.push((command, false));
-        }
-        self.feature()
-    }
-
-    /// Warns, once for each, of the commands that the host relies on and that none of a frame's pipelines has.
-    pub fn check_commands(&mut self, pipelines: &[PipelineId]) {
-        let Self { commands, renderer, warnings, .. } = self;
-        for (wanted, checked) in commands.iter_mut().filter(|(_, checked)| !checked && !pipelines.is_empty()) {
-            let stages = pipelines.iter().flat_map(|id| renderer.pipeline(*id)).flat_map(|pipeline| &pipeline.stages);
-            let mut kinds = stages.flat_map(|stage| &stage.commands).map(|command| &command.kind);
-            if !kinds.any(|kind| matches!(kind, CommandKind::Custom { name, .. } if name == wanted)) {
-                let message = format!("an effect is not drawn, since the pipeline has no <{wanted}/>");
-                let help = "use the pipeline \"moba\", or add the command to a pipeline of your own";
-                warnings.push(Diagnostic::warning("missing-command", message).help(help));
-            }
-            *checked = true;
-        }
-    }
-
     /// An effect that is still playing.
     pub fn playing(&mut self, handle: u64) -> Outcome<(&mut Particles, PlayId)> {
         let (play, particles) = (*self.plays.get(handle)?, self.feature::<Particles>()?);
@@ -130,6 +109,11 @@ impl Host {
     }
 
     /// A node that exists, or none for 0.
+    pub fn optional_texture(&self, handle: u64) -> Outcome<Option<stagelight::TextureId>> {
+        let texture = crate::handles::optional(handle, stagelight::TextureId::from_bits);
+        Ok(texture.map(|texture| self.renderer.scene().texture(texture).map(|_| texture)).transpose()?)
+    }
+
     pub fn optional_node(&self, handle: u64) -> Outcome<Option<NodeId>> {
         (handle != 0).then(|| self.node(handle)).transpose()
     }

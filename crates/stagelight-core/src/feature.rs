@@ -30,6 +30,10 @@ pub trait Feature: Any + Send {
         Ok(())
     }
 
+    /// Runs once a frame, before the scene is brought up to date, so that objects which it adds or removes show in this
+    /// frame. [`Frame::cameras`] says who will see them.
+    fn edit_scene(&mut self, frame: &mut Frame) {}
+
     /// Runs once a frame, after the scene is up to date. It also runs for frames with no view, so this is the place
     /// to take note of [`Frame::changes`].
     fn begin_frame(&mut self, frame: &mut Frame) {}

@@ -46,7 +46,7 @@ impl Revisions {
 pub struct Frame {
     /// The device.
     pub gpu: Gpu,
-    /// The scene. What a feature changes here shows in the next frame.
+    /// The scene. What a feature changes here after `edit_scene` shows in the next frame.
     pub scene: Scene,
     /// The settings.
     pub settings: Settings,
@@ -60,6 +60,7 @@ pub struct Frame {
     /// What changed in the scene since the last frame.
     pub changes: Changes,
     pub(crate) camera_id: Option<CameraId>,
+    pub(crate) cameras: Vec<CameraId>,
     /// What found `visible`.
     pub(crate) query: CullQuery,
     pub(crate) size: [u32; 2],
@@ -125,6 +126,7 @@ impl Frame {
             survey: Survey::default(),
             changes: Changes::default(),
             camera_id: None,
+            cameras: Vec::new(),
             query: CullQuery::default(),
             size: [1; 2],
             output_size: [1; 2],
@@ -187,6 +189,11 @@ impl Frame {
     /// The camera being drawn.
     pub fn camera_id(&self) -> Option<CameraId> {
         self.camera_id
+    }
+
+    /// The cameras of this frame's views, in order.
+    pub fn cameras(&self) -> &[CameraId] {
+        &self.cameras
     }
 
     /// The query that found [`visible`](Self::visible). Copy it and change its planes to cull for another view with

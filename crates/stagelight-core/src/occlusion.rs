@@ -66,6 +66,11 @@ impl Frame {
         self.occluder.as_deref().and_then(Occluder::unhidden).unwrap_or(&self.visible)
     }
 
+    /// While planning: says that the pass shades surfaces there, if its draws do not show that themselves.
+    pub fn note_lit(&mut self, surfaces: LitSurfaces) {
+        self.survey.note_lit(surfaces);
+    }
+
     /// Where the passes that have planned so far may shade surfaces for the camera.
     /// A pass that [plans last](crate::PassDesc::plans_last) gets the whole answer.
     pub fn lit_surfaces(&self) -> LitSurfaces {

@@ -6,7 +6,7 @@
 //! This crate is a part of `stagelight`. Only what that crate re-exports is stable.
 
 // What effects share is partly unused while some of them are left out.
-#![cfg_attr(not(all(feature = "debug", feature = "mobile")), allow(dead_code, unused_imports))]
+#![cfg_attr(not(all(feature = "debug", feature = "world")), allow(dead_code, unused_imports))]
 
 /// Registers `NAME.wesl` files that lie beside the calling source file. Shaders import each as `stagelight::NAME`.
 macro_rules! shaders {

@@ -27,6 +27,16 @@
       <DrawGeometry context="TRANSLUCENT" class="Translucent" order="BACK_TO_FRONT" />
     </Stage>
 
+    <Stage id="Faded">
+      <SwitchTarget target="SCENE" />
+      <DrawFaded fallback="true" />
+    </Stage>
+
+    <Stage id="Billboards">
+      <SwitchTarget target="SCENE" />
+      <DrawBillboards fallback="true" />
+    </Stage>
+
     <Stage id="DepthOfField">
       <SwitchTarget target="SCENE" />
       <DepthOfField scale="0.5" fallback="true" />

@@ -6,6 +6,10 @@
       <UpdateFogOfWar fallback="true" />
     </Stage>
 
+    <Stage id="Shelter">
+      <Shelter fallback="true" />
+    </Stage>
+
     <Stage id="StaticShadows">
       <StaticShadows fallback="true" />
     </Stage>

@@ -4,12 +4,19 @@
 #[cfg(feature = "mobile")]
 pub mod ambience {
     pub use stagelight_features::atmosphere::moods::{Ambience, Mood, SWAYS};
+    pub use stagelight_features::shadows::directional::shelter::Shelter;
     pub use stagelight_features::world::precipitation::Precipitation;
 }
 
 /// Ground-truth ambient occlusion, from the depth buffer.
 pub mod ambient_occlusion {
     pub use stagelight_features::lighting::ambient_occlusion::AmbientOcclusion;
+}
+
+/// Sprites and text in the world.
+#[cfg(feature = "world")]
+pub mod billboards {
+    pub use stagelight_features::overlay::billboards::{Alignment, Billboard, BillboardId, Billboards, Face};
 }
 
 /// Soft shadows of the characters that matter most, four to a texture.
@@ -24,15 +31,23 @@ pub mod characters {
     pub use stagelight_features::shading::characters::{Characters, FAR, SHADER, far, near};
 }
 
+/// The sun, the moon, the stars and the sky, all from the setting `time_of_day`.
+#[cfg(feature = "world")]
+pub mod daylight {
+    pub use stagelight_features::atmosphere::daylight::Daylight;
+}
+
 /// The debug views `overdraw`, `wireframe` and `joints`, and a host's own lines and labels.
 #[cfg(feature = "debug")]
 pub mod debug {
     pub use stagelight_features::debug::{DebugDraw, Pen};
 }
 
-/// Range rings and marks that follow the ground and leave units alone.
+/// Glowing marks that follow the ground, and decals that change any surface before it is lit.
 #[cfg(feature = "moba")]
 pub mod decals {
+    #[cfg(feature = "world")]
+    pub use stagelight_features::world::decals::surface::{DecalId, SurfaceDecal, SurfaceDecals};
     pub use stagelight_features::world::decals::{Decal, Decals};
 }
 
@@ -65,6 +80,12 @@ pub mod environment {
     pub use stagelight_features::atmosphere::sky::Sky;
     pub use stagelight_features::lighting::environment::{Environment, Gradient};
     pub use stagelight_features::lighting::studio_floor::StudioFloor;
+}
+
+/// Opaque objects that can be seen through for a while.
+#[cfg(feature = "world")]
+pub mod fading {
+    pub use stagelight_features::shading::fading::Fading;
 }
 
 /// Exponential height fog, from settings or from the mood.
@@ -214,6 +235,12 @@ pub mod static_shadows {
 /// The sun's shadows: up to four cascades, which are drawn again only where something has changed.
 pub mod sun_shadows {
     pub use stagelight_features::shadows::directional::cascades::SunShadows;
+}
+
+/// Ground from height maps.
+#[cfg(feature = "world")]
+pub mod terrain {
+    pub use stagelight_features::world::terrain::{GroundHit, Heightmap, Layer, TERRAIN, Terrain, Tile, TileId, material};
 }
 
 /// Order-independent transparency, for blended surfaces that cross.

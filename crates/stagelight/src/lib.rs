@@ -62,7 +62,7 @@ pub mod assets {
         CameraData, Channel, ChannelTarget, Curve, Horde3dAttachment, Horde3dEmitter, Horde3dLight,
         Horde3dParticleChannel, Horde3dParticleEffect, InputKind, Interpolation, LayerInput, Located, MATERIAL_LAYERS,
         MaterialChannel, MaterialData, MaterialLayer, NodeData, PBR_SHADER, PartData, Property, SkinData,
-        linear_to_srgb, read_gltf_bytes, read_model, read_texture, srgb_to_linear,
+        linear_to_srgb, read_gltf_bytes, read_heights, read_model, read_texture, srgb_to_linear,
     };
     pub use stagelight_assets::{write_file, write_new_file};
 

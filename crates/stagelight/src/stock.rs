@@ -50,9 +50,14 @@ impl Feature for LeftOut {
         }
         if cfg!(not(feature = "mobile")) {
             registry.command("StaticShadows", &[]);
+            registry.command("Shelter", &[]);
             registry.command("CharacterShadows", &["size", "count"]);
             registry.command("Reflections", &["scale", "class"]);
             registry.command("DepthOfField", &["scale"]);
+        }
+        if cfg!(not(feature = "world")) {
+            registry.command("DrawFaded", &[]);
+            registry.command("DrawBillboards", &[]);
         }
         if cfg!(not(feature = "particles")) {
             registry.command("DrawParticles", &[]);
@@ -78,6 +83,16 @@ pub fn renderer(gpu: Gpu) -> Renderer {
             content.add_built_in(*path, text.as_bytes());
         }
     });
+    #[cfg(feature = "world")]
+    {
+        renderer.add_feature(features::terrain::Terrain::default());
+        // Before all that builds on its light.
+        renderer.add_feature(features::daylight::Daylight::default());
+        // Before all that looks at what the camera sees.
+        renderer.add_feature(features::fading::Fading::default());
+        renderer.add_feature(features::decals::SurfaceDecals::default());
+        renderer.add_feature(features::billboards::Billboards::default());
+    }
     // Whatever plays particles comes before them.
     #[cfg(feature = "mobile")]
     renderer.add_feature(features::ambience::Ambience::default());
@@ -101,6 +116,8 @@ pub fn renderer(gpu: Gpu) -> Renderer {
     #[cfg(feature = "particles")]
     renderer.add_feature(features::particles::Particles::default());
     renderer.add_feature(features::occlusion::Occlusion::default());
+    #[cfg(feature = "mobile")]
+    renderer.add_feature(features::ambience::Shelter::default());
     #[cfg(feature = "mobile")]
     renderer.add_feature(features::static_shadows::StaticShadows::default());
     #[cfg(feature = "mobile")]

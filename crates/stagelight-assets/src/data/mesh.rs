@@ -41,6 +41,8 @@ pub struct MeshData {
     pub indices: Vec<u32>,
     /// Blend shapes: at most 10,000.
     pub morph_targets: Vec<MorphTarget>,
+    /// Whether the renderer makes no coarser forms of it, as for a mesh that is itself a level of detail.
+    pub unsimplified: bool,
 }
 
 impl MeshData {

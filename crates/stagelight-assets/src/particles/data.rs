@@ -304,6 +304,10 @@ emitter! {
     softness: f32 = 0.0,
     /// Whether the fog of war hides it.
     fog: bool = true,
+    /// Whether its colour is that of a surface, which the sun, lamps, shadows and probes light. Otherwise it glows.
+    lit: bool = false,
+    /// Whether roofs keep it out while there is a mood, as they do rain.
+    outdoors: bool = false,
     /// Multiplies the size: pairs of a fraction of life and a value, in order, joined by straight lines.
     size_over_life: Vec<(f32, f32)> as impl Into<Vec<(f32, f32)>> = Vec::new(),
     /// Multiplies the light, likewise.

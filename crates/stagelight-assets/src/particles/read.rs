@@ -19,7 +19,7 @@ pub(crate) const ELEMENTS: &[(&str, &[&str])] = &[
     ("Birth", &["shape", "radius", "sides", "offset", "direction", "spread", "speed", "outward", "inherit"]),
     ("Forces", &["acceleration", "drag", "turbulence", "frequency", "swirl", "pull"]),
     ("Quad", &["facing", "size", "aspect", "angle", "spin", "length", "segments"]),
-    ("Look", &["sprite", "texture", "blend", "color", "color2", "intensity", "glow", "softness", "distortion", "fog"]),
+    ("Look", &["sprite", "texture", "blend", "color", "color2", "intensity", "glow", "softness", "distortion", "fog", "lit", "outdoors"]),
     ("Flipbook", &["columns", "rows", "frames", "fps", "randomStart"]),
     ("Key", &["at", "size", "color", "alpha"]),
 ];
@@ -173,6 +173,7 @@ fn read_part(emitter: &mut Emitter, from: &mut Attributes) {
             (emitter.color, emitter.color2) = (first.unwrap_or(Vec4::ONE), second);
             [emitter.glow, emitter.softness] = from.numbers(["glow", "softness"], 0.0);
             (emitter.intensity, emitter.fog) = (from.number("intensity", 1.0), from.flag("fog", true));
+            (emitter.lit, emitter.outdoors) = (from.flag("lit", false), from.flag("outdoors", false));
         }
         "Flipbook" => {
             let grid = Flipbook::new(from.count("columns", 1, u32::MAX), from.count("rows", 1, u32::MAX));

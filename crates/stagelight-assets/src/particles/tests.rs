@@ -16,7 +16,7 @@ const WHOLE: &str = r##"<Effect version="1" prewarm="2">
     <Forces acceleration="0 -9 0" drag="2" turbulence="0.1" frequency="3" swirl="90" pull="4" />
     <Quad facing="trail" length="0.5" segments="4" size="0.1 0.2" aspect="2" angle="0 360" spin="45" />
     <Look sprite="star" blend="shock" distortion="0.3" color="#FF000000" color2="1 2 3" intensity="4" glow="1"
-          softness="0.5" fog="false" />
+          softness="0.5" fog="false" lit="true" outdoors="true" />
     <Flipbook columns="4" rows="2" frames="7" fps="12" randomStart="true" />
     <Key at="0" size="0" color="1 1 0" />
     <Key at="1" size="2" alpha="0" />
@@ -31,7 +31,7 @@ fn a_file_gives_what_the_builder_does_however_it_was_saved() {
     let quad = forces.drag(2.0).turbulence(0.1).frequency(3.0).swirl(90.0).pull(4.0).size(0.1..=0.2).aspect(2.0);
     let look = quad.facing(Facing::Trail { seconds: 0.5, segments: 4 }).angle(0.0..=360.0).spin(45.0);
     let color = look.sprite(Sprite::Star).blend(Blend::Shock(0.3)).color(Vec4::X).color2(Vec4::new(1.0, 2.0, 3.0, 1.0));
-    let built = (color.intensity(4.0).glow(1.0).softness(0.5).fog(false))
+    let built = (color.intensity(4.0).glow(1.0).softness(0.5).fog(false).lit(true).outdoors(true))
         .flipbook(Flipbook::new(4, 2).frames(7).fps(12.0).random_start())
         .size_over_life([(0.0, 0.0), (1.0, 2.0)])
         .color_over_life([(0.0, Vec3::new(1.0, 1.0, 0.0))])

@@ -8,6 +8,7 @@ mod blocks;
 mod container;
 mod coverage;
 mod dds;
+mod heights;
 mod ktx1;
 mod ktx2;
 mod mips;
@@ -17,6 +18,7 @@ mod stored;
 mod texels;
 
 pub use alpha::AlphaUse;
+pub use heights::read_heights;
 pub use mips::{linear_to_srgb, srgb_to_linear};
 
 use std::sync::OnceLock;

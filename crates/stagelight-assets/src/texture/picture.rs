@@ -10,9 +10,9 @@ use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 use super::Allowance;
 use super::stored::{half_bytes, overflow};
 use super::{broken, check_size, unsupported};
-use crate::{Diagnostic, TexelFormat, TextureData};
+use crate::{Diagnostic, Limits, TexelFormat, TextureData};
 
-pub(super) fn read(bytes: &[u8], allowance: &Allowance) -> Result<TextureData, Diagnostic> {
+fn open<'a>(bytes: &'a [u8], limits: &Limits) -> Result<(impl ImageDecoder + 'a, Orientation), Diagnostic> {
     let format = format_of(bytes)?;
     let (bytes, orientation) = match format {
         ImageFormat::Tga => (with_implied_alpha_bits(bytes), Orientation::NoTransforms),
@@ -21,9 +21,22 @@ pub(super) fn read(bytes: &[u8], allowance: &Allowance) -> Result<TextureData, D
     };
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     let mut allowed = image::Limits::no_limits();
-    allowed.max_alloc = Some(allowance.limits.decoded_bytes.max(1 << 20));
+    allowed.max_alloc = Some(limits.decoded_bytes.max(1 << 20));
     reader.limits(allowed);
-    let decoder = reader.into_decoder().map_err(broken)?;
+    Ok((reader.into_decoder().map_err(broken)?, orientation))
+}
+
+pub(super) fn read_grey(bytes: &[u8], limits: &Limits) -> Result<([u32; 2], Vec<u16>), Diagnostic> {
+    let (decoder, orientation) = open(bytes, limits)?;
+    let (width, height) = decoder.dimensions();
+    check_size(width, height, u64::from(decoder.color_type().bytes_per_pixel()) + 2, limits)?;
+    let mut picture = DynamicImage::from_decoder(decoder).map_err(broken)?;
+    picture.apply_orientation(orientation);
+    Ok(([picture.width(), picture.height()], picture.into_luma16().into_raw()))
+}
+
+pub(super) fn read(bytes: &[u8], allowance: &Allowance) -> Result<TextureData, Diagnostic> {
+    let (decoder, orientation) = open(bytes, allowance.limits)?;
     let (width, height) = decoder.dimensions();
     let stored_bytes = u64::from(decoder.color_type().bytes_per_pixel());
     let is_float = matches!(decoder.color_type(), ColorType::Rgb32F | ColorType::Rgba32F);

@@ -1,7 +1,6 @@
 //! Decals.
 //!
-//! Marks are projected straight down on the ground, later ones on top, and stay until they are cleared. The pipeline
-//! needs the command `DrawDecals`, as "moba" has.
+//! Marks are projected straight down on the ground, later ones on top, and stay until they are cleared.
 
 use stagelight::MaterialId;
 use stagelight::features::decals::{Decal, Decals};
@@ -95,7 +94,7 @@ pub extern "C" fn sl_decal_add(renderer: sl_renderer, desc: In<sl_decal_desc>) -
             }
         };
         let decal = decal.turned(desc.angle).reach(desc.reach).line(desc.line).fill(desc.fill);
-        Ok(host.feature_at::<Decals>("DrawDecals")?.add(decal.glow(desc.glow).progress(desc.progress))?)
+        Ok(host.feature::<Decals>()?.add(decal.glow(desc.glow).progress(desc.progress))?)
     })
 }
 

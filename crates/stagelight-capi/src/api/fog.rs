@@ -1,11 +1,10 @@
 //! Fog of war.
 //!
 //! A grid lies over the map, and every surface is darkened where it is unseen. Its rows run along x, starting at the
-//! least z. The pipeline needs the command `UpdateFogOfWar`, as "moba" has.
+//! least z.
 
 use bytemuck::{Pod, Zeroable};
 use stagelight::features::fog_of_war::{FogOfWar, Sight};
-use stagelight::features::ground::Area;
 
 use super::prelude::*;
 
@@ -38,8 +37,7 @@ growable!(sl_fog_desc { tint: sl_vec3 { x: 0.19, y: 0.25, z: 0.4 }, desaturation
 #[unsafe(no_mangle)]
 pub extern "C" fn sl_fog_cover(renderer: sl_renderer, area: sl_rect, columns: u32, rows: u32) -> sl_result {
     with(renderer, |host| {
-        let area = Area::new([area.x, area.y], [area.x + area.width, area.y + area.height]);
-        Ok(host.feature_at::<FogOfWar>("UpdateFogOfWar")?.cover_with_cells(area, [columns, rows])?)
+        Ok(host.feature::<FogOfWar>()?.cover_with_cells(super::terrain::area_of(area), [columns, rows])?)
     })
 }
 

@@ -100,8 +100,6 @@ pub extern "C" fn sl_snapshot(
     with(renderer, |host| {
         pixels.bytes(size, bytes_of([width, height]), || {
             host.recover()?;
-            let pipeline = host.renderer.pipeline_for(CameraId::from_bits(camera))?;
-            host.check_commands(&[pipeline]);
             Ok(host.renderer.snapshot(CameraId::from_bits(camera), [width, height])?.rgba)
         })
     })

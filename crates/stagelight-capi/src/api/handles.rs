@@ -1,5 +1,7 @@
 //! Any handle.
 
+use stagelight::features::billboards::Billboards;
+use stagelight::features::decals::SurfaceDecals;
 use stagelight::features::overlay::Indicators;
 use stagelight::features::particles::Particles;
 use stagelight::{CameraId, ClipId, LightId, MaterialId, MeshId, ModelId, NodeId, ObjectId, Scene, TextureId};
@@ -29,6 +31,8 @@ pub enum sl_kind {
     SL_KIND_PLAY = 13,
     SL_KIND_BAR = 14,
     SL_KIND_FONT = 15,
+    SL_KIND_MARK = 16,
+    SL_KIND_BILLBOARD = 17,
 }
 
 /// What a handle names now, or `SL_KIND_NONE`, which is 0, if it names nothing. An effect that has finished playing
@@ -108,6 +112,12 @@ fn kind_of(host: &mut Host, handle: u64) -> Outcome<sl_kind> {
     }
     if let Some(&bar) = host.bars.find(handle) {
         return Ok(host.feature::<Indicators>()?.edit_bar(bar, |_| {}).map_or(SL_KIND_NONE, |()| SL_KIND_BAR));
+    }
+    if let Some(&mark) = host.marks.find(handle) {
+        return Ok(host.feature::<SurfaceDecals>()?.edit(mark, |_| {}).map_or(SL_KIND_NONE, |()| SL_KIND_MARK));
+    }
+    if let Some(&billboard) = host.billboards.find(handle) {
+        return Ok(host.feature::<Billboards>()?.edit(billboard, |_| {}).map_or(SL_KIND_NONE, |()| SL_KIND_BILLBOARD));
     }
     let scene = host.renderer.scene();
     let kinds = [

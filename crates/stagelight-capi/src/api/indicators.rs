@@ -37,6 +37,12 @@ pub struct sl_bar_desc {
     hidden: sl_bool,
     /// Written over it.
     name: Text,
+    /// Whether what stands in front of it hides it; false.
+    behind_walls: sl_bool,
+    /// Metres from the camera at which it starts to fade, and at which it is gone; {0, 0} for never.
+    fade: sl_vec2,
+    /// Always 0.
+    reserved: u32,
 }
 
 growable!(sl_bar_desc {
@@ -75,6 +81,7 @@ impl sl_bar_desc {
             (bar.color, bar.trail) = (Color::rgba(self.color), Color::rgba(self.trail_color));
             bar.resource = (self.resource_color != 0).then(|| (self.resource, Color::rgba(self.resource_color)));
             bar.level = Some(self.level).filter(|level| *level != 0);
+            (bar.hides, bar.fade) = (self.behind_walls != 0, (self.fade.y != 0.0).then_some([self.fade.x, self.fade.y]));
             name.clone_into(&mut bar.name);
         })
     }

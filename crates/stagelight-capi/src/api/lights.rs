@@ -151,3 +151,13 @@ pub extern "C" fn sl_probes_bake(renderer: sl_renderer, spacing: f32) -> sl_resu
 pub extern "C" fn sl_probes_clear(renderer: sl_renderer) -> sl_result {
     with(renderer, |host| host.feature::<Probes>().map(|probes| probes.set_grid(None)))
 }
+
+/// The hour of the last frame and the unit vector toward its sun, or `SL_NONE` while the setting `time_of_day` is off.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_daylight_get(renderer: sl_renderer, hour: Out<f32>, to_sun: Out<sl_vec3>) -> sl_result {
+    with(renderer, |host| {
+        let daylight = host.feature::<stagelight::features::daylight::Daylight>()?;
+        hour.put(daylight.hour().ok_or(Failure::NONE)?)?;
+        to_sun.put(daylight.to_sun().ok_or(Failure::NONE)?)
+    })
+}

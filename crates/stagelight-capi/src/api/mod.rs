@@ -1,6 +1,7 @@
 //! The sections of the header. Their comments are the C reference, so they speak of C's names.
 
 pub mod animation;
+pub mod billboards;
 pub mod cameras;
 pub mod debug;
 pub mod decals;
@@ -13,6 +14,7 @@ pub mod indicators;
 pub mod lights;
 pub mod loading;
 pub mod materials;
+pub mod marks;
 pub mod math;
 pub mod meshes;
 pub mod models;
@@ -26,9 +28,11 @@ pub mod pipelines;
 pub mod poses;
 pub mod renderer;
 pub mod statistics;
+pub mod terrain;
 pub mod text;
 pub mod textures;
 pub mod types;
+pub mod water;
 pub mod window;
 
 /// What every section uses.

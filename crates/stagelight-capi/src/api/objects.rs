@@ -197,3 +197,13 @@ pub extern "C" fn sl_object_set_skin(
         Ok(host.scene().set_skin(&[object], &Skin::new(joints, inverse_binds))?)
     })
 }
+
+/// Takes a node and all under it to an opacity from 0 to 1, as when it blocks the camera. Only its nearest surface shows,
+/// and its shadow stays whole. The whole way takes `seconds`, which may be 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_node_fade(renderer: sl_renderer, node: sl_node, opacity: f32, seconds: f32) -> sl_result {
+    with(renderer, |host| {
+        let (fading, scene) = host.renderer.feature_and_scene::<stagelight::features::fading::Fading>()?;
+        Ok(fading.fade_to(scene, stagelight::NodeId::from_bits(node), opacity, seconds)?)
+    })
+}

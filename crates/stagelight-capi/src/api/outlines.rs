@@ -11,7 +11,7 @@ use super::prelude::*;
 pub extern "C" fn sl_outline_set(renderer: sl_renderer, objects: sl_handle, color: sl_vec3) -> sl_result {
     with(renderer, |host| {
         let objects = host.objects(objects)?;
-        Ok(host.feature_at::<SpecialOutlines>("DrawOutlines")?.set(objects, color)?)
+        Ok(host.feature::<SpecialOutlines>()?.set(objects, color)?)
     })
 }
 

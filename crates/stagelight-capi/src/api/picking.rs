@@ -29,6 +29,12 @@ pub struct sl_hit {
 
 growable!(sl_hit {});
 
+impl sl_hit {
+    pub(super) fn on_ground(node: sl_node, position: Vec3, normal: Vec3, distance: f32) -> Self {
+        Self { node, position: position.into(), normal: normal.into(), distance, ..Growable::defaults() }
+    }
+}
+
 /// The nearest shown triangle along a ray, on any of some layers, or `SL_NONE`. It is answered at once on the CPU, for
 /// the scene as it is now and as it is posed, and ignores alpha.
 #[unsafe(no_mangle)]
@@ -62,7 +68,7 @@ pub extern "C" fn sl_pick_point_at(renderer: sl_renderer, camera: sl_camera, x: 
     with(renderer, |host| {
         let camera = CameraId::from_bits(camera);
         host.scene().camera(camera)?;
-        let picking = host.feature_at::<Picking>("PickObjects")?;
+        let picking = host.feature::<Picking>()?;
         picking.layers = layers;
         picking.point_at(camera, [x, y]);
         Ok(())

@@ -1,6 +1,6 @@
 //! Text in the overlay.
 
-use stagelight::features::overlay::{Anchor, Color, Font, Indicators, Overlay, TextStyle};
+use stagelight::features::overlay::{Anchor, Color, Font, Overlay, TextStyle};
 
 use super::overlay::paint;
 use super::prelude::*;
@@ -66,7 +66,6 @@ pub extern "C" fn sl_font_load(renderer: sl_renderer, path: Text, font: Found<sl
         let file = content.locate(path.as_ref())?;
         let loaded = Font::from_bytes(&file.name, file.bytes)?;
         host.feature::<Overlay>()?.add_font(&loaded);
-        host.feature::<Indicators>()?.add_font(&loaded);
         font.put(host.fonts.add(loaded))
     })
 }

@@ -6,7 +6,7 @@
 use super::prelude::*;
 
 /// Rises whenever functions, fields or values are added. Nothing is ever changed or taken away.
-pub const SL_API_VERSION: u32 = 1;
+pub const SL_API_VERSION: u32 = 2;
 /// A mask of every layer.
 pub const SL_ALL_LAYERS: u32 = 0xffffffff;
 
@@ -47,6 +47,10 @@ pub type sl_effect = u64;
 pub type sl_play = u64;
 /// A health bar.
 pub type sl_bar = u64;
+/// A decal that changes a surface before it is lit.
+pub type sl_mark = u64;
+/// A sprite or a text in the world.
+pub type sl_billboard = u64;
 /// A typeface.
 pub type sl_font = u64;
 /// A file that a read callback is being asked for.

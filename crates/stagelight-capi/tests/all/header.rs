@@ -11,7 +11,7 @@ use crate::installed::{in_crate, update_or_compare};
 /// In the header's order, in which a type comes before its uses.
 const SECTIONS: &str = "types errors math window renderer handles files pipelines models loading nodes meshes textures
     materials objects lights cameras animation poses frames statistics particles overlay text indicators fog outlines
-    decals picking debug";
+    decals marks billboards picking terrain water debug";
 
 const OPENING: &str = r#"// Stagelight's C API. The manual is docs/c-api.md.
 // This file is generated from crates/stagelight-capi/src/api; do not edit it.

@@ -7,7 +7,7 @@
 typedef struct things {
     stage s;
     sl_handle renderer, handle, node, object, light, camera, mesh, material, texture, model, clip;
-    sl_handle pipeline, canvas, effect, play, bar;
+    sl_handle pipeline, canvas, effect, play, bar, mark, billboard;
 } things;
 
 static const sl_mat4 IDENTITY = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
@@ -31,6 +31,8 @@ static inline void furnish(things *t) {
     OK(sl_effect_load(r, "sparks.effect.xml", &t->effect));
     OK(sl_effect_play(r, t->effect, NULL, &t->play));
     OK(sl_bar_create(r, NULL, &t->bar));
+    OK(sl_mark_create(r, NULL, &t->mark));
+    OK(sl_billboard_create(r, NULL, &t->billboard));
     OK(sl_pipeline_load(r, "moba", &t->pipeline));
     t->s.view.pipeline = t->pipeline;
 }
@@ -57,6 +59,8 @@ static inline things destroyed(const stage *s) {
     OK(sl_canvas_destroy(s->r, t.canvas));
     OK(sl_effect_destroy(s->r, t.effect));
     OK(sl_bar_destroy(s->r, t.bar));
+    OK(sl_mark_destroy(s->r, t.mark));
+    OK(sl_billboard_destroy(s->r, t.billboard));
     t.renderer = gone.renderer;
     t.pipeline = gone.pipeline;
     return t;

@@ -59,6 +59,7 @@ impl Renderer {
         let before = (gpu.objects_created() + self.pool.stats().objects_created, self.world.frame.pipelines.compiled);
         self.note_frame_time();
         let drawn = gpu.catch(|| {
+            self.world.frame.cameras.extend(views.iter().map(|view| view.camera));
             self.begin_frame();
             let drawn = views.iter().try_for_each(|view| self.draw_view(view));
             if drawn.is_ok() && !views.is_empty() {
@@ -121,6 +122,9 @@ impl Renderer {
             frame.advance_loads(None);
         }
         frame.meshes.adopt_simplified(&frame.gpu, frame.waits, |slot| frame.scene.mark_mesh_shadows_changed(slot));
+        for feature in features.iter_mut() {
+            feature.edit_scene(frame);
+        }
         crate::draw::DisplacementCheck::before_update(frame);
         frame.scene.update();
         let previous = std::mem::replace(&mut frame.time, frame.scene.time());
@@ -157,6 +161,7 @@ impl Renderer {
         });
         frame.pipelines.untidy |= views != self.views.len();
         frame.pipelines.sweep();
+        frame.cameras.clear();
         frame.number += 1;
         frame.gpu.end_frame();
         self.pool.end_frame();

@@ -1,5 +1,7 @@
 //! The sky and the air.
 
+#[cfg(feature = "world")]
+pub mod daylight;
 pub mod fog;
 #[cfg(feature = "mobile")]
 pub mod moods;

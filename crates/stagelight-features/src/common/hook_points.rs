@@ -6,3 +6,5 @@ use stagelight_core::HookPoint;
 pub const UNLIT_COLOR: HookPoint = HookPoint::new("unlit_color", "position: vec3f", "vec3f");
 /// `fn(position: vec3f, value: f32) -> f32`: how much the player may see of what happens there. Starts at 1.
 pub const REVEALED: HookPoint = HookPoint::new("revealed", "position: vec3f", "f32");
+/// `fn(from_eye: vec3f, value: f32) -> f32`: how much of the weather reaches a point. Starts at 1.
+pub const OPEN_AIR: HookPoint = HookPoint::new("open_air", "from_eye: vec3f", "f32");

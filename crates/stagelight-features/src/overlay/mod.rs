@@ -1,5 +1,7 @@
 //! Drawing in two dimensions over the picture: a HUD with [`Overlay`], and marks over units with [`Indicators`].
 
+#[cfg(feature = "world")]
+pub mod billboards;
 mod horde3d;
 mod images;
 mod indicators;
@@ -29,6 +31,11 @@ use crate::common::attributes;
 
 /// The context of `DrawOverlays` that draws what is painted, and the one that it has unless it names another.
 const CONTEXT: &str = "OVERLAY";
+
+/// The opacity of what fades out between two distances from the camera.
+fn faded(between: Option<[f32; 2]>, distance: f32) -> f32 {
+    between.map_or(1.0, |[start, end]| ((end - distance) / (end - start).max(1e-6)).clamp(0.0, 1.0))
+}
 
 /// Shapes, images and text over the picture, drawn at the command `DrawOverlays`: all of them in one draw, but for
 /// images that are large or changing.
@@ -85,9 +92,10 @@ impl Overlay {
         self.scale = scale;
     }
 
-    /// Offers a font's glyphs to any text whose own font lacks them. A font that a style names needs no adding.
+    /// Offers a font's glyphs to any of the renderer's text whose own font lacks them: the HUD's, the indicators' and the
+    /// billboards'. A font that a style names needs no adding.
     pub fn add_font(&mut self, font: &Font) {
-        self.sheet.fonts.add(font);
+        self.sheet.fonts.added.with(|added| added.push(font.clone()));
     }
 }
 

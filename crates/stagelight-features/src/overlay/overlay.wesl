@@ -32,14 +32,16 @@ struct Instance {
     @location(6) top: vec4f,
     @location(7) bottom: vec4f,
     @location(8) edge: vec4f,
-    @location(9) ground: f32,
+    // A map's height, and the depth past which the scene hides it.
+    @location(9) ground: vec2f,
 }
 
 struct Varyings {
     @builtin(position) pixel: vec4f,
     // From its centre along its own axes, and then the texel there.
     @location(0) local: vec4f,
-    @location(1) world: vec3f,
+    // That depth is in w.
+    @location(1) world: vec4f,
     // Half its size, its radius and its border.
     @location(2) @interpolate(flat, either) form: vec4f,
     @location(3) @interpolate(flat, either) texels: vec4f,
@@ -66,7 +68,7 @@ fn place(@builtin(vertex_index) vertex: u32, quad: Instance) -> Varyings {
     return Varyings(
         vec4f(point * view.texel * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), 1.0, 1.0),
         vec4f(local, mix(quad.texels.xy, quad.texels.zw, within)),
-        vec3f(ground.x, quad.ground, ground.y),
+        vec4f(ground.x, quad.ground.x, ground.y, quad.ground.y),
         vec4f(half_size, clamp(quad.form.z, 0.0, min(half_size.x, half_size.y)), quad.form.w),
         quad.texels, quad.clip, quad.detail,
         premultiplied(quad.top), premultiplied(quad.bottom), premultiplied(quad.edge),
@@ -116,7 +118,7 @@ fn image(in: Varyings) -> vec4f {
     var color = vec4f(mix(vec3f(luminance(texel.rgb)), texel.rgb, in.detail.z), texel.a) * in.top;
     @if(FOG_OF_WAR) {
         if u32(in.detail.x) == MAP {
-            let fog = in.edge * (1.0 - stagelight::fog_of_war::visibility(in.world));
+            let fog = in.edge * (1.0 - stagelight::fog_of_war::visibility(in.world.xyz));
             color = fog + color * (1.0 - fog.a);
         }
     }
@@ -142,6 +144,12 @@ fn glyph(in: Varyings) -> vec4f {
 @fragment
 fn shade(in: Varyings) -> @location(0) vec4f {
     let kind = u32(in.detail.x);
+    @if(TESTS_DEPTH) {
+        let pixel = in.pixel.xy * view.texel * vec2f(textureDimensions(stagelight::frame::frame_depth));
+        if textureLoad(stagelight::frame::frame_depth, vec2i(pixel), 0).x > in.world.w {
+            return vec4f(0.0);
+        }
+    }
     if any(in.pixel.xy < in.clip.xy) || any(in.pixel.xy > in.clip.zw) {
         return vec4f(0.0);
     } else if kind == SHAPE {

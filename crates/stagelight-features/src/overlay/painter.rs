@@ -24,6 +24,9 @@ pub(super) struct Space {
     pub origin: Origin,
     pub clip: Option<Rect>,
     pub camera: Option<CameraId>,
+    /// Whether the scene hides it where that is nearer than its origin.
+    pub is_hidden: bool,
+    pub opacity: f32,
 }
 
 pub(super) enum Mark {
@@ -77,7 +80,7 @@ pub struct Painter<'a> {
 
 impl<'a> Painter<'a> {
     pub(super) fn new(items: &'a mut Vec<Item>, fonts: &'a mut Fonts) -> Self {
-        Self { items, fonts, space: Space { origin: Origin::View(Anchor::TOP_LEFT), clip: None, camera: None } }
+        Self { items, fonts, space: Space { origin: Origin::View(Anchor::TOP_LEFT), clip: None, camera: None, is_hidden: false, opacity: 1.0 } }
     }
 
     pub(super) fn emptied(self) -> Self {
@@ -90,7 +93,7 @@ impl<'a> Painter<'a> {
     }
 
     pub(super) fn push(&mut self, mark: Mark) {
-        if self.items.len() < MOST_ITEMS {
+        if self.items.len() < MOST_ITEMS && self.space.opacity > 0.0 {
             self.items.push(Item { space: self.space, mark });
         }
     }
@@ -104,6 +107,16 @@ impl<'a> Painter<'a> {
     /// Nothing is drawn for a camera that it is behind.
     pub fn at_world(&mut self, point: Vec3) -> Painter<'_> {
         self.within(Space { origin: Origin::World(point), clip: None, ..self.space })
+    }
+
+    /// As [`at_world`](Self::at_world), for what the scene hides.
+    pub(super) fn in_world(&mut self, point: Vec3) -> Painter<'_> {
+        self.within(Space { origin: Origin::World(point), clip: None, is_hidden: true, ..self.space })
+    }
+
+    /// A painter whose every colour has this share of its opacity.
+    pub fn faded(&mut self, opacity: f32) -> Painter<'_> {
+        self.within(Space { opacity: self.space.opacity * opacity.clamp(0.0, 1.0), ..self.space })
     }
 
     /// A painter that draws only inside this rectangle, and inside those that this one is clipped to.

@@ -38,6 +38,7 @@ impl<F: Paints> SheetPass<F> {
         let stream = VertexStream::of::<Quad>(wgpu::VertexStepMode::Instance, &Quad::ATTRIBUTES);
         let desc = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleStrip, [stream]).shader(SHADER);
         let desc = desc.shared("glyph_atlas", sheet.shared[0]).shared("image_atlas", sheet.shared[1]);
+        let desc = if lowering.frame_flag(sheet.tests_depth) { desc.flag("TESTS_DEPTH") } else { desc };
         let mut pass = lowering.on_target_colors(name).first_color_only();
         let draw = lowering.draw(&mut pass, desc);
         let (batch, instances) = Default::default();

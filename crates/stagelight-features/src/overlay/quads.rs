@@ -46,21 +46,23 @@ pub(super) struct Quad {
     colors: [[u8; 4]; 3],
     /// A map's height.
     ground: f32,
+    /// The scene hides it where the depth buffer holds more.
+    depth: f32,
 }
 
 impl Quad {
     pub const ATTRIBUTES: [wgpu::VertexAttribute; 10] = wgpu::vertex_attr_array![
         0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4, 5 => Float32x4,
-        6 => Unorm8x4, 7 => Unorm8x4, 8 => Unorm8x4, 9 => Float32,
+        6 => Unorm8x4, 7 => Unorm8x4, 8 => Unorm8x4, 9 => Float32x2,
     ];
 
     fn new(kind: f32, rect: Rect, color: Color) -> Self {
         let (centre, half_size) = (rect.center(), rect.size() / 2.0);
-        Self { kind, centre, half_size, axis: Vec2::X, amount: 1.0, colors: [color.0; 3], ..Self::default() }
+        Self { kind, centre, half_size, axis: Vec2::X, amount: 1.0, depth: 1.0, colors: [color.0; 3], ..Self::default() }
     }
 
     fn is_finite(&self) -> bool {
-        let floats: &[f32; 28] = bytemuck::cast_ref(self);
+        let floats: &[f32; 29] = bytemuck::cast_ref(self);
         floats[..24].iter().all(|value| value.is_finite()) && self.ground.is_finite()
     }
 }
@@ -144,13 +146,17 @@ impl Placement {
 impl Sheet {
     /// Adds an item's quads to `batch`, for a target of `size` pixels with `scale` of them to a unit.
     pub fn lay(&mut self, item: &Item, frame: &mut Frame, size: Vec2, scale: f32, batch: &mut Batch) {
+        let (first, mut depth) = (batch.quads.len(), 1.0);
         let origin = match item.space.origin {
             _ if item.space.camera.is_some_and(|camera| frame.camera_id() != Some(camera)) => return,
             Origin::View(anchor) => size * Vec2::from(anchor),
             Origin::World(point) => {
                 match frame.camera.clip_from_view * frame.camera.view_from_world.transform_point3(point).extend(1.0) {
                     clip if clip.z > clip.w || clip.w <= 0.0 => return,
-                    clip => (clip.xyz().xy() / clip.w * Vec2::new(0.5, -0.5) + 0.5) * size,
+                    clip => {
+                        depth = if item.space.is_hidden { clip.z / clip.w } else { depth };
+                        (clip.xyz().xy() / clip.w * Vec2::new(0.5, -0.5) + 0.5) * size
+                    }
                 }
             }
         };
@@ -161,6 +167,9 @@ impl Sheet {
             batch.met_bad_number = true;
         } else if let Err(problem) = self.lay_mark(&item.mark, frame, place, batch) {
             frame.report(problem);
+        }
+        for quad in batch.quads[first..].iter_mut().filter(|_| depth < 1.0 || item.space.opacity < 1.0) {
+            (quad.depth, quad.colors) = (depth, quad.colors.map(|color| Color(color).faded(item.space.opacity).0));
         }
     }
 
@@ -235,7 +244,7 @@ impl Sheet {
         Ok(())
     }
 
-    fn texels(&mut self, frame: &mut Frame, picture: &Picture) -> Result<(Rect, Option<MaterialId>), Diagnostic> {
+    pub(super) fn texels(&mut self, frame: &mut Frame, picture: &Picture) -> Result<(Rect, Option<MaterialId>), Diagnostic> {
         let (cell, material) = self.images.find(frame, picture.texture)?;
         let whole = Rect { min: Vec2::ZERO, max: cell.size };
         let Rect { min, max } = picture.region.map_or(whole, |region| region.intersection(whole));

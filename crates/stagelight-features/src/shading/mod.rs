@@ -7,6 +7,10 @@ pub mod deferred;
 pub mod detail_maps;
 #[cfg(feature = "mobile")]
 pub mod dissolve;
+#[cfg(feature = "world")]
+pub mod fading;
+#[cfg(feature = "particles")]
+pub mod in_air;
 pub mod transparency;
 #[cfg(any(feature = "mobile", feature = "simplify"))]
 pub mod vertex_lit;

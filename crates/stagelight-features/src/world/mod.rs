@@ -10,5 +10,7 @@ pub mod grass;
 pub mod particles;
 #[cfg(feature = "mobile")]
 pub mod precipitation;
+#[cfg(feature = "world")]
+pub mod terrain;
 #[cfg(feature = "moba")]
 pub mod water;

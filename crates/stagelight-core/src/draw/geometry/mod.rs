@@ -196,6 +196,11 @@ impl Geometry {
         self.record_range(pass, frame, 0..self.batcher.batches.len(), self.view);
     }
 
+    /// The camera's view, for [`record_range`](Self::record_range).
+    pub fn camera_view(&self) -> ViewSlot {
+        self.view
+    }
+
     /// Records some batches, as `view` sees them.
     pub fn record_range(
         &self,

@@ -86,6 +86,7 @@ fn could_gain(mesh: &MeshData) -> bool {
         && mesh.topology == Topology::Triangles
         && mesh.indices.len() >= FEWEST_TRIANGLES * 3
         && mesh.morph_targets.is_empty()
+        && !mesh.unsimplified
 }
 
 #[cfg(not(feature = "simplify"))]

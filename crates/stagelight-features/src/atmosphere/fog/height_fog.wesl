@@ -33,6 +33,7 @@ const DEEPENING = 4.0;
 fn inscatter(toward: vec3f) -> vec3f {
     @if(HEIGHT_FOG_COLOR) return display_color(height_fog.color.rgb) / max(pre_exposure.remaining, 1e-6);
     @elif(MOOD) return stagelight::mood::fog_light(toward);
+    @elif(SKY_DAYLIGHT) return stagelight::environment::horizon_radiance(toward) * pre_exposure.light;
     @else return stagelight::environment::sky_radiance(normalize(vec3f(toward.x, 0.1, toward.z)), 0.3) * pre_exposure.light;
 }
 

@@ -10,11 +10,15 @@ use stagelight_core::{
 };
 
 use crate::common::color::parse_color;
+use crate::common::daylight::Day;
 use crate::common::exposure::background_setting;
 use crate::common::hook_points::UNLIT_COLOR;
 
+/// Metres over which haze thins to 37%.
+const HAZE_HEIGHT: f32 = 1200.0;
+
 /// Fog on surfaces, decals, particles and the sky: that of the settings `fog`, `fog_height`, `fog_start` and `fog_color`, or
-/// else the mood's. Add it after the feature that has the mood.
+/// else the mood's, or else the daylight's haze. Add it after the feature that has the mood.
 #[derive(Default)]
 pub struct Fog {
     density: SettingId,
@@ -25,6 +29,7 @@ pub struct Fog {
     uniform: SharedId,
     in_use: Flag,
     has_color: Flag,
+    has_volume: Flag,
     volume: volume::FogVolume,
 }
 
@@ -43,6 +48,7 @@ impl Feature for Fog {
         self.background = registry.setting(background_setting());
         self.uniform = registry.shared("height_fog");
         (self.in_use, self.has_color) = (registry.flag("HEIGHT_FOG"), registry.flag("HEIGHT_FOG_COLOR"));
+        self.has_volume = registry.flag("THICK_FOG");
         registry.extend(OpenType::Varyings, "HEIGHT_FOG && VERTEX_LIT", "vertex_fog: vec4f");
         registry.hook(Hook::Varyings, 0, "HEIGHT_FOG && VERTEX_LIT", "stagelight::height_fog::fog_vertex");
         registry.hook_point(&UNLIT_COLOR);
@@ -51,7 +57,7 @@ impl Feature for Fog {
     }
 
     fn lower(&mut self, _: &Command, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
-        if lowering.in_use(self.in_use) {
+        if lowering.in_use(self.has_volume) {
             self.volume.lower(lowering);
         }
         Ok(())
@@ -72,8 +78,12 @@ impl Feature for Fog {
             let mood = others.get::<super::moods::Ambience>()?.current().filter(|_| settings.is_on(self.density))?;
             Some([mood.fog_density, mood.fog_height, mood.fog_start])
         });
-        frame.set_flag(self.in_use, own.is_some());
         self.volume.density = own.map(|[density, ..]| density);
+        // The haze is too thin for shafts, and gives way to any thicker fog.
+        let haze = Day::of(frame).filter(|_| settings.text(self.density) != "off").map(|day| [day.haze, HAZE_HEIGHT, 0.0]);
+        let own = own.into_iter().chain(haze).max_by(|a, b| a[0].total_cmp(&b[0]));
+        frame.set_flag(self.in_use, own.is_some());
+        frame.set_flag(self.has_volume, self.volume.density.is_some());
         frame.set_flag(self.has_color, color.is_some());
         if let Some([density, height, start]) = own {
             let shape = Vec4::new(density, height.max(1e-3).recip(), start, 0.0);

@@ -10,11 +10,14 @@ use std::path::PathBuf;
 
 use glam::{DVec3, Vec3, Vec4};
 use stagelight_assets::{Content, Diagnostic, Diagnostics, Located};
-use stagelight_core::{Feature, Flag, Frame, Hook, Registry, Resource, Setting, SettingId, SharedId};
+use stagelight_core::{Feature, Flag, Frame, Hook, OtherFeatures, Registry, Resource, Setting, SettingId, SharedId};
 
+use crate::common::daylight::Day;
 use crate::common::named_file::NamedFile;
 use crate::common::sun::Sun;
+use crate::shadows::directional::shelter::Shelter;
 pub use mood::Mood;
+pub(crate) use mood::RAIN_SPEED;
 
 /// The material flag of cloth and leaves that the mood's wind moves.
 pub const SWAYS: &str = "SWAYS";
@@ -48,6 +51,7 @@ pub struct Ambience {
     moods: Vec<(String, Mood)>,
     goal: Option<Mood>,
     blend: Option<Blend>,
+    undimmed: Option<Mood>,
     current: Option<Mood>,
     /// Metres that the air has moved, and the time at which that was so.
     drift: (DVec3, f64),
@@ -56,7 +60,7 @@ pub struct Ambience {
 }
 
 impl Ambience {
-    /// The mood of the last frame, part-way through any blend.
+    /// The mood of the last frame, part-way through any blend, and dimmed by the time of day.
     pub fn current(&self) -> Option<&Mood> {
         self.current.as_ref()
     }
@@ -96,7 +100,7 @@ impl Ambience {
     fn aim(&mut self) -> Result<(), Diagnostic> {
         let name = &self.followed[0];
         self.goal = if name == "none" { None } else { Some(file::find(&self.moods, name)?) };
-        self.blend = self.current.map(|from| Blend { from, age: 0.0 });
+        self.blend = self.undimmed.map(|from| Blend { from, age: 0.0 });
         Ok(())
     }
 
@@ -133,7 +137,7 @@ impl Ambience {
         let clouds = (*moved * CLOUD_SPEED / CLOUD_TILE).fract_gl().as_vec3();
         let (flash, strike) = clouds::lightning(frame.time(), mood.strikes);
         self.flash = flash;
-        let to_sun = Sun::of(frame).map_or(Vec3::ZERO, |sun| sun.to_light);
+        let to_sun = Day::of(frame).map_or_else(|| Sun::of(frame).map_or(Vec3::ZERO, |sun| sun.to_light), |day| day.light.0);
         [
             mood.sun_tint.extend(mood.wetness),
             mood.ambient_tint.extend(mood.cloud_cover),
@@ -141,7 +145,7 @@ impl Ambience {
             mood.horizon.extend(clouds.z),
             mood.glow.extend(mood.fog_density),
             mood.disc.extend(mood.fog_height.max(1e-3).recip()),
-            mood.cloud_light.extend(0.0),
+            mood.cloud_light.extend(mood.overcast()),
             mood.cloud_shade.extend(mood.saturation),
             mood.fog_color.extend(mood.vignette),
             mood.grade_tint.extend(mood.gusts),
@@ -176,7 +180,9 @@ impl Feature for Ambience {
     fn begin_frame(&mut self, frame: &mut Frame) {
         self.follow_settings(frame);
         let blended = self.blended(frame);
-        self.current = self.custom.filter(|mood| mood.values().iter().all(|value| value.is_finite())).or(blended);
+        self.undimmed = self.custom.filter(|mood| mood.values().iter().all(|value| value.is_finite())).or(blended);
+        let day = Day::of(frame);
+        self.current = self.undimmed.map(|mood| day.map_or(mood, |day| mood.under(&day)));
         frame.set_flag(self.in_use, self.current.is_some());
         let Some(mood) = self.current else { return self.flash = 0.0 };
         if !std::mem::replace(&mut self.uploaded, true) {
@@ -185,6 +191,12 @@ impl Feature for Ambience {
         }
         let uniform = self.uniform(frame, &mood);
         frame.write_uniform(self.uniform, &uniform);
+    }
+
+    fn use_others(&mut self, others: &mut OtherFeatures<'_>, frame: &mut Frame) {
+        if let Some(shelter) = others.get::<Shelter>() {
+            shelter.follow(frame, self.current.map(|mood| (-mood.rain_velocity().normalize(), mood.rain > 0.0)));
+        }
     }
 
     fn forget_gpu(&mut self) {

@@ -3,6 +3,11 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
+use crate::common::daylight::{Day, NOON};
+
+/// Metres a second.
+pub(crate) const RAIN_SPEED: f32 = 14.0;
+
 /// One state of the weather and the light. Colours are linear, and those of the sky and fog are radiances.
 ///
 /// The default is a plain blue sky that changes nothing else.
@@ -89,6 +94,36 @@ impl Mood {
         let values: &mut [f32] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut self));
         for (value, other) in values.iter_mut().zip(other.values()) {
             *value = *value * (1.0 - share) + other * share;
+        }
+        self
+    }
+
+    /// Metres a second.
+    pub(crate) fn rain_velocity(&self) -> Vec3 {
+        self.wind.with_y(0.0) * 0.5 - Vec3::Y * RAIN_SPEED
+    }
+
+    /// How far its own sky hides the daylight's: wholly, if it takes most of the sun.
+    pub(super) fn overcast(&self) -> f32 {
+        (1.3 * (1.0 - self.sun_tint.element_sum() / 3.0)).clamp(0.0, 1.0)
+    }
+
+    /// Its radiances at a time of day.
+    pub(super) fn under(mut self, day: &Day) -> Self {
+        let overcast = self.overcast();
+        let level = ((day.skylight * 6.0 + day.cloud_light).element_sum() / (3.6 * NOON)).min(1.0);
+        let sunlit = day.skylight * 1.1 + day.cloud_light * 0.2;
+        let pairs = [
+            (&mut self.cloud_light, sunlit),
+            (&mut self.cloud_shade, day.skylight * 1.1 + day.cloud_light * 0.04),
+            (&mut self.glow, day.cloud_light * 0.06),
+            (&mut self.horizon, sunlit * 0.6),
+        ];
+        for (own, clear) in pairs {
+            *own = clear.lerp(*own * level, overcast);
+        }
+        for own in [&mut self.zenith, &mut self.disc, &mut self.fog_color, &mut self.dust_color, &mut self.grade_lift] {
+            *own *= level;
         }
         self
     }

@@ -21,6 +21,8 @@ struct Mood {
     // 1 / the fog's height.
     fog_thinning: f32,
     cloud_light: vec3f,
+    // How far these colours hide the daylight's sky.
+    overcast: f32,
     cloud_shade: vec3f,
     saturation: f32,
     fog_color: vec3f,
@@ -58,7 +60,12 @@ fn sway(vertex: Vertex) -> Vertex {
 
 fn wet(f: Fragment, surface: Surface) -> Surface {
     var s = surface;
-    let share = mood.wetness * saturate(f.normal.y * 0.5 + 0.5);
+    var share = mood.wetness * saturate(f.normal.y * 0.5 + 0.5);
+    @if(HAS_SHELTER_MAP && !CONTEXT_DEPTH && !CONTEXT_SHADOWMAP) {
+        if mood.wetness > 0.0 {
+            share *= stagelight::shelter::open_air(f.from_eye + f.normal * 0.15, 1.0);
+        }
+    }
     s.base_color *= 1.0 - 0.4 * share * (1.0 - s.metallic);
     s.roughness = mix(s.roughness, min(s.roughness, 0.3), share);
     return s;
@@ -84,7 +91,11 @@ fn sunward(toward: vec3f) -> f32 {
 }
 
 fn fog_light(toward: vec3f) -> vec3f {
-    return mood.fog_color + mood.glow * (sunward(toward) * 0.6) + mood.lightning * 0.25;
+    var light = mood.fog_color + mood.glow * (sunward(toward) * 0.6);
+    @if(SKY_DAYLIGHT) {
+        light = mix(stagelight::environment::horizon_radiance(toward) * stagelight::exposure::pre_exposure.light, light, mood.overcast);
+    }
+    return light + mood.lightning * 0.25;
 }
 
 // The picture's light at `uv`, after saturation, tint, lift and vignette.

@@ -42,7 +42,9 @@ fn bolt(toward: vec3f) -> f32 {
 
 fn sky_light(toward: vec3f) -> vec3f {
     let cloud = clouds(toward);
-    let light = clear_sky(toward) * (1.0 - cloud.a) + cloud.rgb;
+    var clear = clear_sky(toward);
+    @if(SKY_DAYLIGHT) { clear = mix(stagelight::daylight::sky(toward), clear, mood.overcast); }
+    let light = clear * (1.0 - cloud.a) + cloud.rgb;
     // All the fog between the eye and the top of the air, thinned so that it meets the ground's only at the horizon.
     @if(FOG_MOOD) let fog = mood.fog_density / mood.fog_thinning * 0.12 / max(toward.y, 1e-4);
     @else let fog = 0.0;

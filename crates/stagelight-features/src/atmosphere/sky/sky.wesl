@@ -45,6 +45,7 @@ fn sky(quad: Backdrop) -> @location(0) vec4f {
     @else {
         let toward = normalize(quad.ray);
         @if(MOOD) var light = stagelight::mood_sky::sky_light(toward);
+        @elif(SKY_DAYLIGHT) var light = stagelight::daylight::sky(toward);
         @else var light = environment_radiance(toward, quad.uv) * pre_exposure.light;
         @if(HEIGHT_FOG && !FOG_MOOD) {
             let fog = stagelight::height_fog::fog_along(toward, 1e7);

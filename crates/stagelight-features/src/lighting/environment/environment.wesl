@@ -25,6 +25,9 @@ const LAST_MIP = 5.0;
 var<uniform> environment: Environment;
 var environment_map: texture_cube<f32>;
 var environment_map_sampler: sampler;
+// Bearings from the sun across, and elevations down, which are finest at the horizon.
+@wrap(clamp) @filtering(bilinear) var sky_view: texture_2d<f32>;
+var sky_view_sampler: sampler;
 
 // A soft box, which is `narrow` times as long as it is wide across `side`. `size` and `blur` are squared angles.
 // Its profile is a logistic curve, which is a crisp disc or a Gaussian as the blur is small or large, of the same energy.
@@ -77,23 +80,41 @@ fn map_radiance(toward: vec3f, roughness: f32) -> vec3f {
     return light;
 }
 
+// Of the air alone.
+fn daylight_radiance(toward: vec3f) -> vec3f {
+    let own = unturned(toward);
+    let elevation = asin(clamp(own.y, -1.0, 1.0));
+    let at = vec2f(atan2(abs(own.z), own.x + 1e-9) / PI, 0.5 - 0.5 * sign(elevation) * sqrt(abs(elevation) * 2.0 / PI));
+    let size = vec2f(textureDimensions(sky_view));
+    return textureSampleLevel(sky_view, sky_view_sampler, (at * (size - 1.0) + 0.5) / size, 0.0).rgb * environment.unit;
+}
+
+fn horizon_radiance(toward: vec3f) -> vec3f {
+    return daylight_radiance(normalize(vec3f(toward.x, 0.04 * length(toward.xz) + 1e-6, toward.z)));
+}
+
 // The radiance from a unit direction, blurred as a surface of this roughness blurs it.
 fn sky_radiance(toward: vec3f, roughness: f32) -> vec3f {
     @if(SKY_MAP) return map_radiance(toward, roughness);
+    @elif(SKY_DAYLIGHT) return mix(daylight_radiance(toward), harmonic_light(toward), smoothstep(0.1, 0.8, roughness));
     @elif(SKY_STUDIO) return studio(toward, roughness);
     @elif(SKY_GRADIENT) return gradient(toward, roughness);
     @else return environment.zenith / select(1.0, pre_exposure.light, environment.is_fill > 0.5);
 }
 
+fn harmonic_light(normal: vec3f) -> vec3f {
+    let n = unturned(normal);
+    let sum = environment.irradiance[0] + environment.irradiance[1] * n.x + environment.irradiance[2] * n.y
+        + environment.irradiance[3] * n.z + environment.irradiance[4] * (n.x * n.y)
+        + environment.irradiance[5] * (n.y * n.z) + environment.irradiance[6] * (n.x * n.z)
+        + environment.irradiance[7] * (3.0 * n.y * n.y - 1.0) + environment.irradiance[8] * (n.x * n.x - n.z * n.z);
+    return max(sum.rgb, vec3f(0.0));
+}
+
 // What a white matte surface with this normal shows.
 fn sky_diffuse(normal: vec3f) -> vec3f {
-    @if(SKY_MAP) {
-        let n = unturned(normal);
-        let sum = environment.irradiance[0] + environment.irradiance[1] * n.x + environment.irradiance[2] * n.y
-            + environment.irradiance[3] * n.z + environment.irradiance[4] * (n.x * n.y)
-            + environment.irradiance[5] * (n.y * n.z) + environment.irradiance[6] * (n.x * n.z)
-            + environment.irradiance[7] * (3.0 * n.y * n.y - 1.0) + environment.irradiance[8] * (n.x * n.x - n.z * n.z);
-        var light = max(sum.rgb, vec3f(0.0));
+    @if(SKY_MAP || SKY_DAYLIGHT) {
+        var light = harmonic_light(normal);
         @if(SKY_SUN_OUTSHONE) { light += environment.sun_illuminance * (saturate(dot(normal, environment.to_sun)) / PI); }
         return light;
     }

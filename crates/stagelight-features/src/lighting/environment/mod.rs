@@ -12,10 +12,11 @@ use glam::{Quat, Vec2, Vec3, Vec4};
 use stagelight_assets::{Diagnostics, TextureKind};
 use stagelight_core::{Feature, Flag, Frame, Hook, Registry, Resource, Setting, SettingId, SharedId};
 
+use crate::common::daylight::Day;
 use crate::common::exposure::register_pre_exposure;
 use crate::common::sun::{Sun, ambient_setting};
 use panorama::Panorama;
-pub(crate) use prefilter::ggx_lobe;
+pub(crate) use prefilter::{ggx_lobe, irradiance};
 
 /// A sky that fades from one colour overhead, through another at the horizon, to a third below.
 /// Each is a radiance in linear RGB.
@@ -60,7 +61,7 @@ struct Uniform {
     gradient: [Vec4; 3],
     /// The cosine and sine of the panorama's turn.
     turn: Vec2,
-    /// The radiance that 1 stands for in the prefiltered cube.
+    /// The radiance that 1 stands for in the prefiltered cube, or in the daylight's sky.
     unit: f32,
     /// 1 for the default fill.
     is_fill: f32,
@@ -76,19 +77,21 @@ enum Kind {
     Gradient,
     Studio,
     Map,
+    Daylight,
 }
 
-const KIND_FLAGS: [(Kind, &str); 4] = [
+const KIND_FLAGS: [(Kind, &str); 5] = [
     (Kind::Uniform, "SKY_UNIFORM"),
     (Kind::Gradient, "SKY_GRADIENT"),
     (Kind::Studio, "SKY_STUDIO"),
     (Kind::Map, "SKY_MAP"),
+    (Kind::Daylight, "SKY_DAYLIGHT"),
 ];
 
 /// Image-based light.
 ///
-/// The light is the first of these that applies: the file in the `environment` setting, the uniform sky of the
-/// `ambient` setting, the host's [`gradient`](Self::gradient), a studio for a scene with no lights, and a soft sky
+/// The light is the first of these that applies: the file in the `environment` setting, the sky of `time_of_day`,
+/// the uniform sky of the `ambient` setting, the host's [`gradient`](Self::gradient), a studio for a scene with no lights, and a soft sky
 /// scaled to the sun.
 #[derive(Default)]
 pub struct Environment {
@@ -99,7 +102,7 @@ pub struct Environment {
     uniform: SharedId,
     /// The prefiltered cube, and the file's own image as a cube or as a panorama.
     textures: [SharedId; 3],
-    kinds: [Flag; 4],
+    kinds: [Flag; 5],
     cube_sky: Flag,
     outshone: Flag,
     panorama: Panorama,
@@ -124,7 +127,7 @@ impl Feature for Environment {
         registry.hook(
             Hook::Ambient,
             0,
-            "SKY_UNIFORM || SKY_GRADIENT || SKY_STUDIO || SKY_MAP",
+            "SKY_UNIFORM || SKY_GRADIENT || SKY_STUDIO || SKY_MAP || SKY_DAYLIGHT",
             "stagelight::environment::sky_light",
         );
     }
@@ -149,6 +152,13 @@ impl Feature for Environment {
                 uniform.irradiance = ready.irradiance;
                 (uniform.turn, uniform.unit) = (Vec2::from_angle(self.turn(frame)), ready.unit);
                 (Kind::Map, Gradient::uniform(Vec3::ZERO))
+            }
+            _ if let Some(day) = Day::of(frame) => {
+                // Only now is this frame's exposure known.
+                Sun::offer(frame, self.sun(frame));
+                (uniform.turn, uniform.unit) = (day.turn, day.unit(frame));
+                uniform.irradiance = day.irradiance.map(|band| band * uniform.unit);
+                (Kind::Daylight, Gradient::uniform(Vec3::ZERO))
             }
             (_, Some(radiance), _) => {
                 (if radiance > 0.0 { Kind::Uniform } else { Kind::Dark }, Gradient::uniform(Vec3::splat(radiance)))
@@ -206,6 +216,7 @@ impl Environment {
                 let sun = ready.sun.map_or(Vec3::ZERO, |sun| sun.illuminance / std::f32::consts::PI);
                 (mean + (x * x + y * y + z * z).powf(0.5) + sun).max_element()
             }
+            _ if let Some(day) = Day::of(frame) => return day.lux.unwrap_or_default(),
             (_, Some(radiance), _) => radiance,
             (.., Some(own)) if own.is_finite() => own.zenith.midpoint(own.horizon).max(own.ground).max_element(),
             _ => 0.0,
@@ -218,8 +229,11 @@ impl Environment {
         frame.settings.number(self.settings[2]).unwrap_or_default().to_radians()
     }
 
-    /// The direction in the world and the lux of the panorama's sun.
+    /// The direction in the world and the lux of the sky's own sun.
     fn sun(&self, frame: &Frame) -> Option<(Vec3, Vec3)> {
+        if let Some(day @ Day { light: (to_light, illuminance), .. }) = Day::of(frame) {
+            return Some((to_light, illuminance * day.unit(frame)));
+        }
         let sun = self.panorama.ready.as_ref()?.sun?;
         Some((Quat::from_rotation_y(self.turn(frame)) * sun.to_light, sun.illuminance))
     }

@@ -48,7 +48,7 @@ pub(super) fn prefilter(mut sky: TextureData) -> Prefiltered {
     for (level, samples) in (1..).zip(SAMPLES) {
         specular.levels.push(halves(&blur(&chain, SIDE >> level, level as f32 / SAMPLES.len() as f32, samples)));
     }
-    Prefiltered { irradiance: irradiance(&chain[2]), sky, sun, specular, unit }
+    Prefiltered { irradiance: irradiance(chain[2].cones()), sky, sun, specular, unit }
 }
 
 /// Samples of the GGX lobe, seen head on along +Z: each a direction, a level and a weight. The weights sum to 1.
@@ -92,11 +92,12 @@ fn basis(Vec3 { x, y, z }: Vec3) -> [f32; 9] {
     [1.0, x, y, z, x * y, y * z, x * z, 3.0 * y * y - 1.0, x * x - z * z]
 }
 
-fn irradiance(cube: &Cube) -> [Vec4; 9] {
+/// From unit directions, each with a weight in proportion to its solid angle and a radiance.
+pub(crate) fn irradiance(cones: impl Iterator<Item = (Vec3, f32, Vec3)>) -> [Vec4; 9] {
     // Each constant squared, times 4 pi, times the cosine lobe's share of its band: 1, 2/3 and 1/4.
     const SCALES: [f32; 9] = [1.0, 2.0, 2.0, 2.0, 3.75, 3.75, 3.75, 0.3125, 0.9375];
     let (mut sums, mut total) = ([Vec3::ZERO; 9], 0.0);
-    for (toward, solid_angle, radiance) in cube.cones() {
+    for (toward, solid_angle, radiance) in cones {
         total += solid_angle;
         for (sum, weight) in sums.iter_mut().zip(basis(toward)) {
             *sum += radiance * weight * solid_angle;

@@ -40,6 +40,10 @@ pub struct HealthBar {
     pub name_style: TextStyle,
     /// A number in a box at its left.
     pub level: Option<u32>,
+    /// Whether what stands in front of it hides it.
+    pub hides: bool,
+    /// The metres from the camera at which it starts to fade, and at which it is gone.
+    pub fade: Option<[f32; 2]>,
     /// Whether it is drawn.
     pub visible: bool,
 }
@@ -59,6 +63,8 @@ impl HealthBar {
             name: String::new(),
             name_style: TextStyle::new(15.0, Color::WHITE).font(Font::BOLD).align(Anchor::BOTTOM).outline(1.25, FRAME),
             level: None,
+            hides: false,
+            fade: None,
             visible: true,
         }
     }
@@ -104,9 +110,22 @@ impl HealthBar {
         Self { level: Some(level), ..self }
     }
 
+    /// Sets [`hides`](Self::hides).
+    #[must_use]
+    pub fn behind_walls(self) -> Self {
+        Self { hides: true, ..self }
+    }
+
+    /// Sets [`fade`](field@Self::fade).
+    #[must_use]
+    pub fn fade(self, metres: std::ops::Range<f32>) -> Self {
+        Self { fade: Some([metres.start, metres.end]), ..self }
+    }
+
     pub(super) fn check(&self) -> Result<(), SceneError> {
         let numbers = [self.maximum, self.tick, self.resource.map_or(0.0, |(share, _)| share)];
         let is_finite = self.position.is_finite() && self.size.is_finite() && Vec3::from(numbers).is_finite();
+        let is_finite = is_finite && Vec2::from(self.fade.unwrap_or_default()).is_finite();
         if is_finite { Ok(()) } else { Err(SceneError::NotFinite("health bar")) }
     }
 

@@ -18,7 +18,7 @@ use super::painter::Item;
 use super::pass::{Paints, SheetPass};
 use super::quads::Batch;
 use super::sheet::Sheet;
-use super::{Color, Font, Scale};
+use super::{Color, Scale, faded};
 
 /// Past this many, a new floating text takes the place of the oldest.
 const MOST_FLOATING: usize = 4096;
@@ -88,9 +88,9 @@ impl Indicators {
     pub fn edit_bar(&mut self, id: BarId, edit: impl FnOnce(&mut HealthBar)) -> Result<(), SceneError> {
         let index = self.index(id)?;
         let bar = &mut self.bars[index].1;
-        let before = (bar.position, bar.size, bar.maximum, bar.tick, bar.resource);
+        let before = (bar.position, bar.size, bar.maximum, bar.tick, bar.resource, bar.fade);
         edit(bar);
-        bar.check().inspect_err(|_| (bar.position, bar.size, bar.maximum, bar.tick, bar.resource) = before)
+        bar.check().inspect_err(|_| (bar.position, bar.size, bar.maximum, bar.tick, bar.resource, bar.fade) = before)
     }
 
     /// Removes a bar, if it is still there.
@@ -127,11 +127,6 @@ impl Indicators {
         self.scale = scale;
     }
 
-    /// As [`Overlay::add_font`](super::Overlay::add_font).
-    pub fn add_font(&mut self, font: &Font) {
-        self.sheet.fonts.add(font);
-    }
-
     fn index(&self, id: BarId) -> Result<usize, SceneError> {
         self.bars.binary_search_by_key(&id, |(id, ..)| *id).map_err(|_| SceneError::StaleHandle("health bar"))
     }
@@ -155,6 +150,9 @@ impl Feature for Indicators {
         self.flash.take_if(|(_, seconds, start)| now >= *start + f64::from(*seconds));
         let has_any = !self.bars.is_empty() || !self.floating.is_empty() || self.flash.is_some();
         self.sheet.begin_frame(frame, has_any);
+        if self.bars.iter().any(|(_, bar, _)| bar.hides) {
+            frame.set_flag(self.sheet.tests_depth, true);
+        }
         if has_any {
             frame.needs_command("DrawIndicators", "health bars and floating text");
         }
@@ -188,7 +186,9 @@ impl Paints for Indicators {
         }
         for &(_, index, place) in &self.seen {
             let (_, bar, health) = &self.bars[index];
-            bar.paint(&mut painter.at_world(place), *health, now, pixel);
+            let opacity = faded(bar.fade, place.distance(camera.eye()));
+            let mut painter = if bar.hides { painter.in_world(place) } else { painter.at_world(place) };
+            bar.paint(&mut painter.faded(opacity), *health, now, pixel);
         }
         for (text, start) in self.floating.iter().filter(|(_, start)| now >= *start) {
             text.paint(&mut painter, (now - start) as f32);

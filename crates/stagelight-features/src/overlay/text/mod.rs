@@ -6,4 +6,4 @@ mod shaping;
 
 pub use font::Font;
 pub(super) use glyphs::Glyphs;
-pub(super) use shaping::{Fonts, Shaped};
+pub(super) use shaping::{AddedFonts, Fonts, Shaped};

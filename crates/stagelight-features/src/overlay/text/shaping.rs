@@ -1,7 +1,7 @@
 //! From a string to placed glyphs. Shapes are in ems, so one serves every size and every view.
 
 use std::hash::BuildHasher;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use cosmic_text::fontdb::{Database, ID, Language};
 use cosmic_text::{Align, Attrs, Buffer, Family, FontSystem, Metrics, Shaping, Stretch, Style, Weight};
@@ -44,8 +44,21 @@ struct Known {
     traits: (Weight, Style, Stretch),
 }
 
+/// The fonts that the host has added, which all of a renderer's text shares.
+#[derive(Clone, Default)]
+pub(in crate::overlay) struct AddedFonts(Arc<Mutex<Vec<Font>>>);
+
+impl AddedFonts {
+    pub fn with<T>(&self, work: impl FnOnce(&mut Vec<Font>) -> T) -> T {
+        work(&mut self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner))
+    }
+}
+
 #[derive(Default)]
 pub(in crate::overlay) struct Fonts {
+    pub added: AddedFonts,
+    /// How many of those it has taken in.
+    taken: usize,
     /// Made on first use. It never looks at the machine's fonts, so text is the same everywhere.
     system: Option<FontSystem>,
     known: Vec<Known>,
@@ -62,7 +75,7 @@ impl Fonts {
     }
 
     /// Makes a font available, by name and as a fallback, and returns its index.
-    pub fn add(&mut self, font: &Font) -> Option<usize> {
+    fn add(&mut self, font: &Font) -> Option<usize> {
         if self.known.is_empty() && *font != Font::SANS {
             self.add(&Font::SANS);
         }
@@ -79,6 +92,10 @@ impl Fonts {
 
     /// `width` is in ems.
     pub fn shape(&mut self, text: &str, font: &Font, width: Option<f32>) -> Arc<Shaped> {
+        while let Some(font) = self.added.with(|added| added.get(self.taken).cloned()) {
+            self.add(&font);
+            self.taken += 1;
+        }
         if text.len() > LONGEST {
             let message = format!("a text is longer than {LONGEST} bytes, so its end is left out");
             self.warnings.push(Diagnostic::warning("over-limit", message));

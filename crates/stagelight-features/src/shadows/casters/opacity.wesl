@@ -22,6 +22,7 @@ fn opacity(in: Varyings, front: bool) -> f32 {
 @fragment
 fn stippled(in: Varyings, @builtin(front_facing) front: bool) {
     let odd = vec2u(in.pixel.xy) & vec2u(1u);
+    @if(!SOLID_GLASS)
     if opacity(in, front) * 4.0 < f32((odd.x ^ odd.y) * 2u + odd.y) + 0.5 {
         discard;
     }

@@ -9,6 +9,8 @@ pub mod ground;
 pub(super) mod light_view;
 mod passes;
 #[cfg(feature = "mobile")]
+pub mod shelter;
+#[cfg(feature = "mobile")]
 pub mod static_map;
 mod tiles;
 

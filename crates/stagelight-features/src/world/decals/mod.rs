@@ -1,6 +1,8 @@
 //! Range rings and marks that follow the ground and leave units alone.
 
 mod decal;
+#[cfg(feature = "world")]
+pub mod surface;
 
 use stagelight_assets::Diagnostic;
 use stagelight_assets::pipeline::Command;

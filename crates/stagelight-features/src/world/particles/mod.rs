@@ -187,6 +187,7 @@ impl Feature for Particles {
         shaders!(registry, "particles", "particle_data", "horde3d_particle");
         registry.replace_shader("shaders/particle.shader", "shaders/stagelight/horde3d_particle.wesl");
         registry.hook_point(&REVEALED);
+        crate::shading::in_air::register(registry);
         registry.command("DrawParticles", &[]);
         registry.command("DrawGeometry", &[]);
         self.names = update::Names::register(registry);

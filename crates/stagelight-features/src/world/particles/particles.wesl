@@ -5,11 +5,14 @@ import stagelight::particle_data::{
     CURVE_STEPS, GROUND, Motion, Particle, RIBBON, STRETCHED, STYLE_ROWS, TRAIL, UPRIGHT,
     corner_of, entry, factors_at, four_halves, luck, particle, position_at, turned,
 };
+import stagelight::types::{Fragment, Incident, Surface};
 import stagelight::view::{linear_depth, relative, relative_clip, relative_to_eye, view};
 
 const FOLLOWS = 8u;
 const FOGGED = 16u;
 const RANDOM_FRAME = 32u;
+const LIT = 64u;
+const OUTDOORS = 128u;
 
 // Premultiplied.
 var particle_sprites: texture_2d<f32>;
@@ -56,6 +59,11 @@ fn sprite_uv(style: u32, p: Particle, switches: u32, within: vec2f) -> vec2f {
     let size = region.zw / book.xy;
     // Half a texel in, so that a frame does not bleed into its neighbours.
     return (region.xy + cell * size + 0.5 + within * (size - 1.0)) / vec2f(textureDimensions(particle_sprites));
+}
+
+@if(IN_AIR)
+fn light(f: Fragment, s: Surface, l: Incident) -> vec3f {
+    return stagelight::in_air::scattered(f, s, l);
 }
 
 @vertex
@@ -131,7 +139,20 @@ fn place(@builtin(vertex_index) vertex: u32) -> Varyings {
     var tinted = p.color * factors.color * four_halves(owner.xy);
     tinted.a = min(tinted.a, 1.0) * fade;
     tinted.a *= select(1.0, stagelight::hooks::revealed(view.eye + from_eye, 1.0), (switches & FOGGED) != 0u);
+    @if(HAS_SHELTER_MAP) {
+        // A streak goes as a whole once its head is under cover, or its tail would hang through a thin roof.
+        let head = select(from_eye, centre + up * abs(reach.y), facing == STRETCHED);
+        tinted.a *= select(1.0, stagelight::hooks::open_air(head, 1.0), (switches & OUTDOORS) != 0u);
+    }
     @if(GAMMA_SPACE) { tinted = vec4f(srgb_from_linear(tinted.rgb), tinted.a); }
+    @if(IN_AIR) {
+        if (switches & LIT) != 0u {
+            // Shaded as a ball, at a point well inside the sprite, whose corners are clear.
+            let outward = direction_or(from_eye - centre, vec3f(0.0));
+            let normal = select(normalize(relative_to_eye(centre) + outward * 0.9), vec3f(0.0, 1.0, 0.0), facing == GROUND);
+            tinted *= vec4f(stagelight::in_air::arriving(mix(centre, from_eye, 0.4), normal, facing != GROUND), 1.0);
+        }
+    }
     let look = table::particle_styles::row(style + 5u);
     @if(HEIGHT_FOG) {
         // It gains the fog's light only as far as it hides the fog behind it.

@@ -58,6 +58,9 @@ fn add_effects(names: &Names, lowering: &mut Lowering<'_>, distorts: bool) -> Re
         }
         desc = desc.flag("SOFT").texture("scene_depth", lowering.sample_target(&target, BufferIndex::Depth, &pass)?);
     }
+    if !distorts && lowering.frame_flag(names.uses_light) {
+        desc = crate::shading::in_air::lit(desc);
+    }
     if distorts {
         desc = desc.texture("scene_color", lowering.sample_target(&target, BufferIndex::Color(0), &pass)?);
     }

@@ -47,6 +47,9 @@ impl Styles {
             }
             write(emitter, region, &mut rows);
             frame.set_flag(names.uses_effects, true);
+            if emitter.lit {
+                frame.set_flag(names.uses_light, true);
+            }
             if emitter.softness > 0.0 {
                 frame.set_flag(names.uses_softness, true);
             }
@@ -81,7 +84,8 @@ fn write(emitter: &Emitter, region: Option<Vec4>, rows: &mut Vec<[u32; 4]>) {
         _ => (0.0, 0.0, 0.0),
     };
     let (book, shown) = (emitter.flipbook, f32::from(region.is_some()));
-    let switches = u8::from(emitter.follow) | u8::from(emitter.fog) << 1 | u8::from(book.random_start) << 2;
+    let switches = [emitter.follow, emitter.fog, book.random_start, emitter.lit, emitter.outdoors];
+    let switches = switches.into_iter().rev().fold(0, |bits, on| bits << 1 | u8::from(on));
     let values = [
         emitter.acceleration.extend(emitter.drag),
         Vec4::new(emitter.turbulence, emitter.frequency, emitter.swirl.to_radians(), emitter.pull),

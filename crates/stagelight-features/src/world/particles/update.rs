@@ -22,6 +22,7 @@ pub(super) struct Names {
     /// Each is set from when it is first needed, and adds to the graph.
     pub uses_effects: Flag,
     pub uses_softness: Flag,
+    pub uses_light: Flag,
     pub uses_distortion: Flag,
     pub uses_horde3d: Flag,
     pub live: CounterId,
@@ -39,6 +40,7 @@ impl Names {
             clock: registry.shared("particle_clock"),
             uses_effects: registry.flag("USES_PARTICLES"),
             uses_softness: registry.flag("USES_SOFT_PARTICLES"),
+            uses_light: registry.flag("USES_LIT_PARTICLES"),
             uses_distortion: registry.flag("USES_PARTICLE_DISTORTION"),
             uses_horde3d: registry.flag("USES_HORDE3D_EMITTERS"),
             live: registry.counter("particles.live"),

@@ -5,11 +5,9 @@ use stagelight_assets::Diagnostic;
 use stagelight_core::{Error, Feature, Frame, OtherFeatures, Registry};
 use stagelight_scene::{CameraId, Scene};
 
-use crate::atmosphere::moods::{Ambience, Mood};
+use crate::atmosphere::moods::{Ambience, Mood, RAIN_SPEED};
 use crate::world::particles::{Blend, Effect, EffectId, Emitter, Facing, Particles, Play, PlayId, Shape, Sprite};
 
-/// Metres a second.
-const RAIN_SPEED: f32 = 14.0;
 /// Metres ahead of the camera that the weather is centred. A drop that fell past the lens would fill the picture.
 const AHEAD: f32 = 10.0;
 
@@ -41,7 +39,7 @@ fn effects() -> [Effect; 3] {
         haze.sprite(Sprite::Smoke).blend(Blend::Alpha).size(2.2..=3.6).aspect(0.4).color([1.0, 1.0, 1.0, 0.24]),
         rain.size(0.014..=0.026),
     ]
-    .map(|emitter| Effect::new([emitter]).prewarm(6.0))
+    .map(|emitter| Effect::new([emitter.outdoors(true)]).prewarm(6.0))
 }
 
 /// Plays the dust and rain of the mood of [`Ambience`]. Add it after that feature, and before [`Particles`].
@@ -95,7 +93,7 @@ impl Precipitation {
         let centre = eye.eye() - eye.world_from_view.z_axis.truncate().with_y(0.0) * AHEAD;
         let downwind = Quat::from_rotation_y(mood.wind.x.atan2(mood.wind.z));
         let falling =
-            Quat::from_rotation_arc(Vec3::Z, (mood.wind.with_y(0.0) * 0.5 - Vec3::Y * RAIN_SPEED).normalize());
+            Quat::from_rotation_arc(Vec3::Z, mood.rain_velocity().normalize());
         let dust = mood.dust_color.extend(mood.dust.clamp(0.0, 1.0));
         let looks: [(Quat, Vec4); 3] =
             [(downwind, dust), (downwind, dust), (falling, (mood.horizon * 1.6).extend(mood.rain.clamp(0.0, 1.0)))];

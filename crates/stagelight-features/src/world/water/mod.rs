@@ -1,5 +1,7 @@
 //! Rivers and ponds, with what lives on them.
 
+#[cfg(feature = "world")]
+mod lakes;
 mod shores;
 mod waves;
 
@@ -20,7 +22,6 @@ use crate::common::checks::{check_count, check_numbers, require};
 use crate::common::instances::Instances;
 use crate::common::on_demand::OnDemand;
 use crate::common::scene_depth::{ground_depth, scene_target};
-use crate::common::scenery::SceneryWatch;
 
 /// A level sheet of water. It shows wherever the ground in its area lies below it, so the ground gives it its shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,13 +43,24 @@ pub struct WaterBody {
     pub waves: f32,
     /// The strength of the foam and ripples at its shores; 0 for none.
     pub foam: f32,
+    /// Whether it reflects and refracts, or is painted.
+    is_lake: bool,
 }
 
 impl WaterBody {
-    /// Clear blue-green water with a slow current.
+    /// Painted blue-green water with a slow current, as for a game seen from above.
     pub fn new(area: Area, level: f32) -> Self {
         let (shallow_color, deep_color) = (Vec3::new(0.07, 0.50, 0.44), Vec3::new(0.008, 0.13, 0.28));
-        Self { area, level, shallow_color, deep_color, clarity: 0.5, flow: Vec2::new(0.05, 0.2), waves: 1.0, foam: 1.0 }
+        let flow = Vec2::new(0.05, 0.2);
+        Self { area, level, shallow_color, deep_color, clarity: 0.5, flow, waves: 1.0, foam: 1.0, is_lake: false }
+    }
+
+    /// Real water, which mirrors the scene, glints under the sun and lamps, and refracts what is under it. Its shallow
+    /// colour is the hue that it gives its bed.
+    #[cfg(feature = "world")]
+    pub fn lake(area: Area, level: f32) -> Self {
+        let clear = Self::new(area, level).colors([0.3, 0.72, 0.68], [0.006, 0.034, 0.044]);
+        Self { is_lake: true, ..clear.clarity(2.5).flow([0.0, 0.0]).foam(0.5) }
     }
 
     /// Sets the shallow and deep colours.
@@ -164,17 +176,20 @@ impl Insect {
 /// An instance, as the shaders take it.
 type Rows = [Vec4; 4];
 
-/// The command `<DrawWater/>`: two draws for each body of water, and one for all that lives on it.
+/// The command `<DrawWater/>`: two draws for each painted body of water, and one for all that lives on any. A lake is an
+/// object of the scene, and needs no command.
 ///
 /// The shores are found by cutting the scene's static geometry at each body's level, so ripples ring every rock with no
 /// more said. Foam also gathers round whatever wades in.
 #[derive(Default)]
 pub struct Water {
+    /// Those that are painted.
     bodies: Vec<WaterBody>,
     pads: Vec<Rows>,
     insects: Vec<Rows>,
-    scenery: SceneryWatch,
-    shores_found: bool,
+    #[cfg(feature = "world")]
+    lakes: lakes::Lakes,
+    shores: shores::Shores,
     /// The bodies, and the pads and then the insects.
     instances: [Instances; 2],
     uploaded: bool,
@@ -195,9 +210,10 @@ impl Water {
         bodies.iter().try_for_each(|body| body.area.check())?;
         checked("body of water", bodies.iter().map(WaterBody::rows))?;
         require(bodies.iter().all(|body| body.clarity > 0.0), || "water's clarity must be above 0".into())?;
-        let shape = |body: &WaterBody| (body.area, body.level);
-        self.shores_found &= self.bodies.iter().map(shape).eq(bodies.iter().map(shape));
-        bodies.clone_into(&mut self.bodies);
+        self.bodies.clear();
+        self.bodies.extend(bodies.iter().filter(|body| !body.is_lake));
+        #[cfg(feature = "world")]
+        self.lakes.set(bodies.iter().filter(|body| body.is_lake));
         self.uploaded = false;
         Ok(())
     }
@@ -221,7 +237,7 @@ impl Water {
     }
 
     fn upload(&mut self, frame: &mut Frame) {
-        let [waves, shores, shore_area] = self.names;
+        let [waves, ..] = self.names;
         if !std::mem::replace(&mut self.uploaded, true) {
             let bodies: Vec<Rows> = self.bodies.iter().map(WaterBody::rows).collect();
             self.instances[0].upload(&frame.gpu, "water", &bodies);
@@ -233,11 +249,6 @@ impl Water {
         if frame.shared(waves).is_none() {
             let texture = frame.upload_texture(&waves::texture(), false);
             frame.share(waves, texture.map(Resource::Texture));
-        }
-        if self.scenery.changed(frame) | !std::mem::replace(&mut self.shores_found, true) {
-            let found = shores::find(&frame.scene, &self.scenery.objects, &self.bodies);
-            frame.share(shores, Some(Resource::Texture(byte_texture(&frame.gpu, "shores", found.size, &found.texels))));
-            frame.write_uniform(shore_area, &found.area.mapping());
         }
     }
 }
@@ -251,7 +262,7 @@ fn checked(what: &'static str, rows: impl Iterator<Item = Rows>) -> Result<Vec<R
 impl Feature for Water {
     fn register(&mut self, registry: &mut Registry<'_>) {
         crate::shading::register_matte(registry);
-        shaders!(registry, "water", "water_life");
+        shaders!(registry, "water", "water_life", "lake");
         self.names = ["water_waves", "water_shores", "water_shores_area"].map(|name| registry.shared(name));
         self.command = OnDemand::new(registry, "DrawWater", &[]);
     }
@@ -279,10 +290,22 @@ impl Feature for Water {
 
     fn begin_frame(&mut self, frame: &mut Frame) {
         self.command.note(frame, "water", self.counts() != [0; 2]);
+        let [_, texture, area] = self.names;
+        if let Some(found) = self.shores.update(frame, &self.bodies) {
+            frame.share(texture, Some(Resource::Texture(byte_texture(&frame.gpu, "shores", found.size, &found.texels))));
+            frame.write_uniform(area, &found.area.mapping());
+        }
+    }
+
+    #[cfg(feature = "world")]
+    fn edit_scene(&mut self, frame: &mut Frame) {
+        if let Err(cause) = self.lakes.update(&mut frame.scene) {
+            frame.report(Diagnostic::error(cause.id(), format!("a lake is not drawn: {cause}")));
+        }
     }
 
     fn forget_gpu(&mut self) {
-        (self.instances, self.uploaded, self.shores_found) = Default::default();
+        (self.instances, self.uploaded, self.shores) = Default::default();
     }
 }
 

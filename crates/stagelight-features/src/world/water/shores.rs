@@ -1,22 +1,102 @@
 //! The distance to the nearest shore, from wherever the scenery's triangles cross the water's level.
 
-use glam::{UVec2, Vec2, Vec3};
-use stagelight_assets::Topology;
-use stagelight_scene::render::Visible;
-use stagelight_scene::{Aabb, Scene};
+use std::hash::BuildHasher;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, channel};
+
+use glam::{Affine3A, UVec2, Vec2, Vec3};
+use rustc_hash::FxBuildHasher;
+use stagelight_assets::{MeshData, Topology};
+use stagelight_core::{Frame, spawn_job};
+use stagelight_scene::render::{Change, CullQuery, Motion, Visible};
+use stagelight_scene::{Aabb, Frustum};
 
 use super::WaterBody;
 use crate::common::area::Area;
+use crate::common::roles::{Role, Roles};
 
 /// The distance that a texel of 255 stands for, as in `water.wesl`.
 const FARTHEST: f32 = 2.5;
 const TEXELS_PER_METRE: f32 = 10.0;
 const MOST_TEXELS: u32 = 1024;
 
-pub(super) struct Shores {
+pub(super) struct ShoreMap {
     pub area: Area,
     pub size: [u32; 2],
     pub texels: Vec<u8>,
+}
+
+/// Makes the map again, in the background, when what stands in the water has changed.
+#[derive(Default)]
+pub(super) struct Shores {
+    sheets: Vec<Aabb>,
+    /// What crosses any of them.
+    objects: Vec<Visible>,
+    found: Vec<Visible>,
+    /// Of those, when the last map was begun.
+    signature: Option<u64>,
+    is_stale: bool,
+    making: Option<Receiver<ShoreMap>>,
+}
+
+impl Shores {
+    /// A new map, if one has just been finished.
+    pub fn update(&mut self, frame: &mut Frame, bodies: &[WaterBody]) -> Option<ShoreMap> {
+        let sheets = bodies.iter().map(|WaterBody { area, level, .. }| {
+            Aabb::from_points([area.min, area.max].map(|corner| Vec3::new(corner.x, *level, corner.y)))
+        });
+        let is_new = !sheets.clone().eq(self.sheets.iter().copied());
+        if is_new {
+            *self = Self { sheets: sheets.collect(), is_stale: true, ..Self::default() };
+        }
+        if bodies.is_empty() {
+            return None;
+        }
+        Roles::refresh(frame);
+        let (scene, changes) = (&frame.scene, &frame.changes);
+        let is_wet = |bounds: &Aabb| self.sheets.iter().any(|sheet| sheet.intersects(bounds));
+        let was_wet = |object: u32| self.objects.binary_search_by_key(&object, |known| known.object).is_ok();
+        let arrives = |object: u32| is_wet(&scene.object_bounds(object)) && !scene.object_info(object).moving;
+        let mut changed = changes.objects.iter().map(|(id, _)| id.index() as u32).chain(changes.object_rows.iter().copied());
+        let uses = |mesh| self.objects.iter().any(|it| scene.batches().get(it.batch as usize).copied().flatten().is_none_or(|batch| batch.mesh == mesh));
+        if changes.meshes.iter().any(|(mesh, change)| *change <= Change::Replaced && uses(*mesh)) {
+            (self.is_stale, self.signature) = (true, None);
+        } else {
+            self.is_stale = self.is_stale || changed.any(|object| was_wet(object) || arrives(object));
+        }
+        let waits = is_new || frame.waits_for_loads() || frame.converges();
+        if self.is_stale && (waits || self.making.is_none()) {
+            self.begin(frame);
+        }
+        let making = self.making.as_ref()?;
+        let map = if waits { making.recv().ok() } else { making.try_recv().ok() }?;
+        self.making = None;
+        Some(map)
+    }
+
+    fn begin(&mut self, frame: &Frame) {
+        let (scene, roles) = (&frame.scene, Roles::get(frame));
+        self.is_stale = false;
+        self.objects.clear();
+        for sheet in &self.sheets {
+            scene.cull(&CullQuery { motion: Motion::StaticOnly, ..CullQuery::new(Frustum::from_aabb(sheet)) }, &mut self.found);
+            self.objects.extend(self.found.iter().filter(|found| roles.of(found.object) != Role::Unit));
+        }
+        self.objects.sort_unstable_by_key(|found| found.object);
+        self.objects.dedup();
+        let signature = self.objects.iter().fold(0, |signature: u64, found| {
+            let placement: &[u32] = bytemuck::cast_slice(&scene.object_rows()[found.object as usize].world_from_mesh);
+            FxBuildHasher.hash_one((signature, scene.object_info(found.object).mesh, placement))
+        });
+        if self.signature.replace(signature) == Some(signature) {
+            return;
+        }
+        let infos = self.objects.iter().map(|found| scene.object_info(found.object));
+        let placed = infos.filter_map(|info| Some((scene.shared_mesh(info.mesh).ok()?, scene.world_transform(info.node).ok()?)));
+        let (scenery, sheets, (sender, receiver)) = (placed.collect::<Vec<_>>(), self.sheets.clone(), channel());
+        self.making = Some(receiver);
+        spawn_job(move || _ = sender.send(find(&scenery, &sheets)));
+    }
 }
 
 /// For each texel, the nearest point of a shore that is known so far. Both are measured in texels.
@@ -71,24 +151,18 @@ fn crossing(corners: [Vec3; 3], level: f32) -> Option<(Vec3, Vec3)> {
 }
 
 /// One map covers every body.
-pub(super) fn find(scene: &Scene, scenery: &[Visible], bodies: &[WaterBody]) -> Shores {
-    let sheet = |body: &WaterBody| {
-        Aabb::from_points([body.area.min, body.area.max].map(|corner| Vec3::new(corner.x, body.level, corner.y)))
-    };
-    let area = Area::under(&bodies.iter().fold(Aabb::EMPTY, |all, body| all.union(&sheet(body))));
+fn find(scenery: &[(Arc<MeshData>, Affine3A)], sheets: &[Aabb]) -> ShoreMap {
+    let area = Area::under(&sheets.iter().fold(Aabb::EMPTY, |all, sheet| all.union(sheet)));
     let size = UVec2::from(area.texels(TEXELS_PER_METRE, MOST_TEXELS));
     let mut nearest = Nearest { size, points: vec![Vec2::splat(1e9); size.element_product() as usize] };
-    for visible in scenery {
-        let (info, bounds) = (scene.object_info(visible.object), scene.object_bounds(visible.object));
-        let touching = || bodies.iter().filter(|body| sheet(body).intersects(&bounds));
-        let Some(mesh) = touching().next().and(scene.mesh(info.mesh).ok()) else { continue };
-        let positions = scene.world_positions(info.id).ok().filter(|_| mesh.topology == Topology::Triangles);
-        let Some(positions) = positions else { continue };
-        for body in touching() {
+    for (mesh, world) in scenery.iter().filter(|(mesh, _)| mesh.topology == Topology::Triangles) {
+        let positions: Vec<Vec3> = mesh.positions.iter().map(|point| world.transform_point3(*point)).collect();
+        let bounds = Aabb::from_points(positions.iter().copied());
+        for sheet in sheets.iter().filter(|sheet| sheet.intersects(&bounds)) {
             for triangle in mesh.indices.as_chunks::<3>().0 {
-                let found = crossing(triangle.map(|index| positions[index as usize]), body.level);
+                let found = crossing(triangle.map(|index| positions[index as usize]), sheet.min.y);
                 if let Some((from, to)) = found
-                    && Aabb::from_points([from, to]).expanded(0.01).intersects(&sheet(body))
+                    && Aabb::from_points([from, to]).expanded(0.01).intersects(sheet)
                 {
                     nearest.trace(area.uv(from) * size.as_vec2(), area.uv(to) * size.as_vec2());
                 }
@@ -99,5 +173,5 @@ pub(super) fn find(scene: &Scene, scenery: &[Visible], bodies: &[WaterBody]) -> 
     let centers = (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y).as_vec2() + 0.5));
     let scale = area.size() / size.as_vec2() * (255.0 / FARTHEST);
     let texels = centers.zip(&nearest.points).map(|(center, point)| (((center - point) * scale).length() + 0.5) as u8);
-    Shores { area, size: size.into(), texels: texels.collect() }
+    ShoreMap { area, size: size.into(), texels: texels.collect() }
 }
