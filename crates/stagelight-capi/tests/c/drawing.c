@@ -156,7 +156,7 @@ static void stages_and_statistics(stage *s) {
     OK(sl_stage_set(s->r, forward, "Opaque", 0));
     OK(sl_stage_get(s->r, forward, "Opaque", &on));
     OK(sl_stage_get_id(s->r, forward, 0, text, sizeof text, NULL));
-    CHECK(again == forward && !on && strcmp(text, "SunShadows") == 0);
+    CHECK(again == forward && !on && strcmp(text, "FogOfWar") == 0);
     draw(s);
     CHECK(s->pixels[32][48][0] < 64);
     OK(sl_stage_set(s->r, forward, "Opaque", 1));

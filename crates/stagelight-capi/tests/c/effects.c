@@ -183,6 +183,52 @@ static void what_is_picked_can_be_outlined(stage *s) {
     SHOWS(s, 40, 32, BACKGROUND);
 }
 
+// A green plain under a white sky, with a hole, a lake, a mark, a billboard, and a tile that has faded away.
+static void an_open_world(void) {
+    stage s;
+    open_stage(&s, NULL);
+    OK(sl_setting_set(s.r, "ambient", "1"));
+    sl_layer_desc layer = sl_layer_desc_default();
+    sl_tile_desc land = sl_tile_desc_default();
+    static const float heights[81] = {0}, pit[1] = {-30};
+    layer.color = vec3(0, 0.5f, 0);
+    OK(sl_terrain_material_create(s.r, &layer, 1, &land.material));
+    land.heights = heights, land.columns = land.rows = 9, land.corner = vec3(-4, 0.5f, -4);
+    sl_node ground = 0;
+    OK(sl_terrain_add(s.r, &land, &ground));
+    OK(sl_terrain_set_hole(s.r, (sl_rect){-4, -4, 2, 2}, 1));
+    OK(sl_terrain_set_heights(s.r, (sl_rect){2, 2, 2, 2}, pit, 1, 1));
+    float height = 0;
+    sl_hit hit = sl_hit_default();
+    GIVES(SL_NONE, sl_terrain_get_ground(s.r, (sl_vec2){-3, -3}, &height, NULL));
+    OK(sl_terrain_get_ground(s.r, (sl_vec2){3, 3}, &height, NULL));
+    OK(sl_terrain_raycast(s.r, (sl_ray){{0.3f, 2, 0}, {0, -1, 0}}, &hit));
+    CHECK(height == -30 && hit.node == ground && hit.distance == 1.5f);
+
+    sl_water_desc lake = sl_water_desc_default();
+    lake.area = (sl_rect){1, 1, 3, 3}, lake.deep_color = vec3(0, 0, 1);
+    OK(sl_water_set(s.r, &lake, 1));
+    sl_mark_desc mark = sl_mark_desc_default();
+    mark.position = vec3(2, 0.5f, -2), mark.color = (sl_vec4){1, 0, 0, 1};
+    OK(sl_mark_create(s.r, &mark, NULL));
+    sl_billboard_desc sign = sl_billboard_desc_default();
+    sign.text = "\u2588", sign.position = vec3(-2, 1, 2);
+    OK(sl_billboard_create(s.r, &sign, NULL));
+    OK(sl_node_fade(s.r, tile(&s, vec3(0, 2, 0), 1, flat(&s, 1, 0, 0)), 0, 0));
+    draw(&s);
+    SHOWS(&s, 8, 8, BACKGROUND);
+    CHECK(s.pixels[32][32][1] > 150 && s.pixels[32][32][0] < 90 && s.pixels[56][56][2] > 200);
+    CHECK(s.pixels[16][48][0] > 200 && s.pixels[48][16][0] > 200);
+
+    GIVES(SL_NONE, sl_daylight_get(s.r, &height, NULL));
+    OK(sl_setting_set(s.r, "time_of_day", "9"));
+    OK(sl_node_destroy(s.r, ground));
+    draw(&s);
+    OK(sl_daylight_get(s.r, &height, NULL));
+    CHECK(height == 9 && sl_terrain_get_ground(s.r, (sl_vec2){0, 0}, NULL, NULL) == SL_NONE);
+    close_stage(&s);
+}
+
 int main(void) {
     stage s;
     open_stage(&s, NULL);
@@ -195,4 +241,5 @@ int main(void) {
     fog_hides_what_no_eye_sees(&s);
     what_is_picked_can_be_outlined(&s);
     close_stage(&s);
+    an_open_world();
 }

@@ -72,12 +72,15 @@ static void what_does_not_stop_a_frame_is_queued(const stage *s) {
     sl_node node = tile(s, vec3(0, 0, 0), 1, broken);
     OK(sl_outline_set(s->r, node, vec3(1, 0, 0)));
     int before = reports, shader = 0, command = 0;
-    OK(sl_render(s->r, &s->view, 1));
-    OK(sl_render(s->r, &s->view, 1));
+    sl_view_desc view = s->view;
+    put(s, "bare.pipeline.xml", "<Pipeline><CommandQueue><Stage><DrawGeometry context='FORWARD'/></Stage></CommandQueue></Pipeline>");
+    OK(sl_pipeline_load(s->r, "bare.pipeline.xml", &view.pipeline));
+    OK(sl_render(s->r, &view, 1));
+    OK(sl_render(s->r, &view, 1));
     sl_problem problem = sl_problem_default();
     while (sl_problem_take(s->r, &problem) == SL_OK) {
         shader += problem.is_error && strcmp(problem.file, "broken.wesl") == 0 && problem.line == 1;
-        command += !problem.is_error && strcmp(problem.id, "missing-command") == 0 && strstr(problem.help, "moba");
+        command += !problem.is_error && strcmp(problem.id, "missing-command") == 0 && strstr(problem.help, "DrawOutlines");
     }
     CHECK(shader == 1 && command == 1 && reports == before);
 }

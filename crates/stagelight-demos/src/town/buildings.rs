@@ -61,8 +61,11 @@ impl Carpenter {
             (Crest::Arched, share) => middle * (1.0 - share * share).max(0.0).sqrt().max(0.25),
             (Crest::Peaked, share) => middle * 1.3 * (1.0 - share).max(0.01),
         };
-        let mut parts = self.wall(shoulder, 0.26, |_| half, plan.paint)
-            + self.wall(shoulder, 0.4, |_| half, BARE).yaw(180.0).at(0.0, 0.0, -0.2);
+        let mut front = |board, paint| match plan.crest {
+            Crest::Arched => self.wall_with_door(shoulder, board, half, paint),
+            _ => self.wall(shoulder, board, |_| half, paint),
+        };
+        let mut parts = front(0.26, plan.paint) + front(0.4, BARE).yaw(180.0).at(0.0, 0.0, -0.2);
         if rise > 0.0 {
             let crest = |y: f32| outline(y + shoulder);
             parts += (self.wall(rise, 0.25, crest, plan.paint)
@@ -227,10 +230,9 @@ impl Carpenter {
             let knob = Shape::ball(0.045, 6).color(rgb(0xd0a040)).at(0.45, 1.05, 0.08).of(Stuff::Metal);
             return parts + self.upright(1.4, 2.3, 0.24, Paint(plan.colors[0], 0.8)).at(0.0, 0.0, 0.03) + knob;
         }
-        // Swinging doors, before a lit room.
+        // Swinging doors, which stand ajar.
         let leaf = Shape::extrusion(&[(0.03, 0.75), (0.66, 0.6), (0.66, 1.55), (0.35, 1.62), (0.03, 1.85)], 0.05, 0.01);
-        let room = Shape::panel(1.4, 2.3).gradient(vec3(0.25, 0.06, 0.015), vec3(1.5, 0.6, 0.12)).at(0.0, 1.15, 0.02);
-        parts + room.of(Stuff::Lamp) + leaf.paired().color(rgb(0x6a4028)).at(0.0, 0.0, 0.1).of(Stuff::Matte)
+        parts + leaf.at(-0.66, 0.0, 0.0).yaw(-68.0).at(0.68, 0.0, 0.0).paired().color(rgb(0x6a4028)).of(Stuff::Matte)
     }
 
     pub fn church(&mut self) -> Parts {

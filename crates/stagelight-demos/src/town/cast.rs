@@ -194,7 +194,7 @@ fn hero_metal(rig: &Rig) -> (Shape, Shape) {
     (metal, on_forearm(coil) + rig.wear(HandR, edge))
 }
 
-/// Its clips are "Aim" and "Walk".
+/// Its clips are "Aim", "Walk" and "Ride".
 pub(super) fn hero() -> ModelData {
     let rig = &HERO;
     let (metal, light) = hero_metal(rig);
@@ -218,7 +218,10 @@ pub(super) fn hero() -> ModelData {
     );
     aim.name = "Aim".into();
     let walk = rig.walk(Pose::relaxed().set(HandR, 55.0, 0.0, 0.0), 0.15);
-    finished(rig, "hero", [hero_cloth(rig), metal, light], vec![aim, walk])
+    let astride = Pose::relaxed().both(ThighL, -42.0, 0.0, 34.0).both(ShinL, 62.0, 0.0, -22.0).set(Chest, 12.0, 0.0, 0.0);
+    let mut ride = rig.idle(astride.both(ArmL, -22.0, 0.0, 8.0).both(ForearmL, -58.0, 0.0, 0.0).set(HandR, 70.0, 0.0, 0.0));
+    ride.name = "Ride".into();
+    finished(rig, "hero", [hero_cloth(rig), metal, light], vec![aim, walk, ride])
 }
 
 /// Its clips are "Idle" and "Reel".

@@ -1,31 +1,26 @@
-//! The hero and his enemies. Left alone he shoots, strolls through the seal and the shade, and comes back.
-
-use std::f32::consts::{PI, TAU};
+//! The hero, his horse and his enemies.
 
 use stagelight::features::character_shadows::Character;
 use stagelight::features::dissolve;
 use stagelight::features::lod::{Level, Lod};
 use stagelight::features::particles::{EffectId, Particles, Play};
-use stagelight::glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
+use stagelight::glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 use stagelight::{
     ClipId, Error, MaterialId, MeshId, ModelId, NodeId, Playback, Renderer, Scene, SceneError, Transform,
 };
 
 use super::cast::{self, HERO, MUZZLE};
 use super::effects;
+use super::horse::{Horse, SEAT};
+use super::journey::{self, Gait, HITCH, ROUND, bearing};
 use super::looks::Looks;
+use super::parts::Stuff;
+use super::player::{Player, floor};
 use crate::kit::{Random, Shape, ease, ramp};
 use crate::{Input, Key};
 
-/// Seconds that the hero's round takes, and in it the times at which he sets off, is back, and shoots.
-const ROUND: f64 = 24.0;
-const STROLL: [f32; 2] = [3.0, 19.0];
+/// The time in each round at which the hero shoots.
 const SHOT: f64 = -1.75;
-/// The half axes of the ellipse that he strolls round, and about its length.
-const STROLL_REACH: Vec2 = vec2(1.9, 3.2);
-const STROLL_METRES: f32 = 16.3;
-/// Metres a second.
-const PACE: f32 = 2.4;
 /// Each enemy's place, its look, and its size.
 const ENEMIES: [([f32; 2], usize, f32); 9] = [
     ([2.8, -3.3], 0, 1.08),
@@ -51,17 +46,6 @@ struct Enemy {
     shot_at: Option<f64>,
 }
 
-/// Where the hero is and what his legs do.
-#[derive(Clone, Copy, Default)]
-struct Gait {
-    place: Vec2,
-    /// Radians from +Z.
-    heading: f32,
-    /// From 0 for aiming to 1 for walking.
-    walking: f32,
-    metres: f32,
-}
-
 pub(super) struct Drama {
     hero: Figure,
     gun: NodeId,
@@ -69,12 +53,14 @@ pub(super) struct Drama {
     shot: EffectId,
     /// The round whose shot has been played.
     fired: Option<i64>,
-    /// Set once the player has taken over, with the time of the last step.
-    player: Option<(Gait, f64)>,
+    horse: Horse,
+    /// Where it was left, once the player has ridden it.
+    hitched: Gait,
+    player: Option<Player>,
 }
 
 impl Figure {
-    /// It plays its first clip, and its second on top at no weight yet.
+    /// It plays its first clip, and the others on top at no weight yet.
     fn new(
         scene: &mut Scene,
         model: ModelId,
@@ -87,38 +73,20 @@ impl Figure {
         objects.into_iter().zip(materials).try_for_each(|(object, material)| scene.set_material(object, material))?;
         let clips: Vec<ClipId> = scene.model_clips(model)?.into();
         scene.play(root, clips[0], Playback::looping().time(root.index() as f64 * 0.37))?;
-        scene.play(root, clips[1], Playback::looping().layer(1).weight(0.0).speed(0.0))?;
+        for (layer, clip) in (1..).zip(&clips[1..]) {
+            scene.play(root, *clip, Playback::looping().layer(layer).weight(0.0).speed(0.0))?;
+        }
         scene.attach(root, Character::default().priority(priority), &[])?;
         let contact = scene.spawn(contact.0, contact.1, Transform::IDENTITY)?;
         scene.set_casts_shadows(contact, false)?;
         Ok(Self { root, contact })
     }
 
-    fn stand(&self, scene: &mut Scene, place: Vec2, heading: f32) -> Result<(), SceneError> {
-        scene.set_translation(self.contact, place.extend(0.025).xzy())?;
-        scene.set_translation(self.root, place.extend(0.0).xzy())?;
-        scene.set_rotation(self.root, Quat::from_rotation_y(heading))
+    fn stand(&self, scene: &mut Scene, place: Vec3, rotation: Quat) -> Result<(), SceneError> {
+        scene.set_translation(self.contact, place + Vec3::Y * 0.025)?;
+        scene.set_translation(self.root, place)?;
+        scene.set_rotation(self.root, rotation)
     }
-}
-
-fn bearing(toward: Vec2) -> f32 {
-    toward.x.atan2(toward.y)
-}
-
-/// Turns by a share of the short way round.
-fn turned(from: f32, to: f32, share: f32) -> f32 {
-    from + ((to - from + PI).rem_euclid(TAU) - PI) * share
-}
-
-fn stroll(time: f64) -> Gait {
-    let second = time.rem_euclid(ROUND) as f32;
-    let share = ramp(STROLL[0], STROLL[1], second);
-    // Even, but for setting off and stopping.
-    let share = share - (share * TAU).sin() * 0.08;
-    let (sin, cos) = (share * TAU).sin_cos();
-    let walking = ease(STROLL[0] - 0.4, STROLL[0] + 0.4, second) * ease(STROLL[1] + 0.4, STROLL[1] - 0.4, second);
-    let heading = turned(bearing(ENEMIES[0].0.into()), bearing(vec2(-sin, -cos) * STROLL_REACH), walking);
-    Gait { place: vec2(cos - 1.0, -sin) * STROLL_REACH, heading, walking, metres: share * STROLL_METRES }
 }
 
 impl Drama {
@@ -150,39 +118,41 @@ impl Drama {
             lod.simplify(scene, figure.root, &[Level::new(0.26, 0.3).far_shader()])?;
             enemies.push(Enemy { figure, place: place.into(), shot_at: None });
         }
-        Ok(Self { hero, gun, enemies, shot, fired: None, player: None })
+        let horse = Horse::new(scene, looks.indoors[Stuff::Matte as usize])?;
+        let hitched = Gait { place: HITCH, heading: bearing(Vec2::NEG_X), ..Gait::default() };
+        Ok(Self { hero, gun, enemies, shot, fired: None, horse, hitched, player: None })
     }
 
-    fn steer(&mut self, time: f64, input: &Input) -> Gait {
-        let axis = |keys: [char; 2], arrows: [Key; 2]| {
-            input.axis(Key::Char(keys[0]), Key::Char(keys[1])) + input.axis(arrows[0], arrows[1])
-        };
-        let steered =
-            vec2(axis(['a', 'd'], [Key::Left, Key::Right]), axis(['w', 's'], [Key::Up, Key::Down])).normalize_or_zero();
-        // The same keys fly a free camera.
-        let steered = if input.free_camera.is_some() { Vec2::ZERO } else { steered };
-        if self.player.is_none() && steered == Vec2::ZERO && !input.pressed(Key::Space) {
-            return stroll(time);
+    fn steer(&mut self, renderer: &Renderer, time: f64, input: &Input) -> Result<Gait, Error> {
+        let scripted = journey::gait(time, bearing(ENEMIES[0].0.into()));
+        self.player = self.player.take().or_else(|| Player::taking_over(scripted, time, input));
+        let Some(player) = &mut self.player else { return Ok(scripted) };
+        let ways = self.enemies.iter().map(|enemy| enemy.place - player.place());
+        let nearest = ways.min_by(|a, b| a.length().total_cmp(&b.length()));
+        player.step(renderer, time, input, nearest.unwrap_or(Vec2::NEG_Y))
+    }
+
+    /// Returns what the hero does, and where his feet are.
+    pub fn update(&mut self, renderer: &mut Renderer, time: f64, input: &Input) -> Result<(Gait, Vec3), Error> {
+        let gait = self.steer(renderer, time, input)?;
+        // A rider's horse comes to him.
+        let is_ridden = gait.mounted > 0.9 || (gait.mounted > 0.1 && self.player.is_some());
+        let horse = if is_ridden { gait } else { self.hitched };
+        if is_ridden && self.player.is_some() {
+            self.hitched = Gait { moving: 0.0, ..gait };
         }
-        let (gait, stepped_at) = self.player.get_or_insert((stroll(time), time));
-        let seconds = (time - std::mem::replace(stepped_at, time)).clamp(0.0, 0.1) as f32;
-        let (quickly, moving) = (1.0 - (-seconds * 10.0).exp(), steered != Vec2::ZERO);
-        let nearest =
-            self.enemies.iter().map(|enemy| enemy.place - gait.place).min_by(|a, b| a.length().total_cmp(&b.length()));
-        gait.heading =
-            turned(gait.heading, bearing(if moving { steered } else { nearest.unwrap_or(Vec2::NEG_Y) }), quickly);
-        gait.walking += (f32::from(moving) - gait.walking) * quickly;
-        gait.place = (gait.place + steered * PACE * seconds).clamp(vec2(-4.4, -32.0), vec2(2.8, 4.0));
-        gait.metres += PACE * seconds * gait.walking;
-        *gait
-    }
-
-    /// Returns where the hero stands.
-    pub fn update(&mut self, renderer: &mut Renderer, time: f64, input: &Input) -> Result<Vec3, Error> {
-        let gait = self.steer(time, input);
+        let standing = |gait: Gait| -> Result<Transform, Error> {
+            let feet = gait.place.extend(floor(renderer, gait.place)?).xzy();
+            Ok(Transform::from_translation(feet).with_rotation(Quat::from_rotation_y(gait.heading)))
+        };
+        let (feet, hooves) = (standing(gait)?, standing(horse)?);
         let (particles, scene) = renderer.feature_and_scene::<Particles>()?;
-        self.hero.stand(scene, gait.place, gait.heading)?;
-        scene.set_layer_weight(self.hero.root, 1, gait.walking)?;
+        let back = self.horse.stand(scene, hooves, horse.metres, horse.moving)?;
+        let place = feet.translation.lerp(back.translation + back.rotation * SEAT, gait.mounted);
+        self.hero.stand(scene, place, feet.rotation.slerp(back.rotation, gait.mounted))?;
+        scene.set_visible(self.hero.contact, gait.mounted < 0.1)?;
+        scene.set_layer_weight(self.hero.root, 1, gait.moving)?;
+        scene.set_layer_weight(self.hero.root, 2, gait.mounted)?;
         scene.seek(self.hero.root, 1, f64::from((gait.metres / HERO.stride(0.15)).fract()))?;
 
         let round = ((time - SHOT) / ROUND).floor();
@@ -204,11 +174,12 @@ impl Drama {
             let age = enemy.shot_at.or(scripted.filter(|_| index == 0)).map_or(f32::MAX, |at| (time - at) as f32);
             // It burns away, and later gathers itself again.
             let gone = ramp(0.0, 3.4, age) * ramp(10.0, 7.0, age);
-            enemy.figure.stand(scene, enemy.place, bearing(gait.place - enemy.place) + 0.3)?;
+            let facing = Quat::from_rotation_y(bearing(gait.place - enemy.place) + 0.3);
+            enemy.figure.stand(scene, enemy.place.extend(0.0).xzy(), facing)?;
             scene.set_layer_weight(enemy.figure.root, 1, ease(0.0, 0.25, age) * ease(7.0, 5.0, age))?;
             scene.set_tint(enemy.figure.contact, vec3(1.0, 1.0, 1.0).extend(ramp(0.3, 0.0, gone)))?;
             dissolve::set(scene, enemy.figure.root, gone)?;
         }
-        Ok(gait.place.extend(0.0).xzy())
+        Ok((gait, feet.translation))
     }
 }

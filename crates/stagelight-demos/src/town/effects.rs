@@ -40,7 +40,7 @@ pub(super) fn steam() -> Effect {
         .drag(0.7)
         .acceleration([-1.6, 0.4, 0.0])
         .size(1.2..=1.9)
-        .color([0.95, 0.78, 0.66, 1.0])])
+        .color([0.85, 0.85, 0.85, 1.0])])
 }
 
 fn billows(rate: f32, life: f32) -> Emitter {
@@ -50,6 +50,7 @@ fn billows(rate: f32, life: f32) -> Emitter {
         .spread(10.0)
         .sprite(Sprite::Smoke)
         .blend(Blend::Alpha)
+        .lit(true)
         .angle(0.0..=360.0)
         .spin(-14.0..=14.0);
     puffs.size_over_life([(0.0, 0.5), (1.0, 2.0)]).alpha_over_life([(0.0, 0.0), (0.1, 0.8), (0.5, 0.55), (1.0, 0.0)])
@@ -59,7 +60,7 @@ fn billows(rate: f32, life: f32) -> Emitter {
 pub(super) fn splashes(drop: Vec3) -> Effect {
     let water = |rate: f32| {
         let drops = Emitter::default().rate(rate).acceleration(Vec3::NEG_Y * 9.8).facing(Facing::Stretched(0.04));
-        drops.blend(Blend::Alpha).color([0.75, 0.85, 0.95, 0.8]).size(0.05..=0.1)
+        drops.blend(Blend::Alpha).lit(true).color([0.75, 0.85, 0.95, 0.8]).size(0.05..=0.1)
     };
     let seconds = (drop.y / -4.9).sqrt();
     let speed = drop.x / seconds;

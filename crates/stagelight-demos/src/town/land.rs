@@ -15,7 +15,7 @@ const PUDDLES: [(Vec2, Vec2); 4] = [
 ];
 /// Metres that one tile of the ground's texture covers.
 pub(super) const GROUND_TILE: f32 = 9.0;
-const SAND: u32 = 0xdcae78;
+pub(super) const SAND: u32 = 0xdcae78;
 
 pub(super) struct Land(pub Noise);
 
@@ -64,18 +64,6 @@ impl Land {
                 .lerp(rgb(0x8a6244), ease(1.35, 0.95, self.dryness(point)));
             (vertex.color, vertex.uv) = (color * (1.0 - 0.55 * shade(point)), point / GROUND_TILE);
         })
-    }
-
-    /// The plain round the street, out to the mesas.
-    pub fn plain(&self) -> Shape {
-        let (inner, outer) = ([vec2(-29.5, -61.5), vec2(29.5, 13.5)], 900.0);
-        let quad = |low: Vec2, high: Vec2| Shape::sheet(4, 4, |uv| (low + (high - low) * uv).extend(-0.09).xzy());
-        let sides =
-            quad(vec2(-outer, -outer), vec2(outer, inner[0].y)) + quad(vec2(-outer, inner[1].y), vec2(outer, outer));
-        let sides = sides
-            + quad(vec2(-outer, inner[0].y), vec2(inner[0].x, inner[1].y))
-            + quad(vec2(inner[1].x, inner[0].y), vec2(outer, inner[1].y));
-        sides.each(|vertex| (vertex.color, vertex.uv) = (rgb(SAND), vertex.position.xz() / GROUND_TILE))
     }
 
     /// Each lies at y = 0, and thins to nothing at its shore.

@@ -21,9 +21,11 @@ const DETAIL_TILE: f32 = 2.25;
 pub(super) struct Looks {
     /// By [`Stuff`].
     pub scenery: [MaterialId; Stuff::ALL.len()],
+    /// The same, with the probes' light and with decals.
+    pub indoors: [MaterialId; Stuff::ALL.len()],
     pub burning: MaterialId,
     pub ground: MaterialId,
-    pub plain: MaterialId,
+    pub sand: TextureId,
     /// What is too small or too low to show in a puddle.
     pub litter: MaterialId,
     /// The same, beyond the reach of the figures' shadows.
@@ -55,12 +57,11 @@ impl Looks {
         let creases = slot(scene, wrinkles.normal_map("cloth's creases", 0.6, |height| height * 0.012))?;
 
         // Scenery has its shade baked into its vertices, which costs a frame nothing.
-        let scenery = |material: Material| material.flag("NO_PROBES");
+        let scenery = |material: Material| material.flag("NO_PROBES").flag("NO_DECALS");
         let timber = scenery(Material::with_shader("town/timber.wesl").texture("planks", planks)).flag(LITE);
         let matte = scenery(Material::pbr().roughness(0.9)).flag(LITE);
-        let sand = scenery(Material::pbr().roughness(0.95).texture("base_color_map", patches)).class("Unreflected");
-        // The plain is not lite, since its triangles are hundreds of metres across.
-        let ground = sand.clone().flag(LITE).flag(RECEIVER);
+        let sand = scenery(Material::pbr().roughness(0.95).texture("base_color_map", patches.clone())).class("Unreflected");
+        let ground = sand.flag(LITE).flag(RECEIVER);
         let ground = ground.texture("detail_map", detail).texture("detail_normal_map", bumps);
         let water = scenery(Material::with_shader("town/water.wesl")).alpha(AlphaMode::Blend);
         let cloth = characters::near(
@@ -72,7 +73,8 @@ impl Looks {
                 .uniform("rim", Vec3::splat(0.3))
                 .flag(LITE),
             Material::unlit(Vec4::ONE),
-        ];
+        ]
+        .map(|material| material.flag("NO_DECALS"));
         // From the boots up.
         let fading = |material: Material| {
             let swept = material
@@ -92,16 +94,25 @@ impl Looks {
             .uniform("dissolve_sweep", [-0.07, -0.15, 0.0, 0.92])
             .uniform("dissolve_sweep_share", 0.55);
 
+        let stuffs = [
+            ("timber", timber),
+            ("matte", matte.clone()),
+            ("metal", scenery(Material::pbr().metallic(0.6).roughness(0.42)).flag(LITE)),
+            ("glass", scenery(Material::pbr().metallic(0.35).roughness(0.15))),
+            ("lamp", Material::unlit(Vec4::ONE)),
+            ("halo", Material::with_shader("town/halo.wesl").alpha(AlphaMode::Blend).double_sided()),
+        ];
         let mut add = |name: &str, material: Material| scene.add_material(material.named(name));
+        let mut add_all = |left_out: &[&str]| {
+            let [a, b, c, d, e, f] = stuffs.clone().map(|(name, mut material)| {
+                material.flags.retain(|flag| !left_out.contains(&&**flag));
+                add(name, material)
+            });
+            Ok::<_, Error>([a?, b?, c?, d?, e?, f?])
+        };
         Ok(Self {
-            scenery: [
-                add("timber", timber)?,
-                add("matte", matte.clone())?,
-                add("metal", scenery(Material::pbr().metallic(0.6).roughness(0.42)).flag(LITE))?,
-                add("glass", scenery(Material::pbr().metallic(0.35).roughness(0.15)))?,
-                add("lamp", Material::unlit(Vec4::ONE))?,
-                add("halo", Material::with_shader("town/halo.wesl").alpha(AlphaMode::Blend).double_sided())?,
-            ],
+            scenery: add_all(&[])?,
+            indoors: add_all(&["NO_PROBES", "NO_DECALS"])?,
             burning: add(
                 "burning",
                 burning
@@ -115,7 +126,7 @@ impl Looks {
                 "ground",
                 ground.uniform("detail_tiling", GROUND_TILE / DETAIL_TILE).uniform("detail_fade", [12.0, 30.0]),
             )?,
-            plain: add("plain", sand)?,
+            sand: patches.texture,
             litter: add("litter", matte.clone().flag(RECEIVER).class("Unreflected"))?,
             remote: add("remote", matte.class("Unreflected"))?,
             puddle: add("puddle", water.clone().flag(reflections::MIRROR).flag(RECEIVER))?,

@@ -2,12 +2,11 @@
 
 use std::f32::consts::TAU;
 
-use stagelight::features::ambience::Ambience;
 use stagelight::features::dissolve;
-use stagelight::features::particles::{Particles, Play, PlayId};
+use stagelight::features::particles::{Particles, Play};
 use stagelight::features::probes::Unbaked;
 use stagelight::glam::{Quat, Vec3, vec3};
-use stagelight::{Error, Light, MaterialId, NodeId, Renderer, Scene, SceneError, Transform};
+use stagelight::{DEFAULT_LAYERS, Error, Light, MaterialId, NodeId, Renderer, Scene, SceneError, Transform};
 
 use super::cast::WITCH_LIGHT;
 use super::effects;
@@ -19,6 +18,8 @@ use super::street::{self, BARN, GLYPHS, PUMP_HEIGHT, RAILWAY, Street, WATER_WHEE
 use super::timber::Carpenter;
 use crate::kit::{Random, Shape};
 
+/// The layer of what stops the hero, and fades when it hides him.
+pub(super) const SOLID: u32 = 2;
 /// How much of the barn's wall has burnt away.
 const BURNT: f32 = 0.5;
 /// Metres a second, and metres that the train goes before it comes round again.
@@ -32,8 +33,6 @@ pub(super) struct Set {
     axles: Vec<NodeId>,
     tumbleweed: NodeId,
     birds: [NodeId; 3],
-    /// Smoke and steam, which are not lit, and so take the mood's light as a tint.
-    vapours: [PlayId; 2],
 }
 
 fn standing([x, z, yaw]: [f32; 3]) -> Transform {
@@ -52,9 +51,9 @@ pub(super) fn add_shape(
     Ok(node)
 }
 
-fn add_parts(
+pub(super) fn add_parts(
     scene: &mut Scene,
-    looks: &Looks,
+    materials: &[MaterialId; Stuff::ALL.len()],
     parts: &Parts,
     parent: Option<NodeId>,
     at: Transform,
@@ -62,8 +61,10 @@ fn add_parts(
     let node = scene.add_node("", parent, at)?;
     for (shape, stuff) in parts.0.iter().zip(Stuff::ALL).filter(|(shape, _)| !shape.triangles.is_empty()) {
         let mesh = scene.add_mesh(shape.mesh("town"))?;
-        let object = scene.add_object(node, mesh, looks.scenery[stuff as usize])?;
-        scene.set_casts_shadows(object, !matches!(stuff, Stuff::Lamp | Stuff::Halo))?;
+        let object = scene.add_object(node, mesh, materials[stuff as usize])?;
+        let is_solid = !matches!(stuff, Stuff::Lamp | Stuff::Halo);
+        scene.set_casts_shadows(object, is_solid)?;
+        scene.set_layers(object, if is_solid { SOLID } else { DEFAULT_LAYERS })?;
     }
     Ok(node)
 }
@@ -71,6 +72,13 @@ fn add_parts(
 /// Something that moves from its first frame on, and so must stay out of every bake.
 fn unbaked(scene: &mut Scene, node: NodeId) -> Result<NodeId, SceneError> {
     scene.attach(node, Unbaked, &[]).map(|()| node)
+}
+
+/// An object counts as static until it first moves, and a bake would keep its shadow there.
+pub(super) fn mark_moving(scene: &mut Scene, node: NodeId) -> Result<(), SceneError> {
+    unbaked(scene, node)?;
+    scene.update();
+    scene.set_translation(node, scene.transform(node)?.translation + Vec3::Y * 1e-3)
 }
 
 fn add_land(scene: &mut Scene, looks: &Looks, street: &Street, random: &mut Random) -> Result<(), SceneError> {
@@ -87,7 +95,7 @@ fn add_land(scene: &mut Scene, looks: &Looks, street: &Street, random: &mut Rand
     }
     let mesas = street::mesas(random).map(|mesa| (mesa, looks.scenery[Stuff::Matte as usize]));
     let puddles = land.puddles().map(|puddle| (puddle, looks.puddle));
-    for (shape, material) in [(land.plain(), looks.plain)].into_iter().chain(mesas).chain(puddles) {
+    for (shape, material) in mesas.into_iter().chain(puddles) {
         let node = add_shape(scene, &shape, material, None, Transform::IDENTITY)?;
         scene.set_casts_shadows(node, false)?;
     }
@@ -120,7 +128,7 @@ impl Set {
         let mut carpenter = Carpenter(random);
         let street = Street::new(&mut carpenter);
         for parts in &street.scenery {
-            add_parts(scene, looks, parts, None, Transform::IDENTITY)?;
+            add_parts(scene, &looks.scenery, parts, None, Transform::IDENTITY)?;
         }
         add_land(scene, looks, &street, &mut carpenter.0)?;
         add_glows(scene)?;
@@ -130,7 +138,7 @@ impl Set {
         let (mill, pump) =
             (scene.add_node("mill", None, standing(WATER_WHEEL))?, scene.add_node("pump", None, standing(WIND_PUMP))?);
         let wheel =
-            add_parts(scene, looks, &carpenter.water_wheel(), Some(mill), Transform::from_xyz(0.0, AXLE_HEIGHT, 0.0))?;
+            add_parts(scene, &looks.scenery, &carpenter.water_wheel(), Some(mill), Transform::from_xyz(0.0, AXLE_HEIGHT, 0.0))?;
         let lip = vec3(0.05, AXLE_HEIGHT + WHEEL_RADIUS + 0.45, 0.0);
         let drop = vec3(2.2, -4.4, 0.0);
         // A flattened tube along a thrown drop's path, which spreads as it falls.
@@ -141,8 +149,8 @@ impl Set {
         });
         let spout = add_shape(scene, &fall, looks.spout, Some(mill), Transform::IDENTITY)?;
         scene.set_casts_shadows(spout, false)?;
-        let fan = add_parts(scene, looks, &machines::fan(), Some(pump), Transform::from_xyz(0.0, PUMP_HEIGHT, 0.35))?;
-        let train = add_parts(scene, looks, &carpenter.train(), None, Transform::IDENTITY)?;
+        let fan = add_parts(scene, &looks.scenery, &machines::fan(), Some(pump), Transform::from_xyz(0.0, PUMP_HEIGHT, 0.35))?;
+        let train = add_parts(scene, &looks.scenery, &carpenter.train(), None, Transform::IDENTITY)?;
         let axle = scene.add_mesh(machines::axle().0.into_iter().sum::<Shape>().mesh("axle"))?;
         let matte = looks.scenery[Stuff::Matte as usize];
         let mut axles = Vec::new();
@@ -155,11 +163,8 @@ impl Set {
         let bird = scene.add_mesh(land::vulture().mesh("vulture"))?;
         let [a, b, c] = [(); 3].map(|()| scene.spawn(bird, matte, Transform::IDENTITY));
         let birds = [a?, b?, c?];
-        // An object counts as static until it first moves, and a bake would keep its shadow there.
         for node in [wheel, fan, train, tumbleweed].into_iter().chain(birds) {
-            unbaked(scene, node)?;
-            scene.update();
-            scene.set_translation(node, scene.transform(node)?.translation + Vec3::Y * 1e-3)?;
+            mark_moving(scene, node)?;
         }
 
         let flames = particles.add_effect(effects::flames())?;
@@ -176,17 +181,18 @@ impl Set {
         ] {
             particles.play(scene, flames, early(Play::on(wall).position([x, y, 0.15]).scale(scale)))?;
         }
-        let mut play = |effect, play: Play| -> Result<PlayId, Error> {
+        let mut play = |effect, play: Play| -> Result<(), Error> {
             let effect = particles.add_effect(effect)?;
-            Ok(particles.play(scene, effect, early(play))?)
+            particles.play(scene, effect, early(play))?;
+            Ok(())
         };
         play(effects::splashes(drop), Play::on(mill).position(lip + Vec3::Z * 0.15))?;
         play(effects::wisps(WITCH_LIGHT), Play::at(GLYPHS[0]))?;
-        let vapours = [
-            play(effects::smoke(), Play::on(wall).position([0.8, 5.2, -1.5]))?,
-            play(effects::steam(), Play::on(train).position(STACK))?,
-        ];
-        Ok(Self { wheel, fan, train, axles, tumbleweed, birds, vapours })
+        play(effects::smoke(), Play::on(wall).position([0.8, 5.2, -1.5]))?;
+        play(effects::steam(), Play::on(train).position(STACK))?;
+        super::saloon::add(renderer, looks, &mut carpenter)?;
+        super::desert::add(renderer, looks, &mut carpenter.0)?;
+        Ok(Self { wheel, fan, train, axles, tumbleweed, birds })
     }
 
     pub fn update(&self, renderer: &mut Renderer, time: f64) -> Result<(), Error> {
@@ -213,14 +219,6 @@ impl Set {
                 Transform::from_translation(place).with_rotation(circling * Quat::from_rotation_z(-0.35)),
             )?;
         }
-        let light = renderer
-            .feature::<Ambience>()?
-            .current()
-            .map_or(Vec3::ONE, |mood| mood.sun_tint * 0.7 + mood.ambient_tint * 0.3);
-        let particles = renderer.feature_mut::<Particles>()?;
-        Ok(self
-            .vapours
-            .into_iter()
-            .try_for_each(|vapour| particles.edit(vapour, |play| play.tint = light.extend(1.0)))?)
+        Ok(())
     }
 }

@@ -13,6 +13,7 @@ use super::timber::{BARE, CREAM, Carpenter, DARK, Paint};
 use crate::kit::{Random, Shape, ease, rgb};
 
 /// Each is x, z and a turn in degrees.
+pub(super) const SALOON: [f32; 3] = [9.4, -11.6, -60.0];
 pub(super) const WATER_WHEEL: [f32; 3] = [-8.1, -11.4, 22.0];
 pub(super) const BARN: [f32; 3] = [-7.4, -19.5, 14.0];
 pub(super) const WIND_PUMP: [f32; 3] = [-15.5, -33.0, 30.0];
@@ -34,7 +35,7 @@ const fn plan(
 }
 
 const BUILDINGS: [(Plan, [f32; 3]); 9] = [
-    (plan("SALOON", 9.0, 2, Crest::Arched, 0x94402f, CREAM, [0x20343a, 0xf6d070]), [9.4, -11.6, -60.0]),
+    (plan("SALOON", 9.0, 2, Crest::Arched, 0x94402f, CREAM, [0x20343a, 0xf6d070]), SALOON),
     (plan("STORE", 6.4, 1, Crest::Stepped, 0x3f918c, CREAM, [0xe8d8b0, 0x8a2418]), [6.3, -19.2, -72.0]),
     (plan("HOTEL", 7.6, 2, Crest::Peaked, 0xdca848, DARK, [0x7a2a22, 0xf6e8c8]), [5.7, -27.4, -76.0]),
     (plan("BANK", 6.4, 1, Crest::Square, 0x5a7898, CREAM, [0x2a2420, 0xf6d070]), [10.9, -1.6, -84.0]),
@@ -257,7 +258,7 @@ fn glyphs(random: &mut Random) -> Parts {
 
     // Daubed on the saloon's side wall.
     let daubed = seal(random).color(WITCH_LIGHT).of(Stuff::Lamp) + halo(1.9, WITCH_LIGHT * 0.09).at(0.0, 0.0, 0.1);
-    let [x, z, yaw] = BUILDINGS[0].1;
+    let [x, z, yaw] = SALOON;
     parts
         + daubed
             .map(|shape| shape.sized(1.15))
@@ -282,7 +283,7 @@ pub(super) fn banners(random: &mut Random) -> Vec<(Shape, Vec3)> {
         // The rope's ends are no lower than the origin, so they stay put.
         pieces.push(((0..count).map(flag).sum::<Shape>() + wire(Vec3::ZERO, span, 1.3, 0.014), from));
     }
-    let [x, z, yaw] = BUILDINGS[0].1;
+    let [x, z, yaw] = SALOON;
     for along in [-2.9, 2.9] {
         let stripe = |[from, to]: [f32; 2], color: u32| {
             let point = |uv: Vec2| {

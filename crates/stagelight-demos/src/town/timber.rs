@@ -101,6 +101,13 @@ impl Carpenter {
         shape.of(Stuff::Timber)
     }
 
+    /// As [`wall`](Self::wall), with a doorway in its middle.
+    pub fn wall_with_door(&mut self, height: f32, board: f32, half: f32, paint: Paint) -> Parts {
+        let (door, lintel) = (0.7, 2.65);
+        let sides = [-1.0, 1.0].map(|side| self.wall(lintel, board, |_| (half - door) / 2.0, paint).at(side * (half + door) / 2.0, 0.0, 0.0));
+        sides.into_iter().sum::<Parts>() + self.wall(height - lintel, board, |_| half, paint).at(0.0, lintel, 0.0)
+    }
+
     /// A rectangle of upright boards that faces +Z, from y = 0 up.
     pub fn upright(&mut self, width: f32, height: f32, board: f32, paint: Paint) -> Parts {
         self.wall(width, board, |_| height / 2.0, paint)

@@ -48,3 +48,4 @@ mod sun_shadows;
 mod tables;
 mod textures;
 mod warm_up;
+mod world;

@@ -56,7 +56,7 @@ fn damage_is_named() {
         ("/nodes/0/mesh", json!(99), "broken-gltf", "no mesh 99"),
         ("/nodes/0/mesh", json!(-1), "broken-gltf", "whole number"),
         ("/nodes/1/matrix/12", json!(1e39), "broken-gltf", "finite"),
-        ("/accessors/0/count", json!(2_000_000_000), "broken-gltf", "accessor 0"),
+        ("/accessors/0/count", json!(2_000_000), "broken-gltf", "accessor 0"),
         ("/accessors/0/count", json!(2), "broken-gltf", "only 2 vertices"),
         ("/accessors/2/count", json!(3), "broken-gltf", "3 of TEXCOORD_0"),
         ("/accessors/7/count", json!(2), "broken-gltf", "sparse index 2"),

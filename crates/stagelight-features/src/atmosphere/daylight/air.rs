@@ -9,10 +9,11 @@ use glam::{Vec2, Vec3};
 const GROUND: f32 = 6360.0;
 const DEPTH: f32 = 100.0;
 const ALBEDO: Vec3 = Vec3::new(0.11, 0.115, 0.09);
-/// For each kilometre at the ground, or at the ozone's thickest.
-const RAYLEIGH: Vec3 = Vec3::new(5.802e-3, 13.558e-3, 33.1e-3);
-const MIE: f32 = 8e-3;
-const OZONE: Vec3 = Vec3::new(0.65e-3, 1.881e-3, 0.085e-3);
+/// For each kilometre at the ground, or at the ozone's thickest. They are means over the bands of sRGB's primaries:
+/// those of single wavelengths turn twilight magenta.
+const RAYLEIGH: Vec3 = Vec3::new(6.6e-3, 12.3e-3, 29.4e-3);
+const MIE: f32 = 5e-3;
+const OZONE: Vec3 = Vec3::new(1.55e-3, 1.8e-3, 0.07e-3);
 /// How far forward haze scatters.
 const MIE_G: f32 = 0.7;
 

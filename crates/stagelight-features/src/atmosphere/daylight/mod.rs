@@ -12,7 +12,7 @@ use stagelight_core::{Feature, Frame, Registry, Resource, Setting, SettingId, Sh
 use crate::common::daylight::{Day, NOON};
 
 /// The full moon's light as a share of the sun's. It is far brighter and bluer than the real one, as night is in films.
-const MOONLIGHT: Vec3 = Vec3::new(0.036, 0.052, 0.085);
+const MOONLIGHT: Vec3 = Vec3::new(0.05, 0.072, 0.115);
 /// The share of light that a metre of air takes on a clear day.
 const HAZE: f32 = 1.6e-4;
 /// The sky is made again when the sun has risen by this many radians.
@@ -56,7 +56,7 @@ impl Daylight {
         self.sky.clear();
         self.sky.add_light(elevation, Vec3::splat(NOON));
         let gain = self.sky.gain / NOON;
-        self.sky.add_light(FRAC_PI_2, luminance(MOONLIGHT) * NOON * night * Vec3::new(1.3, 1.3, 1.35));
+        self.sky.add_light(FRAC_PI_2, luminance(MOONLIGHT) * NOON * night * Vec3::new(0.9, 1.0, 1.1));
         self.sky.gain = gain;
         self.halves.clear();
         self.halves.extend(self.sky.texels.iter().map(|texel| texel.extend(1.0).to_array().map(half::f16::from_f32)));

@@ -17,7 +17,7 @@ const LOWEST: f32 = -0.4;
 /// The eye lifts shade and sky above what a meter finds.
 const SKY_LIFT: f32 = 2.0;
 /// The share of the stops lost toward dusk that the eye makes up.
-const ADAPTATION: f32 = 0.58;
+const ADAPTATION: f32 = 0.53;
 
 /// Makes the sun at noon white, and of 1 lux.
 static BALANCE: LazyLock<Vec3> = LazyLock::new(|| transmittance(VIEWER, 0.85).recip());

@@ -33,6 +33,7 @@ pub(super) const ELEMENTS: &[(&str, &[Field])] = &[
             ("horizon", |mood| three(&mut mood.horizon), LIGHT),
             ("glow", |mood| three(&mut mood.glow), LIGHT),
             ("disc", |mood| three(&mut mood.disc), LIGHT),
+            ("overcast", |mood| from_mut(&mut mood.overcast), SHARE),
         ],
     ),
     (

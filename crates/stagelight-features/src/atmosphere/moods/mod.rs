@@ -145,7 +145,7 @@ impl Ambience {
             mood.horizon.extend(clouds.z),
             mood.glow.extend(mood.fog_density),
             mood.disc.extend(mood.fog_height.max(1e-3).recip()),
-            mood.cloud_light.extend(mood.overcast()),
+            mood.cloud_light.extend(mood.own_sky()),
             mood.cloud_shade.extend(mood.saturation),
             mood.fog_color.extend(mood.vignette),
             mood.grade_tint.extend(mood.gusts),

@@ -27,6 +27,8 @@ pub struct Mood {
     pub glow: Vec3,
     /// The sun itself.
     pub disc: Vec3,
+    /// How far these hide the sky of the time of day, from 0 to 1. A mood that takes most of the sun hides it anyway.
+    pub overcast: f32,
     /// The share of the sky under cloud.
     pub cloud_cover: f32,
     /// A cloud's sunward side.
@@ -103,14 +105,14 @@ impl Mood {
         self.wind.with_y(0.0) * 0.5 - Vec3::Y * RAIN_SPEED
     }
 
-    /// How far its own sky hides the daylight's: wholly, if it takes most of the sun.
-    pub(super) fn overcast(&self) -> f32 {
-        (1.3 * (1.0 - self.sun_tint.element_sum() / 3.0)).clamp(0.0, 1.0)
+    /// The share of its own sky in what is seen by daylight.
+    pub(super) fn own_sky(&self) -> f32 {
+        (1.3 * (1.0 - self.sun_tint.element_sum() / 3.0)).max(self.overcast).clamp(0.0, 1.0)
     }
 
     /// Its radiances at a time of day.
     pub(super) fn under(mut self, day: &Day) -> Self {
-        let overcast = self.overcast();
+        let overcast = self.own_sky();
         let level = ((day.skylight * 6.0 + day.cloud_light).element_sum() / (3.6 * NOON)).min(1.0);
         let sunlit = day.skylight * 1.1 + day.cloud_light * 0.2;
         let pairs = [

@@ -149,7 +149,7 @@ mod tests {
         for (width, x, y) in [(64, 5, 9), (512, 64, 78), (512, 300, 2), (512, 192, 128), (400, 33, 170)] {
             let (height, mut texels) = (width / 2, vec![0; width * width * 2]);
             texels[(y * width + x) * 4] = 255;
-            let found = Cube::project(&TextureData::rgba8(width as u32, height as u32, texels), 32).mean().x;
+            let found = Cube::project(&TextureData::rgba8(width as u32, height as u32, texels), 128).mean().x;
             let rim = |y: usize| (y as f32 / height as f32 * PI).cos();
             let expected = (rim(y) - rim(y + 1)) / (2 * width) as f32;
             assert!((found / expected - 1.0).abs() < 0.03, "{width} {x} {y}: {found} for {expected}");

@@ -24,7 +24,13 @@ fn lies_in(f: Fragment, plane: vec4f) -> bool {
 
 fn reflect_scene(f: Fragment, s: Surface, ambient: Ambient) -> Ambient {
     let tilt = (view.view_from_world * vec4f(s.normal - f.normal, 0.0)).xz;
-    let uv = f.pixel * view.texel + tilt * mirror_distortion;
+    var shift = tilt * mirror_distortion;
+    // The mirrored scene is cut off at a shore, and shows the sky above that. So water looks only the other way.
+    @if(MIRROR_WITH_SHORES) {
+        let down = (view.view_from_world * vec4f(f.normal, 0.0)).xy * vec2f(-1.0, 1.0);
+        shift += down * (max(-dot(shift, down), 0.0) + 1.5 / f32(textureDimensions(reflection).y));
+    }
+    let uv = f.pixel * view.texel + shift;
     var in_plane = lies_in(f, mirror_planes.planes[0]);
     var seen: vec4f;
     @if(SEVERAL_MIRRORS) {

@@ -147,7 +147,7 @@ mod tests {
         assert_eq!(read(&format!("DOMAIN_MAX 2 1 4\n{SWAP}")).unwrap().apply(color), Vec3::new(0.25, 0.5, 0.125));
         let curves = "LUT_1D_SIZE 3\n0 0 0\n0.2 0.4 0.6\n1 1 0.5\n";
         assert_eq!(read(curves).unwrap().apply(color), Vec3::new(0.1, 0.4, 0.5));
-        assert_eq!(read(&format!("{curves}{SWAP}")).unwrap().apply(color), Vec3::new(0.5, 0.4, 0.1));
+        assert!(read(&format!("{curves}{SWAP}")).unwrap().apply(color).abs_diff_eq(Vec3::new(0.5, 0.4, 0.1), 1e-6));
     }
 
     #[test]

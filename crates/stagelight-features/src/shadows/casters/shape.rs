@@ -102,7 +102,7 @@ mod tests {
         assert_eq!(shape(&shapes::plane(Vec2::ONE)), Shape::Open);
 
         // Two cubes side by side are not convex, but are watertight.
-        let mut pair = cube();
+        let mut pair = MeshData::new(cube().positions, cube().indices);
         let count = pair.positions.len() as u32;
         pair.positions.extend(cube().positions.iter().map(|point| point + Vec3::X * 9.0));
         pair.indices.extend(cube().indices.iter().map(|index| index + count));

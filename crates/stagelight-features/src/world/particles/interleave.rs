@@ -17,6 +17,7 @@ impl Particles {
         let (arrangement, now) = (&mut self.arrangement, self.store.clock(self.time));
         let (mut whole, mut any_hidden) = (Aabb::EMPTY, false);
         arrangement.places.clear();
+        arrangement.places.reserve(self.store.records.capacity());
         for playing in self.playing.iter().filter(|playing| playing.visible && order.end() > 0) {
             let emitters = &effect_of(&self.effects, playing).effect.emitters;
             for (emitter, stream) in emitters.iter().zip(&playing.streams).filter(|(_, stream)| !stream.live.is_empty())

@@ -34,7 +34,7 @@ impl Lakes {
             let square = self.square.filter(|square| scene.mesh(*square).is_ok());
             let square = *self.square.insert(square.map_or_else(|| scene.add_mesh(shapes::plane(Vec2::ONE)), Ok)?);
             let material = Material::with_shader("shaders/stagelight/lake.wesl").named("lake").alpha(AlphaMode::Blend);
-            let material = scene.add_material(material.flag(MIRROR).flag("IOR").flag("NO_DECALS").double_sided())?;
+            let material = scene.add_material(material.flag(MIRROR).flag("MIRROR_WITH_SHORES").flag("IOR").flag("NO_DECALS").double_sided())?;
             let node = scene.spawn(square, material, Transform::IDENTITY)?;
             scene.set_node_name(node, "lake")?;
             scene.set_casts_shadows(node, false)?;

@@ -41,7 +41,7 @@ fn a_floor_shows_each_thing_as_far_below_it_as_that_is_above() {
 }
 
 #[test]
-fn only_the_largest_plane_reflects_and_the_sky_shows_round_things() {
+fn mirrors_in_two_planes_reflect_and_the_sky_shows_round_things() {
     let mut stage = wall(ANY);
     stage.set("ambient", "0.25");
     stage.card(silver(), 1.0, [-1.0, 0.0, 0.0]);
@@ -54,7 +54,7 @@ fn only_the_largest_plane_reflects_and_the_sky_shows_round_things() {
     assert_near(at(&picture, 0.45, 0.5), RED, 4);
     assert_near(at(&picture, 0.75, 0.25), RED, 4);
     assert_near(at(&picture, 0.05, 0.5), [srgb(0.25); 3], 3);
-    assert_near(at(&picture, 0.77, 0.77), [srgb(0.25); 3], 3);
+    assert_near(at(&picture, 0.77, 0.77), RED, 4);
 }
 
 #[test]
