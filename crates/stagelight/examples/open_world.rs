@@ -40,7 +40,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let stand = |x: f32, z: f32| vec3(x, land.height([x, z]).unwrap_or_default(), z);
     let (eye, tower, pillar) = (stand(-6.0, 8.0) + Vec3::Y * 2.2, stand(12.0, -22.0), stand(-9.5, 1.0));
     let spots = land.scatter(Area::new([-30.0, -4.0], [20.0, 10.0]), 5000, 1).filter(|(point, _)| point.y > 1.0);
-    let tufts: Vec<Tuft> = spots.map(|(point, _)| Tuft::new(point).size(0.25, 0.2).colors([0.08, 0.14, 0.03], [0.2, 0.3, 0.07])).collect();
+    let tufts: Vec<Tuft> =
+        spots.map(|(point, _)| Tuft::new(point).size(0.25, 0.2).colors([0.08, 0.14, 0.03], [0.2, 0.3, 0.07])).collect();
 
     let stone = scene.add_material(Material::pbr().base_color([0.45, 0.42, 0.38, 1.0]).roughness(0.85))?;
     let block = scene.add_mesh(shapes::cube(Vec3::ONE))?;
@@ -49,7 +50,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (wall, torch) = (tower.with_y(4.0) + Vec3::Z * 3.0, tower.with_y(2.0) + vec3(-1.5, 0.0, 3.7));
     scene.spawn_light(Light::point(14.0).color([1.0, 0.5, 0.18]).range(30.0), Transform::from_translation(torch))?;
     let lens = Camera::new(Projection::perspective(0.9, 0.2, 2000.0));
-    let camera = scene.spawn_camera(lens, Transform::from_translation(eye).looking_at(vec3(0.0, 6.0, -60.0), Vec3::Y))?;
+    let camera =
+        scene.spawn_camera(lens, Transform::from_translation(eye).looking_at(vec3(0.0, 6.0, -60.0), Vec3::Y))?;
 
     renderer.feature_mut::<Grass>()?.plant(&tufts)?;
     renderer.feature_mut::<Water>()?.set_bodies(&[WaterBody::lake(Area::new([-80.0, -140.0], [80.0, 20.0]), 0.0)])?;
@@ -59,8 +61,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (fading, scene) = renderer.feature_and_scene::<Fading>()?;
     fading.fade_to(scene, pillar, 0.35, 0.0)?;
 
-    let rising = Emitter::default().rate(8.0).speed(0.8..=1.2).spread(12.0).alpha_over_life([(0.0, 0.0), (0.15, 0.8), (1.0, 0.0)]);
-    let smoke = rising.clone().life(6.0).sprite(Sprite::Smoke).blend(Blend::Alpha).size_over_life([(0.0, 0.5), (1.0, 3.0)]);
+    let rising = Emitter::default().rate(8.0).speed(0.8..=1.2).spread(12.0).alpha_over_life([
+        (0.0, 0.0),
+        (0.15, 0.8),
+        (1.0, 0.0),
+    ]);
+    let smoke =
+        rising.clone().life(6.0).sprite(Sprite::Smoke).blend(Blend::Alpha).size_over_life([(0.0, 0.5), (1.0, 3.0)]);
     let flame = rising.life(0.5).size(0.6).color([4.0, 1.4, 0.2, 1.0]);
     let (particles, scene) = renderer.feature_and_scene::<Particles>()?;
     let fire = particles.add_effect(Effect::new([smoke.color([0.5, 0.5, 0.5, 1.0]).lit(true), flame]).prewarm(6.0))?;

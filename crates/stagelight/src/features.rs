@@ -240,7 +240,9 @@ pub mod sun_shadows {
 /// Ground from height maps.
 #[cfg(feature = "world")]
 pub mod terrain {
-    pub use stagelight_features::world::terrain::{GroundHit, Heightmap, Layer, TERRAIN, Terrain, Tile, TileId, material};
+    pub use stagelight_features::world::terrain::{
+        GroundHit, Heightmap, Layer, TERRAIN, Terrain, Tile, TileId, material,
+    };
 }
 
 /// Order-independent transparency, for blended surfaces that cross.

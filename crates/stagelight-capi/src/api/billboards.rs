@@ -111,7 +111,11 @@ pub extern "C" fn sl_billboard_create(
 
 /// Changes a billboard.
 #[unsafe(no_mangle)]
-pub extern "C" fn sl_billboard_set(renderer: sl_renderer, billboard: sl_billboard, desc: In<sl_billboard_desc>) -> sl_result {
+pub extern "C" fn sl_billboard_set(
+    renderer: sl_renderer,
+    billboard: sl_billboard,
+    desc: In<sl_billboard_desc>,
+) -> sl_result {
     with(renderer, |host| {
         let (billboard, made) = (*host.billboards.get(billboard)?, desc.desc()?.billboard(host)?);
         Ok(host.feature::<Billboards>()?.edit(billboard, |held| *held = made)?)

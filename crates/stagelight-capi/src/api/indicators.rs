@@ -81,7 +81,8 @@ impl sl_bar_desc {
             (bar.color, bar.trail) = (Color::rgba(self.color), Color::rgba(self.trail_color));
             bar.resource = (self.resource_color != 0).then(|| (self.resource, Color::rgba(self.resource_color)));
             bar.level = Some(self.level).filter(|level| *level != 0);
-            (bar.hides, bar.fade) = (self.behind_walls != 0, (self.fade.y != 0.0).then_some([self.fade.x, self.fade.y]));
+            (bar.hides, bar.fade) =
+                (self.behind_walls != 0, (self.fade.y != 0.0).then_some([self.fade.x, self.fade.y]));
             name.clone_into(&mut bar.name);
         })
     }

@@ -54,10 +54,13 @@ growable!(sl_mark_desc {
 
 impl sl_mark_desc {
     fn decal(&self, host: &Host) -> Outcome<SurfaceDecal> {
-        let decal = SurfaceDecal::new(self.position, self.normal, 1.0).size(self.size).reach(self.reach).angle(self.angle);
+        let decal =
+            SurfaceDecal::new(self.position, self.normal, 1.0).size(self.size).reach(self.reach).angle(self.angle);
         let mut decal = decal.color(self.color).paints(self.clear == 0).marks_skins(self.marks_skins != 0);
-        (decal.color_map, decal.normal_map) = (host.optional_texture(self.color_map)?, host.optional_texture(self.normal_map)?);
-        [decal.roughness, decal.metallic] = [self.roughness, self.metallic].map(|value| (value != -1.0).then_some(value));
+        (decal.color_map, decal.normal_map) =
+            (host.optional_texture(self.color_map)?, host.optional_texture(self.normal_map)?);
+        [decal.roughness, decal.metallic] =
+            [self.roughness, self.metallic].map(|value| (value != -1.0).then_some(value));
         decal.node = host.optional_node(self.node)?;
         Ok(decal)
     }

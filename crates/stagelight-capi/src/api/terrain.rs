@@ -143,7 +143,12 @@ pub extern "C" fn sl_terrain_add(renderer: sl_renderer, desc: In<sl_tile_desc>, 
 
 /// The ground's y and its normal at a point of x and z, or `SL_NONE` off the terrain or in a hole.
 #[unsafe(no_mangle)]
-pub extern "C" fn sl_terrain_get_ground(renderer: sl_renderer, point: sl_vec2, height: Out<f32>, normal: Out<sl_vec3>) -> sl_result {
+pub extern "C" fn sl_terrain_get_ground(
+    renderer: sl_renderer,
+    point: sl_vec2,
+    height: Out<f32>,
+    normal: Out<sl_vec3>,
+) -> sl_result {
     with(renderer, |host| {
         let terrain = host.feature::<Terrain>()?;
         height.put(terrain.height(point).ok_or(Failure::NONE)?)?;
@@ -170,7 +175,8 @@ pub extern "C" fn sl_terrain_set_heights(
     rows: u32,
 ) -> sl_result {
     with(renderer, |host| {
-        let (area, heights) = (area_of(area), heights.array((columns as usize).saturating_mul(rows as usize), "the heights")?);
+        let (area, heights) =
+            (area_of(area), heights.array((columns as usize).saturating_mul(rows as usize), "the heights")?);
         require!(!heights.is_empty(), "there are no heights");
         let last = stagelight::glam::UVec2::new(columns, rows) - 1;
         Ok(host.feature::<Terrain>()?.edit(area, |point, _| {
@@ -190,7 +196,8 @@ pub extern "C" fn sl_terrain_set_hole(renderer: sl_renderer, area: sl_rect, open
 #[unsafe(no_mangle)]
 pub extern "C" fn sl_grass_plant(renderer: sl_renderer, tufts: In<sl_tuft>, count: usize) -> sl_result {
     with(renderer, |host| {
-        let tuft = |it: &sl_tuft| Tuft::new(it.position.into()).size(it.height, it.radius).colors(it.root_color, it.tip_color);
+        let tuft =
+            |it: &sl_tuft| Tuft::new(it.position.into()).size(it.height, it.radius).colors(it.root_color, it.tip_color);
         Ok(host.feature::<Grass>()?.plant(&tufts.array(count, "the tufts")?.iter().map(tuft).collect::<Vec<_>>())?)
     })
 }

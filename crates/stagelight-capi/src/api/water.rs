@@ -44,7 +44,11 @@ pub extern "C" fn sl_water_set(renderer: sl_renderer, bodies: In<sl_water_desc>,
     with(renderer, |host| {
         let body = |desc: sl_water_desc| {
             let body = if desc.painted == 0 { WaterBody::lake } else { WaterBody::new }(area_of(desc.area), desc.level);
-            body.colors(desc.shallow_color, desc.deep_color).clarity(desc.clarity).flow(desc.flow).waves(desc.waves).foam(desc.foam)
+            body.colors(desc.shallow_color, desc.deep_color)
+                .clarity(desc.clarity)
+                .flow(desc.flow)
+                .waves(desc.waves)
+                .foam(desc.foam)
         };
         let bodies = bodies.descs(count, "the bodies")?.map(|desc| desc.map(body)).collect::<Outcome<Vec<_>>>()?;
         Ok(host.feature::<Water>()?.set_bodies(&bodies)?)

@@ -156,11 +156,13 @@ impl Shaders {
         module.iter().flat_map(|module| &module.functions).flat_map(|function| function.contexts.clone()).collect()
     }
 
-    /// False for one of our own shaders, which read no frame resource unless their material's flags say so.
+    /// False for a built-in shader that imports no frame resource: it reads one only if its material's flags say so.
     pub fn may_read_frame(&mut self, shader: &str) -> bool {
         let path = self.replaced(shader);
         let is_ours = path.starts_with("shaders/stagelight/") || path == stagelight_assets::PBR_SHADER;
-        self.sources.file(&path).is_ok_and(|module| module.file.is_some() || !is_ours)
+        self.sources
+            .file(&path)
+            .is_ok_and(|module| module.file.is_some() || !is_ours || module.text.contains("stagelight::frame"))
     }
 
     /// Every variable and struct member of the shader files read so far: all that a material could set.

@@ -218,8 +218,10 @@ pub(super) fn hero() -> ModelData {
     );
     aim.name = "Aim".into();
     let walk = rig.walk(Pose::relaxed().set(HandR, 55.0, 0.0, 0.0), 0.15);
-    let astride = Pose::relaxed().both(ThighL, -42.0, 0.0, 34.0).both(ShinL, 62.0, 0.0, -22.0).set(Chest, 12.0, 0.0, 0.0);
-    let mut ride = rig.idle(astride.both(ArmL, -22.0, 0.0, 8.0).both(ForearmL, -58.0, 0.0, 0.0).set(HandR, 70.0, 0.0, 0.0));
+    let astride =
+        Pose::relaxed().both(ThighL, -42.0, 0.0, 34.0).both(ShinL, 62.0, 0.0, -22.0).set(Chest, 12.0, 0.0, 0.0);
+    let mut ride =
+        rig.idle(astride.both(ArmL, -22.0, 0.0, 8.0).both(ForearmL, -58.0, 0.0, 0.0).set(HandR, 70.0, 0.0, 0.0));
     ride.name = "Ride".into();
     finished(rig, "hero", [hero_cloth(rig), metal, light], vec![aim, walk, ride])
 }

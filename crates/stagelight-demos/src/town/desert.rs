@@ -48,16 +48,25 @@ pub(super) fn add(renderer: &mut Renderer, looks: &Looks, random: &mut Random) -
     ground.set_holes(Area::new([-24.0, -60.0], [24.0, 12.0]), |_| true)?;
 
     let on_ground = |point: Vec2| point.extend(ground.height(point).unwrap_or_default()).xzy();
-    let cactus = scene.add_mesh((land::saguaro(random) + land::stone(random, 0.7).at(1.0, 0.0, 0.4)).mesh("saguaro"))?;
+    let cactus =
+        scene.add_mesh((land::saguaro(random) + land::stone(random, 0.7).at(1.0, 0.0, 0.4)).mesh("saguaro"))?;
     let is_clear = |point: Vec3| journey::trail().all(|step| step.distance(point.xz()) > 6.0) && point.y > 0.3;
-    for (point, _) in ground.scatter(Area::new([-300.0, -25.0], [-45.0, 140.0]), 70, 1).filter(|(point, _)| is_clear(*point)) {
+    for (point, _) in
+        ground.scatter(Area::new([-300.0, -25.0], [-45.0, 140.0]), 70, 1).filter(|(point, _)| is_clear(*point))
+    {
         let turn = Quat::from_rotation_y(random.range(0.0, 6.3));
-        let node = scene.spawn(cactus, looks.scenery[Stuff::Matte as usize], Transform::from_translation(point).with_rotation(turn))?;
+        let node = scene.spawn(
+            cactus,
+            looks.scenery[Stuff::Matte as usize],
+            Transform::from_translation(point).with_rotation(turn),
+        )?;
         scene.set_layers(node, SOLID)?;
     }
     let shore = ground.scatter(Area::new(SPRING - 34.0, SPRING + 34.0), 2600, 2);
-    let reeds = shore.filter(|(point, _)| (-0.15..0.45).contains(&(point.y - WATER_LEVEL)) && noise.at(point.xz() * 0.2) > -0.1);
-    let reeds = reeds.map(|(point, _)| Tuft::new(point).size(random.range(0.5, 1.1), 0.35).colors(rgb(0x4a5428), rgb(0x9ca850)));
+    let reeds = shore
+        .filter(|(point, _)| (-0.15..0.45).contains(&(point.y - WATER_LEVEL)) && noise.at(point.xz() * 0.2) > -0.1);
+    let reeds = reeds
+        .map(|(point, _)| Tuft::new(point).size(random.range(0.5, 1.1), 0.35).colors(rgb(0x4a5428), rgb(0x9ca850)));
     let reeds: Vec<Tuft> = reeds.collect();
     let hoofprints: Vec<Vec3> = journey::trail().filter(|point| point.x < -30.0).map(on_ground).collect();
 
@@ -74,7 +83,9 @@ pub(super) fn add(renderer: &mut Renderer, looks: &Looks, random: &mut Random) -
     }
 
     renderer.feature_mut::<Grass>()?.plant(&reeds)?;
-    renderer.feature_mut::<Water>()?.set_bodies(&[WaterBody::lake(Area::new(SPRING - 34.0, SPRING + 34.0), WATER_LEVEL)])?;
+    renderer
+        .feature_mut::<Water>()?
+        .set_bodies(&[WaterBody::lake(Area::new(SPRING - 34.0, SPRING + 34.0), WATER_LEVEL)])?;
     let name = Billboard::text("Dead Man's Spring", SPRING.extend(5.0).xzy(), 1.6).fade(70.0..110.0);
     renderer.feature_mut::<Billboards>()?.add(name)?;
     let decals = renderer.feature_mut::<SurfaceDecals>()?;

@@ -37,15 +37,18 @@ fn body() -> Shape {
     let tail = limb(&[vec3(0.0, 1.45, -0.85), vec3(0.0, 1.3, -1.12), vec3(0.0, 0.7, -1.22)], 0.06, 0.11);
     let eyes = Shape::ball(0.022, 5).at(0.1, 1.91, 1.25).paired();
     let blanket = Shape::blob(0.66, 0.5, 0.72, 0.5, 10).at(0.0, 1.31, -0.03).color(rgb(0x2a8c88));
-    let saddle = Shape::blob(0.44, 0.2, 0.54, 0.4, 8).at(0.0, 1.53, -0.05) + Shape::rod(vec3(-0.3, 1.62, -0.42), vec3(0.3, 1.62, -0.42), 0.1, 8);
+    let saddle = Shape::blob(0.44, 0.2, 0.54, 0.4, 8).at(0.0, 1.53, -0.05)
+        + Shape::rod(vec3(-0.3, 1.62, -0.42), vec3(0.3, 1.62, -0.42), 0.1, 8);
     coat.color(rgb(COAT)) + (mane + tail + eyes).color(rgb(HAIR)) + blanket + saddle.color(rgb(0x4a2e1e))
 }
 
 impl Horse {
     pub fn new(scene: &mut Scene, material: MaterialId) -> Result<Self, SceneError> {
         let root = add_shape(scene, &body(), material, None, Transform::IDENTITY)?;
-        let thigh = Shape::lathe(&[(0.0, -0.58), (0.06, -0.55), (0.08, -0.3), (0.15, 0.0), (0.0, 0.15)], 8).color(rgb(COAT));
-        let shin = Shape::lathe(&[(0.0, -0.55), (0.075, -0.55), (0.055, -0.45), (0.04, -0.3), (0.055, 0.0), (0.0, 0.04)], 8);
+        let thigh =
+            Shape::lathe(&[(0.0, -0.58), (0.06, -0.55), (0.08, -0.3), (0.15, 0.0), (0.0, 0.15)], 8).color(rgb(COAT));
+        let shin =
+            Shape::lathe(&[(0.0, -0.55), (0.075, -0.55), (0.055, -0.45), (0.04, -0.3), (0.055, 0.0), (0.0, 0.04)], 8);
         let (shin, mut legs) = (shin.gradient(rgb(HAIR), rgb(COAT)), Vec::new());
         for [x, z, _] in LEGS {
             let hip = add_shape(scene, &thigh, material, Some(root), Transform::from_xyz(x, 1.08, z))?;

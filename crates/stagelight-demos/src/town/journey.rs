@@ -17,8 +17,16 @@ const RIDE: [f32; 2] = [26.5, 106.0];
 const TO_SALOON: [f32; 2] = [106.5, 124.0];
 const HOME: [f32; 2] = [144.0, 160.0];
 /// Seconds, each with the hour then.
-const HOURS: [[f32; 2]; 8] =
-    [[24.0, 16.8], [52.0, 17.85], [68.0, 18.35], [86.0, 20.0], [124.0, 23.0], [144.0, 30.5], [160.0, 33.0], [168.0, 40.8]];
+const HOURS: [[f32; 2]; 8] = [
+    [24.0, 16.8],
+    [52.0, 17.85],
+    [68.0, 18.35],
+    [86.0, 20.0],
+    [124.0, 23.0],
+    [144.0, 30.5],
+    [160.0, 33.0],
+    [168.0, 40.8],
+];
 pub(super) const HITCH: Vec2 = vec2(-5.8, 1.0);
 /// The half axes of the ellipse that he strolls round, and about its length.
 const STROLL_REACH: Vec2 = vec2(1.9, 3.2);
@@ -82,14 +90,16 @@ impl Path {
 }
 
 static TRAIL: LazyLock<Path> = LazyLock::new(|| {
-    let out = [[-14.0, 0.3], [-40.0, 4.0], [-85.0, 22.0], [-118.0, 48.0], [-150.0, 64.0], [-186.0, 60.0], [-198.0, 30.0]];
+    let out =
+        [[-14.0, 0.3], [-40.0, 4.0], [-85.0, 22.0], [-118.0, 48.0], [-150.0, 64.0], [-186.0, 60.0], [-198.0, 30.0]];
     let back = [[-172.0, 3.0], [-130.0, 8.0], [-80.0, 0.0], [-40.0, 2.0], [-14.0, 0.3]];
     Path::through(&[&[HITCH][..], &out.map(Vec2::from), &back.map(Vec2::from), &[HITCH]].concat())
 });
 
 /// To the horse, to the bar, and back to where he began.
 static WALKS: LazyLock<[Path; 3]> = LazyLock::new(|| {
-    let [street, door, inside, bar] = [[0.0, 5.0], [0.0, 0.6], [0.0, -2.0], [0.4, -5.0]].map(|point| saloon::in_town(point.into()));
+    let [street, door, inside, bar] =
+        [[0.0, 5.0], [0.0, 0.6], [0.0, -2.0], [0.4, -5.0]].map(|point| saloon::in_town(point.into()));
     [
         Path::through(&[Vec2::ZERO, vec2(-2.6, 1.2), HITCH]),
         Path::through(&[HITCH, vec2(-2.4, 0.6), vec2(0.6, -3.6), street, door, inside, bar]),
@@ -117,7 +127,8 @@ pub(super) fn gait(time: f64, aim: f32) -> Gait {
         view: turned(last.view, next.view, ease(start - 0.5, start + view_seconds, second)),
         ..if second < start - 0.3 { last } else { next }
     };
-    let mut gait = onward(stroll(second, aim), Gait { view: 0.0, ..WALKS[0].follow(TO_HORSE, second, 1.0) }, TO_HORSE[0], 1.0);
+    let mut gait =
+        onward(stroll(second, aim), Gait { view: 0.0, ..WALKS[0].follow(TO_HORSE, second, 1.0) }, TO_HORSE[0], 1.0);
     gait = onward(gait, TRAIL.follow(RIDE, second, 14.0), RIDE[0], 3.0);
     gait = onward(gait, WALKS[1].follow(TO_SALOON, second, 3.0), TO_SALOON[0], 3.0);
     gait = onward(gait, WALKS[2].follow(HOME, second, 3.0), HOME[0], 5.0);
@@ -132,5 +143,11 @@ fn stroll(second: f32, aim: f32) -> Gait {
     let (sin, cos) = (share * TAU).sin_cos();
     let moving = ease(STROLL[0] - 0.4, STROLL[0] + 0.4, second) * ease(STROLL[1] + 0.4, STROLL[1] - 0.4, second);
     let heading = turned(aim, bearing(vec2(-sin, -cos) * STROLL_REACH), moving);
-    Gait { place: vec2(cos - 1.0, -sin) * STROLL_REACH, heading, moving, metres: share * STROLL_METRES, ..Gait::default() }
+    Gait {
+        place: vec2(cos - 1.0, -sin) * STROLL_REACH,
+        heading,
+        moving,
+        metres: share * STROLL_METRES,
+        ..Gait::default()
+    }
 }

@@ -60,7 +60,8 @@ impl Looks {
         let scenery = |material: Material| material.flag("NO_PROBES").flag("NO_DECALS");
         let timber = scenery(Material::with_shader("town/timber.wesl").texture("planks", planks)).flag(LITE);
         let matte = scenery(Material::pbr().roughness(0.9)).flag(LITE);
-        let sand = scenery(Material::pbr().roughness(0.95).texture("base_color_map", patches.clone())).class("Unreflected");
+        let sand =
+            scenery(Material::pbr().roughness(0.95).texture("base_color_map", patches.clone())).class("Unreflected");
         let ground = sand.flag(LITE).flag(RECEIVER);
         let ground = ground.texture("detail_map", detail).texture("detail_normal_map", bumps);
         let water = scenery(Material::with_shader("town/water.wesl")).alpha(AlphaMode::Blend);

@@ -106,7 +106,12 @@ impl Demo for Town {
 
         let indoors = ease(6.0, 3.5, gait.place.distance(saloon::in_town([0.0, -3.5].into())));
         let (turn, raised) = (Quat::from_rotation_y(gait.view), hero + Vec3::Y * gait.mounted * 0.8);
-        let eye = raised + turn * EYE * (1.0 + 0.3 * gait.mounted) * vec3(1.0 + gait.mounted, 1.0 - 0.3 * gait.mounted, 1.0) * Vec3::ONE.lerp(vec3(0.8, 0.85, 0.65), indoors);
+        let eye = raised
+            + turn
+                * EYE
+                * (1.0 + 0.3 * gait.mounted)
+                * vec3(1.0 + gait.mounted, 1.0 - 0.3 * gait.mounted, 1.0)
+                * Vec3::ONE.lerp(vec3(0.8, 0.85, 0.65), indoors);
         let (fading, scene) = renderer.feature_and_scene::<Fading>()?;
         fading.restore_all();
         let mut from = raised + Vec3::Y * 1.5;
@@ -116,7 +121,8 @@ impl Demo for Town {
             fading.fade_to(scene, hit.node, 0.25, 0.3)?;
             from = from.move_towards(eye, hit.distance + 0.02);
         }
-        let view = Transform::from_translation(eye).looking_at(raised + turn * (GAZE - Vec3::Y * gait.mounted * 1.2), Vec3::Y);
+        let view =
+            Transform::from_translation(eye).looking_at(raised + turn * (GAZE - Vec3::Y * gait.mounted * 1.2), Vec3::Y);
         Ok(scene.set_transform(scene.camera_node(self.camera)?, view)?)
     }
 

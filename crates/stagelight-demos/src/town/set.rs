@@ -137,8 +137,13 @@ impl Set {
 
         let (mill, pump) =
             (scene.add_node("mill", None, standing(WATER_WHEEL))?, scene.add_node("pump", None, standing(WIND_PUMP))?);
-        let wheel =
-            add_parts(scene, &looks.scenery, &carpenter.water_wheel(), Some(mill), Transform::from_xyz(0.0, AXLE_HEIGHT, 0.0))?;
+        let wheel = add_parts(
+            scene,
+            &looks.scenery,
+            &carpenter.water_wheel(),
+            Some(mill),
+            Transform::from_xyz(0.0, AXLE_HEIGHT, 0.0),
+        )?;
         let lip = vec3(0.05, AXLE_HEIGHT + WHEEL_RADIUS + 0.45, 0.0);
         let drop = vec3(2.2, -4.4, 0.0);
         // A flattened tube along a thrown drop's path, which spreads as it falls.
@@ -149,7 +154,13 @@ impl Set {
         });
         let spout = add_shape(scene, &fall, looks.spout, Some(mill), Transform::IDENTITY)?;
         scene.set_casts_shadows(spout, false)?;
-        let fan = add_parts(scene, &looks.scenery, &machines::fan(), Some(pump), Transform::from_xyz(0.0, PUMP_HEIGHT, 0.35))?;
+        let fan = add_parts(
+            scene,
+            &looks.scenery,
+            &machines::fan(),
+            Some(pump),
+            Transform::from_xyz(0.0, PUMP_HEIGHT, 0.35),
+        )?;
         let train = add_parts(scene, &looks.scenery, &carpenter.train(), None, Transform::IDENTITY)?;
         let axle = scene.add_mesh(machines::axle().0.into_iter().sum::<Shape>().mesh("axle"))?;
         let matte = looks.scenery[Stuff::Matte as usize];

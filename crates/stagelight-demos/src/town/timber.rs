@@ -104,7 +104,9 @@ impl Carpenter {
     /// As [`wall`](Self::wall), with a doorway in its middle.
     pub fn wall_with_door(&mut self, height: f32, board: f32, half: f32, paint: Paint) -> Parts {
         let (door, lintel) = (0.7, 2.65);
-        let sides = [-1.0, 1.0].map(|side| self.wall(lintel, board, |_| (half - door) / 2.0, paint).at(side * (half + door) / 2.0, 0.0, 0.0));
+        let sides = [-1.0, 1.0].map(|side| {
+            self.wall(lintel, board, |_| (half - door) / 2.0, paint).at(side * (half + door) / 2.0, 0.0, 0.0)
+        });
         sides.into_iter().sum::<Parts>() + self.wall(height - lintel, board, |_| half, paint).at(0.0, lintel, 0.0)
     }
 

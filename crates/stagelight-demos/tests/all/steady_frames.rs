@@ -19,6 +19,8 @@ fn allocates_nothing(name: &str, pipelines: &[&str], tier: Tier) -> Result<(), E
         let views = [View::new(demo.camera(), &canvas).pipeline(renderer.load_pipeline(name)?)];
         for step in 0..3 * FRAMES {
             let time = 4.0 + f64::from(step % FRAMES) / 60.0;
+            // The first round finishes the work that is otherwise spread over many frames.
+            renderer.set_lockstep(step < FRAMES);
             renderer.scene_mut().set_time(time);
             demo.update(&mut renderer, time, SIZE, &Input::default())?;
             // Each round starts with a jump back in time, which is not steady.

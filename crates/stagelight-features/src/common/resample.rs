@@ -25,7 +25,8 @@ pub fn resampled(image: &TextureData, size: UVec2, srgb: bool, edit: fn(Vec4) ->
     };
     let place = |index: u32, size: UVec2| UVec2::new(index % size.x, index / size.x).as_vec2();
     let mean = |index| {
-        let each = (0..taps.x * taps.y).map(|part| tap(place(index, size) + (place(part, taps) + 0.5) / taps.as_vec2()));
+        let each =
+            (0..taps.x * taps.y).map(|part| tap(place(index, size) + (place(part, taps) + 0.5) / taps.as_vec2()));
         each.sum::<Vec4>() / (taps.x * taps.y) as f32
     };
     (0..size.x * size.y).into_par_iter().map(mean).collect()

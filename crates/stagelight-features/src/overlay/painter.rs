@@ -80,7 +80,17 @@ pub struct Painter<'a> {
 
 impl<'a> Painter<'a> {
     pub(super) fn new(items: &'a mut Vec<Item>, fonts: &'a mut Fonts) -> Self {
-        Self { items, fonts, space: Space { origin: Origin::View(Anchor::TOP_LEFT), clip: None, camera: None, is_hidden: false, opacity: 1.0 } }
+        Self {
+            items,
+            fonts,
+            space: Space {
+                origin: Origin::View(Anchor::TOP_LEFT),
+                clip: None,
+                camera: None,
+                is_hidden: false,
+                opacity: 1.0,
+            },
+        }
     }
 
     pub(super) fn emptied(self) -> Self {

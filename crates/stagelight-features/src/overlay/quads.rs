@@ -58,7 +58,16 @@ impl Quad {
 
     fn new(kind: f32, rect: Rect, color: Color) -> Self {
         let (centre, half_size) = (rect.center(), rect.size() / 2.0);
-        Self { kind, centre, half_size, axis: Vec2::X, amount: 1.0, depth: 1.0, colors: [color.0; 3], ..Self::default() }
+        Self {
+            kind,
+            centre,
+            half_size,
+            axis: Vec2::X,
+            amount: 1.0,
+            depth: 1.0,
+            colors: [color.0; 3],
+            ..Self::default()
+        }
     }
 
     fn is_finite(&self) -> bool {
@@ -244,7 +253,11 @@ impl Sheet {
         Ok(())
     }
 
-    pub(super) fn texels(&mut self, frame: &mut Frame, picture: &Picture) -> Result<(Rect, Option<MaterialId>), Diagnostic> {
+    pub(super) fn texels(
+        &mut self,
+        frame: &mut Frame,
+        picture: &Picture,
+    ) -> Result<(Rect, Option<MaterialId>), Diagnostic> {
         let (cell, material) = self.images.find(frame, picture.texture)?;
         let whole = Rect { min: Vec2::ZERO, max: cell.size };
         let Rect { min, max } = picture.region.map_or(whole, |region| region.intersection(whole));

@@ -63,7 +63,8 @@ impl Daylight {
         let (format, usage) = (wgpu::TextureFormat::Rgba16Float, wgpu::TextureUsages::COPY_DST);
         let make = || frame.gpu.texture("sky view", [SIDE as u32; 2], format, usage);
         let view = self.uploaded.take().map_or_else(make, |(view, _)| view);
-        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(8 * SIDE as u32), rows_per_image: None };
+        let layout =
+            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(8 * SIDE as u32), rows_per_image: None };
         let bytes = bytemuck::cast_slice(half::slice::HalfFloatSliceExt::reinterpret_cast(self.halves.as_flattened()));
         frame.gpu.queue().write_texture(view.texture().as_image_copy(), bytes, layout, view.texture().size());
         frame.share(self.texture, Some(Resource::Texture(view.clone())));
@@ -109,8 +110,10 @@ impl Feature for Daylight {
         shaders!(registry, "daylight");
         let about = "The lux of the noon sun; auto suits the scene's lamps, whatever their units.";
         self.settings = [
-            Setting::words("time_of_day", &["off"], "The hour of a sky with its own sun, moon and stars.").or_number(0.0..=24.0),
-            Setting::words("day_length", &["still"], "The scene's seconds in which that day goes round.").or_number(0.1..=1e9),
+            Setting::words("time_of_day", &["off"], "The hour of a sky with its own sun, moon and stars.")
+                .or_number(0.0..=24.0),
+            Setting::words("day_length", &["still"], "The scene's seconds in which that day goes round.")
+                .or_number(0.1..=1e9),
             Setting::number("latitude", "35", -90.0..=90.0, "Degrees by which the noon sun leans toward +Z."),
             Setting::words("sun_illuminance", &["auto"], about).or_number(1e-3..=1e6),
             Setting::number("haze", "1", 0.0..=1000.0, "Multiplies the haze of that sky's air."),

@@ -80,7 +80,8 @@ impl Feature for Fog {
         });
         self.volume.density = own.map(|[density, ..]| density);
         // The haze is too thin for shafts, and gives way to any thicker fog.
-        let haze = Day::of(frame).filter(|_| settings.text(self.density) != "off").map(|day| [day.haze, HAZE_HEIGHT, 0.0]);
+        let haze =
+            Day::of(frame).filter(|_| settings.text(self.density) != "off").map(|day| [day.haze, HAZE_HEIGHT, 0.0]);
         let own = own.into_iter().chain(haze).max_by(|a, b| a[0].total_cmp(&b[0]));
         frame.set_flag(self.in_use, own.is_some());
         frame.set_flag(self.has_volume, self.volume.density.is_some());

@@ -137,7 +137,8 @@ impl Ambience {
         let clouds = (*moved * CLOUD_SPEED / CLOUD_TILE).fract_gl().as_vec3();
         let (flash, strike) = clouds::lightning(frame.time(), mood.strikes);
         self.flash = flash;
-        let to_sun = Day::of(frame).map_or_else(|| Sun::of(frame).map_or(Vec3::ZERO, |sun| sun.to_light), |day| day.light.0);
+        let to_sun =
+            Day::of(frame).map_or_else(|| Sun::of(frame).map_or(Vec3::ZERO, |sun| sun.to_light), |day| day.light.0);
         [
             mood.sun_tint.extend(mood.wetness),
             mood.ambient_tint.extend(mood.cloud_cover),

@@ -79,14 +79,24 @@ impl Plane {
         let tint = Vec4::from(tint.0.map(f32::from)) / 255.0;
         let tint = if tint.truncate() == Vec3::ONE { tint } else { tint.truncate().map(srgb_to_linear).extend(tint.w) };
         let (corner, right, down) = (self.at(rect.min), self.right * rect.size().x, self.down * rect.size().y);
-        Quad { corner, right, down, texels: [texels.min, texels.max], color: (self.color * tint).into(), kind: self.kind | kind }
+        Quad {
+            corner,
+            right,
+            down,
+            texels: [texels.min, texels.max],
+            color: (self.color * tint).into(),
+            kind: self.kind | kind,
+        }
     }
 }
 
 fn plane(billboard: &Billboard, frame: &Frame, clip_from_relative: &Mat4) -> Option<Plane> {
     let (scene, camera) = (&frame.scene, &frame.camera);
     let (world, place) = match billboard.node {
-        Some(node) => (scene.world_transform(node).ok().filter(|_| scene.is_visible(node) == Ok(true))?, scene.world_position_f64(node).ok()?),
+        Some(node) => (
+            scene.world_transform(node).ok().filter(|_| scene.is_visible(node) == Ok(true))?,
+            scene.world_position_f64(node).ok()?,
+        ),
         None => (Affine3A::IDENTITY, glam::DVec3::ZERO),
     };
     let origin = (place + world.transform_vector3(billboard.position).as_dvec3() - camera.precise_eye()).as_vec3();
@@ -119,10 +129,12 @@ impl Layout {
         self.quads.clear();
         self.in_scene.clear();
         self.on_top.clear();
-        let (clip_from_relative, layers, eye) = (frame.camera.clip_from_relative(), frame.query().layers, frame.camera.eye());
+        let (clip_from_relative, layers, eye) =
+            (frame.camera.clip_from_relative(), frame.query().layers, frame.camera.eye());
         let frustum = Frustum::from_clip(clip_from_relative);
         for billboard in billboards.filter(|billboard| billboard.layers & layers != 0) {
-            let Some(plane) = plane(billboard, frame, &clip_from_relative).filter(|_| self.quads.len() < MOST_QUADS) else {
+            let Some(plane) = plane(billboard, frame, &clip_from_relative).filter(|_| self.quads.len() < MOST_QUADS)
+            else {
                 continue;
             };
             let first = self.quads.len();
@@ -132,7 +144,8 @@ impl Layout {
             list.push(Shown { bounds, quads: first..self.quads.len(), material });
         }
         let distance = |shown: &Shown| shown.bounds.center().distance_squared(eye);
-        self.on_top.sort_unstable_by(|a, b| distance(b).total_cmp(&distance(a)).then(a.quads.start.cmp(&b.quads.start)));
+        self.on_top
+            .sort_unstable_by(|a, b| distance(b).total_cmp(&distance(a)).then(a.quads.start.cmp(&b.quads.start)));
     }
 
     fn add(
@@ -160,15 +173,24 @@ impl Layout {
                 let (_, bounds) = seen(shaped.size * style.zoom)?;
                 // Glyphs have no mips, so they are drawn at about the size that they show at.
                 let exact = billboard.is_in_pixels && style.zoom == 1.0;
-                let em = if exact { billboard.size.y.abs() } else { ((plane.pixels * style.zoom).log2() * 2.0).ceil().exp2().sqrt() };
+                let em = if exact {
+                    billboard.size.y.abs()
+                } else {
+                    ((plane.pixels * style.zoom).log2() * 2.0).ceil().exp2().sqrt()
+                };
                 let em = em.clamp(4.0, 128.0);
                 let (scale, style) = (style.zoom / em, style.clone().align(billboard.anchor).zoom(1.0));
                 let everywhere = Rect { min: Vec2::splat(-1e9), max: Vec2::splat(1e9) };
-                sheet.glyphs.lay((frame, &mut sheet.fonts), (&shaped, &style), (Vec2::ZERO, em / style.size, everywhere), |glyph| {
-                    let rect = Rect { min: glyph.rect.min * scale, max: glyph.rect.max * scale };
-                    let texels = Rect { min: glyph.cell.corner, max: glyph.cell.corner + glyph.cell.size };
-                    self.quads.push(plane.quad(rect, texels, glyph.color, GLYPH));
-                });
+                sheet.glyphs.lay(
+                    (frame, &mut sheet.fonts),
+                    (&shaped, &style),
+                    (Vec2::ZERO, em / style.size, everywhere),
+                    |glyph| {
+                        let rect = Rect { min: glyph.rect.min * scale, max: glyph.rect.max * scale };
+                        let texels = Rect { min: glyph.cell.corner, max: glyph.cell.corner + glyph.cell.size };
+                        self.quads.push(plane.quad(rect, texels, glyph.color, GLYPH));
+                    },
+                );
                 Some((bounds, None))
             }
         }

@@ -16,7 +16,8 @@ use crate::shading::in_air;
 pub(super) fn lower(billboards: &Billboards, lowering: &mut Lowering<'_>) -> Result<(), Diagnostic> {
     scene_target(lowering, "DrawBillboards")?;
     let stream = VertexStream::of::<Quad>(wgpu::VertexStepMode::Instance, &Quad::ATTRIBUTES);
-    let desc = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleStrip, [stream]).shader("shaders/stagelight/billboards.wesl");
+    let desc = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleStrip, [stream])
+        .shader("shaders/stagelight/billboards.wesl");
     let desc = desc.shared("glyph_atlas", billboards.sheet.shared[0]).shared("image_atlas", billboards.sheet.shared[1]);
     let desc = if lowering.frame_flag(billboards.uses_light) { in_air::lit(desc) } else { desc };
     let mut pass = lowering.on_target("DrawBillboards").first_color_only().sorted();

@@ -148,8 +148,10 @@ impl HealthBar {
         let shaded = |color: Color| Style::gradient(color.mix(Color::WHITE, 0.2), color.mix(Color::BLACK, 0.25));
 
         painter.rect(frame, Style::fill(FRAME).rounded(edge));
-        painter.rect(bar, EMPTY);
-        painter.rect(bar.columns(0.0, share(health.trail(now))), self.trail);
+        // Side by side, or the trail would show through a bar that fades.
+        let trail = share(health.trail(now)).max(share(health.value));
+        painter.rect(bar.columns(trail, 1.0), EMPTY);
+        painter.rect(bar.columns(share(health.value), trail), self.trail);
         painter.rect(bar.columns(0.0, share(health.value)), shaded(self.color));
         self.paint_ticks(painter, bar, share(health.value), pixel);
         if let Some((filled, color)) = self.resource {

@@ -153,7 +153,8 @@ impl Pass for FadedPass {
         for group in fading.seen.chunk_by(|a, b| a.0 == b.0) {
             self.objects.clear();
             self.objects.extend(group.iter().map(|(_, seen)| seen));
-            let bounds = self.objects.iter().fold(Aabb::EMPTY, |all, seen| all.union(&frame.scene.object_bounds(seen.object)));
+            let bounds =
+                self.objects.iter().fold(Aabb::EMPTY, |all, seen| all.union(&frame.scene.object_bounds(seen.object)));
             self.groups.push((bounds, self.layers.each_mut().map(|layer| layer.add(frame, &self.objects))));
         }
         true

@@ -92,8 +92,7 @@ impl Precipitation {
         };
         let centre = eye.eye() - eye.world_from_view.z_axis.truncate().with_y(0.0) * AHEAD;
         let downwind = Quat::from_rotation_y(mood.wind.x.atan2(mood.wind.z));
-        let falling =
-            Quat::from_rotation_arc(Vec3::Z, mood.rain_velocity().normalize());
+        let falling = Quat::from_rotation_arc(Vec3::Z, mood.rain_velocity().normalize());
         let dust = mood.dust_color.extend(mood.dust.clamp(0.0, 1.0));
         let looks: [(Quat, Vec4); 3] =
             [(downwind, dust), (downwind, dust), (falling, (mood.horizon * 1.6).extend(mood.rain.clamp(0.0, 1.0)))];

@@ -55,7 +55,9 @@ impl Heightmap {
     pub fn new(size: [u32; 2], heights: Vec<f32>) -> Result<Self, SceneError> {
         let (size, given) = (Self::checked(size)?, heights.len());
         let needed = size.element_product() as usize;
-        require(given == needed, || format!("a height map of {}x{} takes {needed} heights, not {given}", size.x, size.y))?;
+        require(given == needed, || {
+            format!("a height map of {}x{} takes {needed} heights, not {given}", size.x, size.y)
+        })?;
         heights.par_chunks(1 << 16).try_for_each(|part| check_numbers("height map", part.iter().copied()))?;
         let mut map = Self { size, heights, blocks: Vec::new(), range: Vec2::ZERO };
         let count = map.block_count();
@@ -83,7 +85,8 @@ impl Heightmap {
         let file = content.locate(path.as_ref())?;
         let (place, (size, words)) = (Place::file(file.name.clone()), read_heights(&file, &content.limits)?);
         drop(file);
-        Ok(Self::from_words(size, &words, metres).map_err(|cause| Diagnostic::error(cause.id(), cause.to_string()).at(place))?)
+        Ok(Self::from_words(size, &words, metres)
+            .map_err(|cause| Diagnostic::error(cause.id(), cause.to_string()).at(place))?)
     }
 
     /// The numbers of heights along x and z.
@@ -167,20 +170,23 @@ impl Heightmap {
             let (range, [a, b]) = (self.blocks[(block.y * count.x + block.x) as usize], span.map(|end| at(end).y));
             a.min(b) <= f64::from(range.y) + 1e-3 && a.max(b) >= f64::from(range.x) - 1e-3
         });
-        near.flat_map(|(_, span)| squares(origin.xz(), direction.xz(), span, self.cells())).find_map(|(cell, [enters, leaves])| {
-            let within = |distance: f64| at(distance).xz() - cell.as_dvec2();
-            // Neighbours must agree on the edge that they share, or a ray could slip between them.
-            let above = |distance: f64| {
-                let (cell, within) = self.cell_of(at(distance).xz().as_vec2());
-                at(distance).y - f64::from(self.height_in(cell, within))
-            };
-            let diagonal = enters + (within(enters).y - within(enters).x) / (direction.x - direction.z);
-            let fold = if (enters..leaves).contains(&diagonal) { diagonal } else { leaves };
-            [(enters, fold), (fold, leaves)].into_iter().find_map(|(from, to)| {
-                let (first, last) = (above(from), above(to));
-                (first * last <= 0.0 && first != last && !is_hole(cell)).then(|| from + (to - from) * first / (first - last))
-            })
-        })
+        near.flat_map(|(_, span)| squares(origin.xz(), direction.xz(), span, self.cells())).find_map(
+            |(cell, [enters, leaves])| {
+                let within = |distance: f64| at(distance).xz() - cell.as_dvec2();
+                // Neighbours must agree on the edge that they share, or a ray could slip between them.
+                let above = |distance: f64| {
+                    let (cell, within) = self.cell_of(at(distance).xz().as_vec2());
+                    at(distance).y - f64::from(self.height_in(cell, within))
+                };
+                let diagonal = enters + (within(enters).y - within(enters).x) / (direction.x - direction.z);
+                let fold = if (enters..leaves).contains(&diagonal) { diagonal } else { leaves };
+                [(enters, fold), (fold, leaves)].into_iter().find_map(|(from, to)| {
+                    let (first, last) = (above(from), above(to));
+                    (first * last <= 0.0 && first != last && !is_hole(cell))
+                        .then(|| from + (to - from) * first / (first - last))
+                })
+            },
+        )
     }
 }
 

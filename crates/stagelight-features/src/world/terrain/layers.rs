@@ -71,7 +71,8 @@ impl Layer {
     #[must_use]
     pub fn slopes(self, degrees: RangeInclusive<f32>) -> Self {
         let (least, most) = degrees.into_inner();
-        let rule = self.rule.with_z(if least <= 0.0 { -FAR } else { least }).with_w(if most >= 90.0 { FAR } else { most });
+        let rule =
+            self.rule.with_z(if least <= 0.0 { -FAR } else { least }).with_w(if most >= 90.0 { FAR } else { most });
         Self { rule, ..self }
     }
 
@@ -82,9 +83,16 @@ impl Layer {
     }
 
     fn check(&self) -> Result<(), SceneError> {
-        check_numbers("terrain layer", self.color.extend(self.roughness).to_array().into_iter().chain(self.rule.to_array()))?;
-        require((0.01..=4096.0).contains(&self.size), || format!("a layer's size is from 0.01 to 4096 m, not {}", self.size))?;
-        require(self.rule.x <= self.rule.y && self.rule.z <= self.rule.w, || "a layer's range must start at its lower end".into())?;
+        check_numbers(
+            "terrain layer",
+            self.color.extend(self.roughness).to_array().into_iter().chain(self.rule.to_array()),
+        )?;
+        require((0.01..=4096.0).contains(&self.size), || {
+            format!("a layer's size is from 0.01 to 4096 m, not {}", self.size)
+        })?;
+        require(self.rule.x <= self.rule.y && self.rule.z <= self.rule.w, || {
+            "a layer's range must start at its lower end".into()
+        })?;
         require(self.channel.is_none_or(|channel| channel < 4), || "a splat map's channels are 0 to 3".into())
     }
 }
@@ -124,7 +132,9 @@ fn array(
     blank: Vec4,
 ) -> Result<Option<(TextureData, Vec3)>, SceneError> {
     let images = textures.map(|id| id.map(|id| scene.texture(id)).transpose()).collect::<Result<Vec<_>, _>>()?;
-    require(images.iter().flatten().all(|image| !image.levels.is_empty()), || "a layer cannot use a render texture".into())?;
+    require(images.iter().flatten().all(|image| !image.levels.is_empty()), || {
+        "a layer cannot use a render texture".into()
+    })?;
     let Some(side) = images.iter().flatten().map(|image| image.width.max(image.height).min(LARGEST)).max() else {
         return Ok(None);
     };
@@ -132,9 +142,15 @@ fn array(
     for image in &images {
         let blank = || vec![blank; (side * side) as usize];
         let texels = image.map_or_else(blank, |image| resampled(image, UVec2::splat(side), srgb, |texel| texel));
-        mean.get_or_insert_with(|| texels.iter().map(|texel| texel.as_dvec4()).sum::<glam::DVec4>() / texels.len() as f64);
-        let encoded = texels.iter().map(|texel| if srgb { texel.truncate().map(linear_to_srgb) } else { texel.truncate() });
+        mean.get_or_insert_with(|| {
+            texels.iter().map(|texel| texel.as_dvec4()).sum::<glam::DVec4>() / texels.len() as f64
+        });
+        let encoded =
+            texels.iter().map(|texel| if srgb { texel.truncate().map(linear_to_srgb) } else { texel.truncate() });
         bytes.extend(encoded.flat_map(|texel| texel.extend(1.0).to_array().map(|part| (part * 255.0 + 0.5) as u8)));
     }
-    Ok(Some((TextureData::rgba8_array(side, side, images.len() as u32, bytes), mean.unwrap_or_default().as_vec4().truncate())))
+    Ok(Some((
+        TextureData::rgba8_array(side, side, images.len() as u32, bytes),
+        mean.unwrap_or_default().as_vec4().truncate(),
+    )))
 }

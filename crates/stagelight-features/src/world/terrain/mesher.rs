@@ -107,7 +107,8 @@ impl Mesher<'_> {
             return self.add_quad(corners);
         }
         for quarter in points(UVec2::ZERO, UVec2::ONE) {
-            let within: Vec<UVec2> = holes.iter().copied().filter(|hole| (hole - low) / (side / 2) == quarter).collect();
+            let within: Vec<UVec2> =
+                holes.iter().copied().filter(|hole| (hole - low) / (side / 2) == quarter).collect();
             self.add_holed(low + quarter * (side / 2), side / 2, &within);
         }
     }
@@ -141,7 +142,8 @@ pub(super) fn mesh(around: &Surroundings<'_>, patch: Patch) -> Option<MeshData> 
     (mesh.name, mesh.unsimplified) = ("terrain".into(), true);
     let count = own.samples.len() + 2 * (cells.element_sum() as usize + 2);
     mesh.indices.reserve_exact(6 * (cells.element_product() + 2 * cells.element_sum()) as usize);
-    (mesh.positions, mesh.normals, mesh.tangents) = (Vec::with_capacity(count), Vec::with_capacity(count), Vec::with_capacity(count));
+    (mesh.positions, mesh.normals, mesh.tangents) =
+        (Vec::with_capacity(count), Vec::with_capacity(count), Vec::with_capacity(count));
     mesh.uvs = [(); 2].map(|()| Vec::with_capacity(count));
     let mut mesher = Mesher { tile, own, parent, mesh };
     for (index, at) in points(UVec2::ZERO, cells).enumerate() {

@@ -112,7 +112,12 @@ impl Terrain {
         let (distance, id, tile) = hits.min_by(|a, b| a.0.total_cmp(&b.0))?;
         let point = (ray.origin.as_dvec3() + direction * distance).as_vec3();
         let (cell, within) = tile.map.cell_of(tile.in_cells(point.xz()));
-        Some(GroundHit { tile: id, distance: distance as f32, point, normal: self.around(tile).normal_in(cell, within) })
+        Some(GroundHit {
+            tile: id,
+            distance: distance as f32,
+            point,
+            normal: self.around(tile).normal_in(cell, within),
+        })
     }
 
     /// Tries `count` random points of an area, and gives those that are on the ground, each with its normal: for grass,

@@ -118,7 +118,8 @@ impl Patches {
     }
 
     pub fn update(&mut self, tiles: &mut Numbered<Placed>, detail: f32, frame: &mut Frame) -> Result<(), SceneError> {
-        let highest = tiles.values().map(|placed| placed.tile.origin.y + placed.tile.map.highest()).fold(f32::MIN, f32::max);
+        let highest =
+            tiles.values().map(|placed| placed.tile.origin.y + placed.tile.map.highest()).fold(f32::MIN, f32::max);
         let has_moved = self.follow_cameras(frame, highest) | (std::mem::replace(&mut self.detail, detail) != detail);
         self.missing.clear();
         let is_final = frame.converges() || frame.waits_for_loads();
@@ -165,7 +166,9 @@ impl Patches {
                 scene.set_layers(added, placed.tile.layers)?;
                 object = Some((added, mesh));
             }
-            if let Some(old) = placed.drawn.insert(*patch, Drawn { object, staleness: Staleness::Fresh, is_wanted: false }) {
+            if let Some(old) =
+                placed.drawn.insert(*patch, Drawn { object, staleness: Staleness::Fresh, is_wanted: false })
+            {
                 old.remove(scene);
             }
         }

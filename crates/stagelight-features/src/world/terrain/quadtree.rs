@@ -37,7 +37,8 @@ pub(super) fn select(tile: &Tile, viewers: &[Vec3], detail: f32, patches: &mut V
 
 fn visit(tile: &Tile, viewers: &[Vec3], range: f32, patch: Patch, patches: &mut Vec<Patch>) {
     let (step, [low, high]) = (patch.step / 2, [patch.corner, patch.end(tile)].map(|corner| tile.place(corner)));
-    let distance = |viewer: &Vec3| (low - viewer.xz()).max(viewer.xz() - high).max(Vec2::ZERO).extend(viewer.y).length();
+    let distance =
+        |viewer: &Vec3| (low - viewer.xz()).max(viewer.xz() - high).max(Vec2::ZERO).extend(viewer.y).length();
     if !viewers.iter().any(|viewer| distance(viewer) < range * step as f32) {
         return patches.push(patch);
     }

@@ -103,7 +103,8 @@ impl<'a> Surroundings<'a> {
     /// At a point of the grid, from the heights so many cells away.
     pub fn normal(&self, point: UVec2, step: u32) -> Vec3 {
         let [x, z] = [IVec2::X, IVec2::Y].map(|axis| {
-            let [(from, low), (to, high)] = [-1, 1].map(|side| self.sample(point.as_ivec2() + axis * side * step as i32));
+            let [(from, low), (to, high)] =
+                [-1, 1].map(|side| self.sample(point.as_ivec2() + axis * side * step as i32));
             (low - high) / ((to - from).element_sum() as f32 * self.tile.spacing)
         });
         Vec3::new(x, 1.0, z).normalize()

@@ -34,7 +34,9 @@ impl Lakes {
             let square = self.square.filter(|square| scene.mesh(*square).is_ok());
             let square = *self.square.insert(square.map_or_else(|| scene.add_mesh(shapes::plane(Vec2::ONE)), Ok)?);
             let material = Material::with_shader("shaders/stagelight/lake.wesl").named("lake").alpha(AlphaMode::Blend);
-            let material = scene.add_material(material.flag(MIRROR).flag("MIRROR_WITH_SHORES").flag("IOR").flag("NO_DECALS").double_sided())?;
+            let material = scene.add_material(
+                material.flag(MIRROR).flag("MIRROR_WITH_SHORES").flag("IOR").flag("NO_DECALS").double_sided(),
+            )?;
             let node = scene.spawn(square, material, Transform::IDENTITY)?;
             scene.set_node_name(node, "lake")?;
             scene.set_casts_shadows(node, false)?;
@@ -42,7 +44,10 @@ impl Lakes {
         }
         for (body, &(node, material)) in self.bodies.iter().zip(&self.placed) {
             let centre = body.area.min.midpoint(body.area.max).extend(body.level).xzy();
-            scene.set_transform(node, Transform::from_translation(centre).with_scale(body.area.size().extend(1.0).xzy()))?;
+            scene.set_transform(
+                node,
+                Transform::from_translation(centre).with_scale(body.area.size().extend(1.0).xzy()),
+            )?;
             scene.settle(node)?;
             for (name, row) in ["lake_shallow", "lake_deep", "lake_motion"].into_iter().zip(&body.rows()[1..]) {
                 scene.set_uniform(material, name, *row)?;

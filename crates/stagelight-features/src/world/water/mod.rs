@@ -292,7 +292,8 @@ impl Feature for Water {
         self.command.note(frame, "water", self.counts() != [0; 2]);
         let [_, texture, area] = self.names;
         if let Some(found) = self.shores.update(frame, &self.bodies) {
-            frame.share(texture, Some(Resource::Texture(byte_texture(&frame.gpu, "shores", found.size, &found.texels))));
+            frame
+                .share(texture, Some(Resource::Texture(byte_texture(&frame.gpu, "shores", found.size, &found.texels))));
             frame.write_uniform(area, &found.area.mapping());
         }
     }

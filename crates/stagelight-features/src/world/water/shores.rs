@@ -57,8 +57,13 @@ impl Shores {
         let is_wet = |bounds: &Aabb| self.sheets.iter().any(|sheet| sheet.intersects(bounds));
         let was_wet = |object: u32| self.objects.binary_search_by_key(&object, |known| known.object).is_ok();
         let arrives = |object: u32| is_wet(&scene.object_bounds(object)) && !scene.object_info(object).moving;
-        let mut changed = changes.objects.iter().map(|(id, _)| id.index() as u32).chain(changes.object_rows.iter().copied());
-        let uses = |mesh| self.objects.iter().any(|it| scene.batches().get(it.batch as usize).copied().flatten().is_none_or(|batch| batch.mesh == mesh));
+        let mut changed =
+            changes.objects.iter().map(|(id, _)| id.index() as u32).chain(changes.object_rows.iter().copied());
+        let uses = |mesh| {
+            self.objects.iter().any(|it| {
+                scene.batches().get(it.batch as usize).copied().flatten().is_none_or(|batch| batch.mesh == mesh)
+            })
+        };
         if changes.meshes.iter().any(|(mesh, change)| *change <= Change::Replaced && uses(*mesh)) {
             (self.is_stale, self.signature) = (true, None);
         } else {
@@ -79,7 +84,10 @@ impl Shores {
         self.is_stale = false;
         self.objects.clear();
         for sheet in &self.sheets {
-            scene.cull(&CullQuery { motion: Motion::StaticOnly, ..CullQuery::new(Frustum::from_aabb(sheet)) }, &mut self.found);
+            scene.cull(
+                &CullQuery { motion: Motion::StaticOnly, ..CullQuery::new(Frustum::from_aabb(sheet)) },
+                &mut self.found,
+            );
             self.objects.extend(self.found.iter().filter(|found| roles.of(found.object) != Role::Unit));
         }
         self.objects.sort_unstable_by_key(|found| found.object);
@@ -92,7 +100,8 @@ impl Shores {
             return;
         }
         let infos = self.objects.iter().map(|found| scene.object_info(found.object));
-        let placed = infos.filter_map(|info| Some((scene.shared_mesh(info.mesh).ok()?, scene.world_transform(info.node).ok()?)));
+        let placed =
+            infos.filter_map(|info| Some((scene.shared_mesh(info.mesh).ok()?, scene.world_transform(info.node).ok()?)));
         let (scenery, sheets, (sender, receiver)) = (placed.collect::<Vec<_>>(), self.sheets.clone(), channel());
         self.making = Some(receiver);
         spawn_job(move || _ = sender.send(find(&scenery, &sheets)));

@@ -24,9 +24,15 @@ fn sizes_are_metres_or_pixels_about_an_anchor() {
     // Twice as far away.
     let far = Billboard::image(map, Vec3::Z * behind, [2.0, 2.0]).anchor(Anchor::BOTTOM_LEFT);
     assert_spans(&only(&mut stage, far), [0.0, 0.0, 1.0, 1.0]);
-    assert_spans(&only(&mut stage, Billboard::image(map, Vec3::Z * behind, [32.0, 16.0]).in_pixels()), [-1.0, -0.5, 1.0, 0.5]);
+    assert_spans(
+        &only(&mut stage, Billboard::image(map, Vec3::Z * behind, [32.0, 16.0]).in_pixels()),
+        [-1.0, -0.5, 1.0, 0.5],
+    );
     let turned = Alignment::Fixed(Quat::from_rotation_z(std::f32::consts::FRAC_PI_2));
-    assert_spans(&only(&mut stage, Billboard::image(map, Vec3::ZERO, [1.0, 2.0]).aligned(turned)), [-1.0, -0.5, 1.0, 0.5]);
+    assert_spans(
+        &only(&mut stage, Billboard::image(map, Vec3::ZERO, [1.0, 2.0]).aligned(turned)),
+        [-1.0, -0.5, 1.0, 0.5],
+    );
     // DejaVu's full block is 0.77 em wide.
     let picture = only(&mut stage, Billboard::text("██", Vec3::ZERO, 1.5));
     assert_eq!((0..64).filter(|x| picture.pixel(*x, 32)[0] > 128).count().abs_diff(37) / 3, 0);
@@ -48,7 +54,14 @@ fn walls_hide_them_unless_on_top_and_glass_tints_those_behind_it() {
         }
         let picture = stage.draw();
         let half = [srgb(0.5), 0, 0];
-        for (x, y, color) in [(-1.4, 1.0, BLUE), (-0.6, 1.0, RED), (0.6, 1.0, half), (1.4, 1.0, RED), (-1.0, -1.0, [srgb(0.25), 0, 0]), (0.0, -1.0, half)] {
+        for (x, y, color) in [
+            (-1.4, 1.0, BLUE),
+            (-0.6, 1.0, RED),
+            (0.6, 1.0, half),
+            (1.4, 1.0, RED),
+            (-1.0, -1.0, [srgb(0.25), 0, 0]),
+            (0.0, -1.0, half),
+        ] {
             assert_near(on_wall(&picture, x, y), color, 2);
         }
     });
@@ -60,7 +73,11 @@ fn ten_thousand_of_several_images_and_texts_take_one_draw() {
     let (maps, before) = ([white(&mut stage), white(&mut stage)], stats(&mut stage));
     for index in 0..10_000 {
         let place = vec3((index % 100) as f32, (index / 100) as f32, (index % 7) as f32) * 0.02 - 1.0;
-        let billboard = if index % 10 == 0 { Billboard::text(index, place, 0.2) } else { Billboard::image(maps[index % 2], place, [0.1, 0.1]) };
+        let billboard = if index % 10 == 0 {
+            Billboard::text(index, place, 0.2)
+        } else {
+            Billboard::image(maps[index % 2], place, [0.1, 0.1])
+        };
         stage.feature::<Billboards>().add(billboard).unwrap();
     }
     let after = stats(&mut stage);
@@ -74,7 +91,12 @@ fn a_health_bar_hides_behind_a_wall_and_fades_with_distance() {
         let indicators = stage.feature::<Indicators>();
         indicators.set_scale(Scale::Pixels(1.0));
         let bar = |x: f32, y: f32| HealthBar::at([x, y, 0.0], 1.0).size(40.0, 8.0).color(Color::rgb(0xff0000));
-        for bar in [bar(0.0, 1.5).behind_walls(), bar(0.0, 0.5), bar(0.0, -0.5).fade(5.0..11.0), bar(0.0, -1.5).fade(10.0..13.0)] {
+        for bar in [
+            bar(0.0, 1.5).behind_walls(),
+            bar(0.0, 0.5),
+            bar(0.0, -0.5).fade(5.0..11.0),
+            bar(0.0, -1.5).fade(10.0..13.0),
+        ] {
             indicators.add_bar(bar).unwrap();
         }
         let picture = stage.draw();

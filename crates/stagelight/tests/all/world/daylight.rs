@@ -65,13 +65,21 @@ fn the_sky_is_blue_by_day_red_toward_a_sunset_and_has_a_moon_and_stars() {
 fn a_kilometre_of_air_takes_fifteen_in_a_hundred() {
     let mut stage = Stage::new(DEVICES[0], 0.3, Transform::IDENTITY);
     let camera = stage.camera;
-    stage.scene().edit_camera(camera, |it| it.projection = stagelight::Projection::perspective(0.3, 1.0, 2000.0)).unwrap();
+    stage
+        .scene()
+        .edit_camera(camera, |it| it.projection = stagelight::Projection::perspective(0.3, 1.0, 2000.0))
+        .unwrap();
     stage.card(unlit(RED), 60.0, [-60.0, 0.0, -1000.0]);
     stage.card(unlit(BLACK), 60.0, [60.0, 0.0, -1000.0]);
     stage.set("exposure", "0.5");
     let picture = at_hour(&mut stage, "12");
     let light = |x| stagelight::assets::srgb_to_linear(f32::from(at(&picture, x, 0.5)[0]) / 255.0) * 2.0;
-    assert!((light(0.4) - light(0.6) - (-0.16_f32).exp()).abs() < 0.02 && light(0.6) > 0.02, "{} {}", light(0.4), light(0.6));
+    assert!(
+        (light(0.4) - light(0.6) - (-0.16_f32).exp()).abs() < 0.02 && light(0.6) > 0.02,
+        "{} {}",
+        light(0.4),
+        light(0.6)
+    );
     stage.set("haze", "0");
     assert_eq!(at(&stage.draw(), 0.6, 0.5), BLACK);
 }
@@ -93,14 +101,16 @@ fn a_moods_sky_darkens_with_the_night() {
     for mood in ["day", "storm"] {
         stage.set("mood", mood);
         stage.renderer.settle(drop).unwrap();
-        let [noon, night] = ["12", "1"].map(|hour| at_hour(&mut stage, hour).rgba.iter().step_by(4).map(|red| u32::from(*red)).sum::<u32>());
+        let [noon, night] = ["12", "1"]
+            .map(|hour| at_hour(&mut stage, hour).rgba.iter().step_by(4).map(|red| u32::from(*red)).sum::<u32>());
         assert!(night * 10 < noon * 7, "{mood}: {night} for {noon}");
     }
 }
 
 #[test]
 fn rain_and_wet_ground_stay_out_from_under_a_roof() {
-    let under_roof = |device| Stage::new(device, 0.7, Transform::from_xyz(0.0, 1.5, 0.0).looking_at(vec3(0.0, 0.0, -5.0), Vec3::Y));
+    let under_roof =
+        |device| Stage::new(device, 0.7, Transform::from_xyz(0.0, 1.5, 0.0).looking_at(vec3(0.0, 0.0, -5.0), Vec3::Y));
     everywhere(under_roof, |stage| {
         stage.size = [128; 2];
         stage.set("ambient", "1");
@@ -119,7 +129,10 @@ fn rain_and_wet_ground_stay_out_from_under_a_roof() {
         stage.draw();
         let picture = stage.draw();
         assert!(drops(&picture, 0..60) == 0 && drops(&picture, 68..128) > 10);
-        assert!(at(&picture, 0.2, 0.8)[1].abs_diff(at(&dry, 0.2, 0.8)[1]) < 2 && at(&picture, 0.8, 0.8)[1] + 10 < at(&dry, 0.8, 0.8)[1]);
+        assert!(
+            at(&picture, 0.2, 0.8)[1].abs_diff(at(&dry, 0.2, 0.8)[1]) < 2
+                && at(&picture, 0.8, 0.8)[1] + 10 < at(&dry, 0.8, 0.8)[1]
+        );
         stage.scene().set_translation(roof, vec3(15.0, 4.0, 0.0)).unwrap();
         let picture = stage.draw();
         assert!(drops(&picture, 0..60) > 10 && drops(&picture, 68..128) == 0);

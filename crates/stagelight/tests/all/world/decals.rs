@@ -17,7 +17,8 @@ fn a_mark_on_a_wall_is_lit_with_it_and_is_dark_in_the_dark() {
         stage.card(grey().flag("NO_DECALS"), 0.2, [1.0, 1.0, 0.01]);
         // Red at the top left, green at the top right, and clear below.
         let row = [[255, 0, 0, 255].repeat(16), [0, 255, 0, 255].repeat(16)].concat();
-        let map = stage.scene().add_texture(TextureData::rgba8(32, 32, [row.repeat(16), vec![0; 2048]].concat())).unwrap();
+        let map =
+            stage.scene().add_texture(TextureData::rgba8(32, 32, [row.repeat(16), vec![0; 2048]].concat())).unwrap();
         add(stage, SurfaceDecal::new(Vec3::ZERO, Vec3::Z, 3.0).color_map(map));
         add(stage, SurfaceDecal::new([-0.4, 1.1, 0.0], Vec3::Z, 0.6).color([0.0, 0.0, 1.0, 1.0]));
         // One that faces away, and one that does not reach.
@@ -26,7 +27,8 @@ fn a_mark_on_a_wall_is_lit_with_it_and_is_dark_in_the_dark() {
         assert!(stage.draw().rgba.chunks(4).all(|pixel| pixel[..3] == BLACK));
         stage.set("ambient", "0.5");
         let picture = stage.draw();
-        let is_only = |color: [u8; 3], channel: usize| color[channel].abs_diff(srgb(0.5)) < 3 && color[(channel + 1) % 3] < 45;
+        let is_only =
+            |color: [u8; 3], channel: usize| color[channel].abs_diff(srgb(0.5)) < 3 && color[(channel + 1) % 3] < 45;
         for (x, y, channel) in [(-1.0, 0.5, 0), (0.5, 0.5, 1), (-0.4, 1.1, 2)] {
             assert!(is_only(on_wall(&picture, x, y), channel), "{x} {y}: {:?}", on_wall(&picture, x, y));
         }
@@ -47,7 +49,10 @@ fn its_normal_and_its_roughness_change_the_light_as_a_materials_would() {
     let dent = |x: f32| SurfaceDecal::new([x, 1.0, 0.0], Vec3::Z, 1.0).paints(false).normal_map(leaning);
     add(&mut stage, dent(-1.0));
     add(&mut stage, dent(1.0).angle(std::f32::consts::PI));
-    add(&mut stage, SurfaceDecal::new([0.0, -0.5, 0.0], Vec3::Z, 1.0).reach(0.1).paints(false).roughness(0.5).metallic(1.0));
+    add(
+        &mut stage,
+        SurfaceDecal::new([0.0, -0.5, 0.0], Vec3::Z, 1.0).reach(0.1).paints(false).roughness(0.5).metallic(1.0),
+    );
     let picture = stage.draw();
     for (x, cosine) in [(-1.0, 1.0), (0.0, 0.8), (1.0, 0.28)] {
         assert_near(on_wall(&picture, x, 1.0), grey_of(0.5 * cosine), 7);
@@ -69,7 +74,11 @@ fn it_follows_its_node_and_goes_with_it() {
     assert_near(on_wall(&stage.draw(), 1.0, 0.4), grey_of(0.5), 3);
     let decals = stage.feature::<SurfaceDecals>();
     assert_eq!(decals.ids().len(), 0);
-    for bad in [SurfaceDecal::new(Vec3::NAN, Vec3::Y, 1.0), SurfaceDecal::new(Vec3::X, Vec3::ZERO, 1.0), SurfaceDecal::new(Vec3::X, Vec3::Y, 0.0)] {
+    for bad in [
+        SurfaceDecal::new(Vec3::NAN, Vec3::Y, 1.0),
+        SurfaceDecal::new(Vec3::X, Vec3::ZERO, 1.0),
+        SurfaceDecal::new(Vec3::X, Vec3::Y, 0.0),
+    ] {
         assert!(decals.add(bad).is_err());
     }
 }

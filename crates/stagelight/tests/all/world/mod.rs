@@ -18,9 +18,9 @@ fn everywhere(make: fn((Backend, Tier)) -> Stage, check: impl Fn(&mut Stage)) {
     for (device, pipeline) in PIPELINES.map(|pipeline| (DEVICES[0], pipeline)).into_iter().chain(lowest) {
         eprintln!("{pipeline} on {device:?}");
         let mut stage = make(device);
-        stage.pipeline(pipeline);
+        let id = stage.pipeline(pipeline);
         if pipeline == "hdr" {
-            stage.set("bloom", "0");
+            stage.renderer.set_stage(id, "Bloom", false).unwrap();
         }
         check(&mut stage);
     }

@@ -66,7 +66,11 @@ impl Shelter {
         list.begin(frame);
         if !reset.is_empty() {
             let query = reset.static_casters(&view);
-            casters::cull(frame, CullQuery { motion: if rains { Motion::default() } else { query.motion }, ..query }, &mut list.casters);
+            casters::cull(
+                frame,
+                CullQuery { motion: if rains { Motion::default() } else { query.motion }, ..query },
+                &mut list.casters,
+            );
             list.casters.retain(|caster| !frame.scene.object_info(caster.object).skinned);
             list.add_square(frame, view.viewpoint(), Square { left: 0, side: SIDE, reset, drawn: reset }, 0.0);
         }

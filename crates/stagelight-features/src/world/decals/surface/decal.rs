@@ -72,7 +72,8 @@ impl SurfaceDecal {
 
     pub(super) fn check(&self) -> Result<(), SceneError> {
         let finish = Vec2::new(self.roughness.unwrap_or_default(), self.metallic.unwrap_or_default());
-        let rows = [self.point.extend(self.reach), self.normal.extend(self.angle), self.color, (self.size, finish).into()];
+        let rows =
+            [self.point.extend(self.reach), self.normal.extend(self.angle), self.color, (self.size, finish).into()];
         check_numbers("decal", rows.iter().flat_map(Vec4::to_array))?;
         require(self.size.min_element().min(self.reach) > 0.0, || "a decal's size and reach must be above 0".into())?;
         require(self.normal.try_normalize().is_some(), || "a decal's normal has no length".into())

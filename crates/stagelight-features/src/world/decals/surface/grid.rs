@@ -29,7 +29,8 @@ impl Grid {
             let each = boxes.iter().map(|bounds| cells(bounds, scale));
             each.map(|[low, high]| (high - low + Vec3::ONE).element_product()).sum::<f32>()
         };
-        let typical = boxes.iter().map(|bounds| bounds.radius().max(1e-6).log2()).sum::<f32>() / boxes.len().max(1) as f32;
+        let typical =
+            boxes.iter().map(|bounds| bounds.radius().max(1e-6).log2()).sum::<f32>() / boxes.len().max(1) as f32;
         // Far from the grid's origin, a cell's number must still be exact.
         let farthest = boxes.iter().map(|bounds| bounds.max.max(-bounds.min).max_element()).fold(1e-6, f32::max);
         let mut scale = (-typical.round()).exp2().min(65_536.0 / farthest);

@@ -95,19 +95,28 @@ impl SurfaceDecals {
     }
 
     /// Its top left and its size in the atlas, in texels. Zeros for none.
-    fn region(atlas: &mut Atlas<(TextureId, bool)>, frame: &mut Frame, map: Option<TextureId>, is_normals: bool) -> Option<Vec4> {
+    fn region(
+        atlas: &mut Atlas<(TextureId, bool)>,
+        frame: &mut Frame,
+        map: Option<TextureId>,
+        is_normals: bool,
+    ) -> Option<Vec4> {
         let Some(map) = map else { return Some(Vec4::ZERO) };
         let cell = match (atlas.get(&(map, is_normals)), frame.scene.texture(map)) {
             (Some(cell), _) => cell,
             (_, Ok(image)) if !image.levels.is_empty() => {
                 let whole = UVec2::new(image.width, image.height);
                 let size = (whole * LARGEST / whole.max_element().max(LARGEST)).max(UVec2::ONE);
-                let edit: fn(Vec4) -> Vec4 = if is_normals { |it| it.with_w(1.0) } else { |it| (it * it.w).with_w(it.w) };
+                let edit: fn(Vec4) -> Vec4 =
+                    if is_normals { |it| it.with_w(1.0) } else { |it| (it * it.w).with_w(it.w) };
                 let texels = resampled(image, size, !is_normals && !frame.scene.gamma_space(), edit);
                 atlas.insert(frame, (map, is_normals), size, |at| texels[(at.y * size.x + at.x) as usize])?
             }
             _ => {
-                frame.report(Diagnostic::error("stale-handle", "a decal is not drawn: its map is gone, or is a render texture"));
+                frame.report(Diagnostic::error(
+                    "stale-handle",
+                    "a decal is not drawn: its map is gone, or is a render texture",
+                ));
                 return None;
             }
         };
@@ -124,10 +133,13 @@ impl SurfaceDecals {
             placed.translation = (placed.translation.as_dvec3() + position - origin.as_dvec3()).as_vec3a();
             let maps = [(decal.color_map, false), (decal.normal_map, true)];
             let regions = maps.map(|(map, is_normals)| Self::region(&mut self.atlas, frame, map, is_normals));
-            let ([Some(color), Some(normals)], inverse) = (regions, placed.matrix3.inverse().transpose()) else { continue };
+            let ([Some(color), Some(normals)], inverse) = (regions, placed.matrix3.inverse().transpose()) else {
+                continue;
+            };
             if inverse.is_finite() {
                 let row = |axis: usize| inverse.col(axis).extend(placed.translation[axis]);
-                let [roughness, metallic] = [decal.roughness, decal.metallic].map(|it| it.map_or(-1.0, |it| it.clamp(0.0, 1.0)));
+                let [roughness, metallic] =
+                    [decal.roughness, decal.metallic].map(|it| it.map_or(-1.0, |it| it.clamp(0.0, 1.0)));
                 let finish = Vec4::new(roughness, metallic, decal.paints.into(), decal.marks_skins.into());
                 self.rows.extend([row(0), row(1), row(2), decal.color, finish, color, normals]);
                 self.boxes.push(Aabb::new(Vec3::NEG_ONE, Vec3::ONE).transformed(&placed));
