@@ -23,7 +23,9 @@ pages! {
     rendering = "docs/rendering.md",
     scene = "docs/scene.md",
     shadows = "docs/shadows.md",
+    terrain = "docs/terrain.md",
     tutorial = "docs/tutorial.md",
+    world = "docs/world.md",
 }
 
 #[cfg(feature = "hot-reload")]

@@ -140,3 +140,13 @@ fn the_effects_examples_draw_in_their_colours() {
         assert!(picture.pixels().filter(|pixel| is_mostly(channel, &pixel.0)).count() > 2000, "{name}");
     }
 }
+
+#[test]
+fn the_open_world_has_a_blue_sky_at_noon_and_only_its_torch_is_bright_at_midnight() {
+    let folder = tempdir().unwrap();
+    let done = example("open_world", &folder).args(["12", "0"]).output().unwrap();
+    assert!(done.status.success() && done.stderr.is_empty(), "{}", String::from_utf8_lossy(&done.stderr));
+    let [noon, midnight] = ["open-world-12.png", "open-world-0.png"].map(|name| picture(&folder, name));
+    assert!(is_mostly(2, &noon[(480, 10)].0) && midnight[(480, 10)][2] < 80);
+    assert!(midnight.pixels().filter(|pixel| pixel[0] > 150 && is_mostly(0, &pixel.0)).count() > 50);
+}
