@@ -25,7 +25,7 @@ extern "C" {
 // kind is refused with `SL_ERROR_HANDLE`. Where a call says so, 0 stands for none.
 
 // Rises whenever functions, fields or values are added. Nothing is ever changed or taken away.
-#define SL_API_VERSION 1u
+#define SL_API_VERSION 2u
 
 // A mask of every layer.
 #define SL_ALL_LAYERS 0xffffffffu
@@ -83,6 +83,12 @@ typedef uint64_t sl_play;
 
 // A health bar.
 typedef uint64_t sl_bar;
+
+// A decal that changes a surface before it is lit.
+typedef uint64_t sl_mark;
+
+// A sprite or a text in the world.
+typedef uint64_t sl_billboard;
 
 // A typeface.
 typedef uint64_t sl_font;
@@ -424,6 +430,8 @@ enum {
     SL_KIND_PLAY = 13,
     SL_KIND_BAR = 14,
     SL_KIND_FONT = 15,
+    SL_KIND_MARK = 16,
+    SL_KIND_BILLBOARD = 17,
 };
 
 // What a handle names now, or `SL_KIND_NONE`, which is 0, if it names nothing. An effect that has finished playing
@@ -1025,6 +1033,10 @@ sl_result sl_object_set_lods(sl_renderer renderer, sl_object object, const sl_lo
 sl_result sl_object_set_skin(sl_renderer renderer, sl_object object, const sl_node *joints,
                              const sl_mat4 *inverse_binds, size_t count);
 
+// Takes a node and all under it to an opacity from 0 to 1, as when it blocks the camera. Only its nearest surface shows,
+// and its shadow stays whole. The whole way takes `seconds`, which may be 0.
+sl_result sl_node_fade(sl_renderer renderer, sl_node node, float opacity, float seconds);
+
 // =====================================================================================================================
 // Lights and the sky.
 
@@ -1092,6 +1104,9 @@ sl_result sl_probes_bake(sl_renderer renderer, float spacing);
 
 // Forgets the baked light, and stops any bake.
 sl_result sl_probes_clear(sl_renderer renderer);
+
+// The hour of the last frame and the unit vector toward its sun, or `SL_NONE` while the setting `time_of_day` is off.
+sl_result sl_daylight_get(sl_renderer renderer, float *hour, sl_vec3 *to_sun);
 
 // =====================================================================================================================
 // Cameras.
@@ -1720,6 +1735,12 @@ typedef struct sl_bar_desc {
     sl_bool hidden;
     // Written over it.
     const char *name;
+    // Whether what stands in front of it hides it; false.
+    sl_bool behind_walls;
+    // Metres from the camera at which it starts to fade, and at which it is gone; {0, 0} for never.
+    sl_vec2 fade;
+    // Always 0.
+    uint32_t reserved;
 } sl_bar_desc;
 
 sl_result sl_bar_desc_init(sl_bar_desc *value, size_t size);
@@ -1773,7 +1794,7 @@ sl_result sl_flash(sl_renderer renderer, sl_color color, float seconds);
 // Fog of war.
 //
 // A grid lies over the map, and every surface is darkened where it is unseen. Its rows run along x, starting at the
-// least z. The pipeline needs the command `UpdateFogOfWar`, as "moba" has.
+// least z.
 
 // Something that sees all round it. This struct never grows.
 typedef struct sl_sight {
@@ -1848,8 +1869,7 @@ sl_result sl_outline_set_look(sl_renderer renderer, float width, float brightnes
 // =====================================================================================================================
 // Decals.
 //
-// Marks are projected straight down on the ground, later ones on top, and stay until they are cleared. The pipeline
-// needs the command `DrawDecals`, as "moba" has.
+// Marks are projected straight down on the ground, later ones on top, and stay until they are cleared.
 
 // A decal's shape.
 typedef uint32_t sl_decal_shape;
@@ -1917,6 +1937,129 @@ sl_result sl_decal_add(sl_renderer renderer, const sl_decal_desc *desc);
 sl_result sl_decal_clear(sl_renderer renderer);
 
 // =====================================================================================================================
+// Marks on any surface.
+//
+// A mark is a decal that changes the colour, the normal and the roughness of what it lies on, before that is lit.
+
+// Blood, a bullet hole, a poster or a puddle.
+typedef struct sl_mark_desc {
+    uint32_t struct_size;
+    // Radians anticlockwise; 0, at which its top is toward +Y or, on level ground, toward -Z.
+    float angle;
+    // The node that carries it, and that it is hidden and destroyed with; 0.
+    sl_node node;
+    // An sRGB image whose alpha is its shape; 0 for a soft round patch.
+    sl_texture color_map;
+    // 0 for none.
+    sl_texture normal_map;
+    // Its centre, from the node or in the world.
+    sl_vec3 position;
+    // The way that the surface faces; up.
+    sl_vec3 normal;
+    // Its width and height; {1, 1}.
+    sl_vec2 size;
+    // Linear RGB and opacity; white.
+    sl_vec4 color;
+    // Metres that it reaches before and behind its centre; 0.25.
+    float reach;
+    // -1, the default, keeps the surface's.
+    float roughness;
+    // Likewise; -1.
+    float metallic;
+    // Whether it leaves the colour alone, as a dent does; false.
+    sl_bool clear;
+    // Whether it marks skinned meshes too; false.
+    sl_bool marks_skins;
+    // Always 0.
+    uint32_t reserved;
+} sl_mark_desc;
+
+sl_result sl_mark_desc_init(sl_mark_desc *value, size_t size);
+static inline sl_mark_desc sl_mark_desc_default(void) {
+    sl_mark_desc value;
+    sl_mark_desc_init(&value, sizeof value);
+    return value;
+}
+
+// Adds a mark on top of the others.
+sl_result sl_mark_create(sl_renderer renderer, const sl_mark_desc *desc, sl_mark *mark);
+
+// Changes a mark.
+sl_result sl_mark_set(sl_renderer renderer, sl_mark mark, const sl_mark_desc *desc);
+
+// Removes a mark.
+sl_result sl_mark_destroy(sl_renderer renderer, sl_mark mark);
+
+// =====================================================================================================================
+// Sprites and text in the world.
+
+// The way that a billboard is turned.
+typedef uint32_t sl_alignment;
+enum {
+    // It lies in the screen's plane.
+    SL_ALIGN_SCREEN = 0,
+    // It turns about the vertical only.
+    SL_ALIGN_UPRIGHT = 1,
+    // It faces +Z, turned by `rotation` and then by its node.
+    SL_ALIGN_FIXED = 2,
+};
+
+// An image or, if it has no texture, a text.
+typedef struct sl_billboard_desc {
+    uint32_t struct_size;
+    // `SL_ALIGN_SCREEN`.
+    sl_alignment alignment;
+    // The node that it follows, and is hidden and destroyed with; 0.
+    sl_node node;
+    // Its image; 0.
+    sl_texture texture;
+    // What it says.
+    const char *text;
+    // How that looks, or NULL for bold and outlined.
+    const sl_text_desc *style;
+    // The texels of a sprite sheet to show; an empty rectangle for all.
+    sl_rect region;
+    // In the node's space, or in the world.
+    sl_vec3 position;
+    // For `SL_ALIGN_FIXED`.
+    sl_quat rotation;
+    // An image's width and height, or in y a text's em; {1, 1}.
+    sl_vec2 size;
+    // The point of it that lies at its position, as shares from its top left; {0.5, 0.5}.
+    sl_vec2 anchor;
+    // Linear RGB and opacity; white.
+    sl_vec4 color;
+    // Metres from the camera at which it starts to fade, and at which it is gone; {0, 0} for never.
+    sl_vec2 fade;
+    // Whether its size is in pixels, and not in metres; false.
+    sl_bool in_pixels;
+    // Whether the scene's light falls on it; false.
+    sl_bool lit;
+    // Whether nothing hides it; false.
+    sl_bool on_top;
+    // A camera sees it if their masks share a bit; 1.
+    uint32_t layers;
+    // Always 0.
+    uint32_t reserved;
+} sl_billboard_desc;
+
+sl_result sl_billboard_desc_init(sl_billboard_desc *value, size_t size);
+static inline sl_billboard_desc sl_billboard_desc_default(void) {
+    sl_billboard_desc value;
+    sl_billboard_desc_init(&value, sizeof value);
+    return value;
+}
+
+// Adds a billboard.
+sl_result sl_billboard_create(sl_renderer renderer, const sl_billboard_desc *desc, sl_billboard *billboard);
+
+// Changes a billboard.
+sl_result sl_billboard_set(sl_renderer renderer, sl_billboard billboard, const sl_billboard_desc *desc);
+
+// Removes a billboard.
+sl_result sl_billboard_destroy(sl_renderer renderer, sl_billboard billboard);
+
+// =====================================================================================================================
 // Picking.
 
 // A surface that was met.
@@ -1959,6 +2102,147 @@ sl_result sl_pick_get(sl_renderer renderer, sl_hit *hit);
 
 // Stops asking, and forgets the answer.
 sl_result sl_pick_stop(sl_renderer renderer);
+
+// =====================================================================================================================
+// Terrain and grass.
+//
+// A tile is a node: destroy that to remove it, but do not move it. An area is a rectangle of the world's x and z.
+
+// One kind of ground. It covers the layers before it wherever its heights and its slopes both hold.
+typedef struct sl_layer_desc {
+    uint32_t struct_size;
+    // Lays it only where this channel of the material's `splat_map` says, from 0 for red to 3; -1 for its ranges.
+    int32_t channel;
+    // An sRGB texture that multiplies the colour; 0.
+    sl_texture color_map;
+    // 0 for none.
+    sl_texture normal_map;
+    // Linear; white.
+    sl_vec3 color;
+    // 0.9.
+    float roughness;
+    // The least and greatest y; no limit.
+    sl_vec2 heights;
+    // The least and greatest slope in degrees; {0, 90}.
+    sl_vec2 slopes;
+    // Metres over which its textures repeat; 4.
+    float size;
+    // Always 0.
+    uint32_t reserved;
+} sl_layer_desc;
+
+sl_result sl_layer_desc_init(sl_layer_desc *value, size_t size);
+static inline sl_layer_desc sl_layer_desc_default(void) {
+    sl_layer_desc value;
+    sl_layer_desc_init(&value, sizeof value);
+    return value;
+}
+
+// A height map with its place and its look.
+typedef struct sl_tile_desc {
+    uint32_t struct_size;
+    // Metres from one height to the next; 1.
+    float spacing;
+    // From `sl_terrain_material_create`, or any other with the flag TERRAIN.
+    sl_material material;
+    // A grey image of 8 or 16 bits, or a square `.r16` file; NULL to use `heights`.
+    const char *path;
+    // Metres, in rows that run along x, starting at the least z.
+    const float *heights;
+    // How many there are along x.
+    uint32_t columns;
+    // And along z.
+    uint32_t rows;
+    // The metres that a file's black and white stand for; {0, 100}.
+    sl_vec2 range;
+    // The corner with the least x and z. Its y is added to every height.
+    sl_vec3 corner;
+    // A camera sees it if their masks share a bit; 1.
+    uint32_t layers;
+} sl_tile_desc;
+
+sl_result sl_tile_desc_init(sl_tile_desc *value, size_t size);
+static inline sl_tile_desc sl_tile_desc_default(void) {
+    sl_tile_desc value;
+    sl_tile_desc_init(&value, sizeof value);
+    return value;
+}
+
+// A clump of grass. This struct never grows.
+typedef struct sl_tuft {
+    // Where it meets the ground.
+    sl_vec3 position;
+    // Of its tallest blades.
+    float height;
+    // How far they spread.
+    float radius;
+    // Linear RGB at the ground.
+    sl_vec3 root_color;
+    // And at the tips.
+    sl_vec3 tip_color;
+} sl_tuft;
+
+// A material of from one to eight layers, of which the first lies wherever no other does.
+sl_result sl_terrain_material_create(sl_renderer renderer, const sl_layer_desc *layers, size_t count,
+                                     sl_material *material);
+
+// Adds a tile. Tiles meet with no seam if they have one spacing, and share the row of heights along a whole side.
+sl_result sl_terrain_add(sl_renderer renderer, const sl_tile_desc *desc, sl_node *node);
+
+// The ground's y and its normal at a point of x and z, or `SL_NONE` off the terrain or in a hole.
+sl_result sl_terrain_get_ground(sl_renderer renderer, sl_vec2 point, float *height, sl_vec3 *normal);
+
+// The nearest point of the height maps along a ray, or `SL_NONE`. The hit has a node, and no object.
+sl_result sl_terrain_raycast(sl_renderer renderer, sl_ray ray, sl_hit *hit);
+
+// Sets the y of the ground in an area from a grid that spans it, corner to corner. Each takes the nearest of the grid.
+sl_result sl_terrain_set_heights(sl_renderer renderer, sl_rect area, const float *heights, uint32_t columns,
+                                 uint32_t rows);
+
+// Opens or closes each cell whose middle is in an area.
+sl_result sl_terrain_set_hole(sl_renderer renderer, sl_rect area, sl_bool open);
+
+// Adds tufts of grass. Plant at load: the next frame sorts them all.
+sl_result sl_grass_plant(sl_renderer renderer, const sl_tuft *tufts, size_t count);
+
+// Removes the tufts in an area.
+sl_result sl_grass_clear(sl_renderer renderer, sl_rect area);
+
+// =====================================================================================================================
+// Water.
+
+// A level sheet of water, which shows wherever the ground in its area lies below it.
+typedef struct sl_water_desc {
+    uint32_t struct_size;
+    // Whether it is painted, as for a game seen from above; false for water that reflects and refracts.
+    sl_bool painted;
+    // The x and z that it may cover.
+    sl_rect area;
+    // The y of its surface; 0.
+    float level;
+    // Linear RGB at the shore; turquoise.
+    sl_vec3 shallow_color;
+    // Linear RGB where the bed is out of sight; dark blue.
+    sl_vec3 deep_color;
+    // The depth at which it has gone 63% of the way from the one to the other; 2.5.
+    float clarity;
+    // The current along x and z, in metres a second.
+    sl_vec2 flow;
+    // The strength of its waves; 1.
+    float waves;
+    // The strength of the foam at its shores; 0.5.
+    float foam;
+} sl_water_desc;
+
+sl_result sl_water_desc_init(sl_water_desc *value, size_t size);
+static inline sl_water_desc sl_water_desc_default(void) {
+    sl_water_desc value;
+    sl_water_desc_init(&value, sizeof value);
+    return value;
+}
+
+// Replaces the bodies of water.
+sl_result sl_water_set(sl_renderer renderer, const sl_water_desc *bodies, size_t count);
 
 // =====================================================================================================================
 // Marks for debugging.

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::handle::{NONE, put};
+use crate::journal::Journal;
 use crate::{MaterialId, MeshId};
 
 /// What the objects of one batch share.
@@ -27,7 +28,7 @@ pub struct BatchInfo {
 pub(crate) struct Batches {
     pub infos: Vec<Option<BatchInfo>>,
     pub counts: Vec<u32>,
-    pub revision: u64,
+    pub journal: Journal,
     by_info: FxHashMap<BatchInfo, u32>,
     free: Vec<u32>,
 }
@@ -42,7 +43,7 @@ impl Batches {
             let batch = self.free.pop().unwrap_or(self.infos.len() as u32);
             put(&mut self.infos, batch, Some(info));
             put(&mut self.counts, batch, 0);
-            self.revision += 1;
+            self.journal.note(batch);
             batch
         });
         self.counts[batch as usize] += 1;
@@ -58,7 +59,7 @@ impl Batches {
         if let Some(info) = self.infos[batch as usize].take_if(|_| self.counts[batch as usize] == 0) {
             self.by_info.remove(&info);
             self.free.push(batch);
-            self.revision += 1;
+            self.journal.note(batch);
         }
     }
 }

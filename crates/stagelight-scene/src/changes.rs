@@ -203,7 +203,7 @@ impl Scene {
         for (id, _) in self.lights.iter() {
             changes.lights.note(id, Change::Added);
         }
-        self.batches.revision += 1;
+        self.batches.journal.note_all();
     }
 
     /// Lists every cached shadow as out of date, for a renderer whose shaders have changed.

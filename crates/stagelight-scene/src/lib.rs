@@ -35,6 +35,7 @@ mod handle;
 mod index;
 mod instance;
 mod instance_sync;
+mod journal;
 mod light;
 mod lod;
 mod material;

@@ -10,6 +10,8 @@ pub use crate::checked_model::CheckedModel;
 pub use crate::cull::{CullQuery, Motion, Visible};
 use crate::error::Result;
 use crate::handle::Handle;
+#[doc(hidden)]
+pub use crate::journal::Journal;
 pub use crate::lod::LodView;
 pub use crate::{Aabb, CameraView, Frustum, Ray};
 use crate::{MaterialId, MeshId, NodeId, ObjectId, Scene};
@@ -151,7 +153,13 @@ impl Scene {
 
     /// Grows whenever a batch comes or goes.
     pub fn batch_revision(&self) -> u64 {
-        self.batches.revision
+        self.batches.journal.revision()
+    }
+
+    /// Which batches those were.
+    #[doc(hidden)]
+    pub fn batch_journal(&self) -> &Journal {
+        &self.batches.journal
     }
 
     /// The world box round every visible object.

@@ -100,8 +100,8 @@ pub(crate) struct MeshStore {
     /// Whether any mesh has had simplified forms.
     pub has_levels: bool,
     scratch: Vec<u8>,
-    /// Changes when a mesh moves or changes its format.
-    pub revision: u64,
+    /// The slots of meshes that have moved, or changed their format.
+    pub journal: stagelight_scene::render::Journal,
 }
 
 impl Default for MeshStore {
@@ -117,7 +117,7 @@ impl Default for MeshStore {
             layers: Layers::default(),
             has_levels: false,
             scratch: Vec::new(),
-            revision: 0,
+            journal: Default::default(),
         }
     }
 }
@@ -141,6 +141,9 @@ impl MeshStore {
     pub fn update(&mut self, gpu: &Gpu, slot: usize, mesh: Option<&MeshData>, fresh: bool) -> Result<(), Diagnostic> {
         self.meshes.resize(self.meshes.len().max(slot + 1), None);
         self.drop_derived(slot);
+        if fresh {
+            self.journal.note(slot as u32);
+        }
         let mesh = mesh.filter(|mesh| !mesh.indices.is_empty() && !mesh.positions.is_empty());
         let Some(mesh) = mesh else {
             self.free(slot);
@@ -177,7 +180,7 @@ impl MeshStore {
                 let Some(range) = self.indices.allocate(gpu, indices.len()) else { break };
                 self.write_indices(gpu, range.start, &indices, mesh.vertices.start);
                 mesh.simplified.push((error, range));
-                self.revision += 1;
+                self.journal.note(slot as u32);
             }
             if !mesh.simplified.is_empty() {
                 self.has_levels = true;
@@ -226,7 +229,7 @@ impl MeshStore {
             .chain(mesh.layered.take().flatten())
         {
             self.indices.ranges.free_range(indices);
-            self.revision += 1;
+            self.journal.note(slot as u32);
         }
     }
 
@@ -253,7 +256,7 @@ impl MeshStore {
 
     fn place(&mut self, gpu: &Gpu, slot: usize, mesh: &MeshData, morph_rows: usize) -> Option<GpuMesh> {
         self.free(slot);
-        self.revision += 1;
+        self.journal.note(slot as u32);
         self.reserve(gpu, MeshFormat::of(mesh), mesh.topology, [mesh.positions.len(), mesh.indices.len(), morph_rows])
     }
 
@@ -289,7 +292,7 @@ impl MeshStore {
     fn free(&mut self, slot: usize) {
         let Some(mesh) = self.meshes[slot].take() else { return };
         self.release(mesh);
-        self.revision += 1;
+        self.journal.note(slot as u32);
     }
 
     fn release(&mut self, mesh: GpuMesh) {

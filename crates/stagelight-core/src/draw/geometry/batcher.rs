@@ -35,7 +35,8 @@ pub(super) struct Batcher {
     pub chosen: Vec<u32>,
     /// For each slot: its objects while counting, then its next place in the instance list. Zero between uses.
     counts: Vec<u32>,
-    touched: Vec<u32>,
+    /// The slots that have objects, each under its rank and its first index.
+    touched: Vec<(u64, u32)>,
     /// Objects that wait to be sorted, each with its slot.
     pub listed: Vec<(u32, u32, Side)>,
     sort: DepthSort,
@@ -49,14 +50,15 @@ impl Batcher {
         for &slot in &self.chosen {
             if let Some(count) = self.counts.get_mut(slot as usize) {
                 if *count == 0 {
-                    self.touched.push(slot);
+                    let known = &slots[slot as usize];
+                    self.touched.push(((u64::from(known.rank()) << 32) | u64::from(known.indices[0]), slot));
                 }
                 *count += 1;
             }
         }
         self.touched.sort_unstable();
         let mut end = instances.len() as u32;
-        for &slot in &self.touched {
+        for &(_, slot) in &self.touched {
             let start = end;
             end += std::mem::replace(&mut self.counts[slot as usize], start);
             let [first, last] = slots[slot as usize].indices;
@@ -71,7 +73,7 @@ impl Batcher {
                 }
             }
         }
-        for slot in self.touched.drain(..) {
+        for (_, slot) in self.touched.drain(..) {
             self.counts[slot as usize] = 0;
         }
     }

@@ -1,4 +1,4 @@
-//! Gives each of the scene's batches its state and its slots. It runs only when the scene or a shader has changed.
+//! Gives each of the scene's batches its state and its slots. Only batches that have changed are visited again.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use stagelight_scene::render::BatchInfo;
 
 use super::Geometry;
 use super::slots::{Slot, Slots, SolidStates, Wanted};
-use crate::draw::states::{Vertices, is_plain_surface, is_unsimplified, keeps_shape};
+use crate::draw::states::{State, Vertices, is_plain_surface, is_unsimplified, keeps_shape};
 use crate::store::MeshFormat;
 use crate::{Frame, VertexStream};
 
@@ -31,66 +31,93 @@ pub(super) struct Chosen {
     is_layered: bool,
 }
 
+/// Since these revisions of the batches and of the meshes. `None` if any may have.
+fn changed_batches(frame: &Frame, (batches, meshes): (u64, u64)) -> Option<Vec<u32>> {
+    let mut changed: Vec<u32> = frame.scene.batch_journal().since(batches)?.collect();
+    let mut meshes: Vec<u32> = frame.meshes.journal.since(meshes)?.collect();
+    meshes.sort_unstable();
+    meshes.dedup();
+    let all = (0..).zip(frame.scene.batches()).take_while(|_| !meshes.is_empty());
+    let is_affected = |batch: &BatchInfo| meshes.binary_search(&(batch.mesh.index() as u32)).is_ok();
+    changed.extend(all.filter(|(_, batch)| batch.as_ref().is_some_and(is_affected)).map(|(index, _)| index));
+    changed.sort_unstable();
+    changed.dedup();
+    Some(changed)
+}
+
 impl Geometry {
     /// Every batch of the scene gets its state now, seen or not, so that turning a corner compiles nothing.
     pub(super) fn map_batches(&mut self, frame: &mut Frame) {
-        let mut programs = Vec::new();
-        self.displaced = vec![false; if self.moving_only { frame.scene.batches().len() } else { 0 }];
-        let wanted: Vec<Option<Wanted>> = (0..frame.scene.batches().len())
-            .map(|index| {
-                let batch = frame.scene.batches()[index]?;
-                let mut mesh = frame.meshes.get(batch.mesh)?.clone();
-                if self.edges && mesh.topology == Topology::Triangles {
-                    mesh.indices = frame.meshes.edges(&frame.gpu, batch.mesh, frame.scene.mesh(batch.mesh).ok()?)?;
-                    (mesh.topology, mesh.simplified) = (Topology::Lines, Vec::new());
+        let outdated = self.states.take_outdated(frame);
+        let now = (frame.scene.batch_revision(), frame.meshes.journal.revision());
+        let before = std::mem::replace(&mut self.mapped_at, now);
+        if before == now && !outdated {
+            return;
+        }
+        if outdated {
+            self.choices.clear();
+            self.programs.clear();
+        }
+        let (count, choices) = (frame.scene.batches().len(), self.choices.len());
+        self.displaced.resize(if self.moving_only { count } else { 0 }, false);
+        match changed_batches(frame, before).filter(|_| !outdated) {
+            Some(changed) => {
+                for index in changed {
+                    let wanted = self.wanted(frame, index as usize);
+                    self.slots.set(index as usize, wanted.as_ref());
                 }
-                let Chosen { state, mut solid, simplifies, is_layered, keeps_shape } =
-                    self.choose(frame, &batch, mesh.format, mesh.topology)?;
-                if let Some(displaced) = self.displaced.get_mut(index) {
-                    *displaced = !keeps_shape;
-                }
-                // A mesh that is edited may be again in every frame.
-                if is_layered
-                    && !frame.scene.is_mesh_edited(batch.mesh)
-                    && let Some(indices) =
-                        frame.meshes.layered(&frame.gpu, batch.mesh, frame.scene.mesh(batch.mesh).ok()?)
-                {
-                    solid.back_offset = indices.len() as u32;
-                    (mesh.indices, mesh.simplified) = (indices, Vec::new());
-                }
-                // Numbered as they are met, not by address, so that every run draws in the same order.
-                let address = Arc::as_ptr(&self.states.get(state)?.compiled);
-                let program = programs.iter().position(|known| *known == address).unwrap_or_else(|| {
-                    programs.push(address);
-                    programs.len() - 1
-                });
-                let slot = |indices: &Range<u32>| Slot {
-                    program: program as u32,
-                    heap: mesh.heap,
-                    solid,
-                    state,
-                    indices: [indices.start, indices.end],
-                    triangles: if mesh.topology == Topology::Triangles { indices.len() as u32 / 3 } else { 0 },
-                };
-                let simplified =
-                    mesh.simplified.iter().filter(|_| simplifies).map(|(error, indices)| (*error, slot(indices)));
-                let rest_radius =
-                    frame.scene.mesh_bounds(batch.mesh).ok().filter(|_| batch.skinned).map(|bounds| bounds.radius());
-                Some(Wanted {
-                    levels: std::iter::once((0.0, slot(&mesh.indices))).chain(simplified).collect(),
-                    rest_radius,
-                })
-            })
-            .collect();
+            }
+            None => self.slots = Slots::new(&(0..count).map(|index| self.wanted(frame, index)).collect::<Vec<_>>()),
+        }
+        if outdated || choices != self.choices.len() {
+            let chosen = self.choices.values().flatten();
+            let used = chosen.flat_map(|chosen| [Some(chosen.state), chosen.solid.depth, chosen.solid.back_faces]);
+            self.states.retain(frame, used.flatten());
+        }
+    }
+
+    fn wanted(&mut self, frame: &mut Frame, index: usize) -> Option<Wanted> {
+        let batch = frame.scene.batches()[index]?;
+        let mut mesh = frame.meshes.get(batch.mesh)?.clone();
+        if self.edges && mesh.topology == Topology::Triangles {
+            mesh.indices = frame.meshes.edges(&frame.gpu, batch.mesh, frame.scene.mesh(batch.mesh).ok()?)?;
+            (mesh.topology, mesh.simplified) = (Topology::Lines, Vec::new());
+        }
+        let Chosen { state, mut solid, simplifies, is_layered, keeps_shape } =
+            self.choose(frame, &batch, mesh.format, mesh.topology)?;
         // Once true it stays so: what such a material drew may be in a cache still.
-        self.moves_vertices |= self.choices.values().flatten().any(|chosen| !chosen.keeps_shape);
-        self.slots = Slots::new(&wanted);
-        let used = self
-            .choices
-            .values()
-            .flatten()
-            .flat_map(|chosen| [Some(chosen.state), chosen.solid.depth, chosen.solid.back_faces]);
-        self.states.retain(frame, used.flatten());
+        self.moves_vertices |= !keeps_shape;
+        if let Some(displaced) = self.displaced.get_mut(index) {
+            *displaced = !keeps_shape;
+        }
+        // A mesh that is edited may be again in every frame.
+        if is_layered
+            && !frame.scene.is_mesh_edited(batch.mesh)
+            && let Some(indices) = frame.meshes.layered(&frame.gpu, batch.mesh, frame.scene.mesh(batch.mesh).ok()?)
+        {
+            solid.back_offset = indices.len() as u32;
+            (mesh.indices, mesh.simplified) = (indices, Vec::new());
+        }
+        let State { compiled, fixed, .. } = self.states.get(state)?;
+        let address = Arc::as_ptr(compiled) as usize;
+        let program = self.programs.iter().position(|known| *known == address).unwrap_or_else(|| {
+            self.programs.push(address);
+            self.programs.len() - 1
+        });
+        let slot = |indices: &Range<u32>| Slot {
+            program: program as u32,
+            heap: mesh.heap,
+            solid,
+            state,
+            indices: [indices.start, indices.end],
+            triangles: if mesh.topology == Topology::Triangles { indices.len() as u32 / 3 } else { 0 },
+            is_lit: compiled.lit,
+            shows_hidden: !fixed.state.hidden_fails(),
+        };
+        let simplified = mesh.simplified.iter().filter(|_| simplifies).map(|(error, indices)| (*error, slot(indices)));
+        let rest_radius =
+            frame.scene.mesh_bounds(batch.mesh).ok().filter(|_| batch.skinned).map(|bounds| bounds.radius());
+        Some(Wanted { levels: std::iter::once((0.0, slot(&mesh.indices))).chain(simplified).collect(), rest_radius })
     }
 
     fn choose(

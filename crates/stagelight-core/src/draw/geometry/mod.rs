@@ -42,11 +42,9 @@ pub struct Geometry {
     mirrored: bool,
     solid_only: bool,
     both_sides: Option<desc::MeshTest>,
-    /// Whether any of its states adds direct light.
-    lit: bool,
-    /// Whether an object that the frame's occluder hides would change nothing here.
-    skips_hidden: bool,
     choices: FxHashMap<Choice, Option<Chosen>>,
+    /// The addresses of its programs as they were met, so that every run draws in the same order.
+    programs: Vec<usize>,
     /// The revisions of the scene's batches and of the meshes that `slots` is for.
     mapped_at: (u64, u64),
     edges: bool,
@@ -72,8 +70,7 @@ impl Geometry {
             mirrored: desc.mirrored,
             solid_only: desc.solid_only,
             both_sides: desc.both_sides,
-            lit: false,
-            skips_hidden: false,
+            programs: Vec::new(),
             choices: FxHashMap::default(),
             mapped_at: (u64::MAX, 0),
             edges: desc.edges,
@@ -91,9 +88,9 @@ impl Geometry {
     /// Batches what the camera sees. False if there is nothing to draw.
     pub fn plan(&mut self, frame: &mut Frame) -> bool {
         self.begin(frame);
-        if !self.slots.slots.is_empty() {
+        if self.can_draw() {
             let (visible, occluder) = (std::mem::take(&mut frame.visible), frame.occluder.take());
-            let unhidden = occluder.as_deref().filter(|_| self.skips_hidden).and_then(Occluder::unhidden);
+            let unhidden = occluder.as_deref().filter(|_| self.skips_hidden()).and_then(Occluder::unhidden);
             let objects = unhidden.unwrap_or(&visible);
             let mut kept = std::mem::take(&mut self.kept);
             let is_narrowed = self.narrow(frame, objects, &mut kept);
@@ -128,25 +125,20 @@ impl Geometry {
             log.asked.push((self.class.clone(), self.states.scope.context.clone()));
         }
         self.view = frame.camera_slot(self.states.scope.target_size);
-        let outdated = self.states.take_outdated(frame);
-        if outdated {
-            self.choices.clear();
+        self.map_batches(frame);
+        if self.slots.lit > 0 {
+            frame.survey.note_lit(if self.skips_hidden() { LitSurfaces::Objects } else { LitSurfaces::Anywhere });
         }
-        let now = (frame.scene.batch_revision(), frame.meshes.revision);
-        if std::mem::replace(&mut self.mapped_at, now) != now || outdated {
-            self.map_batches(frame);
-            let states = || self.slots.slots.iter().filter_map(|slot| self.states.get(slot.state));
-            self.lit = states().any(|state| state.compiled.lit);
-            self.skips_hidden = self.states.scope.occluded && states().all(|state| state.fixed.state.hidden_fails());
-        }
-        if self.lit {
-            frame.survey.note_lit(if self.skips_hidden { LitSurfaces::Objects } else { LitSurfaces::Anywhere });
-        }
+    }
+
+    /// Whether an object that the frame's occluder hides would change nothing here.
+    fn skips_hidden(&self) -> bool {
+        self.states.scope.occluded && self.slots.showing_hidden == 0
     }
 
     /// Whether any object of the scene, seen or not, can be drawn here. Valid after [`begin`](Self::begin).
     pub fn can_draw(&self) -> bool {
-        !self.slots.slots.is_empty()
+        !self.slots.is_empty()
     }
 
     /// Whether the shader of any material that it draws moves vertices, which may then leave their object's bounds.

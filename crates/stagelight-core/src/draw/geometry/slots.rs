@@ -1,7 +1,6 @@
 //! A pass's distinct draws, and which of them each of the scene's batches goes to.
 
-use std::ops::Range;
-
+use rustc_hash::FxHashMap;
 use stagelight_scene::render::Visible;
 
 use crate::Frame;
@@ -9,8 +8,8 @@ use crate::draw::Tolerance;
 
 pub(super) const NO_SLOT: u32 = u32::MAX;
 
-/// A state and a mesh. Slots are sorted so that going through them in order binds least.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+/// A state and a mesh.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Slot {
     pub program: u32,
     pub heap: usize,
@@ -18,10 +17,21 @@ pub(super) struct Slot {
     pub indices: [u32; 2],
     pub triangles: u32,
     pub solid: SolidStates,
+    /// Whether its state adds direct light.
+    pub is_lit: bool,
+    /// Whether its state draws what something else hides.
+    pub shows_hidden: bool,
+}
+
+impl Slot {
+    /// Going through slots in this order binds least.
+    pub fn rank(&self) -> u32 {
+        (self.program.min(0xff) << 24) | ((self.heap as u32).min(0xf) << 20) | self.state.min(0xf_ffff)
+    }
 }
 
 /// The states that a blended mesh is drawn with before its own, unless it is flat.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct SolidStates {
     pub depth: Option<u32>,
     pub back_faces: Option<u32>,
@@ -41,34 +51,75 @@ pub(super) struct Wanted {
 
 #[derive(Default)]
 pub(super) struct Slots {
+    /// With some that no batch uses.
     pub slots: Vec<Slot>,
+    /// The place of each that is in use, and how many levels of batches use it.
+    used: FxHashMap<Slot, (u32, u32)>,
+    free: Vec<u32>,
     /// By batch: the slot of the whole mesh.
     whole: Vec<u32>,
-    /// By batch: its part of `simplified`, and its radius at rest.
-    choices: Vec<(Range<u32>, Option<f32>)>,
-    /// Errors and slots.
-    simplified: Vec<(f32, u32)>,
+    /// By batch: the errors and slots of its simplified forms, and its radius at rest.
+    choices: Vec<(Vec<(f32, u32)>, Option<f32>)>,
+    /// How many of those forms there are.
+    simplified: usize,
+    /// How many slots in use have [`Slot::is_lit`], and how many [`Slot::shows_hidden`].
+    pub lit: usize,
+    pub showing_hidden: usize,
 }
 
 impl Slots {
     pub fn new(batches: &[Option<Wanted>]) -> Self {
-        let mut slots: Vec<Slot> =
-            batches.iter().flatten().flat_map(|wanted| &wanted.levels).map(|(_, slot)| slot.clone()).collect();
-        slots.sort_unstable();
-        slots.dedup();
         let mut mapped = Self::default();
-        for wanted in batches {
-            let levels = wanted.iter().flat_map(|wanted| &wanted.levels);
-            let mut levels =
-                levels.map(|(error, slot)| (*error, slots.binary_search(slot).map_or(NO_SLOT, |at| at as u32)));
-            mapped.whole.push(levels.next().map_or(NO_SLOT, |(_, slot)| slot));
-            let first = mapped.simplified.len() as u32;
-            mapped.simplified.extend(levels);
-            mapped
-                .choices
-                .push((first..mapped.simplified.len() as u32, wanted.as_ref().and_then(|wanted| wanted.rest_radius)));
+        for (batch, wanted) in batches.iter().enumerate() {
+            mapped.set(batch, wanted.as_ref());
         }
-        Self { slots, ..mapped }
+        mapped
+    }
+
+    pub fn set(&mut self, batch: usize, wanted: Option<&Wanted>) {
+        self.whole.resize(self.whole.len().max(batch + 1), NO_SLOT);
+        self.choices.resize_with(self.whole.len(), Default::default);
+        let mut levels = wanted.iter().flat_map(|wanted| &wanted.levels).map(|(error, slot)| (*error, self.hold(slot)));
+        let whole = levels.next().map_or(NO_SLOT, |(_, slot)| slot);
+        let choices: (Vec<_>, _) = (levels.collect(), wanted.and_then(|wanted| wanted.rest_radius));
+        self.simplified += choices.0.len();
+        let (earlier, _) = std::mem::replace(&mut self.choices[batch], choices);
+        self.simplified -= earlier.len();
+        let whole = std::mem::replace(&mut self.whole[batch], whole);
+        for slot in earlier.into_iter().map(|(_, slot)| slot).chain((whole != NO_SLOT).then_some(whole)) {
+            self.release(slot);
+        }
+    }
+
+    fn hold(&mut self, slot: &Slot) -> u32 {
+        let (place, users) = self.used.entry(slot.clone()).or_insert_with(|| {
+            let place = self.free.pop().unwrap_or(self.slots.len() as u32);
+            match self.slots.get_mut(place as usize) {
+                Some(unused) => *unused = slot.clone(),
+                None => self.slots.push(slot.clone()),
+            }
+            self.lit += usize::from(slot.is_lit);
+            self.showing_hidden += usize::from(slot.shows_hidden);
+            (place, 0)
+        });
+        *users += 1;
+        *place
+    }
+
+    fn release(&mut self, place: u32) {
+        let slot = &self.slots[place as usize];
+        let Some((_, users)) = self.used.get_mut(slot) else { return };
+        *users -= 1;
+        if *users == 0 {
+            self.used.remove(slot);
+            self.free.push(place);
+            self.lit -= usize::from(slot.is_lit);
+            self.showing_hidden -= usize::from(slot.shows_hidden);
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.used.is_empty()
     }
 
     pub fn draws(&self, object: Visible) -> bool {
@@ -79,7 +130,7 @@ impl Slots {
     pub fn choose(&self, frame: &Frame, objects: &[Visible], tolerance: Tolerance, chosen: &mut Vec<u32>) {
         chosen.clear();
         chosen.extend(objects.iter().map(|object| self.whole[object.batch as usize]));
-        if self.simplified.is_empty() || tolerance.is_zero() {
+        if self.simplified == 0 || tolerance.is_zero() {
             return;
         }
         for (object, slot) in objects.iter().zip(chosen) {
@@ -87,9 +138,7 @@ impl Slots {
             if !levels.is_empty() {
                 let most = frame.meshes.layers.most_error(object.object);
                 let allowed = tolerance.of_object(&frame.scene, object.object, *rest_radius, most);
-                let fitting = self.simplified[levels.start as usize..levels.end as usize]
-                    .iter()
-                    .rfind(|(error, _)| *error < allowed);
+                let fitting = levels.iter().rfind(|(error, _)| *error < allowed);
                 *slot = fitting.map_or(*slot, |(_, slot)| *slot);
             }
         }

@@ -127,7 +127,7 @@ impl MeshStore {
         self.free(slot);
         self.has_levels |= mesh.placed.as_ref().is_some_and(|placed| !placed.simplified.is_empty());
         self.meshes[slot] = mesh.placed;
-        self.revision += 1;
+        self.journal.note(slot as u32);
     }
 
     /// Gives back the room of a mesh that will not be adopted.

@@ -80,12 +80,11 @@ impl Feature for Reflections {
             let mut pass = PassDesc::new("Reflections").color(part, empty).depth(depth, shut).early();
             let open = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleList, []).context("OPEN");
             let open = lowering.draw(&mut pass, open.shader("shaders/stagelight/reflection_windows.wesl"));
-            let layers = [("FORWARD", DrawOrder::FrontToBack), ("TRANSLUCENT", DrawOrder::BackToFront)].map(
-                |(context, order)| {
+            let layers =
+                [("FORWARD", DrawOrder::Batched), ("TRANSLUCENT", DrawOrder::BackToFront)].map(|(context, order)| {
                     let desc = GeometryDesc::new(context).class(class(command)).order(order);
                     (lowering.geometry(&mut pass, desc.mirrored().flag("REFLECTED")), 0..0)
-                },
-            );
+                });
             lowering.add(pass, Reflect { plane, scale, open, layers, objects: Vec::new(), seen: None });
         }
         lowering.publish("reflection", color);
@@ -165,10 +164,12 @@ impl Pass for Reflect {
             self.objects.retain(|object| !feature.is_mirror(frame, *object) || !mirror.holds(frame, *object));
             let frusta: SmallVec<[_; MOST_WINDOWS]> =
                 windows.each().map(|window| mirror.frustum(&frame.camera, window)).collect();
-            self.objects.retain(|object| {
-                let bounds = frame.scene.cull_bounds(object.object);
-                frusta.iter().any(|frustum| frustum.intersects_aabb(&bounds))
-            });
+            if frusta.len() != 1 {
+                self.objects.retain(|object| {
+                    let bounds = frame.scene.cull_bounds(object.object);
+                    frusta.iter().any(|frustum| frustum.intersects_aabb(&bounds))
+                });
+            }
             // Ripples and the lack of anti-aliasing hide twice the usual error.
             for (geometry, batches) in &mut self.layers {
                 *batches = geometry.add_seen(frame, &self.objects, &view, size[1] / 2);
