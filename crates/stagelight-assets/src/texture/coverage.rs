@@ -15,7 +15,7 @@ use crate::TextureData;
 const BLOCK: usize = 8;
 /// The weight of the larger level in the blend that a block is measured in. Two levels' dots seldom coincide, so a
 /// level that was right on its own would be thin for most of the distances that use it.
-const LARGER_WEIGHT: f32 = 0.3;
+const LARGER_WEIGHT: f32 = 0.2;
 
 /// One value for each texel of a face.
 struct Plane {
