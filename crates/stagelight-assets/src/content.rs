@@ -13,7 +13,8 @@ pub trait ByteSource: Send + Sync {
     /// [`io::ErrorKind::FileTooLarge`] rather than return more than `max_bytes`.
     fn read(&self, path: &Path, max_bytes: u64) -> io::Result<Vec<u8>>;
 
-    /// The names in a folder. They are used only to suggest spellings, and to find the shaders that a check may mean.
+    /// The names in a folder. They are used to find a file that is named in another letter case, and the shaders that
+    /// a check may mean.
     fn list(&self, _folder: &Path) -> Vec<String> {
         Vec::new()
     }
@@ -213,7 +214,7 @@ impl Content {
         self.try_open(path)?.ok_or_else(|| {
             let name = path.display().to_string();
             let problem = Diagnostic::error("missing-file", format!("cannot read {name}: there is no such file"));
-            suggest(problem.at(Place::file(name)), self.in_other_case(Path::new(""), path))
+            suggest(problem.at(Place::file(name)), self.spellings(Path::new(""), path).pop())
         })
     }
 
@@ -289,16 +290,36 @@ impl Content {
             Diagnostic::error("outside-path", format!("\"{written}\" leads out of the content folders{how}"))
                 .help("move the file inside, add its folder as a content root, or set `allow_outside_paths`")
         };
-        for candidate in &allowed {
+        let open = |candidate: &Path| {
             if !self.allow_outside_paths && self.is_linked_out(candidate, &folders) {
                 return Err(outside(" through a symbolic link"));
             }
-            if let Some(file) = self.try_open(candidate)? {
+            self.try_open(candidate)
+        };
+        for candidate in &allowed {
+            if let Some(file) = open(candidate)? {
                 return Ok(file);
             }
         }
         if let Some((name, bytes)) = self.built_in.iter().find(|(known, _)| Path::new(known) == path) {
             return Ok(Located::in_memory(name.as_str(), bytes.clone()));
+        }
+        // Windows and macOS would have found it in any letter case.
+        for folder in &folders {
+            let spelt: Vec<_> = self.spellings(folder, &path).iter().map(|spelt| join(folder, spelt)).collect();
+            match &spelt[..] {
+                [only] if is_allowed(only) => {
+                    if let Some(file) = open(only)? {
+                        return Ok(file);
+                    }
+                }
+                [first, second, ..] if is_allowed(first) => {
+                    let (first, second) = (first.display(), second.display());
+                    let message = format!("\"{written}\" could be {first} or {second}, which differ only in case");
+                    return Err(Diagnostic::error("ambiguous-path", message).help("spell it as one of them"));
+                }
+                _ => {}
+            }
         }
         if !refused.is_empty() {
             return Err(outside(""));
@@ -312,8 +333,7 @@ impl Content {
         let problem =
             Diagnostic::error("missing-file", format!("cannot find \"{written}\" in {}", searched.join(", ")));
         let built_in = self.built_in.iter().map(|(known, _)| known).find(|known| known.eq_ignore_ascii_case(&slashed));
-        let on_disk = folders.iter().find_map(|folder| self.in_other_case(folder, &path));
-        Err(suggest(problem, on_disk.or(built_in.map(PathBuf::from))))
+        Err(suggest(problem, built_in.map(PathBuf::from)))
     }
 
     fn is_linked_out(&self, path: &Path, folders: &[&Path]) -> bool {
@@ -321,20 +341,25 @@ impl Content {
         self.source.real_path(path).is_some_and(|real| !folders.any(|folder| real.starts_with(folder)))
     }
 
-    /// `path` as `folder` spells it, if the two differ only in case.
-    fn in_other_case(&self, folder: &Path, path: &Path) -> Option<PathBuf> {
-        let mut found = PathBuf::new();
+    /// The paths in `folder` that differ from `path` only in letter case.
+    fn spellings(&self, folder: &Path, path: &Path) -> Vec<PathBuf> {
+        const MOST: usize = 16;
+        let mut found = vec![PathBuf::new()];
         for part in path.components() {
             let Component::Normal(name) = part else {
-                found.push(part);
+                found.iter_mut().for_each(|so_far| so_far.push(part));
                 continue;
             };
-            let (name, names) = (name.to_str()?, self.source.list(&folder.join(&found)));
-            let lowercase = name.to_lowercase();
-            let alike = names.iter().filter(|known| known.to_lowercase() == lowercase);
-            found.push(alike.max_by_key(|known| *known == name)?);
+            let lowercase = name.to_string_lossy().to_lowercase();
+            let alike = found.iter().flat_map(|so_far| {
+                let names = self.source.list(&folder.join(so_far)).into_iter();
+                names.filter(|known| known.to_lowercase() == lowercase).map(|known| so_far.join(known))
+            });
+            found = alike.take(MOST).collect();
         }
-        (found != path).then_some(found)
+        found.retain(|spelt| spelt != path);
+        found.sort_unstable();
+        found
     }
 }
 

@@ -23,8 +23,8 @@ pub use data::*;
 pub use diagnostic::{Diagnostic, Diagnostics, Place, Severity, closest};
 pub use gltf::{read_gltf, read_gltf_bytes, read_gltf_file};
 pub use horde3d::{
-    Horde3dAttachment, Horde3dEmitter, Horde3dParticleChannel, Horde3dParticleEffect, read_horde3d_animation,
-    read_horde3d_particle_effect, read_horde3d_scene, read_material,
+    Horde3dAttachment, Horde3dEmitter, Horde3dParticleChannel, Horde3dParticleEffect, Horde3dTerrain,
+    read_horde3d_animation, read_horde3d_particle_effect, read_horde3d_scene, read_material,
 };
 pub use model_file::read_model;
 pub use texture::{AlphaUse, linear_to_srgb, read_heights, read_texture, srgb_to_linear};

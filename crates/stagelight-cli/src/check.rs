@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use stagelight::graph::Plan;
-use stagelight::{Error, Material, PipelineId, Renderer};
+use stagelight::{Camera, CameraId, Error, Material, PipelineId, Renderer, Transform, View};
 
 use crate::args::CheckArgs;
 use crate::{report, settings};
@@ -47,6 +47,7 @@ impl Kind {
             (".material.xml", Self::Material),
             (".wesl", Self::Shader),
             (".wgsl", Self::Shader),
+            (".shader", Self::Shader),
         ];
         let name = file.to_string_lossy().to_lowercase();
         endings.into_iter().find(|(ending, _)| name.ends_with(ending)).map_or(Self::Pipeline, |(_, kind)| kind)
@@ -75,8 +76,7 @@ fn load(renderer: &mut Renderer, file: &Path) -> Result<PipelineId, Error> {
             renderer.scene_mut().instantiate(model, None)?;
         }
     }
-    let camera = renderer.scene().cameras().next().map(|(id, _)| id);
-    let pipeline = match camera {
+    let pipeline = match own_camera(renderer) {
         Some(camera) => renderer.pipeline_for(camera),
         None => renderer.load_pipeline("forward"),
     };
@@ -89,7 +89,30 @@ fn plan(renderer: &mut Renderer, args: &CheckArgs) -> Result<Plan, Error> {
     let pipeline = load(renderer, &args.pipeline)?;
     args.frame.switch_stages(renderer, pipeline)?;
     renderer.check_contexts(pipeline)?;
-    renderer.plan(pipeline, args.frame.size)
+    let plan = renderer.plan(pipeline, args.frame.size)?;
+    let is_glsl = |shader: &String| shader.to_lowercase().ends_with(".shader");
+    if renderer.scene().materials().any(|(_, material)| material.shader.as_ref().is_some_and(is_glsl)) {
+        renderer.check_materials();
+        rehearse(renderer, pipeline)?;
+    }
+    Ok(plan)
+}
+
+fn own_camera(renderer: &Renderer) -> Option<CameraId> {
+    renderer.scene().cameras().find(|(_, camera)| camera.output.is_none()).map(|(id, _)| id)
+}
+
+/// Draws a frame on the device that does nothing. What Horde3D's shaders bind is known only then.
+fn rehearse(renderer: &mut Renderer, pipeline: PipelineId) -> Result<(), Error> {
+    let camera = match own_camera(renderer) {
+        Some(camera) => camera,
+        None => {
+            let node = renderer.scene_mut().add_node("", None, Transform::IDENTITY)?;
+            renderer.scene_mut().add_camera(node, Camera::default())?
+        }
+    };
+    let canvas = renderer.canvas([64, 64])?;
+    renderer.render(&[View::new(camera, &canvas).pipeline(pipeline)]).map(drop)
 }
 
 fn to_json(plan: &Plan) -> Value {

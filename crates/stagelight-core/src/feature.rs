@@ -8,7 +8,7 @@ use stagelight_assets::pipeline::{Command, Stage};
 use stagelight_assets::{Diagnostic, Diagnostics};
 
 use crate::shader::{Addition, Condition, HookStep};
-use crate::{CounterId, Flag, Frame, Hook, HookPoint, Lowering, OpenType, Setting, SettingId, SharedId};
+use crate::{CounterId, Flag, Frame, FrontEnd, Hook, HookPoint, Lowering, OpenType, Setting, SettingId, SharedId};
 
 /// An effect. It registers pipeline commands, shaders and settings, and declares passes for its commands.
 ///
@@ -187,9 +187,15 @@ impl Registry<'_> {
         paths.push(path.into());
     }
 
-    /// Uses the shader at the content path `replacement` wherever `original` is named.
+    /// Uses the shader at the content path `replacement` wherever `original` is named, in any letter case. If a
+    /// [front end](Self::front_end) reads such files, it stands in only while `original` is absent.
     pub fn replace_shader(&mut self, original: &str, replacement: &str) {
-        self.frame.shaders.sources.replacements.insert(original.into(), replacement.into());
+        self.frame.shaders.sources.replacements.insert(original.to_ascii_lowercase(), replacement.into());
+    }
+
+    /// Lets materials and pipelines name shaders in another language.
+    pub fn front_end(&mut self, front_end: impl FrontEnd) {
+        self.frame.shaders.sources.front_ends.push(std::sync::Arc::new(front_end));
     }
 
     /// A figure in [`Stats`](crate::Stats), which starts each frame at 0. Registering a name again gives the same one.

@@ -4,8 +4,8 @@ use std::any::Any;
 use std::path::PathBuf;
 
 use glam::{Mat4, Vec2};
-use rustc_hash::FxHashSet;
-use stagelight_assets::{Content, Diagnostic, Diagnostics, TextureData};
+use rustc_hash::{FxHashMap, FxHashSet};
+use stagelight_assets::{Content, Diagnostic, Diagnostics, Severity, TextureData, read_texture};
 use stagelight_graph::Size;
 use stagelight_scene::render::{Changes, CullQuery, Visible};
 use stagelight_scene::{CameraId, MaterialId, Scene, TextureId};
@@ -103,6 +103,8 @@ pub struct Frame {
     pub(crate) loads: Loads,
     /// The files that material files which failed to load were looked for in.
     pub(crate) wanted: FxHashSet<PathBuf>,
+    /// The images that shaders fall back on, by content path. `None` for one that cannot be read.
+    pub(crate) images: FxHashMap<String, Option<TextureId>>,
     pub(crate) scratch: Vec<u8>,
     blackboard: Vec<Box<dyn Any + Send>>,
     /// While a view is captured: what its geometry passes do, and whether draws are to show only their edges.
@@ -161,6 +163,7 @@ impl Frame {
             reported: FxHashSet::default(),
             loads: Loads::default(),
             wanted: FxHashSet::default(),
+            images: FxHashMap::default(),
             scratch: Vec::new(),
             blackboard: Vec::new(),
             geometry_log: None,
@@ -238,7 +241,9 @@ impl Frame {
         material.alpha == stagelight_assets::AlphaMode::Blend
             && !crate::draw::is_transmissive(material)
             && material.shader.as_ref().is_none_or(|shader| {
-                !self.shaders.may_read_frame(shader) && !self.shaders.own_contexts(shader).iter().any(is_own)
+                !self.shaders.may_read_frame(shader)
+                    && self.shaders.foreign(shader).is_none()
+                    && !self.shaders.own_contexts(shader).iter().any(is_own)
             })
     }
 
@@ -284,9 +289,15 @@ impl Frame {
         &self.shaders.sources.content
     }
 
-    /// Whether a feature has put a shader of its own in the place of the one at this content path.
-    pub fn is_shader_replaced(&self, path: &str) -> bool {
-        self.shaders.is_replaced(path)
+    /// Whether the shader at this content path is there, and is run through a [`FrontEnd`](crate::FrontEnd).
+    pub fn is_foreign_shader(&mut self, path: &str) -> bool {
+        self.shaders.foreign(path).is_some()
+    }
+
+    /// Whether a material's shader is such a one.
+    pub fn is_foreign(&mut self, material: MaterialId) -> bool {
+        let shader = self.scene.material(material).ok().and_then(|material| material.shader.as_ref());
+        shader.is_some_and(|shader| self.shaders.foreign(shader).is_some())
     }
 
     /// Sets a flag for every shader, until it is set again. It picks variants, and changes the graph only
@@ -357,6 +368,31 @@ impl Frame {
             self.camera_slots.push((size, slot));
             slot
         })
+    }
+
+    /// A copy of a view of this frame, such as [the camera's](crate::Geometry::camera_view), with another `view.extra`.
+    pub fn vary_view(&mut self, view: ViewSlot, extra: [glam::Vec4; 4]) -> ViewSlot {
+        let Some(mut varied) = self.views.items.get(view.0 as usize).copied() else { return view };
+        varied.extra = extra;
+        self.views.items.push(varied);
+        ViewSlot(self.views.items.len() as u32 - 1)
+    }
+
+    /// The texture of the image file at a content path, which is read once. A failure is reported.
+    pub(crate) fn image(&mut self, path: &str) -> Option<TextureId> {
+        let is_held = |id: &Option<TextureId>| id.is_none_or(|id| self.scene.texture(id).is_ok());
+        if let Some(known) = self.images.get(path).copied().filter(is_held) {
+            return known;
+        }
+        let (read, tried) = self.content().trace(|content| read_texture(&content.find(path)?, &content.limits));
+        self.wanted.extend(tried);
+        let warn = |mut problem: Diagnostic| {
+            problem.severity = Severity::Warning;
+            self.report(problem);
+        };
+        let id = read.map_err(warn).ok().and_then(|texture| self.scene.add_texture(texture).ok());
+        self.images.insert(path.into(), id);
+        id
     }
 
     /// One of the scene's textures on the GPU, for a feature that binds it itself.

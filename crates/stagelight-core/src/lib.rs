@@ -38,7 +38,7 @@ pub use lower::{DrawPass, FrameResource, GeometryPass, History, Lowering, Pass, 
 pub use occlusion::{LitSurfaces, Occluder};
 pub use renderer::{Canvas, PipelineId, Renderer, Target, View, WarmUp};
 pub use settings::{Quality, Setting, SettingId, Settings};
-pub use shader::{Flag, Hook, HookPoint, OpenType};
+pub use shader::{Flag, ForeignShader, FrontEnd, Hook, HookPoint, OpenType, Translation};
 pub use stats::{CounterId, Stats};
 #[cfg(feature = "simplify")]
 pub use store::simplified_mesh;

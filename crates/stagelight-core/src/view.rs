@@ -116,7 +116,7 @@ pub(crate) struct ViewUniform {
     far: f32,
     time: f32,
     delta_time: f32,
-    extra: [Vec4; 4],
+    pub extra: [Vec4; 4],
     settling: f32,
     is_camera: f32,
     gap: [f32; 2],

@@ -17,6 +17,8 @@ pub struct Camera {
     pub layers: u32,
     /// The content path of the pipeline that a Horde3D camera names.
     pub pipeline: Option<String>,
+    /// A [render texture](Scene::add_render_texture) that it is drawn to in every frame, while its node is visible.
+    pub output: Option<crate::TextureId>,
 }
 
 impl Default for Camera {
@@ -29,7 +31,7 @@ impl Default for Camera {
 impl Camera {
     /// A camera that sees every layer.
     pub fn new(projection: Projection) -> Self {
-        Self { projection, layers: ALL_LAYERS, pipeline: None }
+        Self { projection, layers: ALL_LAYERS, pipeline: None, output: None }
     }
 
     /// Sets the layer mask.

@@ -67,6 +67,7 @@ impl Scene {
                 }
                 self.sync_light(&sync, made, extras)?;
                 self.sync_camera(made, extras)?;
+                self.sync_output(&sync, made, extras)?;
                 self.sync_attachments(&sync, made.node, extras);
             }
         }
@@ -219,6 +220,31 @@ impl Scene {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Gives a camera the render texture of the name that its file gives, and shows that in the file's materials.
+    fn sync_output(&mut self, sync: &Sync, made: &Made, extras: [&Extras; 2]) -> Result {
+        let [before, after] = extras.map(|extras| extras.camera.as_ref().and_then(|camera| camera.output.as_ref()));
+        let Some(camera) = made.camera.filter(|id| before != after && self.cameras.contains(*id)) else {
+            return Ok(());
+        };
+        let mut texture = None;
+        if let Some(output) = after {
+            let known = self.textures().find(|(_, data)| data.levels.is_empty() && data.name == output.name);
+            let id = match known {
+                Some((id, _)) => id,
+                None => self.add_render_texture(output.size[0], output.size[1])?,
+            };
+            self.textures[id].data.name.clone_from(&output.name);
+            for (material, name, slot) in &output.shown_by {
+                let Some(&material) = sync.new.materials.get(*material) else { continue };
+                let mut shown = stagelight_assets::TextureSlot::new(id);
+                (shown.sampler, shown.uv_set, shown.transform) = (slot.sampler, slot.uv_set, slot.transform);
+                self.edit_material(material, |material| *material = material.clone().texture(name, shown))?;
+            }
+            texture = Some(id);
+        }
+        self.edit_camera(camera, |camera| camera.output = texture)
     }
 
     /// Values of any type cannot be compared, so each that the host has not detached is replaced.

@@ -127,10 +127,10 @@ pub mod hdr {
     pub use stagelight_features::post::bloom::Hdr;
 }
 
-/// What Horde3D's pipelines and materials expect: its stock shaders, and its two light loops.
+/// What Horde3D's pipelines and materials expect: its GLSL, stand-ins for its stock shaders, and its two light loops.
 #[cfg(feature = "horde3d")]
 pub mod horde3d {
-    pub use stagelight_features::horde3d::Horde3d;
+    pub use stagelight_features::horde3d::{Glsl, Horde3d};
 }
 
 /// A thin dark line round every unit.

@@ -86,10 +86,10 @@ pub mod extend {
     #[cfg(feature = "simplify")]
     pub use stagelight_core::simplified_mesh;
     pub use stagelight_core::{
-        Batch, BlendOrder, CounterId, Divider, Draw, DrawDesc, DrawPass, Feature, Flag, Frame, FrameResource, Geometry,
-        GeometryDesc, GeometryPass, History, Hook, HookPoint, LitSurfaces, Lowering, ObjectColumn, Occluder, OpenType,
-        OtherFeatures, Pass, PassDesc, Registry, Resource, SettingId, SharedId, Table, TableRows, VertexStream,
-        ViewSlot, Viewpoint, spawn_job,
+        Batch, BlendOrder, CounterId, Divider, Draw, DrawDesc, DrawPass, Feature, Flag, ForeignShader, Frame,
+        FrameResource, FrontEnd, Geometry, GeometryDesc, GeometryPass, History, Hook, HookPoint, LitSurfaces, Lowering,
+        ObjectColumn, Occluder, OpenType, OtherFeatures, Pass, PassDesc, Registry, Resource, SettingId, SharedId,
+        Table, TableRows, Translation, VertexStream, ViewSlot, Viewpoint, spawn_job,
     };
     pub use stagelight_features::common;
     pub use stagelight_scene::render::{

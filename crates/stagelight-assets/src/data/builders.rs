@@ -114,7 +114,7 @@ impl Projection {
 impl CameraData {
     /// A camera that uses the default pipeline.
     pub fn new(projection: Projection) -> Self {
-        Self { projection, pipeline: None }
+        Self { projection, pipeline: None, output: None }
     }
 }
 

@@ -243,4 +243,18 @@ pub struct CameraData {
     pub projection: Projection,
     /// The content path of the pipeline that a Horde3D camera names.
     pub pipeline: Option<String>,
+    /// The texture that a Horde3D camera draws to.
+    #[doc(hidden)]
+    pub output: Option<CameraOutput>,
+}
+
+/// A render texture that a file asks for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CameraOutput {
+    /// Cameras that give one name share one texture.
+    pub name: String,
+    /// Pixels.
+    pub size: [u32; 2],
+    /// Where it is sampled: an index into the materials, the sampler's name, and all of its slot but the texture.
+    pub shown_by: Vec<(usize, String, crate::TextureSlot<usize>)>,
 }

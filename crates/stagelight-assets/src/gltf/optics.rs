@@ -31,7 +31,7 @@ pub(super) fn camera(file: &Gltf, index: Int) -> Result<Option<CameraData>> {
             return Ok(None);
         }
     };
-    Ok(Some(CameraData { projection, pipeline: None }))
+    Ok(Some(CameraData { projection, pipeline: None, output: None }))
 }
 
 pub(super) fn light(file: &Gltf, index: Int) -> Result<Light> {

@@ -145,11 +145,22 @@ impl<'t> Builder<'_, '_, 't> {
         node.distance_range = (near > 0.0 || far.is_finite()).then_some(DistanceRange { origin, near, far });
         self.loader.spend((source.geometry.morphs.len() * size_of::<f32>()) as u64)?;
         node.morph_weights = vec![0.0; source.geometry.morphs.len()];
-        let has_flag = self.loader.model.materials[mesh.material].flags.iter().any(|flag| flag == SKINNING_FLAG);
-        if (has_flag || source.software_skinning) && source.geometry.has_joints() {
+        if source.geometry.has_joints() && (source.software_skinning || self.is_skinned(mesh.material)) {
             node.skin = Some(self.skin(model)?);
         }
         Ok(())
+    }
+
+    /// A game's own shader may know nothing of the flag, and then skins always or never.
+    fn is_skinned(&mut self, material: usize) -> bool {
+        let Loader { content, model, skins_unflagged, .. } = &mut *self.loader;
+        let material = &model.materials[material];
+        let ignores_flag = |path: &String| {
+            let file = content.find(path).ok().filter(|_| path.to_lowercase().ends_with(".shader"));
+            file.is_some_and(|file| !String::from_utf8_lossy(&file.bytes).contains(SKINNING_FLAG))
+        };
+        material.flags.iter().any(|flag| flag == SKINNING_FLAG)
+            || material.shader.clone().is_some_and(|path| *skins_unflagged.entry(path).or_insert_with_key(ignores_flag))
     }
 
     fn skin(&mut self, model: usize) -> Result<usize, Diagnostic> {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::xml::Document;
-use crate::{Content, Diagnostic, Diagnostics, Located, ModelData, Place};
+use crate::{CameraOutput, Content, Diagnostic, Diagnostics, Located, ModelData, Place};
 
 pub(super) struct Loader<'a> {
     pub content: &'a Content,
@@ -12,14 +12,18 @@ pub(super) struct Loader<'a> {
     /// By content path: an index into the model, or why there is none.
     pub materials: FxHashMap<String, Result<usize, Diagnostic>>,
     pub textures: FxHashMap<String, Option<usize>>,
+    /// The textures that cameras draw to, which materials name as if they were files.
+    pub outputs: Vec<CameraOutput>,
+    /// By content path, whether a shader skins with no flag.
+    pub skins_unflagged: FxHashMap<String, bool>,
     decoded_bytes: u64,
 }
 
 impl<'a> Loader<'a> {
     pub fn new(content: &'a Content, name: &str) -> Self {
         let model = ModelData { name: name.into(), ..ModelData::default() };
-        let (problems, materials, textures) = Default::default();
-        Self { content, model, problems, materials, textures, decoded_bytes: 0 }
+        let (problems, materials, textures, outputs, skins_unflagged) = Default::default();
+        Self { content, model, problems, materials, textures, outputs, skins_unflagged, decoded_bytes: 0 }
     }
 
     /// Reads the file that `place` names, and notes it for hot reload.

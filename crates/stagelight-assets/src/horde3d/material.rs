@@ -156,6 +156,9 @@ impl Loader<'_> {
                 let Some(path) = attributes.path("map") else { return };
                 let mipmaps = attributes.flag("mipmaps", true);
                 let slot = read_slot(&mut attributes, mipmaps);
+                if let Some(output) = self.outputs.iter_mut().find(|output| output.name == path) {
+                    return output.shown_by.push((self.model.materials.len(), name, slot));
+                }
                 let Some(texture) = self.texture(&path, element.place_of("map"), mipmaps) else { return };
                 material.textures.push((name.clone(), TextureSlot { texture, ..slot }));
             }

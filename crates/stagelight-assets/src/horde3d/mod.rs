@@ -9,6 +9,7 @@ pub(crate) mod material;
 mod mesh;
 pub(crate) mod particle;
 pub(crate) mod scene;
+mod terrain;
 #[cfg(test)]
 mod tests;
 
@@ -16,3 +17,4 @@ pub use animation::read_horde3d_animation;
 pub use material::read_material;
 pub use particle::{Horde3dEmitter, Horde3dParticleChannel, Horde3dParticleEffect, read_horde3d_particle_effect};
 pub use scene::{Horde3dAttachment, read_horde3d_scene};
+pub use terrain::Horde3dTerrain;

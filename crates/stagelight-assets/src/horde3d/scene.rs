@@ -13,9 +13,12 @@ use super::loader::Loader;
 use super::{Horde3dEmitter, Horde3dParticleEffect, read_horde3d_particle_effect};
 use crate::xml::{Attributes, Element};
 use crate::{
-    Attachment, CameraData, Content, Diagnostic, Diagnostics, Horde3dLight, Light, LightKind, Located, ModelData,
-    NodeData, Place, Projection, Topology, Transform,
+    Attachment, CameraData, CameraOutput, Content, Diagnostic, Diagnostics, Horde3dLight, Light, LightKind, Located,
+    ModelData, NodeData, Place, Projection, Topology, Transform, read_texture,
 };
+
+/// Pixels along each side of a camera's texture, unless an image says.
+const OUTPUT_SIDE: u32 = 512;
 
 /// The attributes of every node.
 pub(crate) const COMMON: &[&str] = &["name", "tx", "ty", "tz", "rx", "ry", "rz", "sx", "sy", "sz"];
@@ -39,6 +42,7 @@ pub(crate) const NODES: &[(&str, &[&str], &[&str])] = &[
     ("Emitter", &["material", "particleEffect", "maxCount", "respawnCount"], &[
         "delay", "emissionRate", "spreadAngle", "forceX", "forceY", "forceZ",
     ]),
+    ("Terrain", &["heightmap", "material"], &["meshQuality", "skirtHeight", "blockSize"]),
 ];
 
 /// The value of an [`Attachment`] on a node that has an `Attachment` child, which holds the application's own data.
@@ -59,18 +63,36 @@ pub fn read_horde3d_scene(
     warnings: &mut Diagnostics,
 ) -> Result<ModelData, Diagnostics> {
     let file = content.open(path)?;
-    let mut loader = Loader::new(content, &file.name);
-    loader.model.gamma_space = true;
-    loader.model.sources.extend(file.path.clone());
-    let (templates, geometries, effects, reading) = Default::default();
-    let mut reader = SceneReader { loader, templates, geometries, effects, reading };
-    let template = reader.read_template(&file);
-    let mut loader = reader.loader;
+    let (mut loader, mut template) = read_templates(content, &file, Vec::new());
+    // A material may have named a camera's texture before the camera was met.
+    if !loader.outputs.is_empty() {
+        loader.outputs.iter_mut().for_each(|output| output.shown_by.clear());
+        (loader, template) = read_templates(content, &file, loader.outputs);
+    }
     if let Some(template) = template {
         let built = instantiate(&mut loader, &template);
         loader.report(built);
     }
+    for output in loader.model.nodes.iter_mut().filter_map(|node| node.camera.as_mut()?.output.as_mut()) {
+        if let Some(known) = loader.outputs.iter().find(|known| known.name == output.name) {
+            output.shown_by.clone_from(&known.shown_by);
+        }
+    }
     loader.finish(warnings)
+}
+
+fn read_templates<'a>(
+    content: &'a Content,
+    file: &Located,
+    outputs: Vec<CameraOutput>,
+) -> (Loader<'a>, Option<Rc<Template>>) {
+    let mut loader = Loader::new(content, &file.name);
+    (loader.model.gamma_space, loader.outputs) = (true, outputs);
+    loader.model.sources.extend(file.path.clone());
+    let (templates, geometries, effects, reading) = Default::default();
+    let mut reader = SceneReader { loader, templates, geometries, effects, reading };
+    let template = reader.read_template(file);
+    (reader.loader, template)
 }
 
 /// The nodes of one file, each parent before its children.
@@ -177,7 +199,16 @@ impl SceneReader<'_> {
                 let index = attributes.count("jointIndex", 0, u32::MAX) as usize;
                 return Some(Role::Joint { index, place: attributes.element().place() });
             }
-            "Camera" => node.camera = read_camera(attributes),
+            "Camera" => {
+                let output = attributes.path("outputTex").map(|name| self.output(name));
+                node.camera = read_camera(attributes).map(|camera| CameraData { output, ..camera });
+            }
+            "Terrain" => {
+                let (material, (path, place)) = (self.material(attributes), named_file(attributes, "heightmap"));
+                let material = self.loader.report(material)?;
+                let value = Arc::new(self.loader.terrain(&path, &place, material));
+                node.attachments.push(Attachment { value, materials: vec![material] });
+            }
             "Light" => {
                 node.light = Some(read_light(attributes));
                 if !attributes.text("material").is_empty() {
@@ -199,6 +230,19 @@ impl SceneReader<'_> {
     fn material(&mut self, attributes: &Attributes) -> Result<usize, Diagnostic> {
         let (path, place) = named_file(attributes, "material");
         self.loader.material(&path, Some(&place))
+    }
+
+    /// It has the size of the image of its name, if there is one.
+    fn output(&mut self, name: String) -> CameraOutput {
+        let Loader { content, outputs, .. } = &mut self.loader;
+        if let Some(known) = outputs.iter().find(|known| known.name == name) {
+            return CameraOutput { name, size: known.size, shown_by: Vec::new() };
+        }
+        let image = content.find(&name).and_then(|file| read_texture(&file, &content.limits));
+        let size = image.map_or([OUTPUT_SIDE; 2], |image| [image.width, image.height]);
+        let output = CameraOutput { name, size, shown_by: Vec::new() };
+        outputs.push(output.clone());
+        output
     }
 
     fn template(&mut self, attributes: &Attributes) -> Option<Rc<Template>> {
@@ -275,13 +319,9 @@ fn named_file(attributes: &Attributes, name: &str) -> (String, Place) {
 
 /// The warning for a node that Horde3D has and Stagelight lacks.
 fn unsupported(element: Element) -> Option<Diagnostic> {
-    let help = match element.name() {
-        "Terrain" => "turn the height map into a mesh, and load that as a Model or as glTF",
-        "Compute" => "run the shader with a pipeline's <Dispatch>, and draw its result from a Feature",
-        _ => return None,
-    };
-    let message = format!("<{}> nodes are not supported, so this is left out with all that it holds", element.name());
-    Some(Diagnostic::warning("unsupported", message).at(element.place()).help(help))
+    let message = "<Compute> nodes are not supported, so this is left out with all that it holds";
+    let help = "run the shader with a pipeline's <Dispatch>, and draw its result from a Feature";
+    (element.name() == "Compute").then(|| Diagnostic::warning("unsupported", message).at(element.place()).help(help))
 }
 
 fn read_transform(attributes: &mut Attributes) -> Transform {
@@ -305,10 +345,6 @@ fn read_camera(attributes: &mut Attributes) -> Option<CameraData> {
     .map(|(name, default)| attributes.number(name, default));
     let (near, far) = (attributes.number("nearPlane", 0.1), attributes.number("farPlane", 1000.0));
     let orthographic = attributes.flag("orthographic", false);
-    if !attributes.text("outputTex").is_empty() {
-        let problem = Diagnostic::warning("unsupported", "a scene file cannot make a camera draw to a texture");
-        attributes.report("outputTex", problem.help("render that camera to a texture from the host program"));
-    }
     if extents[0] == extents[1] || extents[2] == extents[3] || far <= near || (near <= 0.0 && !orthographic) {
         let problem = Diagnostic::warning("bad-camera", "this camera's planes enclose nothing, so it is left out");
         attributes.report("nearPlane", problem.help("opposite planes must differ, and 0 < nearPlane < farPlane"));
@@ -318,7 +354,7 @@ fn read_camera(attributes: &mut Attributes) -> Option<CameraData> {
         true => Projection::Orthographic { extents, near, far },
         false => Projection::Frustum { extents, near, far },
     };
-    Some(CameraData { projection, pipeline: attributes.path("pipeline") })
+    Some(CameraData { projection, pipeline: attributes.path("pipeline"), output: None })
 }
 
 fn read_light(attributes: &mut Attributes) -> Light {

@@ -13,7 +13,7 @@ use stagelight_graph::PassInfo;
 use stagelight_scene::{Material, MaterialId, Scene, TextureId};
 
 use super::{Bound, Scope};
-use crate::shader::{Binding, Member};
+use crate::shader::{Binding, FlagSet, Member, Shaders};
 use crate::store::{Resource, Sampling, TextureUse};
 use crate::{Frame, SharedId};
 
@@ -47,6 +47,30 @@ fn material_value(material: &Material, name: &str) -> Option<Vec4> {
 
 fn slot_of<'a>(material: &'a Material, name: &str) -> Option<&'a TextureSlot<TextureId>> {
     material.textures.iter().rfind(|(known, _)| known == name).map(|(_, slot)| slot)
+}
+
+/// The flags that say of a texture's name that it was drawn and not loaded, and that it holds depth.
+pub(crate) fn texture_flags(shaders: &mut Shaders, name: &str, [is_drawn, is_depth]: [bool; 2], flags: &mut FlagSet) {
+    for (kind, on) in [("DRAWN", is_drawn), ("DEPTH_IN", is_depth)] {
+        flags.set(shaders.flag(&format!("{kind}_{}", name.to_uppercase())), on);
+    }
+}
+
+/// Sets those flags for a material's cameras' textures, and for what overrides the pass's bindings.
+pub(super) fn material_texture_flags(frame: &mut Frame, scope: &Scope, own: Option<MaterialId>, flags: &mut FlagSet) {
+    let owners = own
+        .map(|id| (id, false))
+        .into_iter()
+        .chain(overriding(&frame.scene, scope, own).into_iter().map(|id| (id, true)));
+    for (material, overrides) in owners.filter_map(|(id, overrides)| Some((frame.scene.material(id).ok()?, overrides)))
+    {
+        for (name, slot) in &material.textures {
+            let is_drawn = frame.scene.texture(slot.texture).is_ok_and(|data| data.levels.is_empty());
+            if overrides || (is_drawn && scope.bound.iter().all(|(bound, _)| bound != name)) {
+                texture_flags(&mut frame.shaders, name, [is_drawn, false], flags);
+            }
+        }
+    }
 }
 
 /// The sources of one draw.
@@ -123,8 +147,33 @@ impl Lookup<'_> {
             .unwrap_or(TextureSource::Nothing)
     }
 
-    pub fn texture(&self, frame: &mut Frame, info: &PassInfo, binding: &Binding) -> Result<Resource, Diagnostic> {
-        let source = self.texture_source(frame, info, &binding.name);
+    /// As `texture_source`, falling back on the shader's image.
+    fn source_for(&self, frame: &mut Frame, info: &PassInfo, binding: &Binding) -> TextureSource {
+        match (self.texture_source(frame, info, &binding.texture), &binding.hints.image) {
+            (TextureSource::Nothing, Some(path)) => {
+                frame.image(path).map_or(TextureSource::Nothing, |id| TextureSource::Slot(TextureSlot::new(id)))
+            }
+            (source, _) => source,
+        }
+    }
+
+    /// `shader` is for messages.
+    pub fn texture(
+        &self,
+        frame: &mut Frame,
+        info: &PassInfo,
+        binding: &Binding,
+        shader: &str,
+    ) -> Result<Resource, Diagnostic> {
+        let source = self.source_for(frame, info, binding);
+        if let (TextureSource::Nothing, true, Some((names, place))) =
+            (&source, binding.hints.expected, &self.scope.offered)
+        {
+            let (name, list) = (&binding.name, names.join(", "));
+            let message = format!("nothing binds the sampler \"{name}\" of {shader}; the pipeline binds {list} here");
+            let problem = Diagnostic::warning("unbound-sampler", message).at(place.clone());
+            frame.report(problem.help("name it in a <BindBuffer>, or in a material's <Sampler>"));
+        }
         if let TextureSource::Pass(resource) = source {
             return Ok(resource);
         }
@@ -180,7 +229,7 @@ impl Lookup<'_> {
         }
         let mut clamping = Sampler::default();
         clamping.wrap = [Wrap::Clamp; 2];
-        let (sampler, anisotropy) = match self.texture_source(frame, info, &binding.texture) {
+        let (sampler, anisotropy) = match self.source_for(frame, info, binding) {
             TextureSource::Slot(slot) => (slot.sampler.or(binding.hints.sampler).unwrap_or_default(), frame.anisotropy),
             _ => (binding.hints.sampler.unwrap_or(clamping), 1),
         };

@@ -13,7 +13,7 @@ pub(crate) struct DisplacementCheck(Option<(FlagSet, u64)>);
 
 fn examine(frame: &mut Frame, materials: Vec<MaterialId>) {
     for id in materials {
-        let moves = !keeps_shape(frame, id);
+        let moves = !keeps_shape(frame, id) && !frame.is_foreign(id);
         frame.scene.set_moves_vertices(id, moves);
     }
 }

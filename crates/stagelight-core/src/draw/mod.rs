@@ -13,6 +13,7 @@ mod scope;
 mod single;
 mod states;
 
+pub(crate) use bindings::texture_flags;
 pub(crate) use blend_order::Stop;
 pub use blend_order::{BlendOrder, Divider};
 pub(crate) use detail::Tolerance;

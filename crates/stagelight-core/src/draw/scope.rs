@@ -1,6 +1,7 @@
 //! All that the pipeline adds to a pass's draws: bindings, flags and values.
 
 use glam::Vec4;
+use stagelight_assets::Place;
 use stagelight_graph::{BufferRef, Size, TexturePart};
 use stagelight_scene::MaterialId;
 
@@ -29,6 +30,8 @@ pub(crate) struct Scope {
     /// Flags that are off, whatever sets them.
     pub withheld: FlagSet,
     pub bound: Vec<(String, Bound)>,
+    /// The names that `BindBuffer` has given, if any, and the place of the command that draws.
+    pub offered: Option<(Vec<String>, Place)>,
     /// Values that replace a material's own, for one material or for all.
     pub uniforms: Vec<(Option<MaterialId>, String, Vec4)>,
     /// Materials whose values override the drawn one's, the strongest last.

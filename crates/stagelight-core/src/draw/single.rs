@@ -154,6 +154,11 @@ impl Draw {
         self.view = view;
     }
 
+    /// The view that it has now: after planning, the camera's.
+    pub fn view(&self) -> ViewSlot {
+        self.view
+    }
+
     /// Makes or refreshes its pipelines and bind groups.
     pub fn prepare(&mut self, frame: &mut Frame, info: &PassInfo) {
         self.states.retain(frame, self.chosen.values().flatten().copied());

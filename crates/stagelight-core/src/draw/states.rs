@@ -10,7 +10,7 @@ use stagelight_graph::{PassInfo, TargetLayout};
 use stagelight_scene::{Material, MaterialId};
 
 use super::Scope;
-use super::bindings::{Chain, Lookup, overriding};
+use super::bindings::{Chain, Lookup, material_texture_flags, overriding};
 use super::pipelines::{Fixed, Pipeline, VertexStream};
 use crate::shader::{Compiled, Condition, FlagSet, Shaders};
 use crate::store::Resource;
@@ -200,10 +200,11 @@ impl States {
         vertices: &Vertices,
         context: Option<&str>,
     ) -> Option<u32> {
-        let material = material_id.map(|id| frame.scene.material(id)).transpose().ok()?;
-        let shader = self.scope.shader.as_ref().or_else(|| material?.shader.as_ref())?;
         let mut flags = frame.flags.clone();
         flags.add_all(&self.scope.flags);
+        material_texture_flags(frame, &self.scope, material_id, &mut flags);
+        let material = material_id.map(|id| frame.scene.material(id)).transpose().ok()?;
+        let shader = self.scope.shader.as_ref().or_else(|| material?.shader.as_ref())?;
         for name in vertices.flags.iter() {
             flags.set(frame.shaders.flag(name), true);
         }
@@ -234,6 +235,9 @@ impl States {
                 let message = format!("{start}, which does without {}", variant.left_out.join(", "));
                 frame.report(Diagnostic::warning("texture-left-out", message));
             }
+        }
+        for warning in variant.warnings {
+            frame.report(warning);
         }
         let (compiled, topology, mirrored) = (variant.compiled, vertices.topology, vertices.mirrored);
         let fixed = Fixed {
@@ -401,7 +405,7 @@ impl State {
                     wgpu::BindingType::Buffer { .. } => lookup
                         .offered(frame, info, &binding.name)
                         .unwrap_or_else(|| Resource::Buffer(self.filled_buffer(&lookup, frame, group, at))),
-                    _ => lookup.texture(frame, info, binding)?,
+                    _ => lookup.texture(frame, info, binding, label)?,
                 });
             }
             let made = frame.pipelines.bind_group(&frame.gpu, &scope.label, bindings, resources);

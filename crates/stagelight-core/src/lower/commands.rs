@@ -178,7 +178,7 @@ impl Lowering<'_> {
             CommandKind::DrawGeometry { context, class, order, .. } if !context.is_empty() => {
                 let mut pass = self.on_target(&format!("DrawGeometry {context}"));
                 if pass.attachments().next().is_some() {
-                    let mut desc = GeometryDesc::new(context).class(class.clone()).order(*order);
+                    let mut desc = GeometryDesc::new(context).class(class.clone()).order(*order).flag("PIPELINE_DRAW");
                     desc.shares_order = *order == DrawOrder::BackToFront
                         && !pass.colors.is_empty()
                         && ["TRANSLUCENT", "TRANSPARENT"].contains(&context.as_str());

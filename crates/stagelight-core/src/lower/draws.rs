@@ -7,7 +7,7 @@ use wgpu::{BindingType, BufferBindingType, BufferUsages};
 
 use super::targets::Occluding;
 use super::{Assumption, DrawPass, FrameResource, Lowering, PassDesc};
-use crate::draw::{Bound, Recipe, Scope, material_flags};
+use crate::draw::{Bound, Recipe, Scope, material_flags, texture_flags};
 use crate::shader::{DrawKind, FlagSet, Variant};
 use crate::{Draw, DrawDesc, Geometry, GeometryDesc};
 
@@ -60,12 +60,22 @@ impl Lowering<'_> {
         self.frame.shaders.contexts(shader).iter().any(|known| known == context)
     }
 
+    /// What earlier commands have set, and what they have bound.
+    fn inherited_flags(&mut self) -> FlagSet {
+        let mut flags = self.flags.clone();
+        for (name, buffer) in &self.bindings {
+            let is_depth = self.buffers[*buffer].desc.format.has_depth_aspect();
+            texture_flags(&mut self.frame.shaders, name, [true, is_depth], &mut flags);
+        }
+        flags
+    }
+
     /// The variant that a draw will use, if its shader is known now.
     pub(super) fn variant(&mut self, desc: &DrawDesc) -> Option<Variant> {
         self.keep_buffers_unpacked(&desc.bound);
+        let mut own = self.inherited_flags();
         let material = desc.material.and_then(|id| self.frame.scene.material(id).ok());
         let shader = desc.shader.clone().or_else(|| material?.shader.clone())?;
-        let mut own = self.flags.clone();
         for name in desc.flags.iter() {
             own.set(self.frame.shaders.flag(name), true);
         }
@@ -148,7 +158,7 @@ impl Lowering<'_> {
     /// With `inherits`, the draw sees the pipeline's bindings, flags and values besides its own.
     fn scope(&mut self, pass: &mut PassDesc, desc: &DrawDesc, variant: Option<&Variant>, inherits: bool) -> Scope {
         let bound = self.bind(pass, desc, variant, inherits);
-        let mut flags = if inherits { self.flags.clone() } else { FlagSet::default() };
+        let mut flags = if inherits { self.inherited_flags() } else { FlagSet::default() };
         for name in desc.flags.iter() {
             flags.set(self.frame.shaders.flag(name), true);
         }
@@ -178,6 +188,8 @@ impl Lowering<'_> {
             flags,
             withheld,
             bound,
+            offered: (inherits && !self.bindings.is_empty())
+                .then(|| (self.bindings.iter().map(|(name, _)| name.clone()).collect(), self.place.clone())),
             uniforms: set.chain(desc.uniforms.iter().map(|(name, value)| (None, name.clone(), *value))).collect(),
             links: self.link.into_iter().filter(|_| inherits).chain(desc.link).collect(),
             has_colors: !pass.colors.is_empty(),

@@ -8,8 +8,8 @@ use stagelight_scene::Material;
 use super::{PipelineId, Renderer};
 use crate::draw::{material_flags, place_in};
 use crate::lower::{Lowered, Output, Shape};
-use crate::shader::DrawKind;
-use crate::{Error, Frame};
+use crate::shader::{DrawKind, FlagSet};
+use crate::{Error, Flag, Frame};
 
 /// The flags of a mesh with all the usual attributes.
 pub(crate) const USUAL_MESH: [&str; 6] =
@@ -161,8 +161,9 @@ fn unknown_contexts(frame: &mut Frame, stages: &[Stage]) -> Vec<Diagnostic> {
             continue;
         };
         if !context.is_empty() && !known.contains(context) && std::mem::take(&mut searches_roots) {
-            let files = frame.content().listing().into_iter().filter(|path| crate::shader::is_wesl(path));
-            known.extend(files.flat_map(|shader| frame.shaders.contexts(&shader)));
+            let mut files = frame.content().listing();
+            files.retain(|path| crate::shader::is_wesl(path) || frame.shaders.sources.front_end(path).is_some());
+            known.extend(files.iter().flat_map(|shader| frame.shaders.contexts(shader)));
         }
         if !context.is_empty() && !known.contains(context) {
             let problem = Diagnostic::warning(
@@ -186,11 +187,23 @@ fn shader_problems(frame: &mut Frame, material: &Material) -> Vec<Diagnostic> {
     }
     flags.set(frame.shaders.flag("CHECKING"), true);
     material_flags(material, &mut frame.shaders, &mut flags);
+    let options = frame.shaders.foreign(shader).filter(|_| material.places.is_empty()).map(|shader| shader.options());
+    let options: Vec<_> = options.iter().flatten().map(|name| frame.shaders.flag(name)).collect();
+    let with = |chosen: &[Flag]| {
+        let mut flags = flags.clone();
+        chosen.iter().for_each(|flag| flags.set(*flag, true));
+        flags
+    };
     let contexts = frame.shaders.contexts(shader).into_iter().chain([String::new()]);
     let problems = contexts.filter_map(|context| {
         // A file does not say what it is drawn on, so it is at fault only if it suits nothing.
-        let mut problem = |kind| frame.shaders.variant(shader, &context, kind, &flags).err();
-        problem(DrawKind::Compute).or_else(|| problem(DrawKind::Geometry).filter(|_| problem(DrawKind::Quad).is_some()))
+        let mut problem = |flags: &FlagSet| {
+            let mut on = |kind| frame.shaders.variant(shader, &context, kind, flags).err();
+            on(DrawKind::Compute).or_else(|| on(DrawKind::Geometry).filter(|_| on(DrawKind::Quad).is_some()))
+        };
+        // An option may need another, or exclude it.
+        problem(&flags)
+            .or_else(|| problem(&with(&options)).and_then(|_| options.chunks(1).find_map(|one| problem(&with(one)))))
     });
     problems.collect()
 }

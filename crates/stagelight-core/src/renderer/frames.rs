@@ -46,7 +46,8 @@ pub(super) struct ViewState {
 
 impl Renderer {
     /// Draws one frame: each view in order, each submitted to the queue. It waits for the GPU only if that is more
-    /// than three frames behind.
+    /// than three frames behind. Visible cameras with an [`output`](stagelight_scene::Camera::output) of their own are
+    /// drawn first, unless they are among the views.
     ///
     /// Call [`Scene::advance`](stagelight_scene::Scene::advance) first to move time on.
     ///
@@ -60,8 +61,10 @@ impl Renderer {
         self.note_frame_time();
         let drawn = gpu.catch(|| {
             self.world.frame.cameras.extend(views.iter().map(|view| view.camera));
+            let to_textures = self.views_to_textures(views);
+            self.world.frame.cameras.extend(to_textures.iter().map(|view| view.camera));
             self.begin_frame();
-            let drawn = views.iter().try_for_each(|view| self.draw_view(view));
+            let drawn = to_textures.iter().chain(views).try_for_each(|view| self.draw_view(view));
             if drawn.is_ok() && !views.is_empty() {
                 self.world.frame.report_needs();
             }
@@ -82,6 +85,16 @@ impl Renderer {
         frame.stats.gpu_objects_created = created.saturating_sub(before.0);
         frame.stats.pipeline_compiles = frame.pipelines.compiled.saturating_sub(before.1) as u32;
         Ok(frame.stats.clone())
+    }
+
+    fn views_to_textures(&self, views: &[View<'_>]) -> Vec<View<'static>> {
+        let scene = self.scene();
+        let cameras = scene.cameras().filter(|_| !views.is_empty()).filter_map(|(id, camera)| {
+            let texture = camera.output.filter(|texture| scene.texture(*texture).is_ok())?;
+            let is_shown = scene.is_visible(scene.camera_node(id).ok()?) == Ok(true);
+            (is_shown && views.iter().all(|view| view.camera != id)).then(|| View::new(id, texture))
+        });
+        cameras.collect()
     }
 
     /// Waits for background loads and features' bakes, calling `progress` with the share done, and makes the next frame final:

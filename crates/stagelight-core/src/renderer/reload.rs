@@ -66,6 +66,7 @@ impl Renderer {
             true
         };
         self.world.frame.reported.clear();
+        self.world.frame.images.retain(|_, texture| texture.is_some());
 
         let shaders: Vec<_> = self.world.frame.shaders.files().filter(|file| has_changed(file)).cloned().collect();
         if !shaders.is_empty() && failed(self.reload_shaders(&shaders)) {

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use stagelight_assets::{Diagnostic, Place};
+use stagelight_assets::{Diagnostic, Diagnostics, Place};
 
 use super::source::{Function, SourceModule, Stage};
-use super::{DrawKind, FlagSet, Hook, Request, Shaders, Variant, generated, link, packing, reflect};
+use super::{DrawKind, FlagSet, ForeignShader, Hook, Request, Shaders, Variant, generated, link, packing, reflect};
 
 impl Shaders {
     /// Past the binding budget, it does without expendable textures, one by one.
@@ -39,12 +39,69 @@ impl Shaders {
         mut flags: FlagSet,
         mentions: &mut FlagSet,
     ) -> Result<Option<Variant>, Diagnostic> {
+        flags.set(self.flag(&format!("CONTEXT_{}", request.context)), true);
+        let label = format!("{}/{}", request.shader, request.context);
+        match self.sources.foreign(&request.shader) {
+            Some(shader) => self.build_foreign(&*shader, request, &label, flags, mentions),
+            None => self.build_wesl(request, &label, flags, mentions),
+        }
+    }
+
+    fn build_foreign(
+        &mut self,
+        shader: &dyn ForeignShader,
+        request: &Request,
+        label: &str,
+        mut flags: FlagSet,
+        mentions: &mut FlagSet,
+    ) -> Result<Option<Variant>, Diagnostic> {
+        let contexts = shader.contexts();
+        let context = match &contexts[..] {
+            [only] if request.context.is_empty() => only,
+            _ => &request.context,
+        };
+        if request.kind == DrawKind::Compute || !contexts.contains(context) {
+            return Ok(None);
+        }
+        flags.set(self.flag("QUAD"), request.kind == DrawKind::Quad);
+        self.sources.add_implied(&mut flags);
+        let translation = shader.translate(context, &mut |name| {
+            let flag = self.sources.flags.intern(name);
+            mentions.set(flag, true);
+            flags.contains(flag)
+        })?;
+        // A line of the translation would mean nothing to the author.
+        let name = self.sources.file(&request.shader)?.name.clone();
+        let blame = |mut problem: Diagnostic| {
+            problem.message = format!("the context {context} cannot be run: {}", problem.message);
+            problem.at(Place::file(name.clone()))
+        };
+        let mut module =
+            SourceModule::read(name.clone(), None, translation.wesl, &mut self.sources.flags).map_err(blame)?;
+        module.names.extend(translation.names);
+        for (texture, path) in translation.images {
+            module.textures.entry(texture).or_default().image = Some(path);
+        }
+        let translated = Request { shader: "translation.wesl".into(), context: "MAIN".into(), kind: request.kind };
+        let displaced = self.sources.files.insert(translated.shader.clone(), Ok(Arc::new(module)));
+        let built = self.build_wesl(&translated, label, flags, mentions);
+        self.sources.files.remove(&translated.shader);
+        self.sources.files.extend(displaced.map(|file| (translated.shader, file)));
+        Ok(built.map_err(blame)?.map(|variant| Variant { warnings: translation.warnings, ..variant }))
+    }
+
+    fn build_wesl(
+        &mut self,
+        request: &Request,
+        label: &str,
+        mut flags: FlagSet,
+        mentions: &mut FlagSet,
+    ) -> Result<Option<Variant>, Diagnostic> {
         let modules = self.context_modules(&request.shader)?;
         for (_, module) in &modules {
             mentions.add_all(&module.mentions);
         }
         let shader = &modules[0].1;
-        flags.set(self.flag(&format!("CONTEXT_{}", request.context)), true);
         self.derive_flags(shader, &mut flags, mentions);
 
         let omits = |function: &Function| function.omitted.contains(&request.context) && function.guard.holds(&flags);
@@ -64,7 +121,7 @@ impl Shaders {
             generated::material(&link::wesl_path(&request.shader), |name| shader.function(name, &flags).is_some());
         let linked = link::link(&mut self.sources, &entries, material, &flags, mentions)?;
         let packed = packing::pack(&linked, &self.sources);
-        let mut fresh = reflect::compile(&linked, &packed, &format!("{}/{}", request.shader, request.context))?;
+        let mut fresh = reflect::compile(&linked, &packed, label)?;
         if self.skips_fourth_uniform {
             fresh.skip_fourth_uniforms();
         }
@@ -76,7 +133,13 @@ impl Shaders {
             compiled
         });
         let is_stock = !Arc::ptr_eq(module, shader);
-        Ok(Some(Variant { compiled, state: function.state, is_stock, left_out: Vec::new() }))
+        Ok(Some(Variant {
+            compiled,
+            state: function.state,
+            is_stock,
+            left_out: Vec::new(),
+            warnings: Diagnostics::default(),
+        }))
     }
 
     /// Sets the flags that say what the shader's own functions and the hooks do.

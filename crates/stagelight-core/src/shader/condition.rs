@@ -12,6 +12,12 @@ pub(crate) enum Condition {
     Any(Vec<Self>),
 }
 
+impl Default for Condition {
+    fn default() -> Self {
+        Self::ALWAYS
+    }
+}
+
 impl Condition {
     const ALWAYS: Self = Self::All(Vec::new());
     const NEVER: Self = Self::Any(Vec::new());

@@ -29,6 +29,11 @@ pub(super) struct Origin {
 }
 
 impl Origin {
+    /// The name that it is bound by.
+    pub fn name(&self) -> String {
+        self.module.names.get(&self.item).unwrap_or(&self.item).clone()
+    }
+
     /// Whether its file's path ends with this one, as a built-in file's does and that of a copy which replaces it.
     pub fn is_in(&self, path: &str) -> bool {
         std::path::Path::new(&*self.module.name).ends_with(path)

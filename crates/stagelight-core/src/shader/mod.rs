@@ -5,6 +5,7 @@ mod build;
 mod condition;
 mod facts;
 mod flags;
+mod front_end;
 mod generated;
 mod hooks;
 mod link;
@@ -22,13 +23,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use stagelight_assets::Diagnostic;
+use stagelight_assets::{Diagnostic, Diagnostics};
 
 pub(crate) use budget::BindingBudget;
 pub(crate) use condition::Condition;
 pub(crate) use facts::with_variant_position;
 pub use flags::Flag;
 pub(crate) use flags::FlagSet;
+pub use front_end::{ForeignShader, FrontEnd, Translation};
 pub(crate) use hooks::HookStep;
 pub use hooks::{Hook, HookPoint};
 pub(crate) use open_types::Addition;
@@ -57,6 +59,8 @@ pub(crate) struct Variant {
     pub is_stock: bool,
     /// The material's textures that the binding budget had no room for.
     pub left_out: Vec<String>,
+    /// From its front end.
+    pub warnings: Diagnostics,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -142,7 +146,8 @@ impl Shaders {
 
     /// The names of a shader's contexts, under any flags.
     pub fn contexts(&mut self, shader: &str) -> Vec<String> {
-        let modules = self.context_modules(&self.replaced(shader)).unwrap_or_default();
+        let path = self.replaced(shader);
+        let modules = self.context_modules(&path).unwrap_or_default();
         modules
             .iter()
             .flat_map(|(_, module)| &module.functions)
@@ -152,17 +157,18 @@ impl Shaders {
 
     /// The contexts that a shader's own file has, under any flags.
     pub fn own_contexts(&mut self, shader: &str) -> Vec<String> {
-        let module = self.sources.file(&self.replaced(shader));
+        let module = self.module(shader);
         module.iter().flat_map(|module| &module.functions).flat_map(|function| function.contexts.clone()).collect()
     }
 
-    /// False for a built-in shader that imports no frame resource: it reads one only if its material's flags say so.
+    /// False for a foreign shader, and for a built-in one that imports no frame resource: that reads one only if its
+    /// material's flags say so.
     pub fn may_read_frame(&mut self, shader: &str) -> bool {
         let path = self.replaced(shader);
         let is_ours = path.starts_with("shaders/stagelight/") || path == stagelight_assets::PBR_SHADER;
-        self.sources
-            .file(&path)
-            .is_ok_and(|module| module.file.is_some() || !is_ours || module.text.contains("stagelight::frame"))
+        let may_read =
+            |module: &SourceModule| module.file.is_some() || !is_ours || module.text.contains("stagelight::frame");
+        self.sources.file(&path).is_ok_and(|module| may_read(&module)) && self.sources.foreign(&path).is_none()
     }
 
     /// Every variable and struct member of the shader files read so far: all that a material could set.
@@ -235,16 +241,29 @@ impl Shaders {
 
     /// Reads and parses a shader file.
     pub fn read(&mut self, shader: &str) -> Result<(), Diagnostic> {
-        self.sources.file(&self.replaced(shader)).map(drop)
+        self.module(shader).map(drop)
     }
 
-    pub fn is_replaced(&self, shader: &str) -> bool {
-        self.sources.replacements.contains_key(shader)
+    /// What a front end has made of a shader, if its file is there and can be read.
+    pub fn foreign(&mut self, shader: &str) -> Option<Arc<dyn ForeignShader>> {
+        self.sources.front_end(shader)?;
+        self.sources.foreign(&shader.replace('\\', "/"))
     }
 
-    fn replaced(&self, shader: &str) -> String {
+    fn module(&mut self, shader: &str) -> Result<Arc<SourceModule>, Diagnostic> {
+        let path = self.replaced(shader);
+        self.sources.file(&path)
+    }
+
+    /// A file that a front end can read is replaced only if it is absent.
+    fn replaced(&mut self, shader: &str) -> String {
         let shader = shader.replace('\\', "/");
-        self.sources.replacements.get(&shader).cloned().unwrap_or(shader)
+        let Some(replacement) = self.sources.replacements.get(&shader.to_ascii_lowercase()).cloned() else {
+            return shader;
+        };
+        let is_there = self.sources.front_end(&shader).is_some()
+            && !self.sources.file(&shader).is_err_and(|problem| problem.id == "missing-file");
+        if is_there { shader } else { replacement }
     }
 
     /// The shader itself and, if it describes a surface, the files that give every surface its contexts.
@@ -263,13 +282,13 @@ impl Shaders {
     pub fn keeps_shape(&mut self, shader: &str, flags: &FlagSet) -> bool {
         let mut flags = flags.clone();
         self.sources.add_implied(&mut flags);
-        let module = self.sources.file(&self.replaced(shader));
+        let module = self.module(shader);
         module.is_ok_and(|module| !module.has_vertex_stage() && !self.moves_vertices(&module, &flags))
     }
 
     /// Whether a shader never discards and has only the contexts of every surface, which all agree on its depth.
     pub fn is_plain_surface(&mut self, shader: &str, flags: &FlagSet) -> bool {
-        let module = self.sources.file(&self.replaced(shader));
+        let module = self.module(shader);
         module.is_ok_and(|module| module.functions.iter().all(|function| function.stage.is_none()))
             && matches!(self.variant(shader, "AMBIENT", DrawKind::Geometry, flags), Ok(Some(it)) if !it.compiled.discards)
     }

@@ -134,10 +134,10 @@ pub(super) fn compile(linked: &Linked, packed: &str, label: &str) -> Result<Comp
         })?;
         let hints = [own, texture].into_iter().find_map(|origin| origin.module.textures.get(&origin.item));
         groups[slot.group as usize].push(Binding {
-            name: own.item.clone(),
+            name: own.name(),
             entry: wgpu::BindGroupLayoutEntry { binding: slot.binding, visibility, ty, count: None },
-            hints: hints.copied().unwrap_or_default(),
-            texture: texture.item.clone(),
+            hints: hints.cloned().unwrap_or_default(),
+            texture: texture.name(),
             variables: vec![describe(&module, variable.ty, 0, own, linked)],
             by_pixel: facts::loads_own_pixel(&module, handle),
             size,
@@ -231,7 +231,7 @@ fn describe(
     linked: &Linked,
 ) -> Variable {
     let bytes = start..start + module.types[ty].inner.size(module.to_ctx()) as usize;
-    Variable { name: own.item.clone(), bytes, members: members(module, ty, start, own, linked) }
+    Variable { name: own.name(), bytes, members: members(module, ty, start, own, linked) }
 }
 
 /// The scalars and vectors of a uniform. One that is no struct is its own only member.
@@ -255,7 +255,7 @@ fn members(
     };
     let TypeInner::Struct { members, .. } = &module.types[ty].inner else {
         let default = own.module.textures.get(&own.item).and_then(|hints| hints.default);
-        return member(&own.item, ty, 0, default).into_iter().collect();
+        return member(&own.name(), ty, 0, default).into_iter().collect();
     };
     let origin = module.types[ty].name.as_ref().and_then(|name| linked.origins.get(name));
     let described = members.iter().filter_map(|field| {

@@ -21,7 +21,7 @@ pub(crate) enum Stage {
     Compute,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Function {
     pub name: String,
     pub guard: Condition,
@@ -37,7 +37,7 @@ pub(super) struct Function {
 }
 
 /// What attributes say about a texture.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct TextureHints {
     /// The colour that stands in when nothing is bound.
     pub default: Option<Vec4>,
@@ -45,9 +45,13 @@ pub(crate) struct TextureHints {
     pub sampler: Option<Sampler>,
     /// `@expendable`: past the binding budget, the material does without it. The highest goes first.
     pub expendable: Option<u32>,
+    /// `@expected`: a pipeline that binds other names, and not this one, gets a warning.
+    pub expected: bool,
+    /// The content path of an image that stands in, before the colour does.
+    pub image: Option<String>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct SourceModule {
     /// For messages.
     pub name: Arc<str>,
@@ -64,6 +68,8 @@ pub(crate) struct SourceModule {
     pub(super) members: Vec<(String, Condition)>,
     /// The names of its variables and struct members.
     pub parameters: Vec<String>,
+    /// The names that variables are bound by, where those are not their identifiers.
+    pub(super) names: FxHashMap<String, String>,
 }
 
 impl SourceModule {
@@ -73,17 +79,7 @@ impl SourceModule {
         text: String,
         flags: &mut FlagNames,
     ) -> Result<Self, Diagnostic> {
-        let mut module = Self {
-            name,
-            file,
-            text,
-            mentions: FlagSet::default(),
-            functions: Vec::new(),
-            textures: FxHashMap::default(),
-            defaults: FxHashMap::default(),
-            members: Vec::new(),
-            parameters: Vec::new(),
-        };
+        let mut module = Self { name, file, text, ..Self::default() };
         module.check_nesting()?;
         let mut chain = Chain::default();
         for declaration in &module.parse()?.global_declarations {
@@ -101,6 +97,12 @@ impl SourceModule {
             }
         }
         Ok(module)
+    }
+
+    /// Stands for a file in another language, of which only this much is known until a variant is translated.
+    pub fn outline(name: Arc<str>, file: Option<PathBuf>, contexts: Vec<String>, parameters: Vec<String>) -> Self {
+        let functions = vec![Function { stage: Some(Stage::Vertex), contexts, ..Function::default() }];
+        Self { name, file, functions, parameters, ..Self::default() }
     }
 
     pub fn place(&self, span: Range<usize>) -> Place {
@@ -203,16 +205,7 @@ impl SourceModule {
             Attribute::Compute => Some(Stage::Compute),
             _ => None,
         });
-        let mut function = Function {
-            name,
-            guard,
-            stage,
-            contexts: Vec::new(),
-            omitted: Vec::new(),
-            flags: Vec::new(),
-            state: RenderState::default(),
-            vertex: None,
-        };
+        let mut function = Function { name, guard, stage, ..Function::default() };
         let known = [STATE_ATTRIBUTES, &["context", "flags", "omit", "vertex_stage"]].concat();
         self.each_attribute(attributes, &known, |name, arguments| {
             match name {
@@ -233,10 +226,12 @@ impl SourceModule {
 
     fn read_hints(&self, attributes: &[AttributeNode]) -> Result<TextureHints, Diagnostic> {
         let mut hints = TextureHints::default();
-        self.each_attribute(attributes, &["initial", "srgb", "wrap", "filtering", "expendable"], |name, arguments| {
+        let known = ["initial", "srgb", "wrap", "filtering", "expendable", "expected"];
+        self.each_attribute(attributes, &known, |name, arguments| {
             let word = arguments.first().map_or("", String::as_str);
             match name {
                 "srgb" => hints.srgb = true,
+                "expected" => hints.expected = true,
                 "expendable" => hints.expendable = Some(number(name, word)? as u32),
                 "wrap" => {
                     let wraps = [("repeat", Wrap::Repeat), ("clamp", Wrap::Clamp), ("mirror", Wrap::Mirror)];
@@ -247,6 +242,8 @@ impl SourceModule {
                     let filters = [
                         ("nearest", (Filter::Nearest, None)),
                         ("bilinear", (linear, None)),
+                        ("nearest_mipmapped", (Filter::Nearest, Some(Filter::Nearest))),
+                        ("bilinear_mipmapped", (linear, Some(Filter::Nearest))),
                         ("trilinear", (linear, Some(linear))),
                     ];
                     let sampler = hints.sampler.get_or_insert_default();

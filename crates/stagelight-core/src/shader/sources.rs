@@ -7,6 +7,7 @@ use stagelight_assets::{Content, Diagnostic, Place};
 
 use super::condition::Condition;
 use super::flags::{Flag, FlagNames, FlagSet};
+use super::front_end::{ForeignShader, FrontEnd};
 use super::hooks::{HookPoint, HookStep};
 use super::nesting::on_deep_stack;
 use super::open_types::{self, Addition};
@@ -27,8 +28,11 @@ pub(crate) struct Sources {
     pub shared: FxHashSet<String>,
     /// Content paths of the files whose contexts every surface shader gains.
     pub surface_contexts: Vec<String>,
-    /// Shaders that stand in for others, by content path.
+    /// Shaders that stand in for others, by content path in lower case.
     pub replacements: FxHashMap<String, String>,
+    pub front_ends: Vec<Arc<dyn FrontEnd>>,
+    /// By content path. Each has an outline among the files, and counts only while that is there.
+    foreign: FxHashMap<String, Arc<dyn ForeignShader>>,
     pub(super) files: FxHashMap<String, Result<Arc<SourceModule>, Diagnostic>>,
     /// Every file on disk that was looked for, whether or not it was there and parsed, with its content path.
     pub(super) paths: FxHashSet<(std::path::PathBuf, String)>,
@@ -69,22 +73,39 @@ impl Sources {
             self.asked.insert(path.into());
         }
         if !self.files.contains_key(path) {
-            let (file, tried) = self.content.trace(|content| content.find(path));
+            let (module, tried) = self.content.clone().trace(|content| on_deep_stack(|| self.read(path, content)));
             self.paths.extend(tried.into_iter().map(|file| (file, path.into())));
-            let module = file.and_then(|file| {
-                let (text, ..) = encoding_rs::UTF_8.decode(&file.bytes);
-                if text.contains("[[FX]]") || !is_wesl(path) {
-                    let message = format!("{} is not a WESL or WGSL shader; Horde3D's GLSL cannot be run", file.name);
-                    return Err(Diagnostic::error("glsl-shader", message)
-                        .at(Place::file(file.name))
-                        .help("port it to a .wesl file and name that in the material; see docs/horde3d.md"));
-                }
-                on_deep_stack(|| SourceModule::read(file.name, file.path, text.into_owned(), &mut self.flags))
-                    .map(Arc::new)
-            });
+            let module = module.map(Arc::new);
             self.files.insert(path.into(), module);
         }
         self.files[path].clone()
+    }
+
+    fn read(&mut self, path: &str, content: &Content) -> Result<SourceModule, Diagnostic> {
+        let file = content.find(path)?;
+        if let Some(front_end) = self.front_end(path) {
+            let shader = front_end.read(&file, content)?;
+            self.foreign.insert(path.into(), shader.clone());
+            return Ok(SourceModule::outline(file.name, file.path, shader.contexts(), shader.parameters()));
+        }
+        let (text, ..) = encoding_rs::UTF_8.decode(&file.bytes);
+        if text.contains("[[FX]]") || !is_wesl(path) {
+            let problem = Diagnostic::error("glsl-shader", format!("{} is not a WESL or WGSL shader", file.name));
+            let help = "Horde3D's GLSL needs a name that ends in .shader, and the Cargo feature `horde3d`";
+            return Err(problem.at(Place::file(file.name)).help(help));
+        }
+        SourceModule::read(file.name, file.path, text.into_owned(), &mut self.flags)
+    }
+
+    pub fn front_end(&self, path: &str) -> Option<&dyn FrontEnd> {
+        let (_, extension) = path.rsplit_once('.')?;
+        self.front_ends.iter().map(|known| &**known).rfind(|known| extension.eq_ignore_ascii_case(known.extension()))
+    }
+
+    pub(super) fn foreign(&mut self, path: &str) -> Option<Arc<dyn ForeignShader>> {
+        self.front_end(path)?;
+        self.file(path).ok()?;
+        self.foreign.get(path).cloned()
     }
 
     /// An import names a file with or without its extension.

@@ -10,6 +10,8 @@ const MOST_ATTACHMENTS: usize = 8;
 pub(crate) struct RenderState {
     /// For each colour attachment, an index into `BLENDS`.
     blends: [u8; MOST_ATTACHMENTS],
+    /// `@blend_factors`: the source's and the destination's, in place of those.
+    factors: Option<(F, F)>,
     pub depth_test: Option<C>,
     pub depth_write: Option<bool>,
     pub cull: Option<Option<wgpu::Face>>,
@@ -48,6 +50,18 @@ const BLENDS: &[(&str, Option<wgpu::BlendState>)] = &[
     ("min", blend(SUM, SUM, Op::Min)),
     ("max", blend(SUM, SUM, Op::Max)),
 ];
+const FACTORS: &[(&str, F)] = &[
+    ("zero", F::Zero),
+    ("one", F::One),
+    ("src", F::Src),
+    ("one_minus_src", F::OneMinusSrc),
+    ("src_alpha", F::SrcAlpha),
+    ("one_minus_src_alpha", F::OneMinusSrcAlpha),
+    ("dst", F::Dst),
+    ("one_minus_dst", F::OneMinusDst),
+    ("dst_alpha", F::DstAlpha),
+    ("one_minus_dst_alpha", F::OneMinusDstAlpha),
+];
 // Reversed Z: far is 0, so nearer means greater.
 const DEPTH_TESTS: &[(&str, C)] = &[
     ("always", C::Always),
@@ -77,8 +91,17 @@ const STENCIL_OPS: &[(&str, S)] = &[
 const CULLS: &[(&str, Option<wgpu::Face>)] =
     &[("back", Some(wgpu::Face::Back)), ("front", Some(wgpu::Face::Front)), ("none", None)];
 
-pub(super) const STATE_ATTRIBUTES: &[&str] =
-    &["blend", "depth_test", "depth_write", "cull", "write_mask", "stencil", "depth_bias", "alpha_to_coverage"];
+pub(super) const STATE_ATTRIBUTES: &[&str] = &[
+    "blend",
+    "blend_factors",
+    "depth_test",
+    "depth_write",
+    "cull",
+    "write_mask",
+    "stencil",
+    "depth_bias",
+    "alpha_to_coverage",
+];
 
 pub(super) fn choose<T: Copy>(attribute: &str, word: &str, table: &[(&str, T)]) -> Result<T, Diagnostic> {
     table.iter().find(|(name, _)| *name == word).map(|(_, value)| *value).ok_or_else(|| {
@@ -106,6 +129,9 @@ impl RenderState {
                 for (at, blend) in self.blends.iter_mut().enumerate() {
                     *blend = choose(name, arguments.get(at).map_or(last, String::as_str), &numbered)?;
                 }
+            }
+            "blend_factors" => {
+                self.factors = Some((choose(name, word(0, ""), FACTORS)?, choose(name, word(1, ""), FACTORS)?));
             }
             "depth_test" => self.depth_test = Some(choose(name, word(0, ""), DEPTH_TESTS)?),
             "depth_write" => self.depth_write = Some(choose(name, word(0, ""), &[("true", true), ("false", false)])?),
@@ -136,7 +162,10 @@ impl RenderState {
             color: wgpu::BlendComponent::REPLACE,
             alpha: wgpu::BlendComponent { src_factor: F::One, dst_factor: F::One, operation: Op::Max },
         };
-        BLENDS[usize::from(self.blends[location])].1.or(self.alpha_to_coverage.then_some(keeping_alpha))
+        let named = BLENDS[usize::from(self.blends[location])].1;
+        self.factors
+            .map_or(named, |factors| blend(factors, factors, Op::Add))
+            .or(self.alpha_to_coverage.then_some(keeping_alpha))
     }
 
     /// A state that passes every test and blends nothing, but culls as this one does.

@@ -7,10 +7,10 @@ import stagelight::shading::{direct_light, finished, indirect_light};
 import stagelight::types::{Ambient, Fragment, Incident, Surface};
 import stagelight::view::{to_eye, view, world_position};
 
-@initial(0) var gbuf0: texture_2d<f32>;
-var gbuf1: texture_2d<f32>;
-var gbuf2: texture_2d<f32>;
-var gbuf3: texture_2d<f32>;
+@expected @initial(0) var gbuf0: texture_2d<f32>;
+@expected var gbuf1: texture_2d<f32>;
+@expected var gbuf2: texture_2d<f32>;
+@expected var gbuf3: texture_2d<f32>;
 @initial(0) var depthBuf: texture_2d<f32>;
 
 // Of the pixel being shaded.

@@ -8,8 +8,12 @@ use stagelight_core::{Frame, Registry, SharedId, Table};
 use stagelight_scene::{LightId, MaterialId, Scene};
 
 use super::DEFERRED_SHADER;
+use super::lamps::{self, Lamp};
 
 const USUAL_CONTEXT: &str = "LIGHTING";
+const USUAL_SHADOW_CONTEXT: &str = "SHADOWMAP";
+/// Of one group's lights, so many of the nearest cast shadows on GLSL.
+const MOST_SHADOWED: usize = 64;
 /// In a pattern, matches every light.
 const ANY: f32 = -1.0;
 
@@ -31,11 +35,24 @@ impl Look {
     fn values(self) -> Option<MaterialId> {
         if let Self::Values(material) = self { Some(material) } else { None }
     }
+
+    fn volume(self) -> Option<Option<MaterialId>> {
+        match self {
+            Self::Absent => None,
+            Self::Stock => Some(None),
+            Self::Shader(material) | Self::Values(material) => Some(Some(material)),
+        }
+    }
 }
 
-fn classify<'a>(scene: &Scene, light: &'a Light, material: Option<MaterialId>) -> (&'a str, Look) {
+/// The contexts for lighting and for shadows, and the look.
+type Kind<'a> = ([&'a str; 2], Look);
+
+const USUAL: Kind = ([USUAL_CONTEXT, USUAL_SHADOW_CONTEXT], Look::Stock);
+
+fn classify<'a>(scene: &Scene, light: &'a Light, material: Option<MaterialId>) -> Kind<'a> {
     if light.kind == LightKind::Directional {
-        return (USUAL_CONTEXT, Look::Stock);
+        return USUAL;
     }
     let look = match material.and_then(|id| Some((id, scene.material(id).ok()?))) {
         None if light.horde3d.is_some() => Look::Absent,
@@ -47,14 +64,34 @@ fn classify<'a>(scene: &Scene, light: &'a Light, material: Option<MaterialId>) -
         }
         _ => Look::Stock,
     };
-    (light.horde3d.as_ref().map_or(USUAL_CONTEXT, |horde3d| &horde3d.lighting_context), look)
+    (light.horde3d.as_ref().map_or(USUAL.0, |own| [&own.lighting_context, &own.shadow_context]), look)
 }
 
 struct Group {
     context: String,
+    shadow_context: String,
     look: Look,
     /// The first groups with the same context, the same values and the same look.
     row: Vec4,
+    lights: Vec<LightId>,
+    /// The most of its lights that have cast shadows at once.
+    shadowed: usize,
+    /// Those that reach this view, once they have been listed, and how many of them, at the front, have shadow maps.
+    lamps: Vec<Lamp>,
+    mapped: Option<usize>,
+}
+
+/// A group, for a loop that draws its lights one at a time.
+pub(super) struct Turn {
+    pub group: usize,
+    pub context: String,
+    pub shadow_context: String,
+    /// The material whose values override each object's.
+    pub values: Option<MaterialId>,
+    /// That of its deferred light volumes. The outer `None` skips them, and the inner one takes the stock shader.
+    pub volume: Option<Option<MaterialId>>,
+    /// How many shadow maps it may need.
+    pub shadowed: usize,
 }
 
 /// The lights that one draw of a loop shades.
@@ -96,11 +133,19 @@ impl Groups {
     }
 
     /// Catches up with the scene's lights. A group outlives its last light, so that one which blinks costs no lowering.
-    pub fn refresh(&mut self, frame: &mut Frame) {
+    pub fn refresh(&mut self, frame: &mut Frame, runs_glsl: bool) {
         if self.groups.is_empty() || !self.fill_rows(&frame.scene) {
             self.regroup(&frame.scene);
             self.fill_rows(&frame.scene);
             frame.lower_again();
+        }
+        for group in &mut self.groups {
+            let casts = |id: &&LightId| frame.scene.light(**id).is_ok_and(|light| lamps::cascades(light) > 0);
+            let shadowed = if runs_glsl { group.lights.iter().filter(casts).take(MOST_SHADOWED).count() } else { 0 };
+            if shadowed > group.shadowed {
+                group.shadowed = shadowed;
+                frame.lower_again();
+            }
         }
         if self.groups.len() > 1 && !std::mem::replace(&mut self.uploaded, true) {
             self.table.upload(&frame.gpu, &self.rows);
@@ -125,11 +170,34 @@ impl Groups {
 
     /// The draws of a deferred loop.
     pub fn deferred(&self, context: &str) -> Vec<Share> {
-        self.shares(context, |group| match group.look {
-            Look::Absent => None,
-            Look::Stock => Some((group.row, None)),
-            Look::Shader(material) | Look::Values(material) => Some((group.row, Some(material))),
-        })
+        self.shares(context, |group| Some((group.row, group.look.volume()?)))
+    }
+
+    /// Every group. An empty `context` is each light's own.
+    pub fn turns(&self, context: &str) -> Vec<Turn> {
+        let turns = self.groups.iter().enumerate().map(|(index, group)| Turn {
+            group: index,
+            context: if context.is_empty() { &group.context } else { context }.into(),
+            shadow_context: group.shadow_context.clone(),
+            values: group.look.values(),
+            volume: group.look.volume(),
+            shadowed: group.shadowed,
+        });
+        turns.filter(|turn| !turn.context.is_empty()).collect()
+    }
+
+    /// A group's lights that reach the view, and how many of them, at the front, have shadow maps.
+    pub fn lamps(&mut self, group: usize, frame: &Frame) -> (&[Lamp], usize) {
+        let Some(Group { lights, lamps, mapped, shadowed, .. }) = self.groups.get_mut(group) else { return (&[], 0) };
+        let mapped = *mapped.get_or_insert_with(|| {
+            let (frustum, eye) = (frame.camera.frustum(), frame.camera.eye());
+            lamps.clear();
+            lamps
+                .extend(lights.iter().filter_map(|id| Lamp::of(&frame.scene, *id)).filter(|lamp| lamp.is_in(&frustum)));
+            lamps.sort_unstable_by_key(|lamp| (lamp.cascades == 0, lamp.position().distance(eye).to_bits()));
+            lamps.partition_point(|lamp| lamp.cascades > 0).min(*shadowed)
+        });
+        (lamps, mapped)
     }
 
     fn shares(&self, context: &str, draw: impl Fn(&Group) -> Option<(Vec4, Option<MaterialId>)>) -> Vec<Share> {
@@ -149,19 +217,25 @@ impl Groups {
         shares
     }
 
-    fn find(&self, (context, look): (&str, Look)) -> Option<&Group> {
-        self.groups.iter().find(|group| group.look == look && group.context == context)
+    fn find(&self, (contexts, look): Kind) -> Option<usize> {
+        self.groups.iter().position(|group| group.look == look && [&*group.context, &*group.shadow_context] == contexts)
     }
 
     /// False if some light fits no group.
     fn fill_rows(&mut self, scene: &Scene) -> bool {
+        for group in &mut self.groups {
+            group.lights.clear();
+            group.mapped = None;
+        }
         for (id, light, _, material) in scene.lights() {
-            let Some(&Group { row, .. }) = self.find(classify(scene, light, material)) else { return false };
+            let Some(index) = self.find(classify(scene, light, material)) else { return false };
+            let row = self.groups[index].row;
+            self.groups[index].lights.push(id);
             self.rows.resize(self.rows.len().max(id.index() + 1), Vec4::NAN);
             self.uploaded &= std::mem::replace(&mut self.rows[id.index()], row) == row;
         }
         // With no lights there may be the studio's sun.
-        scene.light_count() > 0 || self.find((USUAL_CONTEXT, Look::Stock)).is_some()
+        scene.light_count() > 0 || self.find(USUAL).is_some()
     }
 
     fn regroup(&mut self, scene: &Scene) {
@@ -170,18 +244,18 @@ impl Groups {
             _ => true,
         };
         for group in std::mem::take(&mut self.groups).into_iter().filter(|group| exists(group.look)) {
-            self.add((&group.context, group.look));
+            self.add(([&group.context, &group.shadow_context], group.look));
         }
         for (_, light, _, material) in scene.lights() {
             self.add(classify(scene, light, material));
         }
         if self.groups.is_empty() || scene.light_count() == 0 {
-            self.add((USUAL_CONTEXT, Look::Stock));
+            self.add(USUAL);
         }
     }
 
-    fn add(&mut self, (context, look): (&str, Look)) {
-        if self.find((context, look)).is_none() {
+    fn add(&mut self, kind @ ([context, shadow_context], look): Kind) {
+        if self.find(kind).is_none() {
             let first =
                 |alike: &dyn Fn(&Group) -> bool| self.groups.iter().position(alike).unwrap_or(self.groups.len()) as f32;
             let row = Vec4::new(
@@ -190,7 +264,9 @@ impl Groups {
                 first(&|group| group.look == look),
                 0.0,
             );
-            self.groups.push(Group { context: context.into(), look, row });
+            let (context, shadow_context, lights, lamps) =
+                (context.into(), shadow_context.into(), Vec::new(), Vec::new());
+            self.groups.push(Group { context, shadow_context, look, row, lights, shadowed: 0, lamps, mapped: None });
         }
     }
 }

@@ -60,6 +60,15 @@ pub(super) fn has_loop(stages: &[Stage]) -> bool {
     stages.iter().filter(|stage| stage.enabled).flat_map(|stage| &stage.commands).any(|command| is_loop(&command.kind))
 }
 
+/// Whether it is one of our own pipelines, or built on one, and so asks for none of the contexts that GLSL has.
+pub(super) fn is_stock(stages: &[Stage]) -> bool {
+    let kinds = || stages.iter().flat_map(|stage| &stage.commands).map(|command| &command.kind);
+    kinds().any(|kind| matches!(kind, CommandKind::Custom { name, .. } if name == "PrepareLights"))
+        && !kinds().any(|kind| {
+            is_loop(kind) || matches!(kind, CommandKind::DrawGeometry { context, .. } if context == "AMBIENT")
+        })
+}
+
 /// `plain` says that every light is drawn alike.
 pub(super) fn add(stages: &mut [Stage], lowering: &mut Lowering<'_>, plain: bool) {
     let steps = steps(stages);

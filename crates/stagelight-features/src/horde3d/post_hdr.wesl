@@ -13,9 +13,9 @@ struct PostHdr {
 }
 
 var<uniform> post: PostHdr;
-@initial(0) @wrap(clamp) @filtering(bilinear) var buf0: texture_2d<f32>;
+@expected @initial(0) @wrap(clamp) @filtering(bilinear) var buf0: texture_2d<f32>;
 var buf0_sampler: sampler;
-@initial(0) @wrap(clamp) @filtering(bilinear) var buf1: texture_2d<f32>;
+@expected @initial(0) @wrap(clamp) @filtering(bilinear) var buf1: texture_2d<f32>;
 var buf1_sampler: sampler;
 
 fn tap(uv: vec2f) -> vec4f {

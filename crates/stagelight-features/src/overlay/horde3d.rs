@@ -46,7 +46,9 @@ impl Shown {
             wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4];
         let stream = VertexStream::of::<Instance>(wgpu::VertexStepMode::Instance, &attributes);
         let mut pass = lowering.on_target_colors(&format!("DrawOverlays {context}")).first_color_only();
-        let desc = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleStrip, [stream]).context(context);
+        let desc = DrawDesc::vertices(wgpu::PrimitiveTopology::TriangleStrip, [stream])
+            .context(context)
+            .flag("HORDE3D_OVERLAY");
         let draw = lowering.draw(&mut pass, desc);
         lowering.add(pass, MaterialPass { draw, instances: Instances::default() });
     }

@@ -20,10 +20,15 @@ struct Varyings {
     @location(1) uv: vec2f,
 }
 
+// For a vertex of a triangle strip.
+fn corner_of(vertex: u32, quad: Instance) -> vec4f {
+    let odd = (vertex & 1u) == 1u;
+    return select(select(quad.second, quad.third, odd), select(quad.first, quad.fourth, odd), vertex >= 2u);
+}
+
 @vertex
 fn place(@builtin(vertex_index) vertex: u32, quad: Instance) -> Varyings {
-    let odd = (vertex & 1u) == 1u;
-    let corner = select(select(quad.second, quad.third, odd), select(quad.first, quad.fourth, odd), vertex >= 2u);
+    let corner = corner_of(vertex, quad);
     let clip = corner.xy * vec2f(2.0 * view.size.y * view.texel.x, -2.0) + vec2f(-1.0, 1.0);
     return Varyings(vec4f(clip, 1.0, 1.0), quad.color, vec2f(corner.z, 1.0 - corner.w));
 }

@@ -6,9 +6,10 @@ use stagelight_assets::pipeline::{ClassFilter, DrawOrder};
 use stagelight_graph::TexturePart;
 use stagelight_scene::{Material, MaterialId, MeshId};
 
-use crate::{DrawDesc, Frame};
+use crate::{DrawDesc, Frame, SharedId};
 
 pub(super) type MeshTest = fn(&mut Frame, MeshId) -> bool;
+pub(super) type MaterialTest = fn(&mut Frame, MaterialId) -> bool;
 
 /// Which objects a [`Geometry`](super::Geometry) draws, and how.
 #[derive(Clone, Debug)]
@@ -26,6 +27,7 @@ pub struct GeometryDesc {
     pub(super) mirrored: bool,
     pub(super) solid_only: bool,
     pub(super) both_sides: Option<MeshTest>,
+    pub(super) only: Option<MaterialTest>,
 }
 
 impl GeometryDesc {
@@ -44,12 +46,18 @@ impl GeometryDesc {
             mirrored: false,
             solid_only: false,
             both_sides: None,
+            only: None,
         }
     }
 
     /// Only materials of this class.
     pub fn class(self, class: ClassFilter) -> Self {
         Self { class, ..self }
+    }
+
+    /// Only materials that pass a test. It is asked when a material or a shader changes.
+    pub fn only(self, test: fn(&mut Frame, MaterialId) -> bool) -> Self {
+        Self { only: Some(test), ..self }
     }
 
     /// The order of the draws.
@@ -70,6 +78,11 @@ impl GeometryDesc {
     /// Binds one of the graph's textures by name, and declares the read.
     pub fn texture(self, name: impl Into<String>, texture: impl Into<TexturePart>) -> Self {
         Self { draw: self.draw.texture(name, texture), ..self }
+    }
+
+    /// Binds what a feature shares as `id` under another name, so that one shader serves several owners.
+    pub fn shared(self, name: impl Into<String>, id: SharedId) -> Self {
+        Self { draw: self.draw.shared(name, id), ..self }
     }
 
     /// A material whose values override each object's, after the stage's link.

@@ -135,6 +135,7 @@ impl Geometry {
         let traits = [batch.mirrored, batch.skinned, batch.morphed, batch.receives_shadows, layered, both_sides];
         *self.choices.entry((batch.material, format, topology, traits)).or_insert_with(|| {
             frame.scene.material(batch.material).ok().filter(|material| Frame::class_selects(&self.class, material))?;
+            self.only.is_none_or(|test| test(frame, batch.material)).then_some(())?;
             let named = [
                 (batch.skinned, "SKINNED"),
                 (batch.morphed, "MORPHED"),

@@ -42,6 +42,7 @@ pub struct Geometry {
     mirrored: bool,
     solid_only: bool,
     both_sides: Option<desc::MeshTest>,
+    only: Option<desc::MaterialTest>,
     choices: FxHashMap<Choice, Option<Chosen>>,
     /// The addresses of its programs as they were met, so that every run draws in the same order.
     programs: Vec<usize>,
@@ -70,6 +71,7 @@ impl Geometry {
             mirrored: desc.mirrored,
             solid_only: desc.solid_only,
             both_sides: desc.both_sides,
+            only: desc.only,
             programs: Vec::new(),
             choices: FxHashMap::default(),
             mapped_at: (u64::MAX, 0),

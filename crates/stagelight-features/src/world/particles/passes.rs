@@ -25,7 +25,7 @@ pub(super) fn lower(names: &Names, command: &Command, lowering: &mut Lowering<'_
     if let CommandKind::DrawGeometry { context, class, .. } = &command.kind {
         if !context.is_empty() && lowering.frame_flag(names.uses_horde3d) {
             let mut pass = lowering.on_target(&format!("Emitters {context}")).first_color_only();
-            let draw = lowering.draw(&mut pass, quads().context(context));
+            let draw = lowering.draw(&mut pass, quads().context(context).flag("HORDE3D_PARTICLES"));
             lowering.add(pass, Horde3dPass { draw, class: class.clone(), runs: Vec::new() });
         }
         return Ok(());

@@ -1,6 +1,7 @@
 //! Ground from height maps. It is made of the scene's own objects, so every pipeline and every effect sees it.
 
 mod heightmap;
+mod horde3d;
 mod layers;
 mod mesher;
 mod patches;
@@ -51,6 +52,7 @@ pub struct GroundHit {
 pub struct Terrain {
     tiles: Numbered<Placed>,
     patches: Patches,
+    nodes: horde3d::Nodes,
     detail: SettingId,
     uniform: SharedId,
 }
@@ -73,7 +75,7 @@ impl Terrain {
         if material.uniform_value(Material::MAX_DISPLACEMENT).is_none() {
             scene.set_uniform(tile.material, Material::MAX_DISPLACEMENT, 0.0)?;
         }
-        let node = scene.add_node("terrain", None, Transform::from_translation(tile.origin))?;
+        let node = scene.add_node("terrain", tile.parent, Transform::from_translation(tile.origin))?;
         self.outdate(&tile.area(), Staleness::Bordered);
         Ok(TileId(self.tiles.add(Placed::new(tile, node))))
     }
@@ -88,7 +90,8 @@ impl Terrain {
 
     /// Every tile, with the node that [`Scene::raycast`] names when it meets it. Hide that node, but do not move it.
     pub fn tiles(&self) -> impl Iterator<Item = (TileId, &Tile, NodeId)> {
-        self.tiles.iter().map(|(number, placed)| (TileId(*number), &placed.tile, placed.node))
+        let in_world = self.tiles.iter().filter(|(_, placed)| placed.tile.parent.is_none());
+        in_world.map(|(number, placed)| (TileId(*number), &placed.tile, placed.node))
     }
 
     /// The world's y at a point; `None` off the terrain or in a hole.
@@ -135,7 +138,7 @@ impl Terrain {
     pub fn edit(&mut self, area: Area, height: impl Fn(Vec2, f32) -> f32) -> Result<(), SceneError> {
         area.check()?;
         let mut edits = Vec::new();
-        for (index, Placed { tile, .. }) in self.tiles.values().enumerate() {
+        for (index, Placed { tile, .. }) in self.in_world() {
             let Some((low, high)) = tile.points_in(&area) else { continue };
             let edited = |point| height(tile.place(point), tile.origin.y + tile.map.at(point)) - tile.origin.y;
             let heights: Vec<f32> = points(low, high).map(edited).collect();
@@ -153,7 +156,7 @@ impl Terrain {
     pub fn set_holes(&mut self, area: Area, is_hole: impl Fn(Vec2) -> bool) -> Result<(), SceneError> {
         area.check()?;
         let mut edits = Vec::new();
-        for (index, Placed { tile, .. }) in self.tiles.values().enumerate() {
+        for (index, Placed { tile, .. }) in self.in_world() {
             let half = tile.spacing / 2.0;
             let Some((low, high)) = tile.points_in(&Area::new(area.min - half, area.max - half)) else { continue };
             let is_outside = |cell: &&UVec2| cell.cmplt(low).any() || cell.cmpgt(high).any();
@@ -170,8 +173,13 @@ impl Terrain {
         Ok(())
     }
 
+    /// Each tile that has no parent, with its index.
+    fn in_world(&self) -> impl Iterator<Item = (usize, &Placed)> {
+        self.tiles.values().enumerate().filter(|(_, placed)| placed.tile.parent.is_none())
+    }
+
     fn under(&self, point: Vec2) -> Option<(&Tile, UVec2, Vec2)> {
-        self.tiles.values().find_map(|Placed { tile, .. }| {
+        self.tiles().find_map(|(_, tile, _)| {
             let (cell, within) = tile.cell_under(point).filter(|(cell, _)| !tile.holes.contains(cell))?;
             Some((tile, cell, within))
         })
@@ -201,9 +209,11 @@ impl Feature for Terrain {
     }
 
     fn edit_scene(&mut self, frame: &mut Frame) {
-        while let Some((id, ..)) = { self.tiles().find(|(.., node)| !frame.scene.contains_node(*node)) } {
-            self.remove(&mut frame.scene, id).ok();
+        while let Some(&(number, _)) = { self.tiles.iter().find(|(_, placed)| !frame.scene.contains_node(placed.node)) }
+        {
+            self.remove(&mut frame.scene, TileId(number)).ok();
         }
+        self.follow_nodes(frame);
         if self.tiles.is_empty() {
             return;
         }

@@ -1,6 +1,6 @@
 //! Keeps the scene's objects equal to the patches that the cameras need.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Affine3A, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use stagelight_assets::Projection;
@@ -50,11 +50,13 @@ pub(super) struct Placed {
     drawn: FxHashMap<Patch, Drawn>,
     /// Whether its patches may not be those that the present viewers need.
     is_outdated: bool,
+    /// Its parent's transform when they were chosen.
+    world: Affine3A,
 }
 
 impl Placed {
     pub fn new(tile: Tile, node: NodeId) -> Self {
-        Self { tile, node, drawn: FxHashMap::default(), is_outdated: true }
+        Self { tile, node, drawn: FxHashMap::default(), is_outdated: true, world: Affine3A::IDENTITY }
     }
 
     /// Marks the patches whose meshes depend on the ground in an area.
@@ -108,7 +110,7 @@ impl Patches {
             let (eye, back) = (view.eye(), view.world_from_view.z_axis.truncate());
             let above = (eye.y - highest).max(0.0);
             Some(match scene.camera(camera).ok()?.projection {
-                Projection::Perspective { .. } => eye.with_y(above),
+                Projection::Perspective { .. } | Projection::Frustum { .. } => eye.with_y(above),
                 // Its distance changes nothing on screen, and its zoom does.
                 _ => (eye - back * above / back.y.max(0.1)).with_y(2.0 / view.clip_from_view.y_axis.y.abs()),
             })
@@ -118,8 +120,14 @@ impl Patches {
     }
 
     pub fn update(&mut self, tiles: &mut Numbered<Placed>, detail: f32, frame: &mut Frame) -> Result<(), SceneError> {
-        let highest =
-            tiles.values().map(|placed| placed.tile.origin.y + placed.tile.map.highest()).fold(f32::MIN, f32::max);
+        let mut highest = f32::MIN;
+        for index in 0..tiles.len() {
+            let placed = tiles.at_mut(index);
+            let world = placed.tile.parent.map_or(Ok(Affine3A::IDENTITY), |node| frame.scene.world_transform(node))?;
+            placed.is_outdated |= std::mem::replace(&mut placed.world, world) != world;
+            highest =
+                highest.max(world.transform_point3(Vec3::Y * (placed.tile.origin.y + placed.tile.map.highest())).y);
+        }
         let has_moved = self.follow_cameras(frame, highest) | (std::mem::replace(&mut self.detail, detail) != detail);
         self.missing.clear();
         let is_final = frame.converges() || frame.waits_for_loads();
@@ -130,7 +138,7 @@ impl Patches {
                 continue;
             }
             self.wanted.clear();
-            select(&placed.tile, &self.viewers, detail, &mut self.wanted);
+            select(&placed.tile, &placed.world, &self.viewers, detail, &mut self.wanted);
             for patch in &self.wanted {
                 match placed.drawn.get_mut(patch) {
                     Some(drawn) if drawn.staleness == Staleness::Fresh => drawn.is_wanted = true,

@@ -3,7 +3,7 @@
 //! A patch's vertices slide to its parent's surface as their distance nears its level's range, and a patch is split
 //! while it lies within its children's. So neighbours meet, and a split moves no vertex.
 
-use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::tile::Tile;
 
@@ -28,23 +28,28 @@ impl Patch {
     }
 }
 
-/// Adds the patches for these viewers, each of which has its height above all the ground in y.
-pub(super) fn select(tile: &Tile, viewers: &[Vec3], detail: f32, patches: &mut Vec<Patch>) {
+/// Adds the patches for these viewers, each of which has its height above all the ground in y. `world` is what
+/// the tile's parent does to it.
+pub(super) fn select(tile: &Tile, world: &Affine3A, viewers: &[Vec3], detail: f32, patches: &mut Vec<Patch>) {
     // The root is one cell, so that a small tile goes on coarsening as a large neighbour does.
     let root = Patch { corner: UVec2::ZERO, step: tile.map.cells().max_element().next_power_of_two() };
-    visit(tile, viewers, RANGE * tile.spacing * detail, root, patches);
+    let (scale, inverse) = (Vec2::new(world.matrix3.x_axis.length(), world.matrix3.z_axis.length()), world.inverse());
+    let local = |viewer: &Vec3| inverse.transform_point3(viewer.with_y(world.translation.y)).with_y(viewer.y);
+    let viewers: smallvec::SmallVec<[Vec3; 8]> = viewers.iter().map(local).collect();
+    visit(tile, (&viewers, scale), RANGE * tile.spacing * scale.max_element() * detail, root, patches);
 }
 
-fn visit(tile: &Tile, viewers: &[Vec3], range: f32, patch: Patch, patches: &mut Vec<Patch>) {
+/// The viewers' x and z are in the tile's space, whose units are `scale` metres.
+fn visit(tile: &Tile, (viewers, scale): (&[Vec3], Vec2), range: f32, patch: Patch, patches: &mut Vec<Patch>) {
     let (step, [low, high]) = (patch.step / 2, [patch.corner, patch.end(tile)].map(|corner| tile.place(corner)));
     let distance =
-        |viewer: &Vec3| (low - viewer.xz()).max(viewer.xz() - high).max(Vec2::ZERO).extend(viewer.y).length();
+        |viewer: &Vec3| ((low - viewer.xz()).max(viewer.xz() - high).max(Vec2::ZERO) * scale).extend(viewer.y).length();
     if !viewers.iter().any(|viewer| distance(viewer) < range * step as f32) {
         return patches.push(patch);
     }
     for corner in [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|quarter| patch.corner + quarter * CELLS * step) {
         if corner.cmplt(tile.map.cells()).all() {
-            visit(tile, viewers, range, Patch { corner, step }, patches);
+            visit(tile, (viewers, scale), range, Patch { corner, step }, patches);
         }
     }
 }

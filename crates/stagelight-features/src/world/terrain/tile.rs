@@ -2,7 +2,7 @@
 
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashSet;
-use stagelight_scene::{DEFAULT_LAYERS, MaterialId};
+use stagelight_scene::{DEFAULT_LAYERS, MaterialId, NodeId};
 
 use super::heightmap::{Heightmap, on_triangles};
 use crate::common::area::Area;
@@ -17,6 +17,8 @@ pub struct Tile {
     pub(super) layers: u32,
     /// Cells.
     pub(super) holes: FxHashSet<UVec2>,
+    /// The node whose space it lies in, if that is not the world's. It then has no neighbours and answers no query.
+    pub(super) parent: Option<NodeId>,
 }
 
 impl Tile {
@@ -24,7 +26,7 @@ impl Tile {
     /// The material is from [`material`](super::material), or is any other with the flag [`TERRAIN`](super::TERRAIN).
     pub fn new(map: Heightmap, spacing: f32, material: MaterialId) -> Self {
         let origin = (map.cells().as_vec2() * spacing / -2.0).extend(0.0).xzy();
-        Self { map, origin, spacing, material, layers: DEFAULT_LAYERS, holes: FxHashSet::default() }
+        Self { map, origin, spacing, material, layers: DEFAULT_LAYERS, holes: FxHashSet::default(), parent: None }
     }
 
     /// Puts the corner with the least x and z at this point, whose y is added to every height.
@@ -86,7 +88,8 @@ pub(super) struct Surroundings<'a> {
 impl<'a> Surroundings<'a> {
     pub fn of(tile: &'a Tile, all: impl Iterator<Item = &'a Tile>) -> Self {
         let area = tile.area();
-        Self { tile, neighbours: all.filter(|other| !std::ptr::eq(*other, tile) && other.touches(&area)).collect() }
+        let others = all.filter(|other| !std::ptr::eq(*other, tile) && tile.parent.or(other.parent).is_none());
+        Self { tile, neighbours: others.filter(|other| other.touches(&area)).collect() }
     }
 
     /// The height at a point of the tile's grid. Past the last tile, it is that of the edge, with the point there.
