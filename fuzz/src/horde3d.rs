@@ -37,8 +37,9 @@ const SCENE: &str = r#"<Group name="all">
     <Joint name="hip" jointIndex="1" ty="1" />
   </Model>
   <Reference sceneGraph="b.scene.xml" sx="2" />
-  <Camera pipeline="a.pipeline.xml" farPlane="50" />
+  <Camera pipeline="a.pipeline.xml" farPlane="50" outputTex="a.tga" />
   <Light lightingContext="LIGHTING" shadowContext="SHADOWMAP" radius="9" shadowMapCount="2" />
+  <Terrain heightmap="a.tga" material="b.material.xml" />
   <Emitter material="a.material.xml" particleEffect="a.particle.xml" maxCount="9" respawnCount="-1" />
 </Group>"#;
 
@@ -54,6 +55,7 @@ pub fn file(name: &str) -> Option<Vec<u8>> {
         "a.scene.xml" => SCENE.into(),
         "b.scene.xml" => r#"<Group><Group name="inner" /></Group>"#.into(),
         "a.particle.xml" => PARTICLES.into(),
+        "b.glsl" => "#define TWICE(a) (2.0 * (a))\nuniform mat4 viewProjMat, worldMat;".into(),
         "a.tga" => tga(3, 8, 0, [1, 1], &[], &[9]),
         "a.geo" => geometry(),
         "a.anim" => animation(),

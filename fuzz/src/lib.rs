@@ -10,7 +10,9 @@ use std::path::Path;
 use std::sync::{Arc, Once};
 
 use stagelight_assets::*;
+use stagelight_core::FrontEnd;
 use stagelight_features::common;
+use stagelight_features::horde3d::Glsl;
 pub use stagelight_features::lighting::probes::{Bake, ProbeGrid};
 use stagelight_scene::{Playback, Scene};
 
@@ -111,6 +113,17 @@ pub fn moods(bytes: &[u8]) -> bool {
 
 pub fn shader(bytes: &[u8]) -> bool {
     private::shader::read(&String::from_utf8_lossy(bytes))
+}
+
+/// The file can include itself as `a.glsl`. Each context is translated for a mesh with every flag, and for a quad.
+pub fn glsl(bytes: &[u8]) -> bool {
+    let read = Glsl.read(&Located::in_memory("input", bytes.to_vec()), &content("a.glsl", bytes));
+    let Ok(shader) = read.map_err(|problem| problem.to_string()) else { return false };
+    let translates = |context: &String, flagged: bool| {
+        let mut has_flag = |flag: &str| flagged && (flag == "MESH" || flag.starts_with("_F"));
+        shader.translate(context, &mut has_flag).map_err(|problem| problem.to_string()).is_ok()
+    };
+    shader.contexts().iter().take(4).fold(true, |all, context| all & translates(context, true) & translates(context, false))
 }
 
 pub fn pipeline(bytes: &[u8]) -> bool {

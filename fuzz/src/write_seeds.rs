@@ -27,6 +27,47 @@ struct Look { @initial(1, 0.5) tint: vec4f }
 @cull(none) @write_mask(rg) @stencil(equal, 1, replace, keep, 15) @depth_bias(1, 0.5)
 fn main() -> @location(0) vec4f { return vec4f(1.0); }";
 
+const OLD_GLSL: &str = r#"[[FX]]
+sampler2D map = sampler_state { Texture = "a.tga"; Address = Clamp; Filter = None; };
+float4 tint <string about = "a colour";> = {1, 0.5, 1, 1};
+context A { VertexShader = compile GLSL V; PixelShader = compile GLSL F; BlendMode = {One, SrcAlpha}; ZFunc = Less; }
+[[V]]
+#include "b.glsl"
+uniform vec4 skinMatRows[9];
+attribute vec3 vertPos; attribute vec4 joints;
+varying vec2 uv[2];
+void main(void) {
+#if defined(_F01_Skinning) && __VERSION__ < 130
+    uv[1] = skinMatRows[int(joints.x) * 3].st;
+#endif
+    gl_Position = viewProjMat * worldMat * vec4(TWICE(vertPos), 1);
+}
+[[F]]
+uniform sampler2D map; uniform sampler2DShadow shadowMap; uniform vec4 tint;
+varying vec2 uv[2];
+struct Pair { float a; mat2 b; };
+vec4 tap(sampler2D source, const in vec2 at) { return texture2D(source, at); } /* one */
+void main() {
+    Pair pair = Pair(1., mat2(1));
+    for (int i = 0; i < 2; ++i) { if (uv[i].x > pair.a) discard; else pair.a *= .5; }
+    gl_FragData[0] = tap(map, pair.b * uv[0]) * tint * shadow2D(shadowMap, gl_FragCoord.xyz).r;
+}"#;
+
+const NEW_GLSL: &str = "[[FX]]
+samplerCube sky; float gain = 2;
+OpenGL4 { context A { VertexShader = compile GLSL V; PixelShader = compile GLSL F; CullMode = None; } }
+[[V]]
+layout(location = 0) in vec3 corner;
+out Data { vec3 ray; } data;
+flat out int index;
+void main() { data.ray = corner; index = gl_VertexID; gl_Position = vec4(corner, 1.0); }
+[[F]]
+uniform samplerCube sky; uniform float gain;
+in Data { vec3 ray; } data;
+flat in int index;
+layout(location = 0) out vec4 color;
+void main() { color = textureLod(sky, data.ray, gain); gl_FragDepth = index > 1 ? 0.5 : 1.0; }";
+
 const MOODS: &str = include_str!("../../crates/stagelight-features/src/atmosphere/moods/moods.xml");
 
 fn write(target: &str, accepts: fn(&[u8]) -> bool, seeds: impl IntoIterator<Item = Vec<u8>>) {
@@ -51,6 +92,7 @@ fn main() {
     write("picture", fuzz::picture, media.iter().filter(|file| fuzz::picture(file)).cloned());
     write("moods", fuzz::moods, [MOODS.into()]);
     write("shader", fuzz::shader, [SHADER.into()]);
+    write("glsl", fuzz::glsl, [OLD_GLSL.into(), NEW_GLSL.into()]);
     write("pipeline", fuzz::pipeline, horde3d::file("a.pipeline.xml"));
     write("material", fuzz::material, horde3d::file("a.material.xml"));
     write("scene", fuzz::scene, horde3d::file("a.scene.xml"));

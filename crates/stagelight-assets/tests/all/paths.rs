@@ -105,13 +105,22 @@ fn an_address_never_reaches_the_source() {
     }
 }
 
+#[test]
+fn a_missing_file_lists_the_roots() {
+    let (_folder, content) = content();
+    let problem = content.find("Art/Floor.png").unwrap_err();
+    assert!(problem.id == "missing-file" && problem.message.contains(content.roots()[0].to_str().unwrap()));
+}
+
 #[cfg(target_os = "linux")]
 #[test]
-fn a_missing_file_lists_the_roots_and_suggests_its_case() {
-    let (_folder, content) = content();
-    let problem = content.find("art/wall.PNG").unwrap_err();
-    assert!(problem.id == "missing-file" && problem.message.contains(content.roots()[0].to_str().unwrap()));
-    assert!(problem.help.unwrap().contains("Art/Wall.png"));
+fn a_path_in_another_letter_case_finds_its_file_unless_two_fit() {
+    let (folder, content) = content();
+    assert_eq!(*content.find("art\\wall.PNG").unwrap().bytes, *b"root/Art/Wall.png");
+    assert_eq!(content.find("../SECRET").unwrap_err().id, "outside-path");
+    std::fs::write(folder.path().join("root/Art/WALL.png"), "other").unwrap();
+    assert_eq!(content.find("art/wall.png").unwrap_err().id, "ambiguous-path");
+    assert_eq!(*content.find("Art/WALL.png").unwrap().bytes, *b"other");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 //! Where a call takes `objects`, it is one object, or a node for every object that is now on it or under it.
 
 use stagelight::features::dissolve;
+use stagelight::features::horde3d::Horde3d;
 use stagelight::glam::{Mat4, Vec4};
 use stagelight::{LodLevel, MaterialId, MeshId, NodeId, ObjectId, Skin};
 
@@ -123,6 +124,27 @@ pub extern "C" fn sl_object_set_custom(
 ) -> sl_result {
     with(renderer, |host| {
         host.edit(objects, |scene, objects| scene.set_custom(objects, [first, second].map(Vec4::from)))
+    })
+}
+
+/// Sets what Horde3D's GLSL reads as `customInstData`, for every object under a node. The first two vectors are those
+/// of `sl_object_set_custom`.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_node_set_custom_inst_data(
+    renderer: sl_renderer,
+    node: sl_node,
+    first: sl_vec4,
+    second: sl_vec4,
+    third: sl_vec4,
+    fourth: sl_vec4,
+) -> sl_result {
+    with(renderer, |host| {
+        let (horde3d, scene) = host.renderer.feature_and_scene::<Horde3d>()?;
+        Ok(horde3d.set_custom_inst_data(
+            scene,
+            NodeId::from_bits(node),
+            [first, second, third, fourth].map(Vec4::from),
+        )?)
     })
 }
 

@@ -71,6 +71,24 @@ static void a_shader_in_memory_reloads(stage *s) {
     SHOWS(s, 16, 16, BLUE);
 }
 
+static void glsl_reads_a_nodes_data(void) {
+    stage s;
+    open_stage(&s, NULL);
+    sl_material material = 0;
+    put(&s, "own.shader",
+        "[[FX]] context AMBIENT { VertexShader = compile GLSL VS; PixelShader = compile GLSL FS; }\n"
+        "[[VS]] uniform mat4 viewProjMat, worldMat; attribute vec3 vertPos;\n"
+        "void main() { gl_Position = viewProjMat * worldMat * vec4(vertPos, 1.0); }\n"
+        "[[FS]] uniform vec4 customInstData[4]; void main() { gl_FragColor = customInstData[3]; }");
+    put(&s, "own.material.xml", "<Material><Shader source='own.shader'/></Material>");
+    OK(sl_material_load(s.r, "own.material.xml", &material));
+    const sl_vec4 none = {0, 0, 0, 0}, blue = {0, 0, 1, 1};
+    OK(sl_node_set_custom_inst_data(s.r, tile(&s, vec3(-2, 0, -2), 2, material), none, none, none, blue));
+    draw(&s);
+    SHOWS(&s, 16, 16, BLUE);
+    close_stage(&s);
+}
+
 int main(void) {
     stage s;
     open_stage(&s, NULL);
@@ -101,4 +119,5 @@ int main(void) {
     CHECK(file && fgets(page, sizeof page, file) && strstr(page, "html") && fclose(file) == 0);
     close_stage(&s);
     from_an_archive();
+    glsl_reads_a_nodes_data();
 }

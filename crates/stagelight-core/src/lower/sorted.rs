@@ -150,7 +150,11 @@ impl World {
             });
             for state in &mut self.passes {
                 match state.role {
-                    Role::Sorted { group, .. } if group == wanted => state.has_work = !state.runs.is_empty(),
+                    // A stop whose runs have all moved on stays, unless it costs a copy, so that the order
+                    // seldom changes the graph's plan.
+                    Role::Sorted { group, after_copy } if group == wanted => {
+                        state.has_work = (state.has_work && !after_copy) || !state.runs.is_empty();
+                    }
                     Role::Copy { group } if group == wanted => state.has_work &= refracts,
                     _ => {}
                 }

@@ -27,6 +27,9 @@ pub struct Table {
     capacity: usize,
     /// The rows that it was last given, which are more than `capacity` if the device has no room for them.
     count: usize,
+    /// The rows to make room for ahead of need, and those that room was last asked for.
+    reserved: usize,
+    asked: usize,
     sparse_uploads: u32,
     in_texture: bool,
 }
@@ -34,7 +37,16 @@ pub struct Table {
 impl Table {
     /// A table with no storage yet.
     pub fn new(label: &'static str) -> Self {
-        Self { label, resource: None, capacity: 0, count: 0, sparse_uploads: 0, in_texture: false }
+        Self {
+            label,
+            resource: None,
+            capacity: 0,
+            count: 0,
+            reserved: 0,
+            asked: 0,
+            sparse_uploads: 0,
+            in_texture: false,
+        }
     }
 
     /// One that is a texture on every device, which shaders read as `texture_table::NAME`. Where neighbouring pixels
@@ -46,6 +58,11 @@ impl Table {
     /// What to share, once something has been uploaded. It changes when the table grows or shrinks.
     pub fn resource(&self) -> Option<Resource> {
         self.resource.clone()
+    }
+
+    /// Has the next uploads keep room for this many items, so that a list that fills slowly grows it only once.
+    pub fn reserve<T>(&mut self, items: usize) {
+        self.reserved = items * size_of::<T>() / ROW_BYTES;
     }
 
     /// Uploads all of `rows`, whose size in bytes is a multiple of 16.
@@ -63,10 +80,11 @@ impl Table {
     ) {
         let bytes: &[u8] = bytemuck::cast_slice(rows);
         let (count, scale) = (bytes.len() / ROW_BYTES, size_of::<T>());
-        let is_sparse = self.capacity > SMALL_ROWS && count < self.capacity / 4;
+        let is_sparse = self.capacity > SMALL_ROWS && count.max(self.reserved) < self.capacity / 4;
         self.sparse_uploads = if is_sparse { self.sparse_uploads + 1 } else { 0 };
         // One that has met the device's limit would only meet it again.
-        let grows = count > self.capacity && !self.is_cut_short();
+        let grows = (count > self.capacity && !self.is_cut_short())
+            || (self.reserved > self.capacity && self.asked <= self.capacity);
         self.count = count;
         if self.resource.is_none() || grows || self.sparse_uploads > UPLOADS_BEFORE_SHRINKING {
             self.allocate(gpu, count);
@@ -83,7 +101,8 @@ impl Table {
     }
 
     fn allocate(&mut self, gpu: &Gpu, rows: usize) {
-        let (limits, wanted) = (gpu.device().limits(), (rows + rows / 2).max(1).next_multiple_of(FEWEST_ROWS));
+        self.asked = rows.max(self.reserved);
+        let (limits, wanted) = (gpu.device().limits(), (self.asked * 3 / 2).max(1).next_multiple_of(FEWEST_ROWS));
         let bindable = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) / ROW_BYTES as u64;
         let bindable = usize::try_from(bindable).unwrap_or(usize::MAX);
         self.sparse_uploads = 0;

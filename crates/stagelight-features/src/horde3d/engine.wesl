@@ -202,6 +202,14 @@ fn drawn_texel(map: texture_2d<f32>, at: vec2i) -> vec4f {
     return textureLoad(map, vec2i(at.x, i32(textureDimensions(map).y) - 1 - at.y), 0);
 }
 
+// Hardware has 8 bits for a weight, so the middle of a texel gives that texel alone, and games compare a G-buffer's ids
+// with `==`. A software driver's weights are floats.
+fn exact_at_centres(map: texture_2d<f32>, at: vec2f, filtered: vec4f) -> vec4f {
+    let size = vec2f(textureDimensions(map));
+    let texel = clamp(floor(at * size), vec2f(0.0), size - 1.0);
+    return select(filtered, drawn_texel(map, vec2i(texel)), all(abs(at * size - texel - 0.5) < vec2f(1.0 / 512.0)));
+}
+
 // A depth buffer cannot be given to a sampler, so it is addressed and filtered here.
 fn depth_texel(map: texture_2d<f32>, at: vec2i, wraps: bool) -> vec4f {
     let size = vec2f(textureDimensions(map));
@@ -214,7 +222,6 @@ fn nearest_depth(map: texture_2d<f32>, at: vec2f, wraps: bool) -> vec4f {
 }
 
 fn bilinear_depth(map: texture_2d<f32>, at: vec2f, wraps: bool) -> vec4f {
-    // Hardware has 8 bits for a weight, so the middle of a texel gives that texel alone.
     let point = round((at * vec2f(textureDimensions(map)) - 0.5) * 256.0) / 256.0;
     let first = vec2i(floor(point));
     let share = fract(point);

@@ -3,7 +3,7 @@
 import stagelight::types::{Fragment, Incident};
 
 // The light from all round, by normal.
-@srgb @initial(0.3, 0.3, 0.3, 1) @wrap(clamp) @filtering(bilinear) var ambientMap: texture_cube<f32>;
+@srgb @initial(0.3, 0.3, 0.3, 1) @wrap(clamp) @filtering(bilinear_mipmapped) var ambientMap: texture_cube<f32>;
 var ambientMap_sampler: sampler;
 
 // What a pixel of the G-buffer holds.

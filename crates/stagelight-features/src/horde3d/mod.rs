@@ -184,6 +184,10 @@ impl Feature for Horde3d {
 
     fn begin_frame(&mut self, frame: &mut Frame) {
         self.instance_data.upload(frame);
+        #[cfg(not(feature = "world"))]
+        if frame.scene.attachments::<stagelight_assets::Horde3dTerrain>().next().is_some() {
+            frame.report(Diagnostic::error("unsupported", "a <Terrain> needs the Cargo feature `world`"));
+        }
         let changed = frame.changes.materials.iter().filter(|(_, change)| *change != Change::Values).map(|(id, _)| *id);
         let mut unseen: Vec<MaterialId> = changed.collect();
         if std::mem::take(&mut self.has_reloaded) {

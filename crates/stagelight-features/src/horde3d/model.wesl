@@ -18,7 +18,7 @@ var<uniform> model: Model;
 var albedoMap_sampler: sampler;
 @initial(0.5, 0.5, 1, 1) var normalMap: texture_2d<f32>;
 var normalMap_sampler: sampler;
-@srgb @initial(0.3, 0.3, 0.3, 1) @wrap(clamp) @filtering(bilinear) var envMap: texture_cube<f32>;
+@srgb @initial(0.3, 0.3, 0.3, 1) @wrap(clamp) @filtering(bilinear_mipmapped) var envMap: texture_cube<f32>;
 var envMap_sampler: sampler;
 
 // `surface` leaves these: the colour without matDiffuseCol, and the metres that parallax raises the point by.

@@ -9,7 +9,7 @@ fn dry() -> Stage {
 }
 
 /// Each problem's id, file name and line, in order of file and line.
-fn places(problems: &Diagnostics) -> Vec<String> {
+pub fn places(problems: &Diagnostics) -> Vec<String> {
     let mut found: Vec<_> =
         problems.iter().map(|problem| (problem.place.as_ref().expect("a place"), problem.id)).collect();
     found.sort_by_key(|(place, _)| (place.file.clone(), place.line));
@@ -106,9 +106,9 @@ fn a_fault_in_a_surface_shader_is_shown_once_at_its_own_line() {
 #[test]
 fn a_material_is_told_of_a_misspelt_name_a_missing_shader_and_glsl() {
     let mut stage = dry();
-    stage.write("water.shader", "[[FX]]");
+    stage.write("water.glsl", "[[FX]]");
     for (name, shader) in
-        [("a", "shaders/pbr.wesl"), ("b", "absent.wesl"), ("c", "water.shader"), ("d", "shaders/model.shader")]
+        [("a", "shaders/pbr.wesl"), ("b", "absent.wesl"), ("c", "water.glsl"), ("d", "shaders/model.shader")]
     {
         let xml = format!("<Material><Shader source='{shader}' />\n<Uniform name='roughnes' /></Material>");
         stage.write(&format!("{name}.xml"), xml);
@@ -116,7 +116,7 @@ fn a_material_is_told_of_a_misspelt_name_a_missing_shader_and_glsl() {
     }
     stage.renderer.check_materials();
     let expected =
-        ["unknown-uniform a.xml:2", "missing-file b.xml:1", "unknown-uniform d.xml:2", "glsl-shader water.shader:0"];
+        ["unknown-uniform a.xml:2", "missing-file b.xml:1", "unknown-uniform d.xml:2", "glsl-shader water.glsl:0"];
     assert_eq!(places(&stage.renderer.take_diagnostics()), expected);
 }
 

@@ -96,7 +96,7 @@ fn nodes_that_horde3d_drops_are_dropped_with_a_warning() {
     assert_eq!(model.unwrap().nodes.len(), 1);
     assert_eq!(
         ids(&warnings),
-        [("unknown-element", 2), ("missing-attribute", 3), ("unsupported", 4), ("misplaced-node", 5)]
+        [("unknown-element", 2), ("missing-attribute", 3), ("missing-attribute", 4), ("misplaced-node", 5)]
     );
 }
 

@@ -49,6 +49,9 @@ pub(super) struct Wanted {
     pub rest_radius: Option<f32>,
 }
 
+/// The errors and slots of a batch's simplified forms, and its radius at rest.
+type Choices = (Vec<(f32, u32)>, Option<f32>);
+
 #[derive(Default)]
 pub(super) struct Slots {
     /// With some that no batch uses.
@@ -58,8 +61,8 @@ pub(super) struct Slots {
     free: Vec<u32>,
     /// By batch: the slot of the whole mesh.
     whole: Vec<u32>,
-    /// By batch: the errors and slots of its simplified forms, and its radius at rest.
-    choices: Vec<(Vec<(f32, u32)>, Option<f32>)>,
+    /// By batch.
+    choices: Vec<Choices>,
     /// How many of those forms there are.
     simplified: usize,
     /// How many slots in use have [`Slot::is_lit`], and how many [`Slot::shows_hidden`].

@@ -102,10 +102,11 @@ impl Unit {
                 let kind = if sampler.filtering.starts_with("nearest") { "nearest" } else { "bilinear" };
                 format!("engine::{kind}_depth({texture}, at, {})", sampler.address == Address::Wrap)
             }
-            _ => {
-                let at = if *is_drawn { "vec2f(at.x, 1.0 - at.y)" } else { "at" };
-                call.replace('#', &format!("{texture}, {texture}_sampler, {at}"))
+            _ if *is_drawn => {
+                let filtered = call.replace('#', &format!("{texture}, {texture}_sampler, vec2f(at.x, 1.0 - at.y)"));
+                format!("engine::exact_at_centres({texture}, at, {filtered})")
             }
+            _ => call.replace('#', &format!("{texture}, {texture}_sampler, at")),
         };
         if sampler.address == Address::Border && self.ty == "sampler2D" {
             format!("engine::bordered({texel}, at)")

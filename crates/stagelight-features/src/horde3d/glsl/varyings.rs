@@ -27,7 +27,7 @@ impl Varyings {
     pub fn between(vertex: &Stage, pixel: &Stage) -> Result<Self, Diagnostic> {
         // By the member's attribute and type: each number's expression, and the statement's two halves that take it.
         let mut classes = BTreeMap::<_, Vec<(String, [String; 2])>>::new();
-        let inputs = pixel.globals.iter().filter(|global| global.qualifiers.storage == Storage::In);
+        let mut inputs = pixel.globals.iter().filter(|global| global.qualifiers.storage == Storage::In);
         for input in inputs.clone() {
             let name = if input.name == "gl_Color" { "gl_FrontColor" } else { &input.name };
             let Some(output) = vertex.global(name).filter(|it| it.qualifiers.storage == Storage::Out) else { continue };
@@ -60,7 +60,7 @@ impl Varyings {
                 }
             }
         }
-        match inputs.last().filter(|_| this.locations > MOST_LOCATIONS) {
+        match inputs.next_back().filter(|_| this.locations > MOST_LOCATIONS) {
             Some(last) => {
                 Err(over_limit(format!("the varyings take over {MOST_LOCATIONS} vectors")).at(last.place.clone()))
             }

@@ -150,6 +150,7 @@ impl Store {
                 list.reserve((3 * living + most_dead * 3 / 2).saturating_sub(list.len()));
             }
         }
+        self.tables[0].reserve::<Record>(if living > 0 { living + most_dead } else { 0 });
         if dead <= most_dead && (now - self.epoch).abs() < LONGEST_EPOCH {
             return;
         }

@@ -46,7 +46,7 @@ fn fog_grade_and_sky_have_their_values_in_any_pipeline() {
 }
 
 #[test]
-fn a_change_of_mood_eases_in_and_compiles_nothing() {
+fn a_change_of_mood_eases_in_and_compiles_no_shader() {
     let mut stage = moody(ANY, "plain");
     stage.sun(Vec3::Z);
     stage.card(grey().roughness(1.0), 0.5, [0.0; 3]);
@@ -60,11 +60,14 @@ fn a_change_of_mood_eases_in_and_compiles_nothing() {
     }
     for mood in ["storm", "evil", "day"] {
         stage.set("mood", mood);
-        for _ in 0..3 {
-            stage.scene().advance(1.0);
-            let stats = frame(&mut stage);
-            assert_eq!((stats.pipeline_compiles, stats.graph_compiles), (0, 0), "{mood}");
-        }
+        let frames = [1.0; 3].map(|step| {
+            stage.scene().advance(step);
+            frame(&mut stage)
+        });
+        assert!(frames.iter().all(|stats| stats.pipeline_compiles == 0), "{mood}");
+        // Rain adds the pass that finds the roofs.
+        let graphs = frames.iter().filter(|stats| stats.graph_compiles > 0).count();
+        assert!(graphs <= usize::from(mood == "storm"), "{mood}");
     }
 }
 

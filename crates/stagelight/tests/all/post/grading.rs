@@ -30,6 +30,7 @@ fn every_stock_pipeline_grades_in_its_tone_mapping_pass() {
     for name in PIPELINES {
         let pipeline = stage.pipeline(name);
         stage.set("gamma", "1");
+        stage.draw();
         let passes = stats(&mut stage).gpu_passes;
         stage.set("gamma", "2");
         assert_eq!(stats(&mut stage).gpu_passes, passes, "{name}");

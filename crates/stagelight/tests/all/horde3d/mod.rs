@@ -1,5 +1,9 @@
 //! Horde3D's shading and light loops, on content that is written here, against the formulas worked out by hand.
 
+mod glsl;
+mod glsl_problems;
+mod nodes;
+
 use stagelight::glam::{Vec2, Vec3};
 use stagelight::{Backend, Image, Tier, View};
 
@@ -283,19 +287,6 @@ fn the_hdr_contexts_follow_their_formulas() {
     );
     let exposed = |light: f32| 1.0 - (-0.5 * light).exp2();
     assert_pixel(&stage.draw(), (9, 9), |_| Vec3::new(exposed(0.62) + 0.02 / 0.08, exposed(0.3), 0.0));
-}
-
-#[test]
-fn the_contents_own_glsl_gives_way_to_ours_with_one_warning() {
-    let mut stage = content("");
-    stage.write("shaders/model.shader", "[[FX]]");
-    stage.write("shaders/deferredLighting.shader", "[[FX]]");
-    load(&mut stage, "");
-    stage.pipeline(&DEFERRED.replace("LOOP", ""));
-    let picture = stage.renderer.snapshot(stage.camera, stage.size).unwrap();
-    let found = stage.renderer.take_diagnostics();
-    assert_eq!(found.iter().map(|problem| problem.id).collect::<Vec<_>>(), ["replaced-shader"]);
-    assert_eq!(at(&picture, 0.5, 0.5), [51; 3]);
 }
 
 #[test]
