@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use anyhow::Result;
+use stagelight::assets::Horde3dTerrain;
 use stagelight::glam::{Quat, Vec2, Vec3, Vec4};
 use stagelight::{Aabb, Camera, CameraId, Diagnostic, Projection, Scene, Transform};
 
@@ -50,7 +51,7 @@ pub fn camera(
     let default_fov = if eye.is_some() { PLACED_FOV } else { SHOT_FOV };
     let fov_y = wanted.fov.map(f32::to_radians).or(own_fov).unwrap_or(default_fov.to_radians());
 
-    let mut bounds = Aabb::EMPTY;
+    let mut bounds = Aabb::from_points(terrain_corners(scene));
     for_each_pose(scene, shown, |scene| bounds = bounds.union(&scene.bounds()));
     let bounds = solid(bounds);
     // A field of view alone stays on the scene's own camera, which may move.
@@ -128,13 +129,24 @@ fn pose_count(shown: &Times) -> u32 {
     if shown.end() > shown.start() { POSES } else { 1 }
 }
 
+/// A Horde3D terrain has no objects until a camera has chosen its levels of detail.
+fn terrain_corners(scene: &Scene) -> impl Iterator<Item = Vec3> {
+    let boxes = scene.attachments::<Horde3dTerrain>().filter_map(|terrain| {
+        let (heights, world) = (terrain.value.heights.iter(), scene.world_transform(terrain.node).ok()?);
+        let [low, high] = [heights.clone().min()?, heights.max()?].map(|height| f32::from(*height) / 65_535.0);
+        let own = Aabb::new(Vec3::Y * low, Vec3::new(1.0, high, 1.0));
+        Some(own.corners().map(|corner| world.transform_point3(corner)))
+    });
+    boxes.flatten()
+}
+
 /// Visits every visible vertex of every pose or, if there are too many, the corners of the objects' boxes. Returns
 /// whether any object has a size.
 fn for_each_point(scene: &mut Scene, shown: &Times, mut visit: impl FnMut(Vec3)) -> bool {
     let mesh_of = |index| scene.mesh(scene.object_info(index).mesh).ok();
     let vertices: usize = scene.object_indices().filter_map(mesh_of).map(|mesh| mesh.positions.len()).sum();
     let exact = vertices * pose_count(shown) as usize <= MOST_VERTICES;
-    let mut has_size = false;
+    let mut has_size = terrain_corners(scene).map(&mut visit).count() > 0;
     for_each_pose(scene, shown, |scene| {
         for index in scene.object_indices() {
             let (object, own) = (scene.object_info(index), scene.object_bounds(index));
@@ -181,6 +193,8 @@ fn product_shot(scene: &mut Scene, bounds: &Aabb, target: Option<Vec3>, slopes: 
 
 #[cfg(test)]
 mod tests {
+    use stagelight::{Backend, Gpu, Tier};
+
     use super::*;
 
     #[test]
@@ -192,6 +206,22 @@ mod tests {
         assert_eq!(scene.camera(own)?.projection, Projection::perspective(90_f32.to_radians(), 2.0, 120.0));
         let moved = demo_camera(&mut scene, own, CameraOptions { eye: Some(Vec3::X), ..wide }, 1.0)?;
         assert!(moved.is_some_and(|camera| camera != own));
+        Ok(())
+    }
+
+    #[test]
+    fn a_horde3d_terrain_is_framed_before_it_has_objects() -> Result<()> {
+        let (folder, mut renderer) =
+            (tempfile::tempdir()?, stagelight::renderer(Gpu::open(Backend::Noop, Tier::Auto)?));
+        std::fs::write(folder.path().join("a.xml"), "<Material />")?;
+        let path = folder.path().join("a.scene.xml");
+        std::fs::write(&path, r#"<Terrain heightmap="flat.png" material="a.xml" ty="3" sx="100" sz="50" />"#)?;
+        renderer.edit_content(|content| content.add_root(folder.path()));
+        let model = renderer.load_model(path)?;
+        renderer.scene_mut().instantiate(model, None)?;
+        let bounds = Aabb::from_points(terrain_corners(renderer.scene()));
+        assert_eq!(bounds, Aabb::new(Vec3::Y * 3.0, Vec3::new(100.0, 3.0, 50.0)));
+        assert_eq!(floor(renderer.scene_mut(), &(0.0..=0.0)), Some(3.0));
         Ok(())
     }
 }

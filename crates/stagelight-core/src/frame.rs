@@ -300,6 +300,12 @@ impl Frame {
         shader.is_some_and(|shader| self.shaders.foreign(shader).is_some())
     }
 
+    /// The contexts of a material's shader, if it is such a one.
+    pub fn foreign_contexts(&mut self, material: MaterialId) -> Option<Vec<String>> {
+        let shader = self.scene.material(material).ok()?.shader.as_ref()?;
+        self.shaders.foreign(shader).map(|shader| shader.contexts())
+    }
+
     /// Sets a flag for every shader, until it is set again. It picks variants, and changes the graph only
     /// through [`Lowering::frame_flag`](crate::Lowering::frame_flag).
     /// A flag that flips makes every pass choose its variants afresh, so keep it steady.

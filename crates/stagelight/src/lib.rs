@@ -60,9 +60,9 @@ pub use {glam, wgpu};
 pub mod assets {
     pub use stagelight_assets::{
         CameraData, Channel, ChannelTarget, Curve, Horde3dAttachment, Horde3dEmitter, Horde3dLight,
-        Horde3dParticleChannel, Horde3dParticleEffect, InputKind, Interpolation, LayerInput, Located, MATERIAL_LAYERS,
-        MaterialChannel, MaterialData, MaterialLayer, NodeData, PBR_SHADER, PartData, Property, SkinData,
-        linear_to_srgb, read_gltf_bytes, read_heights, read_model, read_texture, srgb_to_linear,
+        Horde3dParticleChannel, Horde3dParticleEffect, Horde3dTerrain, InputKind, Interpolation, LayerInput, Located,
+        MATERIAL_LAYERS, MaterialChannel, MaterialData, MaterialLayer, NodeData, PBR_SHADER, PartData, Property,
+        SkinData, linear_to_srgb, read_gltf_bytes, read_heights, read_model, read_texture, srgb_to_linear,
     };
     pub use stagelight_assets::{write_file, write_new_file};
 

@@ -9,11 +9,14 @@ use stagelight_scene::{LightId, MaterialId, Scene};
 
 use super::DEFERRED_SHADER;
 use super::lamps::{self, Lamp};
+use crate::common::sun::Sun;
 
 const USUAL_CONTEXT: &str = "LIGHTING";
 const USUAL_SHADOW_CONTEXT: &str = "SHADOWMAP";
 /// Of one group's lights, so many of the nearest cast shadows on GLSL.
 const MOST_SHADOWED: usize = 64;
+/// Stands for a group in the turn of the studio's or the sky's sun.
+const OUTER_SUN: usize = usize::MAX;
 /// In a pattern, matches every light.
 const ANY: f32 = -1.0;
 
@@ -105,6 +108,7 @@ pub(super) struct Share {
 
 pub(super) struct Groups {
     groups: Vec<Group>,
+    outer_sun: Option<Lamp>,
     /// Each light's group's row, by its slot.
     rows: Vec<Vec4>,
     uploaded: bool,
@@ -115,7 +119,14 @@ pub(super) struct Groups {
 impl Default for Groups {
     fn default() -> Self {
         let table = Table::new("light groups");
-        Self { groups: Vec::new(), rows: Vec::new(), uploaded: false, table, shared: SharedId::default() }
+        Self {
+            groups: Vec::new(),
+            outer_sun: None,
+            rows: Vec::new(),
+            uploaded: false,
+            table,
+            shared: SharedId::default(),
+        }
     }
 }
 
@@ -126,6 +137,7 @@ fn matches(row: Vec4, pattern: Vec4) -> bool {
 impl Groups {
     pub fn register(&mut self, registry: &mut Registry<'_>) {
         self.shared = registry.shared("light_groups");
+        Sun::register(registry);
     }
 
     pub fn forget_gpu(&mut self) {
@@ -151,6 +163,12 @@ impl Groups {
             self.table.upload(&frame.gpu, &self.rows);
             frame.share(self.shared, self.table.resource());
         }
+    }
+
+    /// Looks for a sun that is not one of the scene's lights. Call it once the frame's sky is known.
+    pub fn find_outer_sun(&mut self, frame: &mut Frame) {
+        self.outer_sun =
+            Sun::of(frame).filter(|sun| sun.light.is_none()).and_then(|sun| Lamp::of_sun(&frame.scene, sun));
     }
 
     /// Whether a forward loop draws every light alike, in the usual context.
@@ -186,8 +204,17 @@ impl Groups {
         turns.filter(|turn| !turn.context.is_empty()).collect()
     }
 
+    /// That of the studio's or the sky's sun, which Horde3D's own pipelines know nothing of.
+    pub fn outer_turn() -> Turn {
+        let [context, shadow_context] = USUAL.0.map(String::from);
+        Turn { group: OUTER_SUN, context, shadow_context, values: None, volume: None, shadowed: 1 }
+    }
+
     /// A group's lights that reach the view, and how many of them, at the front, have shadow maps.
     pub fn lamps(&mut self, group: usize, frame: &Frame) -> (&[Lamp], usize) {
+        if group == OUTER_SUN {
+            return (self.outer_sun.as_slice(), self.outer_sun.iter().filter(|sun| sun.cascades > 0).count());
+        }
         let Some(Group { lights, lamps, mapped, shadowed, .. }) = self.groups.get_mut(group) else { return (&[], 0) };
         let mapped = *mapped.get_or_insert_with(|| {
             let (frustum, eye) = (frame.camera.frustum(), frame.camera.eye());

@@ -3,11 +3,13 @@
 use std::f32::consts::PI;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+use glam::{Affine3A, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use stagelight_assets::{Light, LightKind};
 use stagelight_core::{Frame, Viewpoint};
 use stagelight_scene::render::Visible;
 use stagelight_scene::{Aabb, Frustum, LightId, Scene};
+
+use crate::common::sun::{Sun, light_axes};
 
 /// As `lightDir.w`, it leaves every direction fully lit.
 const NO_CONE: f32 = -1.2;
@@ -62,6 +64,17 @@ impl Lamp {
     pub fn of(scene: &Scene, id: LightId) -> Option<Self> {
         let (light, node) = (scene.light(id).ok().filter(|light| !light.baked_only)?, scene.light_node(id).ok()?);
         let world = scene.world_transform(node).ok().filter(|_| scene.is_visible(node) == Ok(true))?;
+        Self::new(scene, light, world)
+    }
+
+    /// For a sun that is not one of the scene's lights.
+    pub fn of_sun(scene: &Scene, sun: Sun) -> Option<Self> {
+        let mut light = Light::directional(1.0);
+        light.color = sun.illuminance;
+        Self::new(scene, &light, Affine3A::from_mat3(light_axes(sun.to_light).as_mat3()))
+    }
+
+    fn new(scene: &Scene, light: &Light, world: Affine3A) -> Option<Self> {
         let back = Vec3::from(world.matrix3.z_axis).normalize_or(Vec3::Z);
         let right =
             Vec3::from(world.matrix3.x_axis).reject_from_normalized(back).normalize_or(back.any_orthonormal_vector());

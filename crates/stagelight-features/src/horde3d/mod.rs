@@ -15,7 +15,7 @@ use stagelight_core::{
     DrawDesc, Feature, Flag, Frame, GeometryDesc, GeometryPass, Lowering, Registry, Setting, SettingId,
 };
 use stagelight_scene::render::Change;
-use stagelight_scene::{MaterialId, NodeId, Scene, SceneError};
+use stagelight_scene::{Material, MaterialId, NodeId, Scene, SceneError};
 
 use forward::ForwardLights;
 pub use glsl::Glsl;
@@ -81,7 +81,7 @@ impl Horde3d {
         shadows: bool,
     ) {
         let side = self.map_side(lowering, shadows);
-        for turn in self.groups.turns(context) {
+        for turn in self.groups.turns(context).into_iter().chain(self.is_stock.then(Groups::outer_turn)) {
             turns::add_forward(
                 lowering,
                 &GeometryDesc::new(&turn.context).class(class.clone()).order(order),
@@ -171,7 +171,7 @@ impl Feature for Horde3d {
             CommandKind::DrawGeometry { context, class, order, .. }
                 if self.is_stock && ["FORWARD", "FORWARD_ONLY"].contains(&context.as_str()) =>
             {
-                let desc = GeometryDesc::new("AMBIENT").class(class.clone()).order(*order).only(Frame::is_foreign);
+                let desc = GeometryDesc::new("AMBIENT").class(class.clone()).order(*order).only(is_drawn_as_glsl);
                 let mut pass = lowering.on_target("DrawGeometry AMBIENT");
                 let geometry = lowering.geometry(&mut pass, desc.flag("STOCK_PIPELINE"));
                 lowering.add(pass, GeometryPass(geometry));
@@ -203,6 +203,9 @@ impl Feature for Horde3d {
         if self.loops {
             self.groups.refresh(frame, self.runs_glsl);
         }
+        if self.runs_glsl {
+            self.groups.find_outer_sun(frame);
+        }
     }
 
     fn reload(&mut self, _: &[std::path::PathBuf], _: &mut Frame) -> Result<(), stagelight_assets::Diagnostics> {
@@ -214,6 +217,19 @@ impl Feature for Horde3d {
         self.groups.forget_gpu();
         self.instance_data.forget_gpu();
     }
+}
+
+/// For a stock pipeline. A game's own contexts mean nothing to it, so a material that has only those is told.
+fn is_drawn_as_glsl(frame: &mut Frame, material: MaterialId) -> bool {
+    let Some(contexts) = frame.foreign_contexts(material) else { return false };
+    if !contexts.iter().any(|context| context == "AMBIENT")
+        && let Ok(Material { name, .. }) = frame.scene.material(material)
+    {
+        let message = format!("a stock pipeline draws GLSL with the context AMBIENT, which {name} lacks");
+        let help = format!("draw it through the game's own pipeline, which knows {}", contexts.join(", "));
+        frame.report(Diagnostic::warning("unknown-context", message).help(help));
+    }
+    true
 }
 
 fn names_shader(frame: &Frame, material: Option<MaterialId>) -> bool {

@@ -79,6 +79,15 @@ fn each_light_is_given_in_turn_with_its_shadow_map_on_every_device_and_in_every_
 }
 
 #[test]
+fn the_studios_sun_lights_glsl_in_a_stock_pipeline_and_not_in_horde3ds() {
+    let mut stage = wall_on(ANY, &lit().replace("lightColor * (1.0 - away)", "0.2 * lightColor"), "");
+    stage.set("ambient", "auto");
+    load(&mut stage, "");
+    assert_pixel(&draw(&mut stage, "forward", ""), (32, 32), |_| 0.1 + 0.2 * Vec3::new(2.1, 2.0, 1.85));
+    assert_pixel(&draw(&mut stage, FORWARD, ""), (32, 32), |_| Vec3::splat(0.1));
+}
+
+#[test]
 fn a_file_that_is_there_runs_beside_the_stand_in_for_one_that_is_not() {
     let mut stage = content(r#"<Uniform name="matSpecParams" a="0.04" b="0.04" c="0.04" d="0.5" />"#);
     stage.write("shaders/skybox.shader", lit());

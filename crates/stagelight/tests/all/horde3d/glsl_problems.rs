@@ -73,3 +73,13 @@ fn a_sampler_that_the_pipeline_binds_under_another_name_is_a_warning() {
         assert_eq!(stage.renderer.take_diagnostics().has("unbound-sampler"), expected, "{bound}");
     }
 }
+
+#[test]
+fn a_material_that_a_stock_pipeline_cannot_draw_is_a_warning() {
+    let shader = ambient("", "void main() { gl_FragColor = vec4(1.0); }").replace("AMBIENT", "SOLID");
+    let mut stage = wall_on((Backend::Noop, Tier::Auto), &shader, "");
+    load(&mut stage, "");
+    stage.renderer.snapshot(stage.camera, stage.size).unwrap();
+    let problems = stage.renderer.take_diagnostics();
+    assert!(problems.has("unknown-context") && problems.to_string().contains("SOLID"), "{problems}");
+}
