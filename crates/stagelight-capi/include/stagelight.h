@@ -1012,6 +1012,11 @@ sl_result sl_object_set_tint(sl_renderer renderer, sl_handle objects, sl_vec4 ti
 // Sets the eight numbers that a shader of your own can read for each object.
 sl_result sl_object_set_custom(sl_renderer renderer, sl_handle objects, sl_vec4 first, sl_vec4 second);
 
+// Sets what Horde3D's GLSL reads as `customInstData`, for every object under a node. The first two vectors are those
+// of `sl_object_set_custom`.
+sl_result sl_node_set_custom_inst_data(sl_renderer renderer, sl_node node, sl_vec4 first, sl_vec4 second,
+                                       sl_vec4 third, sl_vec4 fourth);
+
 // Sets how far objects have dissolved, from 0 for whole to 1 for gone. Their materials need the flag "DISSOLVE".
 // The amount is the last of their custom numbers.
 sl_result sl_object_set_dissolve(sl_renderer renderer, sl_handle objects, float amount);

@@ -91,6 +91,15 @@ impl Horde3d {
         }
     }
 
+    /// Draws GLSL in a stock pipeline, as Horde3D's forward one would.
+    fn add_to_stock(&self, lowering: &mut Lowering<'_>, class: &ClassFilter, order: DrawOrder) {
+        let desc = GeometryDesc::new("AMBIENT").class(class.clone()).order(order).only(is_drawn_as_glsl);
+        let mut pass = lowering.on_target("DrawGeometry AMBIENT");
+        let geometry = lowering.geometry(&mut pass, desc.flag("STOCK_PIPELINE"));
+        lowering.add(pass, GeometryPass(geometry));
+        self.add_forward_glsl(lowering, "", class, order, true);
+    }
+
     fn add_deferred(&mut self, lowering: &mut Lowering<'_>, context: &str, shadows: bool) {
         for share in self.groups.deferred(context) {
             if !runs_glsl(lowering.frame(), share.material) {
@@ -133,6 +142,8 @@ impl Feature for Horde3d {
         for name in ["DoForwardLightLoop", "DoDeferredLightLoop", "DrawGeometry"] {
             registry.command(name, &[]);
         }
+        #[cfg(feature = "moba")]
+        registry.command("DrawStaticGeometry", &[]);
         let about = "Texels along each side of a shadow map that Horde3D's GLSL reads.";
         self.shadow_size = registry.setting(Setting::number("glsl_shadow_size", "1024", 128.0..=8192.0, about));
         self.uses_glsl = registry.flag("USES_GLSL");
@@ -167,15 +178,14 @@ impl Feature for Horde3d {
                 }
             }
             CommandKind::DeferredLightLoop { context, shadows } => self.add_deferred(lowering, context, *shadows),
-            // GLSL is drawn there as Horde3D's forward pipeline would draw it.
             CommandKind::DrawGeometry { context, class, order, .. }
                 if self.is_stock && ["FORWARD", "FORWARD_ONLY"].contains(&context.as_str()) =>
             {
-                let desc = GeometryDesc::new("AMBIENT").class(class.clone()).order(*order).only(is_drawn_as_glsl);
-                let mut pass = lowering.on_target("DrawGeometry AMBIENT");
-                let geometry = lowering.geometry(&mut pass, desc.flag("STOCK_PIPELINE"));
-                lowering.add(pass, GeometryPass(geometry));
-                self.add_forward_glsl(lowering, "", class, *order, true);
+                self.add_to_stock(lowering, class, *order);
+            }
+            #[cfg(feature = "moba")]
+            CommandKind::Custom { .. } if self.is_stock => {
+                self.add_to_stock(lowering, &crate::common::attributes::class(command), DrawOrder::default());
             }
             _ => {}
         }

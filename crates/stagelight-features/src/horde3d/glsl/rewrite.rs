@@ -45,6 +45,8 @@ pub(super) struct Rewritten {
     /// For each of the author's tokens, where it starts in the text, and its own bytes.
     origins: Vec<(usize, Range<usize>)>,
     is_vertex: bool,
+    /// The statements that give the globals so far their first values.
+    initialisers: Vec<Token>,
 }
 
 /// Splits after each token that `ends` a piece outside all brackets.
@@ -126,11 +128,11 @@ impl Rewritten {
         for item in items.iter().filter(|item| !is_prototype(item) && item[0] != *";") {
             match function_name(item) {
                 Some(_) if reorders => functions.push(*item),
-                Some(_) => body.extend_from_slice(item),
+                Some(_) => this.define(item, &mut body),
                 None => this.declare(item, Qualifiers::default(), &mut body),
             }
         }
-        body.extend(callees_first(&functions).concat());
+        callees_first(&functions).into_iter().for_each(|function| this.define(function, &mut body));
 
         let (body, called) = this.renamed(&body);
         let defined = items.iter().filter_map(|item| function_name(item)).map(|name| format!("{OURS}{}", name.text));
@@ -207,7 +209,10 @@ impl Rewritten {
         match rest {
             // Such as `invariant gl_Position;`.
             [_] | [_, _] if rest.len() < item.len() => {}
-            _ if qualifiers.storage == Storage::Plain => body.extend_from_slice(rest),
+            _ if qualifiers.storage == Storage::Plain => {
+                body.extend_from_slice(rest);
+                self.note_initialisers(rest);
+            }
             [block, open, ..] if open == "{" => self.declare_block(block, &rest[1..], &qualifiers, body),
             [first, ..] if first == "struct" => body.extend_from_slice(rest),
             [] => {}
@@ -230,6 +235,28 @@ impl Rewritten {
                 }
             }
         }
+    }
+
+    /// naga silently drops a global's initialiser unless it can fold it, so `main` runs each again.
+    fn note_initialisers(&mut self, declaration: &[Token]) {
+        let declarators = split(declaration, |piece| piece.last().is_some_and(|last| last == ","));
+        for declarator in declarators.into_iter().filter(|_| declaration[0] != *"const") {
+            let Some(equals) = declarator.iter().position(|token| token == "=") else { continue };
+            let (target, value) = (split(&declarator[..equals], |_| true), &declarator[equals..declarator.len() - 1]);
+            let name = target.into_iter().rfind(|piece| piece[0].is_word());
+            if let Some(name) = name.filter(|_| value.get(1).is_some_and(|first| first != "{")) {
+                self.initialisers.extend(name.iter().chain(value).cloned().chain([Token::new(";")]));
+            }
+        }
+    }
+
+    fn define(&mut self, function: &[Token], body: &mut Vec<Token>) {
+        let start = function.iter().position(|token| token == "{").map_or(0, |brace| brace + 1);
+        body.extend_from_slice(&function[..start]);
+        if function_name(function).is_some_and(|name| name == "main") {
+            body.append(&mut self.initialisers);
+        }
+        body.extend_from_slice(&function[start..]);
     }
 
     /// `rest` starts at its brace.

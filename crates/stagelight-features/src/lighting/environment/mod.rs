@@ -124,12 +124,8 @@ impl Feature for Environment {
         self.textures = ["environment_map", "sky_cube", "sky_panorama"].map(|name| registry.shared(name));
         self.kinds = KIND_FLAGS.map(|(_, name)| registry.flag(name));
         (self.cube_sky, self.outshone) = (registry.flag("SKY_CUBE"), registry.flag("SKY_SUN_OUTSHONE"));
-        registry.hook(
-            Hook::Ambient,
-            0,
-            "SKY_UNIFORM || SKY_GRADIENT || SKY_STUDIO || SKY_MAP || SKY_DAYLIGHT",
-            "stagelight::environment::sky_light",
-        );
+        registry.imply(&KIND_FLAGS.map(|(_, name)| name).join(" || "), "SKY_LIGHT");
+        registry.hook(Hook::Ambient, 0, "SKY_LIGHT", "stagelight::environment::sky_light");
     }
 
     fn begin_frame(&mut self, frame: &mut Frame) {

@@ -203,7 +203,7 @@ fn evaluate(g: ShIrradiance, normal: vec3f) -> vec4f {
 
 // The sky's light, from the side on which it is open. `open` is the share of it that the surface sees.
 fn open_sky(g: ShIrradiance, normal: vec3f, open: f32) -> vec3f {
-    @if(SKY_UNIFORM || SKY_GRADIENT || SKY_STUDIO || SKY_MAP) {
+    @if(SKY_LIGHT) {
         let bend = g.sky.xyz * (4.0 * saturate(2.0 - 2.2 * open));
         return stagelight::environment::sky_diffuse(normalize(normal * (g.sky.w + 1e-4) + bend + vec3f(0.0, 2e-4, 0.0)));
     }

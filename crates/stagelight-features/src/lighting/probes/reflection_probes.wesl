@@ -122,7 +122,7 @@ fn probe_reflection(f: Fragment, s: Surface, ambient: Ambient) -> Ambient {
             break;
         }
     }
-    @if(SKY_UNIFORM || SKY_GRADIENT || SKY_STUDIO || SKY_MAP) {
+    @if(SKY_LIGHT) {
         light += sky.rgb * stagelight::environment::sky_diffuse(normalize(vec3f(0.0, 0.5, 0.0) - ray));
         light += sky.w * stagelight::environment::sky_light(f, s, Ambient()).specular;
     }

@@ -139,6 +139,18 @@ fn flags_includes_uniforms_and_samplers_reach_the_code_in_each_dialect() {
 }
 
 #[test]
+fn a_global_can_start_from_a_uniform_or_a_call() {
+    let pixel = "uniform vec4 way;
+        float halved(float whole) { return whole / 2.0; }
+        vec3 unit = normalize(way.xyz), unused;
+        float parts[2] = float[2](halved(unit.x), 0.2), count = 0.0;
+        void main() { count += 1.0; gl_FragColor = vec4(unit.y, parts[0], parts[1] * count, 1.0); }";
+    let mut stage = wall_on(ANY, &ambient("float4 way = {4, 3, 0, 0};", pixel), "");
+    load(&mut stage, "");
+    assert_pixel(&draw(&mut stage, FORWARD, ""), (32, 32), |_| Vec3::new(0.6, 0.4, 0.2));
+}
+
+#[test]
 fn a_target_and_its_depth_have_the_conventions_of_gl() {
     const PIPELINE: &str = r#"<Pipeline><Setup><RenderTarget id="A" depthBuf="true" numColBufs="1" /></Setup>
     <CommandQueue><Stage>

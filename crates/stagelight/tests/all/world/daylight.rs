@@ -47,6 +47,17 @@ fn one_hour_drives_the_light_the_shadows_and_the_shade() {
 }
 
 #[test]
+fn probes_keep_the_light_of_the_days_sky() {
+    let mut stage = Stage::above();
+    // After sunset the sky is all that lights an open floor, which sees nothing to bounce from.
+    let open = on_floor(&at_hour(&mut stage, "18.1"), 1.0, 0.0);
+    stage.set("probes", "live");
+    stage.renderer.settle(drop).unwrap();
+    assert!(open[2] > 30, "{open:?}");
+    assert_near(on_floor(&stage.draw(), 1.0, 0.0), open, 6);
+}
+
+#[test]
 fn the_sky_is_blue_by_day_red_toward_a_sunset_and_has_a_moon_and_stars() {
     let mut stage = looking(Vec3::Y);
     let noon = at_hour(&mut stage, "12");
