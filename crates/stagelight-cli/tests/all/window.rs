@@ -179,7 +179,7 @@ fn the_inspector_opens_on_a_key_and_saves_a_report() {
     window.until("the panel", |window| window.screen()[(200, 200)].0 != RED);
     // To egui, a press and a release that a slow frame parts are no click.
     window.until("the report", |window| {
-        window.send("mousemove 56 75 sleep 0.5 click 1 sleep 0.5");
+        window.send("mousemove 289 51 sleep 0.5 click 1 sleep 0.5");
         folder.path("frame.html").exists()
     });
     assert!(folder.read("frame.html").contains("data:image/png"));

@@ -81,12 +81,14 @@ fn after_brackets(tokens: &[Token]) -> &[Token] {
     &tokens[split(tokens, |_| true).first().map_or(0, |first| first.len())..]
 }
 
-fn without_precision(tokens: Vec<Token>) -> Vec<Token> {
+fn without_hints(tokens: Vec<Token>) -> Vec<Token> {
     let is_precision = |token: &Token| matches!(&*token.text, "lowp" | "mediump" | "highp");
     let (mut kept, mut rest) = (Vec::new(), &tokens[..]);
     while let [first, others @ ..] = rest {
         rest = match others {
             [precision, _, _, after @ ..] if first == "precision" && is_precision(precision) => after,
+            // naga takes only one qualifier on a parameter.
+            [next, ..] if first == "const" && next == "in" => others,
             _ => {
                 kept.extend((!is_precision(first)).then(|| first.clone()));
                 others
@@ -119,7 +121,7 @@ fn callees_first<'a>(functions: &[&'a [Token]]) -> Vec<&'a [Token]> {
 
 impl Rewritten {
     pub fn new(tokens: Vec<Token>, is_vertex: bool) -> Self {
-        let (mut this, tokens) = (Self { is_vertex, ..Self::default() }, without_precision(tokens));
+        let (mut this, tokens) = (Self { is_vertex, ..Self::default() }, without_hints(tokens));
         let items = items(&tokens);
         let is_prototype =
             |item: &&[Token]| function_name(item).is_some() && item.last().is_some_and(|last| last == ";");
