@@ -13,7 +13,7 @@ use crate::TextureData;
 
 /// Texels along a block's side. The chain ends at about one block, since fewer texels cannot hold a share.
 const BLOCK: usize = 8;
-/// The weight of the larger level in the blend that a block is measured in. Two levels' dots seldom coincide, so a
+/// The weight of the larger level in the blend that a block is measured in. Two levels' dots differ, so a
 /// level that was right on its own would be thin for most of the distances that use it.
 const LARGER_WEIGHT: f32 = 0.2;
 
@@ -100,7 +100,12 @@ fn margins(shares: &Plane, larger: &Plane) -> Vec<f32> {
         mixed * (1.0 - (most - least))
     };
     let blurs: Vec<f32> = shares.values.par_iter().enumerate().with_min_len(1 << 14).map(blur).collect();
-    let noisy = |(index, (share, blur)): (usize, (&f32, &f32))| share - 0.5 + blur * noise(index, width);
+    let noisy = |(index, (share, blur)): (usize, (&f32, &f32))| {
+        let centre = Vec2::new((index % width) as f32, (index / width) as f32) + 0.5;
+        // Dots go where the larger level has its own. Otherwise a blend of the two would show few of either.
+        let inherited = larger.bilinear(centre / Vec2::new(width as f32, height as f32)) - (share - 0.5);
+        share - 0.5 + blur * (noise(index, width) + 2.0 * inherited)
+    };
     let field = Plane { width, height, values: shares.values.iter().zip(&blurs).enumerate().map(noisy).collect() };
 
     let mut margins = field.values.clone();
@@ -139,9 +144,9 @@ fn margins(shares: &Plane, larger: &Plane) -> Vec<f32> {
     margins
 }
 
-/// From -2 to 2, and different for each texel of each level. Most of it is near 0: a few strong peaks cover about as
+/// From -1 to 1, and different for each texel of each level. Most of it is near 0: a few strong peaks cover about as
 /// much filtered as at the centres of texels, and an even spread does not.
 fn noise(index: usize, width: usize) -> f32 {
     let hash = |value: u64| rustc_hash::FxBuildHasher.hash_one(value.to_le_bytes().as_slice());
-    2.0 * ((hash(hash(index as u64) ^ width as u64) & 0xffff) as f32 / 32768.0 - 1.0).powi(3)
+    ((hash(hash(index as u64) ^ width as u64) & 0xffff) as f32 / 32768.0 - 1.0).powi(3)
 }

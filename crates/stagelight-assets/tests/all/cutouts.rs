@@ -47,7 +47,7 @@ fn a_cut_out_covers_as_much_at_every_distance() {
             for detail in [1.0, 1.5, 2.0, 2.5, 3.0, 3.5, 4.0, 9.0] {
                 let seen = covered(&chain, detail, cutoff);
                 assert!(
-                    (seen - share).abs() < 0.1,
+                    (seen - share).abs() < 0.07,
                     "pattern {index}, cutoff {cutoff}, level {detail}: {seen} for {share}"
                 );
             }
