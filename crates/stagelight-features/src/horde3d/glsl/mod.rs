@@ -6,6 +6,7 @@
 
 mod engine;
 mod fx;
+mod idioms;
 mod prelude;
 mod program;
 mod rewrite;

@@ -6,8 +6,9 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::engine::ARRAYS;
+use super::idioms;
 use super::prelude::{self, OURS, SAMPLER_TYPES, VARIABLES};
-use super::tokens::{self, Token};
+use super::tokens::{self, Token, after_brackets, split};
 
 /// Of `gl_FragData` and `gl_TexCoord`.
 const LONGEST_BUILT_IN: usize = 8;
@@ -49,19 +50,6 @@ pub(super) struct Rewritten {
     initialisers: Vec<Token>,
 }
 
-/// Splits after each token that `ends` a piece outside all brackets.
-fn split(tokens: &[Token], mut ends: impl FnMut(&[Token]) -> bool) -> Vec<&[Token]> {
-    let (mut depth, mut start, mut pieces) = (0, 0, Vec::new());
-    for (at, token) in tokens.iter().enumerate() {
-        depth += token.nesting();
-        if (depth <= 0 && ends(&tokens[start..=at])) || at + 1 == tokens.len() {
-            pieces.push(&tokens[start..=at]);
-            (depth, start) = (0, at + 1);
-        }
-    }
-    pieces
-}
-
 /// Whether it starts as a function's prototype or definition does.
 fn function_name(item: &[Token]) -> Option<&Token> {
     let open = item.iter().position(|token| matches!(&*token.text, "(" | "=" | "{")).filter(|at| *at > 1)?;
@@ -74,28 +62,6 @@ fn items(tokens: &[Token]) -> Vec<&[Token]> {
         [.., last] if last == "}" => function_name(item).is_some(),
         _ => item.last().is_some_and(|last| last == ";"),
     })
-}
-
-/// The tokens after the bracket that the first of them opens.
-fn after_brackets(tokens: &[Token]) -> &[Token] {
-    &tokens[split(tokens, |_| true).first().map_or(0, |first| first.len())..]
-}
-
-fn without_hints(tokens: Vec<Token>) -> Vec<Token> {
-    let is_precision = |token: &Token| matches!(&*token.text, "lowp" | "mediump" | "highp");
-    let (mut kept, mut rest) = (Vec::new(), &tokens[..]);
-    while let [first, others @ ..] = rest {
-        rest = match others {
-            [precision, _, _, after @ ..] if first == "precision" && is_precision(precision) => after,
-            // naga takes only one qualifier on a parameter.
-            [next, ..] if first == "const" && next == "in" => others,
-            _ => {
-                kept.extend((!is_precision(first)).then(|| first.clone()));
-                others
-            }
-        };
-    }
-    kept
 }
 
 /// naga wants a function to be whole before its callers are.
@@ -121,7 +87,7 @@ fn callees_first<'a>(functions: &[&'a [Token]]) -> Vec<&'a [Token]> {
 
 impl Rewritten {
     pub fn new(tokens: Vec<Token>, is_vertex: bool) -> Self {
-        let (mut this, tokens) = (Self { is_vertex, ..Self::default() }, without_hints(tokens));
+        let (mut this, tokens) = (Self { is_vertex, ..Self::default() }, idioms::respelt(tokens));
         let items = items(&tokens);
         let is_prototype =
             |item: &&[Token]| function_name(item).is_some() && item.last().is_some_and(|last| last == ";");
@@ -258,7 +224,7 @@ impl Rewritten {
         if function_name(function).is_some_and(|name| name == "main") {
             body.append(&mut self.initialisers);
         }
-        body.extend_from_slice(&function[start..]);
+        body.extend(idioms::with_typed_returns(function, start));
     }
 
     /// `rest` starts at its brace.

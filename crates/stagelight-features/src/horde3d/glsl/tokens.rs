@@ -50,6 +50,24 @@ impl PartialEq<str> for Token {
     }
 }
 
+/// Splits after each token that `ends` a piece outside all brackets.
+pub(super) fn split(tokens: &[Token], mut ends: impl FnMut(&[Token]) -> bool) -> Vec<&[Token]> {
+    let (mut depth, mut start, mut pieces) = (0, 0, Vec::new());
+    for (at, token) in tokens.iter().enumerate() {
+        depth += token.nesting();
+        if (depth <= 0 && ends(&tokens[start..=at])) || at + 1 == tokens.len() {
+            pieces.push(&tokens[start..=at]);
+            (depth, start) = (0, at + 1);
+        }
+    }
+    pieces
+}
+
+/// The tokens after the bracket that the first of them opens.
+pub(super) fn after_brackets(tokens: &[Token]) -> &[Token] {
+    &tokens[split(tokens, |_| true).first().map_or(0, |first| first.len())..]
+}
+
 /// The words and the single marks of a line.
 fn pieces(text: &str) -> impl Iterator<Item = &str> {
     let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';

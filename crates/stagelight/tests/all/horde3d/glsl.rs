@@ -151,6 +151,20 @@ fn a_global_can_start_from_a_uniform_or_a_call() {
 }
 
 #[test]
+fn idioms_that_drivers_take_give_their_values() {
+    let pixel = "vec2 taps[] = vec2[](vec2(0, 1), vec2(0.2, max(0.0, 0.1)));
+        float if_positive(const in float value) { if (value > 0.0) return value; if (value < 0.0) return 0; }
+        void main() {
+            mat3 axes = mat3(0.4);
+            if (gl_FragCoord.x > 0.0) axes[1].zx += vec2(0.6, 0.0); else axes[1].z = 0.0;
+            gl_FragColor = vec4(if_positive(taps[taps.length() - 1].x), axes[1].yz, 1.0);
+        }";
+    let mut stage = wall_on(ANY, &ambient("", pixel), "");
+    load(&mut stage, "");
+    assert_pixel(&draw(&mut stage, FORWARD, ""), (32, 32), |_| Vec3::new(0.2, 0.4, 0.6));
+}
+
+#[test]
 fn a_target_and_its_depth_have_the_conventions_of_gl() {
     const PIPELINE: &str = r#"<Pipeline><Setup><RenderTarget id="A" depthBuf="true" numColBufs="1" /></Setup>
     <CommandQueue><Stage>
