@@ -46,9 +46,11 @@ void main(void) {
 uniform sampler2D map; uniform sampler2DShadow shadowMap; uniform vec4 tint;
 varying vec2 uv[2];
 struct Pair { float a; mat3 b; };
+vec2 gain = normalize(tint.xy);
 vec4 tap(sampler2D source, const in vec2 at) { return texture2D(source, at); } /* one */
 void main() {
     Pair pair = Pair(1., mat3(1));
+    float weights[] = float[](1., 2.); mat2 turn = mat2(weights[1]); turn[0].yx *= gain;
     for (int i = 0; i < 2; ++i) { if (uv[i].x > pair.a) discard; else pair.a *= .5; }
     gl_FragData[0] = tap(map, mat2(pair.b) * uv[0]) * tint * shadow2D(shadowMap, gl_FragCoord.xyz).r;
 }"#;

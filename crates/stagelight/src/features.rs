@@ -168,7 +168,7 @@ pub mod outlines {
     pub use stagelight_features::post::outlines::SpecialOutlines;
 }
 
-/// Drawing in two dimensions over the picture: a HUD with [`Overlay`], and marks over units with [`Indicators`].
+/// Drawing in two dimensions over the picture: a HUD with `Overlay`, and marks over units with `Indicators`.
 #[cfg(feature = "overlay")]
 pub mod overlay {
     pub use stagelight_features::overlay::{
