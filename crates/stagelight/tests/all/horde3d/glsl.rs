@@ -75,6 +75,8 @@ fn each_light_is_given_in_turn_with_its_shadow_map_on_every_device_and_in_every_
             assert_pixel(&picture, (32, 10), |at| expected(at, 1.0));
         }
         assert_pixel(&draw(&mut stage, FORWARD, r#"noShadows="true""#), (32, 32), |at| expected(at, 1.0));
+        stage.set("shadows", "off");
+        assert_pixel(&draw(&mut stage, FORWARD, ""), (32, 32), |at| expected(at, 1.0));
     }
 }
 
