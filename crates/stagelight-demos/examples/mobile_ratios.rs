@@ -165,7 +165,7 @@ fn main() -> Result {
         ["Reflections", "DepthOfField"].into_iter().try_for_each(|id| case.renderer.set_stage(case.pipeline, id, on))
     };
     stages(&mut towns[0], false)?;
-    compare("The same without the reflections and depth of field that forward lacks", &mut towns, frames)?;
+    compare("The same with mobile's reflections and depth of field off", &mut towns, frames)?;
     stages(&mut towns[0], true)?;
     towns[1].renderer.set("shadow_cache", "off")?;
     compare("The whole of mobile against a forward that draws its cascades afresh", &mut towns, frames)?;
