@@ -9,7 +9,7 @@ use super::tokens::{self, Token};
 const REACH: usize = 4000;
 
 pub(super) fn respelt(tokens: Vec<Token>) -> Vec<Token> {
-    with_whole_columns(&with_sized_arrays(without_hints(tokens)))
+    with_whole_columns(&with_lone_arrays(with_sized_arrays(&without_hints(tokens))))
 }
 
 fn without_hints(tokens: Vec<Token>) -> Vec<Token> {
@@ -63,18 +63,41 @@ fn outermost(tokens: &[Token]) -> impl Iterator<Item = usize> {
 }
 
 /// States the length in `vec2 taps[] = vec2[](…)`, and in `vec2[] taps = …`.
-fn with_sized_arrays(mut tokens: Vec<Token>) -> Vec<Token> {
+fn with_sized_arrays(tokens: &[Token]) -> Vec<Token> {
+    let mut kept = Vec::new();
     for at in 0..tokens.len() {
-        let [open, close, rest @ ..] = &tokens[at..] else { break };
+        kept.push(tokens[at].clone());
+        let [open, close, rest @ ..] = &tokens[at..] else { continue };
         let Some(equals) = rest.iter().take(2).position(|token| token == "=") else { continue };
         let Some(call) = rest[equals..].iter().take(6).position(|token| token == "(") else { continue };
         let (before, arguments) = rest.split_at(equals + call + 1);
         if open == "[" && close == "]" && before[before.len() - 2] == *"]" {
             let commas = outermost(arguments).filter(|at| arguments[*at] == *",").count();
-            tokens[at + 1].text = format!("{} ]", commas + 1);
+            kept.push(Token::new((commas + 1).to_string()));
         }
     }
-    tokens
+    kept
+}
+
+/// Splits `float a[2], b;` in two. naga would make `b` an array too.
+fn with_lone_arrays(mut tokens: Vec<Token>) -> Vec<Token> {
+    // For each comma that is to end a declaration, the words that start the next.
+    let mut starts = FxHashMap::<usize, Vec<Token>>::default();
+    for at in (0..tokens.len()).filter(|at| *at == 0 || matches!(&*tokens[at - 1].text, ";" | "{" | "}")) {
+        let (rest, words) = (&tokens[at..], 1 + usize::from(tokens[at] == *"const"));
+        let [ty, name, next, ..] = &rest[words - 1..] else { continue };
+        let declares = ty.is_word() && !matches!(&*ty.text, "else" | "do" | "return") && name.is_word();
+        if declares && matches!(&*next.text, "[" | "," | "=") {
+            let outer: Vec<usize> = outermost(rest).take_while(|place| rest[*place] != *";").collect();
+            if outer.iter().any(|place| rest[*place] == *"[") {
+                let commas = outer.into_iter().filter(|place| rest[*place] == *",");
+                starts.extend(commas.map(|comma| (at + comma, rest[..words].into())));
+            }
+        }
+    }
+    starts.keys().for_each(|comma| tokens[*comma].text = ";".into());
+    let followed = |(at, token)| std::iter::once(token).chain(starts.remove(&at).unwrap_or_default());
+    tokens.into_iter().enumerate().flat_map(followed).collect()
 }
 
 /// Turns the statement `m[0].xy = …;` into one that reads the matrix's column, changes it and writes it back.
