@@ -126,7 +126,10 @@ fn fence() -> TextureData {
 
 #[test]
 fn a_distant_fence_keeps_its_cover_and_its_colour() {
-    for (alpha, side) in [(AlphaMode::Mask(0.5), 32), (AlphaMode::Mask(0.7), 22), (AlphaMode::Blend, 32)] {
+    // At 32 pixels, each reads the middle of one texel. Mips are made for filtered reads, so that is the worst case.
+    let masked = [(0.5, 29, 0.07), (0.7, 22, 0.07), (0.5, 32, 0.14)];
+    let masked = masked.map(|(cutoff, side, within)| (AlphaMode::Mask(cutoff), side, within));
+    for (alpha, side, within) in masked.into_iter().chain([(AlphaMode::Blend, 32, 0.07)]) {
         let mut stage = Stage::front();
         stage.size = [side; 2];
         let texture = stage.scene().add_texture(fence()).unwrap();
@@ -134,7 +137,7 @@ fn a_distant_fence_keeps_its_cover_and_its_colour() {
         let picture = stage.draw();
         let light = |pixel: &[u8]| stagelight::assets::srgb_to_linear(f32::from(pixel[1]) / 255.0);
         let cover = picture.rgba.chunks(4).map(light).sum::<f32>() / (side * side) as f32;
-        assert!((cover - 0.234).abs() < 0.09, "{alpha:?} covers {cover}");
+        assert!((cover - 0.234).abs() < within, "{alpha:?} at {side} covers {cover}");
         assert!(picture.rgba.chunks(4).all(|pixel| pixel[0] <= 1));
     }
 }
