@@ -5,9 +5,10 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use stagelight::graph::Plan;
-use stagelight::{Camera, CameraId, Error, Material, PipelineId, Renderer, Transform, View};
+use stagelight::{Camera, Error, Material, PipelineId, Renderer, Transform, View};
 
 use crate::args::CheckArgs;
+use crate::framing::own_camera;
 use crate::{report, settings};
 
 pub fn run(args: &CheckArgs) -> Result<()> {
@@ -76,7 +77,7 @@ fn load(renderer: &mut Renderer, file: &Path) -> Result<PipelineId, Error> {
             renderer.scene_mut().instantiate(model, None)?;
         }
     }
-    let pipeline = match own_camera(renderer) {
+    let pipeline = match own_camera(renderer.scene()) {
         Some(camera) => renderer.pipeline_for(camera),
         None => renderer.load_pipeline("forward"),
     };
@@ -98,18 +99,11 @@ fn plan(renderer: &mut Renderer, args: &CheckArgs) -> Result<Plan, Error> {
     Ok(plan)
 }
 
-fn own_camera(renderer: &Renderer) -> Option<CameraId> {
-    renderer.scene().cameras().find(|(_, camera)| camera.output.is_none()).map(|(id, _)| id)
-}
-
 /// Draws a frame on the device that does nothing. What Horde3D's shaders bind is known only then.
 fn rehearse(renderer: &mut Renderer, pipeline: PipelineId) -> Result<(), Error> {
-    let camera = match own_camera(renderer) {
+    let camera = match own_camera(renderer.scene()) {
         Some(camera) => camera,
-        None => {
-            let node = renderer.scene_mut().add_node("", None, Transform::IDENTITY)?;
-            renderer.scene_mut().add_camera(node, Camera::default())?
-        }
+        None => renderer.scene_mut().spawn_camera(Camera::default(), Transform::IDENTITY)?,
     };
     let canvas = renderer.canvas([64, 64])?;
     renderer.render(&[View::new(camera, &canvas).pipeline(pipeline)]).map(drop)

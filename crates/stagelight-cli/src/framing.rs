@@ -95,6 +95,11 @@ pub fn demo_camera(scene: &mut Scene, own: CameraId, wanted: CameraOptions, aspe
     Ok(None)
 }
 
+/// The file's first camera that draws to the screen.
+pub fn own_camera(scene: &Scene) -> Option<CameraId> {
+    scene.cameras().find(|(_, camera)| camera.output.is_none()).map(|(id, _)| id)
+}
+
 /// Bounds with some size, even for a scene that is empty or one point.
 pub fn solid(bounds: Aabb) -> Aabb {
     match bounds {

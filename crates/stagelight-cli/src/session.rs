@@ -183,7 +183,7 @@ fn load(
             let duration = clip.map_or(Ok(0.0), |clip| scene.clip_duration(clip))?;
             clip.map(|clip| scene.play(root, clip, Playback::looping())).transpose()?;
             scene.set_time(options.time);
-            let own = scene.cameras().find(|(_, camera)| camera.output.is_none()).map(|(id, _)| id);
+            let own = framing::own_camera(scene);
             let shown = framing::times(shown, duration);
             let camera = framing::camera(scene, own, options.camera, aspect, &shown)?;
             if own.is_none() && scene.light_count() == 0 {

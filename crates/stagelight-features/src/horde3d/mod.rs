@@ -69,7 +69,7 @@ impl Horde3d {
     /// The side of a shadow map for GLSL, if the loop has shadows.
     fn map_side(&self, lowering: &mut Lowering<'_>, shadows: bool) -> Option<u32> {
         let most = lowering.frame().gpu.capabilities().max_texture_side;
-        let casts = shadows && lowering.frame().settings.find("shadows").is_ok_and(|id| lowering.setting(id) != "off");
+        let casts = shadows && crate::shadows::are_on(lowering);
         casts.then(|| (lowering.setting(self.shadow_size).parse::<f32>().unwrap_or(1024.0) as u32 & !1).min(most))
     }
 

@@ -44,3 +44,8 @@ impl Controls {
 }
 
 pub use casters::world_scale;
+
+/// The setting `shadows`, for a pipeline whose passes depend on it. Off where no feature has registered it.
+pub(crate) fn are_on(lowering: &mut stagelight_core::Lowering<'_>) -> bool {
+    lowering.frame().settings.find("shadows").is_ok_and(|id| lowering.setting(id) != "off")
+}

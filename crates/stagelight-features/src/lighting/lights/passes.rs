@@ -49,7 +49,7 @@ pub(super) fn lower(lowering: &mut Lowering<'_>, depth: LightDepth) {
     let samples = texture.and_then(|texture| lowering.describe(texture)).map_or(1, |desc| desc.samples);
     let readable = texture.filter(|_| gates && (samples == 1 || capabilities.multisampled_loads));
     let size = lowering.target_buffer(BufferIndex::Depth).filter(|_| related).map(|desc| desc.size).unwrap_or_default();
-    let casts = lowering.frame().settings.find("shadows").is_ok_and(|id| lowering.setting(id) != "off");
+    let casts = crate::shadows::are_on(lowering);
     let abilities = Capabilities { tiled: capabilities.compute.then_some(size), culls: readable.is_some(), casts };
     lowering.add(pass, Choose { abilities, solids, draws });
 
