@@ -1,84 +1,15 @@
 //! Where files come from: content roots, a host's own source of bytes, and built-in content.
 
 use std::borrow::Cow;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::{Diagnostic, Place};
+use crate::source::{Disk, Traced};
+use crate::{ByteSource, Diagnostic, Place, paced};
 
-/// A store of files, such as a folder or a game's archive.
-pub trait ByteSource: Send + Sync {
-    /// The whole of a file. It fails with [`io::ErrorKind::NotFound`] if there is none, and with
-    /// [`io::ErrorKind::FileTooLarge`] rather than return more than `max_bytes`.
-    fn read(&self, path: &Path, max_bytes: u64) -> io::Result<Vec<u8>>;
-
-    /// The names in a folder. They are used to find a file that is named in another letter case, and the shaders that
-    /// a check may mean.
-    fn list(&self, _folder: &Path) -> Vec<String> {
-        Vec::new()
-    }
-
-    /// Where a file or folder really is, in a store that has links. It keeps a link from leading out of the content
-    /// folders. `None` if nothing is there, or if a path is all that it seems.
-    fn real_path(&self, _path: &Path) -> Option<PathBuf> {
-        None
-    }
-}
-
-struct Disk;
-
-impl ByteSource for Disk {
-    fn read(&self, path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
-        // Opening a pipe would block and a device may never end, so both are refused unopened.
-        let metadata = std::fs::metadata(path)?;
-        if metadata.is_dir() {
-            return Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder, not a file"));
-        }
-        if !metadata.is_file() {
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is a device, pipe or socket, not a file"));
-        }
-        let mut bytes = Vec::new();
-        if metadata.len() <= max_bytes {
-            bytes.try_reserve_exact(metadata.len() as usize)?;
-            std::fs::File::open(path)?.take(max_bytes.saturating_add(1)).read_to_end(&mut bytes)?;
-        }
-        if metadata.len().max(bytes.len() as u64) > max_bytes {
-            return Err(io::ErrorKind::FileTooLarge.into());
-        }
-        Ok(bytes)
-    }
-
-    fn list(&self, folder: &Path) -> Vec<String> {
-        let entries = std::fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
-        entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
-    }
-
-    fn real_path(&self, path: &Path) -> Option<PathBuf> {
-        Path::new(".").join(path).canonicalize().ok()
-    }
-}
-
-/// Notes each path that is asked of another source.
-struct Traced {
-    source: Arc<dyn ByteSource>,
-    paths: Mutex<Vec<PathBuf>>,
-}
-
-impl ByteSource for Traced {
-    fn read(&self, path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
-        self.paths.lock().unwrap_or_else(PoisonError::into_inner).push(path.into());
-        self.source.read(path, max_bytes)
-    }
-
-    fn list(&self, folder: &Path) -> Vec<String> {
-        self.source.list(folder)
-    }
-
-    fn real_path(&self, path: &Path) -> Option<PathBuf> {
-        self.source.real_path(path)
-    }
-}
+/// The id of the error for a file that is still on its way.
+pub const PENDING_FILE: &str = "pending-file";
 
 /// The largest input that readers accept. Each is checked before the memory is allocated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,7 +29,9 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { file_bytes: 2 << 30, decoded_bytes: 3 << 30, texture_side: 16_384, nodes: 4_000_000, nesting: 512 }
+        // A page has 4 GiB in all, and cannot go on once that has run out.
+        let (file_bytes, decoded_bytes) = if usize::BITS < 64 { (512 << 20, 1 << 30) } else { (2 << 30, 3 << 30) };
+        Self { file_bytes, decoded_bytes, texture_side: 16_384, nodes: 4_000_000, nesting: 512 }
     }
 }
 
@@ -127,6 +60,8 @@ pub struct Content {
     source: Arc<dyn ByteSource>,
     roots: Vec<PathBuf>,
     built_in: Arc<Vec<(String, Cow<'static, [u8]>)>>,
+    /// The files that were found to be on their way, by this or by a clone.
+    awaited: Arc<Mutex<Vec<PathBuf>>>,
     /// The largest input to accept.
     pub limits: Limits,
     /// Whether a path inside a file may lead out of the roots and that file's own folder, by name or by a link.
@@ -142,8 +77,8 @@ impl Default for Content {
 impl Content {
     /// Content that reads from `source` instead of the disk.
     pub fn with_source(source: Arc<dyn ByteSource>) -> Self {
-        let built_in = Arc::default();
-        Self { source, roots: Vec::new(), built_in, limits: Limits::default(), allow_outside_paths: false }
+        let (built_in, awaited) = Default::default();
+        Self { source, roots: Vec::new(), built_in, awaited, limits: Limits::default(), allow_outside_paths: false }
     }
 
     /// What it reads from: the disk, unless it was given another source.
@@ -153,7 +88,7 @@ impl Content {
 
     /// Reads from `source` from now on. The roots, the limits and the built-in files stay.
     pub fn set_source(&mut self, source: Arc<dyn ByteSource>) {
-        self.source = source;
+        (self.source, self.awaited) = (source, Arc::default());
     }
 
     /// The roots, in the order that they are searched.
@@ -184,12 +119,61 @@ impl Content {
     /// Runs `read`, and also returns every path that it tried, in sorted order. Those that were missing are among
     /// them, so the result can change only if one of these files changes or appears.
     pub fn trace<T>(&self, read: impl FnOnce(&Self) -> T) -> (T, Vec<PathBuf>) {
+        paced::at_once(self.trace_paced(async |content| read(content)))
+    }
+
+    /// As [`trace`](Self::trace), for [paced](crate::paced) work.
+    #[doc(hidden)]
+    pub async fn trace_paced<T>(&self, read: impl AsyncFnOnce(&Self) -> T) -> (T, Vec<PathBuf>) {
         let traced = Arc::new(Traced { source: self.source.clone(), paths: Mutex::default() });
-        let value = read(&Self { source: traced.clone(), ..self.clone() });
+        let value = read(&Self { source: traced.clone(), ..self.clone() }).await;
         let mut paths = std::mem::take(&mut *traced.paths.lock().unwrap_or_else(PoisonError::into_inner));
         paths.sort_unstable();
         paths.dedup();
         (value, paths)
+    }
+
+    /// Runs `read` again each time that the files which it missed have arrived, until it misses none.
+    #[doc(hidden)]
+    pub async fn when_whole<T>(&self, read: impl AsyncFn(&Self) -> T) -> T {
+        let own = Self { awaited: Arc::default(), ..self.clone() };
+        loop {
+            let (value, paths) = own.trace_paced(&read).await;
+            if !own.awaits_files() {
+                for path in paths {
+                    self.source.release(&path);
+                }
+                return value;
+            }
+            drop(value);
+            while own.take_arrived().is_none() {
+                paced::idle().await;
+            }
+        }
+    }
+
+    /// Whether a read has missed a file that was on its way.
+    #[doc(hidden)]
+    pub fn awaits_files(&self) -> bool {
+        !self.awaited().is_empty()
+    }
+
+    /// Those files, once all have arrived or failed to.
+    #[doc(hidden)]
+    pub fn take_arrived(&self) -> Option<Vec<PathBuf>> {
+        let mut awaited = self.awaited();
+        // Another load may have released one since, and a read asks for it again.
+        let is_on_its_way = |path: &PathBuf| {
+            self.source.is_remote(path)
+                && (self.source.read(path, self.limits.file_bytes))
+                    .is_err_and(|it| it.kind() == io::ErrorKind::WouldBlock)
+        };
+        let have_arrived = !awaited.is_empty() && !awaited.iter().any(is_on_its_way);
+        have_arrived.then(|| std::mem::take(&mut *awaited))
+    }
+
+    fn awaited(&self) -> MutexGuard<'_, Vec<PathBuf>> {
+        self.awaited.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The content paths of what lies in the roots, shallowest first. It ends after some thousands, since a root may
@@ -256,6 +240,14 @@ impl Content {
             Ok(bytes) => return Ok(Some(Located { name, path: Some(path.into()), bytes: bytes.into() })),
             Err(cause) => match cause.kind() {
                 io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => return Ok(None),
+                io::ErrorKind::WouldBlock => {
+                    let mut awaited = self.awaited();
+                    if !awaited.iter().any(|known| known == path) {
+                        awaited.push(path.into());
+                    }
+                    Diagnostic::error(PENDING_FILE, format!("{name} has not arrived yet"))
+                        .help("load it in the background, or within `Renderer::when_fetched`")
+                }
                 io::ErrorKind::FileTooLarge => {
                     Diagnostic::error("over-limit", format!("{name} is over the limit of {limit} bytes"))
                         .help("make it smaller, or raise `Limits::file_bytes`")
@@ -296,12 +288,14 @@ impl Content {
             }
             self.try_open(candidate)
         };
-        for candidate in &allowed {
+        let built_in = self.built_in.iter().find(|(known, _)| Path::new(known) == path);
+        // Each of a frame's many built-in shaders would otherwise cost a request that fails.
+        for candidate in allowed.iter().filter(|candidate| built_in.is_none() || !self.source.is_remote(candidate)) {
             if let Some(file) = open(candidate)? {
                 return Ok(file);
             }
         }
-        if let Some((name, bytes)) = self.built_in.iter().find(|(known, _)| Path::new(known) == path) {
+        if let Some((name, bytes)) = built_in {
             return Ok(Located::in_memory(name.as_str(), bytes.clone()));
         }
         // Windows and macOS would have found it in any letter case.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::{
-    AlphaMode, Content, Diagnostic, Diagnostics, ModelData, Place, Severity, read_gltf_file, read_horde3d_scene,
+    AlphaMode, Content, Diagnostic, Diagnostics, ModelData, Place, Severity, gltf, paced, read_horde3d_scene,
     read_material,
 };
 
@@ -13,6 +13,15 @@ use crate::{
 /// `content`. A glTF material that is named after a material file, such as `toon.material.xml`, takes that file's
 /// shader, class, flags and values.
 pub fn read_model(content: &Content, path: &Path, warnings: &mut Diagnostics) -> Result<ModelData, Diagnostics> {
+    paced::at_once(read_model_paced(content, path, warnings))
+}
+
+/// As [`read_model`], a slice at a time.
+pub async fn read_model_paced(
+    content: &Content,
+    path: &Path,
+    warnings: &mut Diagnostics,
+) -> Result<ModelData, Diagnostics> {
     // A mistyped name or a folder is a likelier fault than the format, and has its own message.
     let file = content.locate(path)?;
     let (path, mut content) = (file.path.as_deref().unwrap_or(path), content.clone());
@@ -20,7 +29,7 @@ pub fn read_model(content: &Content, path: &Path, warnings: &mut Diagnostics) ->
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let help = match extension.as_str() {
         "gltf" | "glb" => {
-            let mut model = read_gltf_file(&content, &file, warnings)?;
+            let mut model = gltf::read(&content, &file, &file.bytes, warnings).await?;
             for index in 0..model.materials.len() {
                 apply_material_file(&content, &mut model, index, warnings);
             }

@@ -177,7 +177,7 @@ pub struct FrameOptions {
     /// A root for the paths inside XML files and for --animation; repeatable
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub content: Vec<PathBuf>,
-    /// The picture's size in pixels
+    /// The picture's size in pixels; a window's is in logical pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: [u32; 2],
     /// Switch a stage of the pipeline; repeatable
@@ -226,6 +226,12 @@ pub struct CameraOptions {
     /// Its vertical field of view in degrees
     #[arg(long, value_name = "DEG", allow_hyphen_values = true, value_parser = field_of_view)]
     pub fov: Option<f32>,
+}
+
+impl From<CameraOptions> for stagelight_viewer::framing::Aim {
+    fn from(CameraOptions { eye, target, fov }: CameraOptions) -> Self {
+        Self { eye, target, fov }
+    }
 }
 
 impl FrameOptions {

@@ -6,9 +6,9 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use stagelight::graph::Plan;
 use stagelight::{Camera, Error, Material, PipelineId, Renderer, Transform, View};
+use stagelight_viewer::framing::own_camera;
 
 use crate::args::CheckArgs;
-use crate::framing::own_camera;
 use crate::{report, settings};
 
 pub fn run(args: &CheckArgs) -> Result<()> {

@@ -4,7 +4,6 @@ mod args;
 mod bench;
 mod check;
 mod dissect;
-mod framing;
 mod new;
 mod output;
 mod render;

@@ -5,8 +5,8 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use anyhow::Result;
-use stagelight::assets::PBR_SHADER;
-use stagelight::{Content, Diagnostic, Tier};
+use stagelight::{Diagnostic, Tier};
+use stagelight_viewer::starter;
 
 use crate::args::NewArgs;
 use crate::{output, report, settings};
@@ -19,22 +19,14 @@ const SCHEMAS: [(&str, &str, &str); 2] = [
 
 pub fn run(args: &NewArgs) -> Result<()> {
     let renderer = settings::dry_renderer(Tier::Auto)?;
-    let content = renderer.content();
-    // At the top of the folder, since a pipeline's own folder becomes a content root.
-    let main = find_stock(content, &args.from)?;
-    let edited = args.folder.join(main.0);
+    let wanted = starter::files(renderer.content(), &args.from, &args.with)?;
+    let edited = args.folder.join(wanted[0].0);
     if args.with.is_empty() && edited.symlink_metadata().is_ok() {
         let problem = Diagnostic::error("file-exists", format!("{} already exists", edited.display()));
         return Err(problem.help("nothing was written; choose another folder").into());
     }
-    let mut wanted = vec![main];
-    for path in args.with.iter().map(String::as_str).chain([PBR_SHADER]) {
-        let file = find_built_in(content, path)?;
-        wanted.extend(Some(file).filter(|file| !wanted.contains(file)));
-    }
-
     let mut files: Vec<(&str, Cow<[u8]>)> = Vec::new();
-    for (path, bytes) in with_all_named(content, wanted) {
+    for (path, bytes) in wanted {
         let Some((_, schema, text)) = SCHEMAS.iter().find(|(ending, ..)| path.ends_with(ending)) else {
             files.push((path, bytes.into()));
             continue;
@@ -55,46 +47,6 @@ pub fn run(args: &NewArgs) -> Result<()> {
         "\nEdit any of these. Each save shows in:\n  stagelight demo --pipeline {edited}\n  \
          stagelight view MODEL.glb --pipeline {edited}\nCheck them with no GPU:\n  stagelight check {edited}"
     ))
-}
-
-/// A built-in file's content path and bytes.
-type BuiltIn<'a> = (&'a str, &'a [u8]);
-
-fn find_built_in<'a>(content: &'a Content, wanted: &str) -> Result<BuiltIn<'a>, Diagnostic> {
-    content.built_ins().find(|(path, _)| *path == wanted).ok_or_else(|| {
-        Diagnostic::error("missing-file", format!("there is no built-in file \"{wanted}\""))
-            .suggest(wanted, content.built_ins().map(|(path, _)| path))
-    })
-}
-
-/// A stock pipeline, under its file's name alone.
-fn find_stock<'a>(content: &'a Content, wanted: &str) -> Result<BuiltIn<'a>, Diagnostic> {
-    let stock = || {
-        content.built_ins().filter_map(|(path, bytes)| {
-            let file = path.strip_prefix("stagelight/").filter(|file| !file.contains('/'))?;
-            Some((file.strip_suffix(".pipeline.xml")?, (file, bytes)))
-        })
-    };
-    stock().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, file)| file).ok_or_else(|| {
-        let names: Vec<&str> = stock().map(|(name, _)| name).collect();
-        let message = format!("there is no stock pipeline \"{wanted}\"; they are {}", names.join(", "));
-        Diagnostic::error("unknown-pipeline", message).suggest(wanted, names)
-    })
-}
-
-/// The files, then each built-in file whose content path is the value of an attribute in one before it.
-fn with_all_named<'a>(content: &'a Content, mut files: Vec<BuiltIn<'a>>) -> Vec<BuiltIn<'a>> {
-    let mut next = 0;
-    while let Some(&(path, bytes)) = files.get(next) {
-        next += 1;
-        let text = if path.ends_with(".xml") { String::from_utf8_lossy(bytes) } else { continue };
-        for file in content.built_ins().filter(|(named, _)| text.contains(&format!("=\"{named}\""))) {
-            if !files.contains(&file) {
-                files.push(file);
-            }
-        }
-    }
-    files
 }
 
 /// Points an editor at the schema, in place of any pointer that the original has. It must follow the declaration.

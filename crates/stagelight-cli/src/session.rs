@@ -5,17 +5,16 @@ use std::thread::JoinHandle;
 
 use anyhow::Result;
 use stagelight::assets::read_model;
-use stagelight::features::environment::StudioFloor;
 use stagelight::{
     CameraId, Canvas, ClipId, Content, Diagnostic, Diagnostics, Error, Gpu, ModelData, ModelId, NodeId, PipelineId,
     Playback, Renderer, Stats, Target, View,
 };
 use stagelight_demos::{Demo, Input};
+use stagelight_viewer::framing::{self, Times};
 
 use crate::args::SceneOptions;
-use crate::framing::Times;
 use crate::report::{self, Progress};
-use crate::{framing, settings};
+use crate::settings;
 
 pub struct Session {
     pub renderer: Renderer,
@@ -172,7 +171,7 @@ fn load(
         Some(name) => {
             let demo = build_demo(renderer, name, options)?;
             let own = demo.camera();
-            (Subject::Demo(demo), framing::demo_camera(renderer.scene_mut(), own, options.camera, aspect)?)
+            (Subject::Demo(demo), framing::demo_camera(renderer.scene_mut(), own, options.camera.into(), aspect)?)
         }
         None => {
             options.frame.apply_settings(renderer)?;
@@ -183,13 +182,7 @@ fn load(
             let duration = clip.map_or(Ok(0.0), |clip| scene.clip_duration(clip))?;
             clip.map(|clip| scene.play(root, clip, Playback::looping())).transpose()?;
             scene.set_time(options.time);
-            let own = framing::own_camera(scene);
-            let shown = framing::times(shown, duration);
-            let camera = framing::camera(scene, own, options.camera, aspect, &shown)?;
-            if own.is_none() && scene.light_count() == 0 {
-                let height = framing::floor(scene, &shown);
-                renderer.feature_mut::<StudioFloor>()?.height = height;
-            }
+            let camera = framing::present(renderer, options.camera.into(), aspect, &framing::times(shown, duration))?;
             (Subject::Model { model, root }, Some(camera))
         }
     };

@@ -6,6 +6,15 @@ use stagelight_scene::SceneError;
 
 use crate::Backend;
 
+const NO_ADAPTER_HELP: &str = if cfg!(target_family = "wasm") {
+    "This needs a browser with WebGPU or WebGL2, and with hardware acceleration switched on"
+} else if cfg!(target_os = "linux") {
+    "Install your GPU's driver or, on Debian and Ubuntu, Mesa's software ones: \
+     apt-get install mesa-vulkan-drivers libegl1 libgl1-mesa-dri"
+} else {
+    "Install your GPU's driver"
+};
+
 /// Why a call failed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -20,10 +29,7 @@ pub enum Error {
     #[error(transparent)]
     Graph(#[from] GraphError),
     /// The machine has no driver for the backend.
-    #[error(
-        "no graphics adapter was found for the backend {0:?}. Install your GPU's driver or, on Debian and Ubuntu, \
-         Mesa's software ones: apt-get install mesa-vulkan-drivers libegl1 libgl1-mesa-dri"
-    )]
+    #[error("no graphics adapter was found for the backend {0:?}. {NO_ADAPTER_HELP}")]
     NoAdapter(Backend),
     /// The device stopped working. [`Renderer::replace_gpu`](crate::Renderer::replace_gpu) recovers.
     #[error("the graphics device was lost: {0}")]

@@ -51,6 +51,12 @@ pub trait Feature: Any + Send {
     /// Runs after a view's work has been submitted: the time to map a readback.
     fn end_view(&mut self, frame: &mut Frame) {}
 
+    /// Runs once the GPU has finished a [captured](Frame::is_captured) view. A feature that counted from an earlier
+    /// frame's readback returns what to add to each counter to make it true of that view.
+    fn recount(&mut self, frame: &mut Frame) -> Vec<(CounterId, i64)> {
+        Vec::new()
+    }
+
     /// The device was replaced. Drop every GPU object, and make them again when next needed.
     fn forget_gpu(&mut self) {}
 

@@ -77,6 +77,7 @@ pub struct Frame {
     /// The top left of the view in its target.
     pub(crate) corner: [u32; 2],
     pub(crate) over: bool,
+    pub(crate) is_captured: bool,
     pub(crate) number: u64,
     pub(crate) time: f64,
     pub(crate) delta_time: f32,
@@ -140,6 +141,7 @@ impl Frame {
             commands: CommandNeeds::default(),
             corner: [0; 2],
             over: false,
+            is_captured: false,
             number: 0,
             time: 0.0,
             delta_time: 0.0,
@@ -251,6 +253,11 @@ impl Frame {
     /// needs that much more bias.
     pub fn mesh_error(&self) -> glam::Vec4 {
         self.tolerance.plane()
+    }
+
+    /// Whether this view is being [captured](crate::View::captured).
+    pub fn is_captured(&self) -> bool {
+        self.is_captured
     }
 
     /// Whether this view is laid over an earlier one, and so should leave its background transparent.
@@ -442,6 +449,10 @@ impl Frame {
     /// Tells the host of a problem that does not stop the frame. One that recurs is reported once.
     pub fn report(&mut self, problem: Diagnostic) {
         const MOST_REMEMBERED: usize = 10_000;
+        // What wanted it is read again when it arrives.
+        if problem.id == stagelight_assets::PENDING_FILE {
+            return;
+        }
         if self.reported.len() < MOST_REMEMBERED && self.reported.insert(problem.clone()) {
             self.diagnostics.push(problem);
         }

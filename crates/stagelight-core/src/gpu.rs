@@ -4,19 +4,23 @@ mod adapter;
 mod capabilities;
 #[cfg(any(windows, target_os = "linux"))]
 mod gl_bindings;
+#[cfg(any(windows, target_os = "linux", target_os = "android", target_family = "wasm"))]
+mod gl_depth;
+mod readback;
+mod scopes;
 
 use std::collections::VecDeque;
-use std::pin::pin;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::task::{Context, Poll, Waker};
 
 pub use adapter::Backend;
-pub(crate) use adapter::best_adapter;
+pub(crate) use adapter::{best_adapter, new_instance};
 pub use capabilities::{Capabilities, DeviceClass, Tier};
 
 use crate::Error;
 use crate::store::TableTexture;
+use crate::waiting::{MAY_BLOCK, Waiting, block_on, next_turn};
+use scopes::device_error;
 
 /// How far the CPU may run ahead. A swap chain holds it closer than this; with none, unfinished frames would pile up.
 const FRAMES_IN_FLIGHT: usize = 3;
@@ -41,6 +45,8 @@ struct Shared {
     lost: Mutex<Option<String>>,
     /// The first error outside any scope, until a frame returns it.
     stray: Mutex<Option<Error>>,
+    /// Error scopes that a browser has yet to answer.
+    open_scopes: AtomicUsize,
     in_flight: Mutex<InFlight>,
     table_texture: Mutex<TableTexture>,
 }
@@ -55,14 +61,24 @@ struct InFlight {
 impl Gpu {
     /// Opens a device with no window.
     pub fn open(backend: Backend, tier: Tier) -> Result<Self, Error> {
-        let found = backend.open(|backends| Some((adapter::headless_adapter(backends)?, ())));
-        Self::on_adapter(&found.ok_or(Error::NoAdapter(backend))?.0, tier)
+        block_on("Gpu::open", Self::open_async(backend, tier))
+    }
+
+    /// As [`open`](Self::open), without blocking.
+    pub async fn open_async(backend: Backend, tier: Tier) -> Result<Self, Error> {
+        let found = backend.open(async |backends| Some((adapter::headless_adapter(backends).await?, ()))).await;
+        Self::on_adapter_async(&found.ok_or(Error::NoAdapter(backend))?.0, tier).await
     }
 
     /// Opens a device on an adapter that the host chose.
     pub fn on_adapter(adapter: &wgpu::Adapter, tier: Tier) -> Result<Self, Error> {
-        let request = adapter.request_device(&Self::device_descriptor(adapter, tier));
-        let (device, queue) = pollster::block_on(request).map_err(|cause| Error::Device(cause.to_string()))?;
+        block_on("Gpu::on_adapter", Self::on_adapter_async(adapter, tier))
+    }
+
+    /// As [`on_adapter`](Self::on_adapter), without blocking.
+    pub async fn on_adapter_async(adapter: &wgpu::Adapter, tier: Tier) -> Result<Self, Error> {
+        let request = adapter::in_turn(|| adapter.request_device(&Self::device_descriptor(adapter, tier)));
+        let (device, queue) = request.await.map_err(|cause| Error::Device(cause.to_string()))?;
         let gpu = Self::from_device(adapter, device, queue, tier);
         let shared = Arc::downgrade(&gpu.shared);
         // wgpu's own handler panics.
@@ -71,13 +87,19 @@ impl Gpu {
                 shared.stray.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| device_error(error));
             }
         }));
-        let shared = Arc::downgrade(&gpu.shared);
-        gpu.device.set_device_lost_callback(move |reason, message| {
-            if let Some(shared) = shared.upgrade() {
-                *shared.lost.lock().unwrap_or_else(PoisonError::into_inner) = Some(format!("{reason:?} {message}"));
-            }
-        });
+        let lose = gpu.loser();
+        gpu.device.set_device_lost_callback(move |reason, message| lose(format!("{reason:?} {message}")));
         Ok(gpu)
+    }
+
+    /// A function that marks the device as lost, for a reason.
+    pub(crate) fn loser(&self) -> impl Fn(String) + Send + 'static {
+        let shared = Arc::downgrade(&self.shared);
+        move |reason| {
+            if let Some(shared) = shared.upgrade() {
+                *shared.lost.lock().unwrap_or_else(PoisonError::into_inner) = Some(reason);
+            }
+        }
     }
 
     /// The features and limits that the renderer makes use of, for a host that requests its own device.
@@ -147,7 +169,9 @@ impl Gpu {
     /// The adapter and its API, for reports.
     pub fn describe(&self) -> String {
         let info = self.device.adapter_info();
-        format!("{} ({:?})", info.name, info.backend)
+        // A browser keeps the name to itself.
+        let name = if info.name.is_empty() { "an unnamed adapter" } else { &info.name };
+        format!("{name} ({:?})", info.backend)
     }
 
     /// Whether the device has stopped working. One from [`from_device`](Self::from_device) never says so.
@@ -157,10 +181,41 @@ impl Gpu {
 
     /// Blocks until all submitted work has finished.
     pub fn wait(&self) -> Result<(), Error> {
-        self.check()?;
-        let polled = self.device.poll(wgpu::PollType::wait_indefinitely());
-        self.check()?;
-        polled.map(drop).map_err(|cause| Error::Device(cause.to_string()))
+        block_on("Gpu::wait", self.finish(Waiting::Blocks))
+    }
+
+    /// As [`wait`](Self::wait), without blocking. A browser's WebGPU tells of its errors late, and this gives the first
+    /// that no frame has.
+    pub async fn wait_async(&self) -> Result<(), Error> {
+        self.finish(Waiting::Yields).await
+    }
+
+    pub(crate) async fn finish(&self, how: Waiting) -> Result<(), Error> {
+        let is_done = Arc::<AtomicBool>::default();
+        if how == Waiting::Yields {
+            let is_done = is_done.clone();
+            self.queue.on_submitted_work_done(move || is_done.store(true, Ordering::Release));
+        }
+        self.wait_until(how, || is_done.load(Ordering::Acquire)).await
+    }
+
+    /// Waits for a callback that will come once what has been submitted has finished.
+    async fn wait_until(&self, how: Waiting, has_come: impl Fn() -> bool) -> Result<(), Error> {
+        loop {
+            self.check()?;
+            let blocks = how == Waiting::Blocks;
+            let polled =
+                self.device.poll(if blocks { wgpu::PollType::wait_indefinitely() } else { wgpu::PollType::Poll });
+            self.check()?;
+            polled.map_err(|cause| Error::Device(cause.to_string()))?;
+            if blocks {
+                return Ok(());
+            }
+            if has_come() && self.shared.open_scopes.load(Ordering::Relaxed) == 0 {
+                return self.take_stray_error().map_or(Ok(()), Err);
+            }
+            next_turn().await;
+        }
     }
 
     /// Makes a zeroed buffer that the queue can write to.
@@ -227,6 +282,18 @@ impl Gpu {
         make()
     }
 
+    /// Call it for each texture that goes into a bind group.
+    #[cfg_attr(
+        not(any(windows, target_os = "linux", target_os = "android", target_family = "wasm")),
+        expect(unused_variables)
+    )]
+    pub(crate) fn before_binding(&self, view: &wgpu::TextureView) {
+        #[cfg(any(windows, target_os = "linux", target_os = "android", target_family = "wasm"))]
+        if self.backend == wgpu::Backend::Gl && view.texture().format().has_depth_aspect() {
+            gl_depth::filter_nearest(&self.device, view.texture());
+        }
+    }
+
     /// Submits a part of the present frame.
     pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) {
         let index = self.queue.submit([encoder.finish()]);
@@ -243,7 +310,7 @@ impl Gpu {
         // Waiting runs the host's callbacks, which may draw.
         drop(in_flight);
         // A browser paces its page, which may not wait.
-        if oldest.is_some() && cfg!(not(target_family = "wasm")) {
+        if oldest.is_some() && MAY_BLOCK {
             // A lost device says so through its callback.
             _ = self.device.poll(wgpu::PollType::Wait { submission_index: oldest, timeout: None });
         }
@@ -265,26 +332,5 @@ impl Gpu {
 
     pub(crate) fn take_stray_error(&self) -> Option<Error> {
         self.shared.stray.lock().unwrap_or_else(PoisonError::into_inner).take()
-    }
-
-    /// Runs `work`, and returns the first wgpu error that it caused, which wgpu would otherwise panic on.
-    pub(crate) fn catch<T>(&self, work: impl FnOnce() -> T) -> Result<T, Error> {
-        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-        let [outer, middle, inner] = [Validation, Internal, OutOfMemory].map(|kind| self.device.push_error_scope(kind));
-        let value = work();
-        // Every backend but a browser's WebGPU answers at once, and a page may not wait.
-        let errors =
-            [inner, middle, outer].map(|scope| match pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
-                Poll::Ready(error) => error,
-                Poll::Pending => None,
-            });
-        errors.into_iter().flatten().next().map_or(Ok(value), |error| Err(device_error(error)))
-    }
-}
-
-fn device_error(error: wgpu::Error) -> Error {
-    match error {
-        wgpu::Error::OutOfMemory { .. } => Error::OutOfMemory,
-        other => Error::Device(other.to_string()),
     }
 }

@@ -24,6 +24,7 @@ mod store;
 mod surface;
 mod sync;
 mod view;
+mod waiting;
 mod workers;
 
 pub use capture::{Capture, Detail, Fate, PassCost, Picture, StageCapture};
@@ -45,4 +46,4 @@ pub use store::simplified_mesh;
 pub use store::{ObjectColumn, Resource, SharedId, Table, TableRows};
 pub use surface::{Surface, SurfaceFrame, SurfaceOptions};
 pub use view::{ViewSlot, Viewpoint};
-pub use workers::spawn as spawn_job;
+pub use workers::{Panicked, Task};

@@ -1,5 +1,7 @@
 //! A window's surface and device, kept usable through resizes and losses.
 
+mod host;
+
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -7,10 +9,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use stagelight_assets::Diagnostic;
 use stagelight_scene::CameraId;
 use wgpu::CurrentSurfaceTexture;
-use wgpu::rwh::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle};
+use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
 use crate::gpu::best_adapter;
+use crate::waiting::block_on;
 use crate::{Backend, Error, Gpu, Renderer, Target, Tier, View};
+use host::Host;
 
 /// After this many failures with no frame between them, trying again is no use.
 const MOST_FAILURES: u32 = 40;
@@ -73,7 +77,7 @@ pub struct Surface {
     config: wgpu::SurfaceConfiguration,
     gpu: Gpu,
     instance: wgpu::Instance,
-    window: SharedWindow,
+    host: Host,
     options: SurfaceOptions,
     failures: u32,
 }
@@ -85,24 +89,39 @@ impl Surface {
         window: impl HasWindowHandle + HasDisplayHandle + Send + Sync + 'static,
         options: SurfaceOptions,
     ) -> Result<Self, Error> {
+        block_on("Surface::new", Self::new_async(window, options))
+    }
+
+    /// As [`new`](Self::new), without blocking.
+    pub async fn new_async(
+        window: impl HasWindowHandle + HasDisplayHandle + Send + Sync + 'static,
+        options: SurfaceOptions,
+    ) -> Result<Self, Error> {
+        Self::open(Host::window(window)?, options).await
+    }
+
+    /// Opens a device for an `HtmlCanvasElement` or an `OffscreenCanvas`: on WebGPU or, failing that, WebGL2. The size
+    /// that each frame is given becomes the canvas's own. Only on the web.
+    #[cfg(target_family = "wasm")]
+    pub async fn on_canvas(canvas: &web_sys::EventTarget, options: SurfaceOptions) -> Result<Self, Error> {
+        Self::open(Host::Canvas(canvas.clone()), options).await
+    }
+
+    async fn open(host: Host, options: SurfaceOptions) -> Result<Self, Error> {
         if options.backend == Backend::Noop {
             let problem = Diagnostic::error("bad-backend", "the backend noop has no picture to show in a window");
             return Err(problem.help("choose another backend").into());
         }
-        let window = SharedWindow(Arc::new(window));
-        window.window_handle().and(window.display_handle()).map_err(unusable)?;
-        let found = options.backend.open(|backends| {
-            let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
-                backends,
-                flags: wgpu::InstanceFlags::empty().with_env(),
-                ..wgpu::InstanceDescriptor::new_with_display_handle(Box::new(window.clone()))
-            });
-            let surface = instance.create_surface(window.clone()).ok()?;
-            Some((best_adapter(&instance, Some(&surface))?, (surface, instance)))
-        });
-        let (adapter, (surface, instance)) = found.ok_or(Error::NoAdapter(options.backend))?;
+        let open = async |backends| {
+            let instance = host.instance(backends)?;
+            let surface = host.surface(&instance).ok()?;
+            Some((best_adapter(&instance, Some(&surface)).await?, (surface, instance)))
+        };
+        let (adapter, (surface, instance)) =
+            options.backend.open(open).await.ok_or(Error::NoAdapter(options.backend))?;
         let config = configuration(&surface, &adapter, options)?;
-        let gpu = Gpu::on_adapter(&adapter, options.tier)?;
+        let gpu = Gpu::on_adapter_async(&adapter, options.tier).await?;
+        host.watch(&gpu);
         Ok(Self {
             surface: Some(surface),
             configured: false,
@@ -110,7 +129,7 @@ impl Surface {
             config,
             gpu,
             instance,
-            window,
+            host,
             options,
             failures: 0,
         })
@@ -138,7 +157,8 @@ impl Surface {
     }
 
     /// Draws one camera to the window, whose inner size in pixels is `size`, and shows it. If the device was lost, the
-    /// renderer first moves to a new one. Returns whether a frame was shown, which it is not in a minimised window.
+    /// renderer first moves to a new one; a page gets [`Error::DeviceLost`], and awaits
+    /// [`recover_async`](Self::recover_async). Returns whether a frame was shown, which it is not in a minimised window.
     pub fn draw(
         &mut self,
         renderer: &mut Renderer,
@@ -180,24 +200,44 @@ impl Surface {
     /// Opens a new device if this one was lost, and moves the renderer to it if it is on any other. Returns whether the
     /// renderer moved. A host that uses [`acquire`](Self::acquire) calls this before each frame.
     pub fn recover(&mut self, renderer: &mut Renderer) -> Result<bool, Error> {
-        if self.gpu.is_lost() {
-            self.reopen_device()?;
+        match self.gpu.check() {
+            Err(_) if crate::waiting::MAY_BLOCK => self.reopen_device()?,
+            state => state?,
         }
+        Ok(self.adopt(renderer))
+    }
+
+    /// As [`recover`](Self::recover), without blocking. It fails while the browser has not restored a WebGL2 context,
+    /// so try again a moment later.
+    pub async fn recover_async(&mut self, renderer: &mut Renderer) -> Result<bool, Error> {
+        if self.gpu.is_lost() {
+            self.reopen().await?;
+        }
+        Ok(self.adopt(renderer))
+    }
+
+    fn adopt(&self, renderer: &mut Renderer) -> bool {
         let moves = !renderer.gpu().is(&self.gpu);
         if moves {
             renderer.replace_gpu(self.gpu.clone());
         }
-        Ok(moves)
+        moves
     }
 
     /// Opens a device in place of this one, perhaps on another adapter. Renderers must then move to it.
     pub fn reopen_device(&mut self) -> Result<(), Error> {
+        block_on("Surface::recover", self.reopen())
+    }
+
+    async fn reopen(&mut self) -> Result<(), Error> {
         self.count_failure()?;
         self.suspend();
         let surface = self.new_surface()?;
-        let adapter = best_adapter(&self.instance, Some(&surface)).ok_or(Error::NoAdapter(self.options.backend))?;
+        let adapter =
+            best_adapter(&self.instance, Some(&surface)).await.ok_or(Error::NoAdapter(self.options.backend))?;
         let config = configuration(&surface, &adapter, self.options)?;
-        self.gpu = Gpu::on_adapter(&adapter, self.options.tier)?;
+        self.gpu = Gpu::on_adapter_async(&adapter, self.options.tier).await?;
+        self.host.watch(&self.gpu);
         self.config = wgpu::SurfaceConfiguration { width: self.config.width, height: self.config.height, ..config };
         self.surface = Some(surface);
         Ok(())
@@ -232,7 +272,7 @@ impl Surface {
 
     fn new_surface(&mut self) -> Result<wgpu::Surface<'static>, Error> {
         self.configured = false;
-        self.instance.create_surface(self.window.clone()).map_err(unusable)
+        self.host.surface(&self.instance)
     }
 
     fn count_failure(&mut self) -> Result<(), Error> {
@@ -296,30 +336,4 @@ fn configuration(
 
 fn unusable(cause: impl fmt::Display) -> Error {
     Error::Surface(cause.to_string())
-}
-
-trait Window: HasWindowHandle + HasDisplayHandle + Send + Sync {}
-
-impl<W: HasWindowHandle + HasDisplayHandle + Send + Sync> Window for W {}
-
-/// The host's window, which the instance and each surface keep a share of.
-#[derive(Clone)]
-struct SharedWindow(Arc<dyn Window>);
-
-impl fmt::Debug for SharedWindow {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.window_handle().fmt(formatter)
-    }
-}
-
-impl HasWindowHandle for SharedWindow {
-    fn window_handle(&self) -> Result<WindowHandle<'_>, HandleError> {
-        self.0.window_handle()
-    }
-}
-
-impl HasDisplayHandle for SharedWindow {
-    fn display_handle(&self) -> Result<DisplayHandle<'_>, HandleError> {
-        self.0.display_handle()
-    }
 }

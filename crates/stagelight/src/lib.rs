@@ -32,9 +32,9 @@ mod watcher;
 #[cfg(feature = "dissect")]
 pub use dissect::dissect;
 pub use stagelight_assets::{
-    AlphaMode, ByteSource, ClipData, Content, Diagnostic, Diagnostics, Filter, Light, LightKind, Limits, MeshData,
-    ModelData, MorphTarget, Place, Projection, Sampler, Severity, TexelFormat, TextureData, TextureKind, TextureSlot,
-    Topology, Transform, Wrap,
+    AlphaMode, ByteSource, ClipData, Content, Diagnostic, Diagnostics, Download, Downloads, Filter, Light, LightKind,
+    Limits, MeshData, ModelData, MorphTarget, Place, Projection, Sampler, Severity, TexelFormat, TextureData,
+    TextureKind, TextureSlot, Topology, Transform, Wrap,
 };
 pub use stagelight_core::{
     Backend, Canvas, Capabilities, DeviceClass, Error, Gpu, Image, LoadState, PipelineId, Quality, Renderer, Setting,
@@ -49,7 +49,7 @@ pub use stagelight_scene::{
     NodeId, ObjectId, Objects, Playback, Ray, RayHit, Scene, SceneError, Skin, TextureId, TextureRegion, UniformValue,
     VerticesMut, shapes,
 };
-pub use stock::{headless, renderer};
+pub use stock::{headless, headless_async, renderer};
 #[cfg(feature = "hot-reload")]
 pub use watcher::Watcher;
 #[cfg(feature = "inspector")]
@@ -83,13 +83,14 @@ pub mod capture {
 /// What it takes to write an effect of your own: see [`Feature`](extend::Feature).
 pub mod extend {
     pub use bytemuck;
+    pub use stagelight_assets::paced::pause;
     #[cfg(feature = "simplify")]
     pub use stagelight_core::simplified_mesh;
     pub use stagelight_core::{
         Batch, BlendOrder, CounterId, Divider, Draw, DrawDesc, DrawPass, Feature, Flag, ForeignShader, Frame,
         FrameResource, FrontEnd, Geometry, GeometryDesc, GeometryPass, History, Hook, HookPoint, LitSurfaces, Lowering,
-        ObjectColumn, Occluder, OpenType, OtherFeatures, Pass, PassDesc, Registry, Resource, SettingId, SharedId,
-        Table, TableRows, Translation, VertexStream, ViewSlot, Viewpoint, spawn_job,
+        ObjectColumn, Occluder, OpenType, OtherFeatures, Panicked, Pass, PassDesc, Registry, Resource, SettingId,
+        SharedId, Table, TableRows, Task, Translation, VertexStream, ViewSlot, Viewpoint,
     };
     pub use stagelight_features::common;
     pub use stagelight_scene::render::{

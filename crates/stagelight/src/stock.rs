@@ -177,3 +177,8 @@ pub fn renderer(gpu: Gpu) -> Renderer {
 pub fn headless() -> Result<Renderer, Error> {
     Gpu::open(Backend::Auto, Tier::Auto).map(renderer)
 }
+
+/// As [`headless`], without blocking.
+pub async fn headless_async() -> Result<Renderer, Error> {
+    Gpu::open_async(Backend::Auto, Tier::Auto).await.map(renderer)
+}

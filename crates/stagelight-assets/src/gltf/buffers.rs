@@ -59,11 +59,18 @@ pub(super) fn read_buffers<'a>(job: &Job, doc: &Document, binary: Option<&'a [u8
         (None, _) => Err(broken("it has no URI, and the file has no binary chunk for it")),
     };
     let buffers = doc.buffers.iter().enumerate();
-    buffers.map(|(index, buffer)| read(index, buffer.uri.as_deref()).map_err(within("buffer", index))).collect()
+    // Each is tried, so that all which must be downloaded are asked for together.
+    let buffers: Vec<_> =
+        buffers.map(|(index, buffer)| read(index, buffer.uri.as_deref()).map_err(within("buffer", index))).collect();
+    buffers.into_iter().collect()
 }
 
 #[cfg_attr(not(feature = "meshopt"), expect(unused_variables, reason = "only decoding counts against the limit"))]
-pub(super) fn read_views<'a>(job: &Job, doc: &Document, buffers: &'a [Cow<[u8]>]) -> Result<Vec<Cow<'a, [u8]>>> {
+pub(super) async fn read_views<'a>(
+    job: &Job<'_>,
+    doc: &Document,
+    buffers: &'a [Cow<'_, [u8]>],
+) -> Result<Vec<Cow<'a, [u8]>>> {
     let read = |view: &View| {
         let (index, offset, length) = stored_range(view);
         let buffer = item(buffers, index, "buffer")?;
@@ -76,5 +83,5 @@ pub(super) fn read_views<'a>(job: &Job, doc: &Document, buffers: &'a [Cow<[u8]>]
         }
         Ok(Cow::Borrowed(bytes))
     };
-    map_parallel(&doc.buffer_views, |index, view| read(view).map_err(within("buffer view", index)))
+    map_parallel(&doc.buffer_views, |index, view| read(view).map_err(within("buffer view", index))).await
 }

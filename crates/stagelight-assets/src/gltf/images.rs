@@ -1,13 +1,12 @@
 //! Images to the model's textures: each one that a material uses, decoded once and on all threads.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::buffers::{is_data_uri, read_uri};
 use super::json::{self, Int};
 use super::{Gltf, Result, broken, item, map_parallel, within};
 use crate::texture::{decode_texture, decoded_bytes};
-use crate::{Diagnostic, Filter, Located, Sampler, Severity, TextureData, TextureKind, Wrap};
+use crate::{Diagnostic, Filter, Located, PENDING_FILE, Sampler, Severity, TextureData, TextureKind, Wrap, paced};
 
 pub(super) struct Images {
     pub textures: Vec<TextureData>,
@@ -17,7 +16,7 @@ pub(super) struct Images {
 }
 
 impl Images {
-    pub fn read(file: &Gltf, textures: impl Iterator<Item = Int>) -> Result<Self> {
+    pub async fn read(file: &Gltf<'_>, textures: impl Iterator<Item = Int>) -> Result<Self> {
         let (mut images, mut known, mut wanted) = (Vec::new(), FxHashMap::default(), FxHashMap::default());
         for index in textures {
             let Some(source) = source_of(item(&file.doc.textures, index, "texture")?) else {
@@ -37,8 +36,13 @@ impl Images {
         };
         // All of them are counted from their headers before any is decoded.
         let encoded = map_parallel(&images, |_, &(index, image)| {
-            let Ok(encoded) = Encoded::read(file, image).map_err(|problem| tolerate(index, problem)) else {
-                return Ok(None);
+            let encoded = match Encoded::read(file, image) {
+                Ok(encoded) => encoded,
+                Err(problem) if problem.id == PENDING_FILE => return Err(problem),
+                Err(problem) => {
+                    tolerate(index, problem);
+                    return Ok(None);
+                }
             };
             let held = if let Encoded::File(file) = &encoded { file.bytes.len() } else { 0 };
             let decoded = decoded_bytes(encoded.bytes(), &file.job.content.limits);
@@ -46,11 +50,12 @@ impl Images {
                 .spend(usize::try_from(decoded).unwrap_or(usize::MAX).max(held), 1)
                 .map_err(within("image", index))?;
             Ok(Some(encoded))
-        })?;
+        })
+        .await?;
         let decode = |(encoded, &(index, image)): (Option<Encoded>, &(Int, &json::Image))| {
             encoded?.decode(file, index, image).map_err(|problem| tolerate(index, problem)).ok()
         };
-        let results: Vec<_> = encoded.into_par_iter().zip(&images).map(decode).collect();
+        let results = paced::map(encoded.into_iter().zip(&images).collect(), async |image| decode(image)).await;
         let (mut textures, mut places) = (Vec::new(), Vec::new());
         for texture in results {
             places.push(texture.is_some().then_some(textures.len()));

@@ -32,13 +32,13 @@ impl Reflectance {
 }
 
 /// Fills in the model's materials and textures, and gives the coordinates that each material needs.
-pub(super) fn read(file: &Gltf, model: &mut ModelData) -> Result<Vec<UvSets>> {
+pub(super) async fn read(file: &Gltf<'_>, model: &mut ModelData) -> Result<Vec<UvSets>> {
     let materials = file.doc.materials.iter().enumerate();
     let layers = materials.clone().map(|(index, material)| layers::read(material).map_err(within("material", index)));
     let layers = layers.collect::<Result<Vec<_>>>()?;
     let layer_uses = layers.iter().flat_map(|layers| &layers.textures).map(|(_, used)| used);
     let uses = file.doc.materials.iter().flat_map(texture_uses).flatten().chain(layer_uses);
-    let mut images = Images::read(file, uses.map(|texture| texture.index))?;
+    let mut images = Images::read(file, uses.map(|texture| texture.index)).await?;
     let mut converter = Converter::default();
     let mut uv_sets = Vec::new();
     for ((index, material), layers) in materials.zip(layers) {

@@ -17,8 +17,8 @@ struct Surface<'a> {
 }
 
 /// Fills in the model's surfaces and variants, and gives the parts of each mesh that is shown.
-pub(super) fn read(
-    file: &Gltf,
+pub(super) async fn read(
+    file: &Gltf<'_>,
     layout: &Layout,
     uv_sets: &[UvSets],
     model: &mut ModelData,
@@ -62,7 +62,8 @@ pub(super) fn read(
             target.name = name.into();
         }
         Ok(data)
-    })?;
+    })
+    .await?;
 
     // A surface with nothing to draw is dropped, so that no renderer meets an empty mesh.
     let mut kept = Vec::with_capacity(meshes.len());

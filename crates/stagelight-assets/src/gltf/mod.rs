@@ -26,11 +26,9 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use rayon::prelude::*;
-
 use self::json::Int;
 use crate::budget::Budget;
-use crate::{Content, Diagnostic, Diagnostics, Located, ModelData, Place};
+use crate::{Content, Diagnostic, Diagnostics, Located, ModelData, Place, paced};
 
 type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
@@ -46,7 +44,7 @@ pub fn read_gltf(content: &Content, path: &Path, warnings: &mut Diagnostics) -> 
 
 /// Like [`read_gltf`], for a file that [`Content`] has already found.
 pub fn read_gltf_file(content: &Content, file: &Located, warnings: &mut Diagnostics) -> Result<ModelData, Diagnostics> {
-    read(content, file, &file.bytes, warnings)
+    paced::at_once(read(content, file, &file.bytes, warnings))
 }
 
 /// Like [`read_gltf`], for a file in memory. Other files that it names are content paths, relative to `name`.
@@ -56,10 +54,15 @@ pub fn read_gltf_bytes(
     bytes: &[u8],
     warnings: &mut Diagnostics,
 ) -> Result<ModelData, Diagnostics> {
-    read(content, &Located::in_memory(name, Vec::new()), bytes, warnings)
+    paced::at_once(read(content, &Located::in_memory(name, Vec::new()), bytes, warnings))
 }
 
-fn read(content: &Content, file: &Located, bytes: &[u8], warnings: &mut Diagnostics) -> Result<ModelData, Diagnostics> {
+pub(crate) async fn read(
+    content: &Content,
+    file: &Located,
+    bytes: &[u8],
+    warnings: &mut Diagnostics,
+) -> Result<ModelData, Diagnostics> {
     let placed = |problem: Diagnostic| match problem.place {
         Some(_) => problem,
         None => problem.at(Place::file(file.name.clone())),
@@ -71,7 +74,7 @@ fn read(content: &Content, file: &Located, bytes: &[u8], warnings: &mut Diagnost
         warnings: Mutex::default(),
         sources: Mutex::default(),
     };
-    let model = read_model(&job, bytes);
+    let model = read_model(&job, bytes).await;
 
     // Threads report in any order.
     let mut found = job.warnings.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -85,17 +88,17 @@ fn read(content: &Content, file: &Located, bytes: &[u8], warnings: &mut Diagnost
     Ok(ModelData { name: file.name.to_string(), sources, ..model.map_err(placed)? })
 }
 
-fn read_model(job: &Job, bytes: &[u8]) -> Result<ModelData> {
+async fn read_model(job: &Job<'_>, bytes: &[u8]) -> Result<ModelData> {
     let (doc, binary) = document::parse(job, bytes)?;
     let layout = nodes::Layout::new(&doc)?;
     census::check(job, &doc, &layout)?;
     let buffers = buffers::read_buffers(job, &doc, binary)?;
-    let file = Gltf { job, doc: &doc, views: buffers::read_views(job, &doc, &buffers)? };
+    let file = Gltf { job, doc: &doc, views: buffers::read_views(job, &doc, &buffers).await? };
 
     let mut model = ModelData::default();
-    let uv_sets = materials::read(&file, &mut model)?;
+    let uv_sets = materials::read(&file, &mut model).await?;
     pointers::prepare_materials(&doc, &mut model.materials);
-    let parts = meshes::read(&file, &layout, &uv_sets, &mut model)?;
+    let parts = meshes::read(&file, &layout, &uv_sets, &mut model).await?;
     let instances = nodes::read(&file, &layout, &parts, &mut model)?;
     skins::read(&file, &layout, &mut model)?;
     model.clips = animations::read(&file, &layout, &instances, &model.nodes)?;
@@ -173,10 +176,10 @@ fn within(kind: &str, index: impl Display) -> impl FnOnce(Diagnostic) -> Diagnos
 }
 
 /// Maps on all threads, and fails with the first problem in the file's order.
-fn map_parallel<'a, T: Sync, U: Send>(
+async fn map_parallel<'a, T: Sync, U: Send>(
     items: &'a [T],
     map: impl Fn(usize, &'a T) -> Result<U> + Sync,
 ) -> Result<Vec<U>> {
-    let results: Vec<_> = items.par_iter().enumerate().map(|(index, item)| map(index, item)).collect();
+    let results = paced::map(items.iter().enumerate().collect(), async |(index, item)| map(index, item)).await;
     results.into_iter().collect()
 }

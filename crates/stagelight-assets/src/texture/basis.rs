@@ -1,6 +1,5 @@
 //! Basis Universal inside KTX 2. It is read as BC7 or BC6H, and keeps its file for a device that has only ASTC or ETC2.
 
-use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
@@ -80,5 +79,5 @@ fn transcode(transcoder: &Transcoder, like: &TextureData, target: TargetFormat) 
 }
 
 fn digest(texture: &TextureData) -> u64 {
-    rustc_hash::FxBuildHasher.hash_one((texture.width, texture.height, texture.kind, texture.format, &texture.levels))
+    crate::fingerprint((texture.width, texture.height, texture.kind, texture.format, &texture.levels))
 }

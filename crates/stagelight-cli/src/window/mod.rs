@@ -3,7 +3,6 @@
 //! [`Surface`] owns the swap chain and the device, [`Viewer`] the scene and its clock, and [`Panels`] what is laid
 //! over it.
 
-mod camera;
 mod keys;
 mod loading;
 mod painter;
@@ -18,7 +17,7 @@ use anyhow::{Context, Result};
 use stagelight::{Diagnostic, Gpu, Surface, SurfaceOptions};
 use stagelight_demos::Input;
 use winit::application::ApplicationHandler;
-use winit::dpi::PhysicalSize;
+use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Fullscreen, Window, WindowId};
@@ -126,7 +125,7 @@ impl Open {
         let name = scene.file_name().unwrap_or_default().to_string_lossy();
         let attributes = Window::default_attributes()
             .with_title(format!("{name} - Stagelight"))
-            .with_inner_size(PhysicalSize::<u32>::from(options.frame.size));
+            .with_inner_size(LogicalSize::<u32>::from(options.frame.size));
         let window = Arc::new(events.create_window(attributes).context("cannot open a window")?);
         let srgb = !session::is_gamma_space(scene);
         let wanted = SurfaceOptions::default().backend(options.backend).tier(options.frame.tier()?).srgb(srgb);

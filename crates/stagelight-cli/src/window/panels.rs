@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use egui::{Align2, Color32, RichText, Ui};
 
+use super::keys;
 use super::viewer::Viewer;
-use super::{camera, keys};
 use crate::session::Session;
 
 const NOTICE_TIME: Duration = Duration::from_secs(3);
@@ -122,7 +122,7 @@ fn help(ui: &mut Ui, viewer: &Viewer, in_full: bool) {
         ui.label(controls.trim_end());
         ui.add_space(MARGIN);
     }
-    let moves = camera::CONTROLS.into_iter().filter(|_| viewer.moves_camera());
+    let moves = stagelight_viewer::CONTROLS.into_iter().filter(|_| viewer.moves_camera());
     let keys = keys::bindings(viewer.demo_help().is_none()).map(|(_, name, _, about)| (*name, *about));
     egui::Grid::new("keys").show(ui, |ui| {
         for (name, about) in moves.chain(keys.take(if in_full { usize::MAX } else { 1 })) {

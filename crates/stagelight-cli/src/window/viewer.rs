@@ -7,11 +7,11 @@ use std::time::Instant;
 use anyhow::Result;
 use stagelight::{CameraId, Diagnostics, Error, Gpu, Playback, Severity, Stats, View, Watcher, wgpu};
 use stagelight_demos::Input;
+use stagelight_viewer::{FreeCamera, framing};
 
-use super::camera::FreeCamera;
 use crate::args::SceneOptions;
 use crate::session::{Session, Subject};
-use crate::{framing, output, report};
+use crate::{output, report};
 
 /// Seconds. After a stall, the scene goes on from where it was.
 const LONGEST_STEP: f32 = 0.25;
@@ -216,7 +216,7 @@ impl Viewer {
         scene.update();
         if self.first_camera.is_some_and(|camera| scene.camera(camera).is_err()) {
             let (now, aspect) = (scene.time(), self.options.frame.aspect());
-            self.first_camera = Some(framing::camera(scene, None, self.options.camera, aspect, &(now..=now))?);
+            self.first_camera = Some(framing::camera(scene, None, self.options.camera.into(), aspect, &(now..=now))?);
         }
         match &mut self.free_camera {
             Some(camera) => camera.refit(scene),

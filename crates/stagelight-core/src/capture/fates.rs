@@ -42,7 +42,7 @@ pub(crate) struct GeometryLog {
     pub drawn: FxHashSet<u32>,
 }
 
-pub(super) fn of_objects(frame: &mut Frame, log: &GeometryLog, depth: Option<&Texels>) -> Vec<(ObjectId, Fate)> {
+pub(super) fn of_objects(frame: &mut Frame, log: &GeometryLog) -> Vec<(ObjectId, Fate)> {
     let (mut in_range, mut by_material) = (Vec::new(), FxHashMap::default());
     frame.scene.cull(&frame.query, &mut in_range);
     let in_range: FxHashSet<u32> = in_range.iter().map(|visible| visible.object).collect();
@@ -59,9 +59,7 @@ pub(super) fn of_objects(frame: &mut Frame, log: &GeometryLog, depth: Option<&Te
             _ if frame.meshes.get(object.mesh).is_none() => Fate::FailedToLoad,
             Some(refusal) => refusal,
             // What a pass could have drawn and did not, occlusion culling took away.
-            None if !log.drawn.contains(&index) || depth.is_some_and(|depth| is_covered(frame, &bounds, depth)) => {
-                Fate::Occluded
-            }
+            None if !log.drawn.contains(&index) => Fate::Occluded,
             None => Fate::Drawn,
         };
         (object.id, fate)
@@ -89,16 +87,25 @@ fn refusal(frame: &mut Frame, log: &GeometryLog, id: MaterialId) -> Option<Fate>
     Some(fate)
 }
 
-fn is_covered(frame: &Frame, bounds: &Aabb, depth: &Texels) -> bool {
-    let corners = bounds.corners().map(|corner| frame.camera.clip_from_world() * corner.extend(1.0));
-    if corners.iter().any(|corner| corner.z >= corner.w) {
-        return false;
+/// An object's box in clip space.
+pub(super) struct Cover(Aabb);
+
+impl Cover {
+    /// `None` if the box reaches past the near plane.
+    pub fn of(frame: &Frame, object: ObjectId) -> Option<Self> {
+        let bounds = frame.scene.object_bounds(object.index() as u32);
+        let corners = bounds.corners().map(|corner| frame.camera.clip_from_world() * corner.extend(1.0));
+        (corners.iter().all(|corner| corner.z < corner.w))
+            .then(|| Self(Aabb::from_points(corners.map(|corner| corner.truncate() / corner.w))))
     }
-    let (seen, size) =
-        (Aabb::from_points(corners.map(|corner| corner.truncate() / corner.w)), glam::UVec2::from(depth.size));
-    let [a, b] = [seen.min, seen.max]
-        .map(|point| ((point.xy() * Vec2::new(0.5, -0.5) + 0.5) * size.as_vec2()).as_uvec2().min(size - 1));
-    // The depths are half floats, good to one part in 2,000.
-    let is_nearer = |texel: &[half::f16; 4]| texel[0].to_f32() > seen.max.z * 1.002;
-    (b.y..=a.y).all(|y| depth.values[(y * size.x + a.x) as usize..=(y * size.x + b.x) as usize].iter().all(is_nearer))
+
+    pub fn is_behind(&self, depth: &Texels) -> bool {
+        let (seen, size) = (self.0, glam::UVec2::from(depth.size));
+        let [a, b] = [seen.min, seen.max]
+            .map(|point| ((point.xy() * Vec2::new(0.5, -0.5) + 0.5) * size.as_vec2()).as_uvec2().min(size - 1));
+        // The depths are half floats, good to one part in 2,000.
+        let is_nearer = |texel: &[half::f16; 4]| texel[0].to_f32() > seen.max.z * 1.002;
+        (b.y..=a.y)
+            .all(|y| depth.values[(y * size.x + a.x) as usize..=(y * size.x + b.x) as usize].iter().all(is_nearer))
+    }
 }

@@ -1,39 +1,79 @@
-//! Measures each pass of a captured view.
+//! Measures each pass of a captured view. The GPU's figures come from queries, which are read once the view is done.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use stagelight_graph::Timestamps;
+use web_time::Instant;
 
 use super::PassCost;
 use crate::lower::Step;
+use crate::waiting::Waiting;
 use crate::{Error, Frame, Gpu};
+
+/// Queries that are handed out in order, so that only those which were written are resolved.
+struct Queries {
+    set: wgpu::QuerySet,
+    /// The pass that each is for.
+    owners: Vec<usize>,
+    readable: Option<wgpu::Buffer>,
+}
+
+impl Queries {
+    fn new(gpu: &Gpu, needs: wgpu::Features, ty: wgpu::QueryType, count: usize) -> Option<Self> {
+        let count = (count as u32).clamp(1, wgpu::QUERY_SET_MAX_QUERIES);
+        let descriptor = wgpu::QuerySetDescriptor { label: Some("capture"), ty, count };
+        (gpu.capabilities().draws && gpu.device().features().contains(needs)).then(|| Self {
+            set: gpu.device().create_query_set(&descriptor),
+            owners: Vec::new(),
+            readable: None,
+        })
+    }
+
+    /// The first of so many queries for a pass.
+    fn take(&mut self, pass: usize, count: u32) -> Option<u32> {
+        let first = Some(self.owners.len() as u32).filter(|first| first + count <= self.set.count())?;
+        self.owners.extend((0..count).map(|_| pass));
+        Some(first)
+    }
+
+    fn resolve(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
+        let (count, bytes) = (self.owners.len() as u32, self.owners.len() as u64 * u64::from(wgpu::QUERY_SIZE));
+        if count > 0 {
+            let resolved =
+                gpu.buffer("capture", bytes, wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC);
+            let readable = self.readable.insert(gpu.buffer("capture", bytes, wgpu::BufferUsages::MAP_READ));
+            encoder.resolve_query_set(&self.set, 0..count, &resolved, 0);
+            encoder.copy_buffer_to_buffer(&resolved, 0, readable, 0, bytes);
+        }
+    }
+
+    /// Each query's pass and value.
+    async fn read(own: Option<Self>, gpu: &Gpu, how: Waiting) -> Result<Vec<(usize, u64)>, Error> {
+        let Some(Self { owners, readable: Some(buffer), .. }) = own else { return Ok(Vec::new()) };
+        let values: Vec<u64> = gpu.read_buffer(&buffer, how, bytemuck::pod_collect_to_vec).await?;
+        Ok(owners.into_iter().zip(values).collect())
+    }
+}
 
 pub(crate) struct Meter {
     pub costs: Vec<PassCost>,
-    times: Option<wgpu::QuerySet>,
-    fragments: Option<wgpu::QuerySet>,
-    /// Whether the present GPU pass has used each of those.
-    used: [bool; 2],
+    times: Option<Queries>,
+    fragments: Option<Queries>,
 }
 
 impl Meter {
     /// `stages` has each pass's stage.
-    pub fn new(gpu: &Gpu, stages: impl Iterator<Item = usize>) -> Self {
-        let queries = |needs, ty, count| {
-            let descriptor = wgpu::QuerySetDescriptor { label: Some("capture"), ty, count };
-            (gpu.capabilities().draws && gpu.device().features().contains(needs))
-                .then(|| gpu.device().create_query_set(&descriptor))
-        };
-        let times = queries(wgpu::Features::TIMESTAMP_QUERY, wgpu::QueryType::Timestamp, 2);
+    pub fn new(gpu: &Gpu, stages: impl ExactSizeIterator<Item = usize>) -> Self {
+        let times = Queries::new(gpu, wgpu::Features::TIMESTAMP_QUERY, wgpu::QueryType::Timestamp, stages.len() * 2);
         let invocations =
             wgpu::QueryType::PipelineStatistics(wgpu::PipelineStatisticsTypes::FRAGMENT_SHADER_INVOCATIONS);
-        let fragments = queries(wgpu::Features::PIPELINE_STATISTICS_QUERY, invocations, 1);
+        let fragments = Queries::new(gpu, wgpu::Features::PIPELINE_STATISTICS_QUERY, invocations, stages.len());
         let nothing = PassCost {
             pixels: fragments.as_ref().map(|_| 0),
             gpu: times.as_ref().map(|_| Duration::ZERO),
             ..PassCost::default()
         };
-        Self { costs: stages.map(|stage| PassCost { stage, ..nothing }).collect(), times, fragments, used: [false; 2] }
+        Self { costs: stages.map(|stage| PassCost { stage, ..nothing }).collect(), times, fragments }
     }
 
     /// Charges a step to the pass at `index`.
@@ -46,10 +86,10 @@ impl Meter {
         mut run: impl FnMut(&mut Frame, Step<'_, '_>) -> bool,
     ) -> bool {
         let (draw_calls, triangles, start) = (frame.stats.draw_calls, frame.stats.triangles, Instant::now());
-        let has_work = match (step, &self.fragments) {
-            (Step::Render(pass, info), Some(fragments)) => {
-                self.used[1] = true;
-                pass.begin_pipeline_statistics_query(fragments, 0);
+        let fragments = self.fragments.as_mut().filter(|_| matches!(step, Step::Render(..)));
+        let has_work = match (step, fragments.and_then(|queries| Some((queries.take(index, 1)?, &queries.set)))) {
+            (Step::Render(pass, info), Some((query, set))) => {
+                pass.begin_pipeline_statistics_query(set, query);
                 run(frame, Step::Render(pass, info));
                 pass.end_pipeline_statistics_query();
                 true
@@ -63,36 +103,29 @@ impl Meter {
         has_work
     }
 
-    pub fn timestamps(&mut self) -> Option<Timestamps> {
-        self.used[0] = self.times.is_some();
-        Some(Timestamps { query_set: self.times.clone()?, begin: 0, end: 1 })
+    /// Where the GPU pass that is charged to the pass at `index` is to write its times.
+    pub fn timestamps(&mut self, index: usize) -> Option<Timestamps> {
+        let times = self.times.as_mut()?;
+        let begin = times.take(index, 2)?;
+        Some(Timestamps { query_set: times.set.clone(), begin, end: begin + 1 })
     }
 
-    /// Waits for the GPU pass that has just been recorded, and charges it to the pass at `index`.
-    pub fn collect(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, index: usize) -> Result<(), Error> {
-        let used = std::mem::take(&mut self.used);
-        let mut read = |queries: Option<&wgpu::QuerySet>, count: u32| {
-            let Some(queries) = queries else { return Ok(None) };
-            let resolved = gpu.buffer("capture", 16, wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC);
-            let readable = gpu.buffer("capture", 16, wgpu::BufferUsages::MAP_READ);
-            encoder.resolve_query_set(queries, 0..count, &resolved, 0);
-            encoder.copy_buffer_to_buffer(&resolved, 0, &readable, 0, 16);
-            submit_so_far(gpu, encoder);
-            gpu.read_buffer(&readable, bytemuck::pod_read_unaligned::<[u64; 2]>).map(Some)
-        };
-        if let Some([begin, end]) = read(self.times.as_ref().filter(|_| used[0]), 2)? {
+    /// Call it after the last pass.
+    pub fn resolve(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
+        for queries in self.times.iter_mut().chain(&mut self.fragments) {
+            queries.resolve(gpu, encoder);
+        }
+    }
+
+    pub(super) async fn read(self, gpu: &Gpu, how: Waiting) -> Result<Vec<PassCost>, Error> {
+        let mut costs = self.costs;
+        for &[(pass, begin), (_, end)] in Queries::read(self.times, gpu, how).await?.as_chunks().0 {
             let nanoseconds = end.saturating_sub(begin) as f64 * f64::from(gpu.queue().get_timestamp_period());
-            self.costs[index].gpu = Some(Duration::from_nanos(nanoseconds as u64));
+            costs[pass].gpu = costs[pass].gpu.map(|so_far| so_far + Duration::from_nanos(nanoseconds as u64));
         }
-        if let Some([invocations, _]) = read(self.fragments.as_ref().filter(|_| used[1]), 1)? {
-            self.costs[index].pixels = Some(invocations);
+        for (pass, invocations) in Queries::read(self.fragments, gpu, how).await? {
+            costs[pass].pixels = costs[pass].pixels.map(|so_far| so_far + invocations);
         }
-        Ok(())
+        Ok(costs)
     }
-}
-
-/// Submits all that has been recorded. Recording can then go on.
-pub(super) fn submit_so_far(gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
-    let recorded = std::mem::replace(encoder, gpu.device().create_command_encoder(&Default::default()));
-    gpu.queue().submit([recorded.finish()]);
 }

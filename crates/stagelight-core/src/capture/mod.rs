@@ -5,6 +5,7 @@ mod fates;
 mod meter;
 mod pictures;
 mod recorder;
+mod recording;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,6 +19,7 @@ pub use fates::Fate;
 pub(crate) use fates::GeometryLog;
 pub(crate) use meter::Meter;
 pub(crate) use recorder::Recorder;
+pub(crate) use recording::Recording;
 
 use crate::Image;
 
@@ -47,6 +49,8 @@ pub struct Capture {
     pub objects: Vec<(ObjectId, Fate)>,
     /// The warnings and errors since the last reload.
     pub problems: Vec<Diagnostic>,
+    /// What to add to the frame's [counters](crate::Stats::counters), now that the GPU's own readback has come.
+    pub corrections: Vec<(&'static str, i64)>,
 }
 
 /// What one pass cost. `None` is a figure that the device cannot measure.

@@ -8,7 +8,7 @@ use stagelight_assets::linear_to_srgb;
 use wgpu::{TextureFormat as F, TextureSampleType as T, TextureUsages as U};
 
 use super::Picture;
-use super::meter::submit_so_far;
+use crate::waiting::Waiting;
 use crate::{Error, Gpu, Image};
 
 /// However small the view, a texture keeps this many texels along its longer side.
@@ -46,35 +46,41 @@ pub(super) struct Texels {
     pub values: Vec<[f16; 4]>,
 }
 
+/// A copy of a texture as it was at some point in a frame, still on the GPU.
+pub(super) struct Shot {
+    name: String,
+    /// The original's.
+    pub format: F,
+    whole_size: [u32; 2],
+    pub size: [u32; 2],
+    copy: wgpu::Texture,
+}
+
 pub(super) struct Reader {
     gpu: Gpu,
-    gamma_space: bool,
     longest_side: u32,
     /// By the WGSL type of the texture's values.
     pipelines: FxHashMap<&'static str, wgpu::RenderPipeline>,
 }
 
 impl Reader {
-    pub fn new(gpu: &Gpu, gamma_space: bool, view: [u32; 2]) -> Self {
-        Self {
-            gpu: gpu.clone(),
-            gamma_space,
-            longest_side: view[0].max(view[1]).max(LEAST_SIDE),
-            pipelines: FxHashMap::default(),
-        }
+    pub fn new(gpu: &Gpu, view: [u32; 2]) -> Self {
+        Self { gpu: gpu.clone(), longest_side: view[0].max(view[1]).max(LEAST_SIDE), pipelines: FxHashMap::default() }
     }
 
     /// The first layer and mip level. `None` if shaders cannot read it.
-    pub fn texels(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        texture: &wgpu::Texture,
-    ) -> Result<Option<Texels>, Error> {
-        let Some(view) = self.sampled_view(encoder, texture) else { return Ok(None) };
+    pub fn shoot(&mut self, encoder: &mut wgpu::CommandEncoder, name: &str, texture: &wgpu::Texture) -> Option<Shot> {
+        let view = self.sampled_view(encoder, texture)?;
         let scale = (self.longest_side as f32 / texture.width().max(texture.height()) as f32).min(1.0);
         let size = [texture.width(), texture.height()].map(|side| ((side as f32 * scale).round() as u32).max(1));
-        let copy = self.gpu.texture("capture", size, F::Rgba32Uint, U::RENDER_ATTACHMENT | U::COPY_SRC);
+        let copy = self.gpu.texture(
+            "capture",
+            [size[0].div_ceil(2), size[1]],
+            F::Rgba32Uint,
+            U::RENDER_ATTACHMENT | U::COPY_SRC,
+        );
         let pipeline = self.pipeline(texture.format());
+        self.gpu.before_binding(&view);
         let entries = &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) }];
         let group = self.gpu.device().create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
@@ -84,58 +90,9 @@ impl Reader {
         let mut pass = color_pass(encoder, &copy, None, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT));
         pass.set_pipeline(&pipeline);
         pass.set_bind_group(0, &group, &[]);
-        pass.draw(0..3, 0..1);
-        drop(pass);
-
-        submit_so_far(&self.gpu, encoder);
-        let floats: Vec<[f32; 4]> = bytemuck::pod_collect_to_vec(&self.gpu.read_texels(copy.texture(), 16)?);
-        let values = floats.into_iter().map(|texel| texel.map(f16::from_f32)).collect();
-        Ok(Some(Texels { size, values }))
-    }
-
-    pub fn picture(
-        &self,
-        name: &str,
-        texture: &wgpu::Texture,
-        Texels { size: [width, height], values }: &Texels,
-    ) -> Picture {
-        let format = texture.format();
-        let image = |color: &dyn Fn(&[f16; 4]) -> [u8; 4]| Image {
-            width: *width,
-            height: *height,
-            rgba: values.iter().map(color).collect::<Vec<_>>().into_flattened(),
-        };
-        let range = |channels: usize| {
-            let finite = values
-                .iter()
-                .flat_map(|texel| &texel[..channels])
-                .map(|value| value.to_f32())
-                .filter(|value| value.is_finite() && *value != 0.0);
-            finite.fold([f32::MAX, 0.0], |[least, most], value| [least.min(value), most.max(value)])
-        };
-        let is_float = matches!(format, F::Rgba16Float | F::Rgba32Float | F::Rg11b10Ufloat);
-        let (shading, shown) = if format.has_depth_aspect() {
-            (Shading::Depth(range(1)), "near is white, and nothing is black".into())
-        } else if format.components() < 3 {
-            let white = range(format.components().into())[1].max(1.0);
-            (Shading::Linear(white), format!("full brightness is {white:.2}"))
-        } else if is_float && !self.gamma_space {
-            (Shading::Table(&SQUEEZED), format!("light up to {:.2}, squeezed above {SHOULDER}", range(3)[1]))
-        } else {
-            (if format.is_srgb() { Shading::Table(&ENCODED) } else { Shading::Linear(1.0) }, "as stored".into())
-        };
-        let channels = if format.has_depth_aspect() || format.components() == 1 { [0; 3] } else { [0, 1, 2] };
-        let varies = format.components() == 4 && values.iter().any(|texel| texel[3] != values[0][3]);
-        let byte = |value: f16| shading.byte(value);
-        Picture {
-            name: name.into(),
-            caption: format!("{format:?}, {}x{}; {shown}", texture.width(), texture.height()),
-            image: image(&|texel| [byte(texel[channels[0]]), byte(texel[channels[1]]), byte(texel[channels[2]]), 255]),
-            alpha: varies.then(|| {
-                let grey = |alpha: u8| [alpha, alpha, alpha, 255];
-                image(&|texel| grey(to_byte(texel[3].to_f32())))
-            }),
-        }
+        pass.draw(0..3, size[0]..size[0] + 1);
+        let (format, whole_size) = (texture.format(), [texture.width(), texture.height()]);
+        Some(Shot { name: name.into(), format, whole_size, size, copy: copy.texture().clone() })
     }
 
     fn sampled_view(&self, encoder: &mut wgpu::CommandEncoder, texture: &wgpu::Texture) -> Option<wgpu::TextureView> {
@@ -209,6 +166,56 @@ impl Reader {
             })
         });
         made.clone()
+    }
+}
+
+impl Shot {
+    pub async fn read(&self, gpu: &Gpu, how: Waiting) -> Result<Texels, Error> {
+        let bytes = gpu.read_texels(&self.copy, 16, how).await?;
+        self.copy.destroy();
+        let rows = bytes.chunks(self.copy.width() as usize * 16);
+        let pixels = rows.flat_map(|row| &row.as_chunks::<8>().0[..self.size[0] as usize]);
+        Ok(Texels { size: self.size, values: pixels.map(|pixel| bytemuck::cast(*pixel)).collect() })
+    }
+
+    pub fn picture(&self, Texels { size: [width, height], values }: &Texels, gamma_space: bool) -> Picture {
+        let format = self.format;
+        let image = |color: &dyn Fn(&[f16; 4]) -> [u8; 4]| Image {
+            width: *width,
+            height: *height,
+            rgba: values.iter().map(color).collect::<Vec<_>>().into_flattened(),
+        };
+        let range = |channels: usize| {
+            let finite = values
+                .iter()
+                .flat_map(|texel| &texel[..channels])
+                .map(|value| value.to_f32())
+                .filter(|value| value.is_finite() && *value != 0.0);
+            finite.fold([f32::MAX, 0.0], |[least, most], value| [least.min(value), most.max(value)])
+        };
+        let is_float = matches!(format, F::Rgba16Float | F::Rgba32Float | F::Rg11b10Ufloat);
+        let (shading, shown) = if format.has_depth_aspect() {
+            (Shading::Depth(range(1)), "near is white, and nothing is black".into())
+        } else if format.components() < 3 {
+            let white = range(format.components().into())[1].max(1.0);
+            (Shading::Linear(white), format!("full brightness is {white:.2}"))
+        } else if is_float && !gamma_space {
+            (Shading::Table(&SQUEEZED), format!("light up to {:.2}, squeezed above {SHOULDER}", range(3)[1]))
+        } else {
+            (if format.is_srgb() { Shading::Table(&ENCODED) } else { Shading::Linear(1.0) }, "as stored".into())
+        };
+        let channels = if format.has_depth_aspect() || format.components() == 1 { [0; 3] } else { [0, 1, 2] };
+        let varies = format.components() == 4 && values.iter().any(|texel| texel[3] != values[0][3]);
+        let byte = |value: f16| shading.byte(value);
+        Picture {
+            name: self.name.clone(),
+            caption: format!("{format:?}, {}x{}; {shown}", self.whole_size[0], self.whole_size[1]),
+            image: image(&|texel| [byte(texel[channels[0]]), byte(texel[channels[1]]), byte(texel[channels[2]]), 255]),
+            alpha: varies.then(|| {
+                let grey = |alpha: u8| [alpha, alpha, alpha, 255];
+                image(&|texel| grey(to_byte(texel[3].to_f32())))
+            }),
+        }
     }
 }
 

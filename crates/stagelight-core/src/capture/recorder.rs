@@ -1,7 +1,5 @@
 //! Watches a view's passes as the graph records them, and takes each stage's pictures.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 use stagelight_assets::pipeline::PipelineData;
 use stagelight_graph::{
@@ -9,9 +7,10 @@ use stagelight_graph::{
     Timestamps, plan::Status,
 };
 
-use super::pictures::{Reader, Texels};
-use super::{Capture, Detail, Picture, StageCapture, fates};
-use crate::Error;
+use super::fates::{self, Cover};
+use super::pictures::{Reader, Shot};
+use super::recording::{Recording, StageShots};
+use super::{Capture, Detail, Fate, StageCapture};
 use crate::lower::{Lowered, World};
 
 /// Empty buffers on which a stage's draws are recorded again.
@@ -26,18 +25,19 @@ pub(crate) struct Recorder {
     detail: Detail,
     plan: Plan,
     passes: Vec<PassId>,
-    stages: Vec<StageCapture>,
+    switches: Vec<bool>,
+    shots: Vec<Shot>,
+    stages: Vec<StageShots>,
     reader: Reader,
-    /// By resource: what it holds now, if that has been read since it was last written.
-    known: FxHashMap<usize, Arc<Picture>>,
+    /// By resource: the shot of what it holds now, if one has been taken since it was last written.
+    known: FxHashMap<usize, usize>,
     /// What the present stage has written, and the frame among them.
     written: Vec<usize>,
     frame: Option<usize>,
     /// Its draws alone, and their edges.
     blanks: [Option<Blank>; 2],
-    /// The last depth buffer of the view's size.
-    depth: Option<Texels>,
-    failure: Option<Error>,
+    /// The shots of depth buffers of the view's size.
+    depths: Vec<usize>,
 }
 
 impl Recorder {
@@ -59,40 +59,57 @@ impl Recorder {
         // A pool of its own, so that the renderer's does not keep a texture for every resource.
         let mut pool = Pool::new(world.frame.gpu.device());
         lowered.graph.execute_observed(&mut pool, encoder, size, world, &mut recorder)?;
+        if let Some(meter) = &mut world.meter {
+            meter.resolve(&world.frame.gpu, encoder);
+        }
         Ok((recorder.plan.report, Some(recorder)))
     }
 
     fn new(world: &World, detail: Detail, plan: Plan, passes: Vec<PassId>, switches: &[bool]) -> Self {
-        let stages = switches
-            .iter()
-            .chain([&true])
-            .map(|on| StageCapture { switched_on: *on, ..StageCapture::default() })
-            .collect();
-        let reader = Reader::new(&world.frame.gpu, world.frame.scene.gamma_space(), plan.view);
         Self {
             detail,
+            reader: Reader::new(&world.frame.gpu, plan.view),
             plan,
             passes,
-            stages,
-            reader,
+            switches: switches.iter().copied().chain([true]).collect(),
+            shots: Vec::new(),
+            stages: vec![StageShots::default(); switches.len() + 1],
             known: FxHashMap::default(),
             written: Vec::new(),
             frame: None,
             blanks: [None, None],
-            depth: None,
-            failure: None,
+            depths: Vec::new(),
         }
     }
 
-    pub fn finish(self, world: &mut World, pipeline: &PipelineData) -> Result<Capture, Error> {
-        let (passes, log) =
-            (world.meter.take().map(|meter| meter.costs).unwrap_or_default(), world.frame.geometry_log.take());
-        let objects = log.map(|log| fates::of_objects(&mut world.frame, &log, self.depth.as_ref())).unwrap_or_default();
-        let mut problems: Vec<_> = world.frame.reported.iter().cloned().collect();
+    pub fn finish(self, world: &mut World, pipeline: &PipelineData) -> Recording {
+        let (meter, frame) = (world.meter.take(), &mut world.frame);
+        let objects = frame.geometry_log.take().map(|log| fates::of_objects(frame, &log)).unwrap_or_default();
+        let drawn = objects.iter().enumerate().filter(|(_, (_, fate))| *fate == Fate::Drawn);
+        let covers = drawn.filter_map(|(index, (object, _))| Some((index, Cover::of(frame, *object)?))).collect();
+        let mut problems: Vec<_> = frame.reported.iter().cloned().collect();
         problems.sort_by_cached_key(ToString::to_string);
-        let capture =
-            Capture { pipeline: pipeline.clone(), plan: self.plan, passes, stages: self.stages, objects, problems };
-        self.failure.map_or(Ok(capture), Err)
+        let stage = |switched_on| StageCapture { switched_on, ..StageCapture::default() };
+        let capture = Capture {
+            pipeline: pipeline.clone(),
+            plan: self.plan,
+            passes: Vec::new(),
+            stages: self.switches.into_iter().map(stage).collect(),
+            objects,
+            problems,
+            corrections: Vec::new(),
+        };
+        let (gpu, gamma_space) = (frame.gpu.clone(), frame.scene.gamma_space());
+        Recording {
+            gpu,
+            capture,
+            meter,
+            shots: self.shots,
+            stages: self.stages,
+            depths: self.depths,
+            covers,
+            gamma_space,
+        }
     }
 
     /// With nothing merged, a GPU pass is one pass.
@@ -107,44 +124,36 @@ impl Recorder {
             && matches!(self.plan.passes[index].status, Status::Runs | Status::ActionsOnly)
     }
 
-    fn picture(
-        &mut self,
-        gpu_pass: &GpuPassInfo,
-        encoder: &mut wgpu::CommandEncoder,
-        resource: usize,
-    ) -> Result<Option<Arc<Picture>>, Error> {
-        if let Some(texture) = gpu_pass.planned_texture(resource).filter(|_| !self.known.contains_key(&resource))
-            && let Some(texels) = self.reader.texels(encoder, texture)?
-        {
-            self.known
-                .insert(resource, Arc::new(self.reader.picture(&self.plan.resources[resource].name, texture, &texels)));
-            if texture.format().has_depth_aspect()
-                && texels.size == self.plan.view
-                && self.depth.as_ref().is_none_or(|_| texels.values.iter().any(|texel| texel[0].to_bits() != 0))
-            {
-                self.depth = Some(texels);
-            }
-        }
-        Ok(self.known.get(&resource).cloned())
+    fn keep(&mut self, shot: Shot) -> usize {
+        self.shots.push(shot);
+        self.shots.len() - 1
     }
 
-    fn note_reads(
-        &mut self,
-        gpu_pass: &GpuPassInfo,
-        encoder: &mut wgpu::CommandEncoder,
-        index: usize,
-        stage: usize,
-    ) -> Result<(), Error> {
+    /// A shot of what a resource now holds.
+    fn shot(&mut self, gpu_pass: &GpuPassInfo, encoder: &mut wgpu::CommandEncoder, resource: usize) -> Option<usize> {
+        if let Some(known) = self.known.get(&resource) {
+            return Some(*known);
+        }
+        let texture = gpu_pass.planned_texture(resource)?;
+        let shot = self.reader.shoot(encoder, &self.plan.resources[resource].name, texture)?;
+        if shot.format.has_depth_aspect() && shot.size == self.plan.view {
+            self.depths.push(self.shots.len());
+        }
+        let index = self.keep(shot);
+        self.known.insert(resource, index);
+        Some(index)
+    }
+
+    fn note_reads(&mut self, gpu_pass: &GpuPassInfo, encoder: &mut wgpu::CommandEncoder, index: usize, stage: usize) {
         let planned = &self.plan.passes[index];
         let inputs = planned
             .reads
             .iter()
             .filter(|resource| !planned.writes.contains(resource) && !self.written.contains(resource));
         for resource in inputs.copied().collect::<Vec<_>>() {
-            let (picture, reads) = (self.picture(gpu_pass, encoder, resource)?, &mut self.stages[stage].reads);
-            reads.extend(picture.filter(|picture| !reads.iter().any(|known| Arc::ptr_eq(known, picture))));
+            let (shot, reads) = (self.shot(gpu_pass, encoder, resource), &mut self.stages[stage].reads);
+            reads.extend(shot.filter(|shot| !reads.contains(shot)));
         }
-        Ok(())
     }
 
     fn note_writes(&mut self, gpu_pass: &GpuPassInfo, index: usize) {
@@ -161,17 +170,12 @@ impl Recorder {
         }
     }
 
-    fn end_stage(
-        &mut self,
-        gpu_pass: &GpuPassInfo,
-        encoder: &mut wgpu::CommandEncoder,
-        stage: usize,
-    ) -> Result<(), Error> {
+    fn end_stage(&mut self, gpu_pass: &GpuPassInfo, encoder: &mut wgpu::CommandEncoder, stage: usize) {
         self.written.sort_unstable();
         for resource in std::mem::take(&mut self.written) {
-            let (picture, captured) = (self.picture(gpu_pass, encoder, resource)?, &mut self.stages[stage]);
-            captured.writes.extend(picture.clone());
-            captured.frame = picture.filter(|_| self.frame == Some(resource)).or(captured.frame.take());
+            let (shot, captured) = (self.shot(gpu_pass, encoder, resource), &mut self.stages[stage]);
+            captured.writes.extend(shot);
+            captured.frame = shot.filter(|_| self.frame == Some(resource)).or(captured.frame);
         }
         self.frame = None;
         for (blank, name) in std::mem::take(&mut self.blanks).into_iter().zip(["alone", "wireframe"]) {
@@ -182,14 +186,10 @@ impl Recorder {
             else {
                 continue;
             };
-            let picture = self
-                .reader
-                .texels(encoder, texture)?
-                .map(|texels| Arc::new(self.reader.picture(name, texture, &texels)));
+            let picture = self.reader.shoot(encoder, name, texture).map(|shot| self.keep(shot));
             let captured = &mut self.stages[stage];
             *if name == "alone" { &mut captured.alone } else { &mut captured.wireframe } = picture;
         }
-        Ok(())
     }
 
     /// Records a pass again on blank buffers, and once more as edges.
@@ -217,12 +217,6 @@ impl Recorder {
         }
         (world.meter, world.frame.stats, world.frame.draws_edges) = (meter, stats, false);
     }
-
-    fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<(), Error>) {
-        if self.failure.is_none() {
-            self.failure = work(self).err();
-        }
-    }
 }
 
 fn stage_of(world: &World, index: usize) -> usize {
@@ -232,27 +226,23 @@ fn stage_of(world: &World, index: usize) -> usize {
 impl Observer<World> for Recorder {
     fn before(&mut self, gpu_pass: &GpuPassInfo, encoder: &mut wgpu::CommandEncoder, world: &mut World) {
         if let Some(index) = self.index(gpu_pass).filter(|index| self.is_shown(*index)) {
-            self.attempt(|recorder| recorder.note_reads(gpu_pass, encoder, index, stage_of(world, index)));
+            self.note_reads(gpu_pass, encoder, index, stage_of(world, index));
         }
     }
 
-    fn timestamps(&mut self, _: &GpuPassInfo, world: &mut World) -> Option<Timestamps> {
-        world.meter.as_mut()?.timestamps()
+    fn timestamps(&mut self, gpu_pass: &GpuPassInfo, world: &mut World) -> Option<Timestamps> {
+        world.meter.as_mut()?.timestamps(self.index(gpu_pass)?)
     }
 
     fn after(&mut self, gpu_pass: &GpuPassInfo, encoder: &mut wgpu::CommandEncoder, world: &mut World) {
-        let Some(index) = self.index(gpu_pass) else { return };
-        self.attempt(|_| world.meter.as_mut().map_or(Ok(()), |meter| meter.collect(&world.frame.gpu, encoder, index)));
-        if !self.is_shown(index) {
-            return;
-        }
+        let Some(index) = self.index(gpu_pass).filter(|index| self.is_shown(*index)) else { return };
         self.note_writes(gpu_pass, index);
         for info in gpu_pass.recorded().filter(|_| gpu_pass.kind() == PassKind::Render) {
             self.replay(world, encoder, index, &info);
         }
         let next = (index + 1..self.passes.len()).find(|later| self.is_shown(*later));
         if next.is_none_or(|next| stage_of(world, next) != stage_of(world, index)) {
-            self.attempt(|recorder| recorder.end_stage(gpu_pass, encoder, stage_of(world, index)));
+            self.end_stage(gpu_pass, encoder, stage_of(world, index));
         }
     }
 }

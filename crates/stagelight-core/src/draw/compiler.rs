@@ -1,12 +1,51 @@
 //! Has the driver compile one pipeline, on any thread.
 
-use std::sync::Arc;
+use std::borrow::Cow;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use stagelight_graph::TargetLayout;
 
 use super::pipelines::{Fixed, Pipeline};
-use crate::Gpu;
 use crate::shader::{Compiled, DrawKind};
+use crate::{Error, Gpu};
+
+/// A program, and why the device would not have it.
+type Refusal = (Weak<Compiled>, String);
+
+/// The programs that a browser's WebGPU has refused. It says so only after they have been handed out.
+#[derive(Clone, Default)]
+pub(super) struct Refusals(Arc<Mutex<Vec<Refusal>>>);
+
+impl Refusals {
+    /// A function that notes an error against a program.
+    pub fn note_for(&self, program: &Arc<Compiled>) -> impl FnOnce(&Error) + use<> {
+        let (list, program) = (self.0.clone(), Arc::downgrade(program));
+        move |error| list.lock().unwrap_or_else(PoisonError::into_inner).push((program, error.to_string()))
+    }
+
+    pub fn take(&self) -> Vec<Refusal> {
+        std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+pub(super) fn shader_module(gpu: &Gpu, label: Option<&str>, module: naga::Module) -> wgpu::ShaderModule {
+    #[cfg(target_family = "wasm")]
+    let text = (gpu.backend() == wgpu::Backend::BrowserWebGpu).then(|| browser_wgsl(&module)).flatten();
+    #[cfg(not(target_family = "wasm"))]
+    let text = None::<String>;
+    let source =
+        text.map_or(wgpu::ShaderSource::Naga(Cow::Owned(module)), |text| wgpu::ShaderSource::Wgsl(text.into()));
+    gpu.create(|device| device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }))
+}
+
+/// A browser refuses a texture sample under a branch that varies, which every other backend takes.
+#[cfg(target_family = "wasm")]
+fn browser_wgsl(module: &naga::Module) -> Option<String> {
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
+    let info = Validator::new(ValidationFlags::empty(), Capabilities::all()).validate(module).ok()?;
+    let text = naga::back::wgsl::write_string(module, &info, naga::back::wgsl::WriterFlags::empty()).ok()?;
+    Some(format!("diagnostic(off, derivative_uniformity);\n{text}"))
+}
 
 /// All that one pipeline is made from.
 pub(super) struct Order {
@@ -18,6 +57,7 @@ pub(super) struct Order {
     pub fixed: Fixed,
     pub target: TargetLayout,
     pub cache: Option<wgpu::PipelineCache>,
+    pub refusals: Refusals,
 }
 
 impl Order {
@@ -37,7 +77,9 @@ impl Order {
                 Pipeline::Render(self.gpu.render_pipeline(entries, || render_pipeline(device, self)))
             }
         };
-        self.gpu.catch(|| self.gpu.create(make)).map_err(|error| error.to_string())
+        self.gpu
+            .catch_late(|| self.gpu.create(make), self.refusals.note_for(&self.compiled))
+            .map_err(|error| error.to_string())
     }
 }
 

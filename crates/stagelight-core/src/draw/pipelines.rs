@@ -1,16 +1,14 @@
 //! GPU pipelines, layouts and bind groups, each made once however many draws use it.
 
-use std::borrow::Cow;
-use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Weak};
 
 use rustc_hash::FxHashMap;
 use stagelight_graph::TargetLayout;
 
-use super::compiler::Order;
+use super::compiler::{Order, Refusals, shader_module};
 use crate::shader::{Binding, Compiled, DrawKind, RenderState};
 use crate::store::{INSTANCE_LOCATION, MeshFormat, Resource};
-use crate::{Error, Gpu};
+use crate::{Error, Gpu, Task};
 
 /// The layout of one of a feature's own vertex buffers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -68,13 +66,16 @@ struct Program {
     modules: [wgpu::ShaderModule; 2],
     layout: wgpu::PipelineLayout,
     pipelines: FxHashMap<(Fixed, TargetLayout), Result<Pipeline, String>>,
+    /// Why a browser refused some part of it, after that had seemed to succeed.
+    refusal: Option<String>,
 }
 
 pub(crate) struct Pipelines {
     pub driver_cache: Option<wgpu::PipelineCache>,
     /// Those being compiled in the background, and how many of these have been so far.
-    pending: Vec<(Key, Receiver<Result<Pipeline, String>>)>,
+    pending: Vec<(Key, Task<Result<Pipeline, String>>)>,
     adopted: usize,
+    refusals: Refusals,
     programs: FxHashMap<usize, Program>,
     layouts: FxHashMap<Vec<wgpu::BindGroupLayoutEntry>, wgpu::BindGroupLayout>,
     groups: FxHashMap<(wgpu::BindGroupLayout, Vec<Resource>), Weak<wgpu::BindGroup>>,
@@ -94,6 +95,7 @@ impl Pipelines {
             driver_cache: has_cache.then(|| unsafe { gpu.device().create_pipeline_cache(&descriptor) }),
             pending: Vec::new(),
             adopted: 0,
+            refusals: Refusals::default(),
             programs: FxHashMap::default(),
             layouts: FxHashMap::default(),
             groups: FxHashMap::default(),
@@ -126,24 +128,23 @@ impl Pipelines {
         }
         // A program that the device refuses is reported when it is first drawn.
         let Ok(order) = self.order(gpu, compiled, fixed, target) else { return };
-        let (sender, receiver) = channel();
-        self.pending.push((key, receiver));
-        // A GL context belongs to one thread at a time, and wgpu panics if it waits long for it.
-        if gpu.device().adapter_info().backend == wgpu::Backend::Gl {
-            _ = sender.send(order.compile());
+        // A GL context belongs to one thread at a time, and wgpu panics if it waits long for it. A browser's WebGPU
+        // compiles in the background by itself.
+        if matches!(gpu.backend(), wgpu::Backend::Gl | wgpu::Backend::BrowserWebGpu) {
+            self.keep(key, order.compile());
         } else {
-            crate::workers::spawn(move || _ = sender.send(order.compile()));
+            self.pending.push((key, Task::spawn(async move || order.compile())));
         }
     }
 
     /// Takes in what has been compiled in the background, and returns the share that has.
     pub fn adopt_compiled(&mut self) -> f32 {
-        for (key, receiver) in std::mem::take(&mut self.pending) {
-            if let Ok(made) = receiver.try_recv() {
+        for (key, mut task) in std::mem::take(&mut self.pending) {
+            if let Some(made) = task.take(false) {
                 self.adopted += 1;
-                self.keep(key, made);
+                self.keep(key, made.unwrap_or_else(|_| Err("compiling it ended in a panic".into())));
             } else {
-                self.pending.push((key, receiver));
+                self.pending.push((key, task));
             }
         }
         if self.pending.is_empty() {
@@ -171,12 +172,25 @@ impl Pipelines {
     ) -> Result<Order, String> {
         let address = Arc::as_ptr(compiled) as usize;
         if !self.programs.contains_key(&address) {
-            let program = gpu.catch(|| self.program(gpu, compiled)).map_err(|error| error.to_string())?;
+            let late = self.refusals.note_for(compiled);
+            let program = gpu.catch_late(|| self.program(gpu, compiled), late).map_err(|error| error.to_string())?;
             self.programs.insert(address, program);
         }
-        let Program { modules, layout, .. } = &self.programs[&address];
+        let Program { modules, layout, refusal, .. } = &self.programs[&address];
+        if let Some(refusal) = refusal {
+            return Err(refusal.clone());
+        }
         let (modules, layout, cache) = (modules.clone(), layout.clone(), self.driver_cache.clone());
-        Ok(Order { gpu: gpu.clone(), compiled: compiled.clone(), modules, layout, fixed: fixed.clone(), target, cache })
+        Ok(Order {
+            gpu: gpu.clone(),
+            compiled: compiled.clone(),
+            modules,
+            layout,
+            fixed: fixed.clone(),
+            target,
+            cache,
+            refusals: self.refusals.clone(),
+        })
     }
 
     pub(super) fn bind_group(
@@ -197,7 +211,10 @@ impl Pipelines {
                         wgpu::BufferSize::new(binding.size as u64).filter(|_| binding.entry.ty.has_dynamic_offset());
                     wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size })
                 }
-                Resource::Texture(view) => wgpu::BindingResource::TextureView(view),
+                Resource::Texture(view) => {
+                    gpu.before_binding(view);
+                    wgpu::BindingResource::TextureView(view)
+                }
                 Resource::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
                 // wgpu then reports the binding as missing.
                 Resource::Rows(_) => return None,
@@ -210,6 +227,18 @@ impl Pipelines {
         self.groups.insert(key, Arc::downgrade(&group));
         self.untidy = true;
         Ok(group)
+    }
+
+    /// Drops the pipelines of programs that the device has since refused. True if there were any.
+    pub fn drop_refused(&mut self) -> bool {
+        let refused = self.refusals.take();
+        for (owner, cause) in &refused {
+            if let Some(program) = self.programs.get_mut(&(owner.as_ptr() as usize)) {
+                program.pipelines.clear();
+                program.refusal.get_or_insert_with(|| cause.clone());
+            }
+        }
+        !refused.is_empty()
     }
 
     /// Lets go of what no draw uses any more.
@@ -234,10 +263,7 @@ impl Pipelines {
 
     fn program(&mut self, gpu: &Gpu, compiled: &Arc<Compiled>) -> Program {
         let label = Some(compiled.label.as_str());
-        let create = |module| {
-            let source = wgpu::ShaderSource::Naga(Cow::Owned(module));
-            gpu.create(|device| device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }))
-        };
+        let create = |module| shader_module(gpu, label, module);
         let module = create(compiled.module.clone());
         let modules = if compiled.has_fragment && gpu.device().adapter_info().backend == wgpu::Backend::Gl {
             [module, create(crate::shader::with_variant_position(&compiled.module))]
@@ -250,6 +276,6 @@ impl Pipelines {
         let bind_group_layouts = &groups.each_ref().map(Option::as_ref)[..used];
         let descriptor = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts, immediate_size: 0 };
         let layout = gpu.create(|device| device.create_pipeline_layout(&descriptor));
-        Program { owner: Arc::downgrade(compiled), modules, layout, pipelines: FxHashMap::default() }
+        Program { owner: Arc::downgrade(compiled), modules, layout, pipelines: FxHashMap::default(), refusal: None }
     }
 }

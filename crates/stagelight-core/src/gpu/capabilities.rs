@@ -101,6 +101,7 @@ fn class(info: &AdapterInfo, compute: bool) -> DeviceClass {
     const NVIDIA: u32 = 0x10de;
     const ARM_IMAGINATION_BROADCOM_QUALCOMM: [u32; 4] = [0x13b5, 0x1010, 0x14e4, 0x5143];
     let is_phone = cfg!(any(target_os = "android", target_os = "ios"))
+        || is_phone_browser()
         || (!cfg!(windows) && ARM_IMAGINATION_BROADCOM_QUALCOMM.contains(&info.vendor));
     match info.device_type {
         _ if is_software(info) || info.backend == wgpu::Backend::Noop => DeviceClass::Software,
@@ -110,6 +111,22 @@ fn class(info: &AdapterInfo, compute: bool) -> DeviceClass {
         DeviceType::Other if info.vendor == NVIDIA => DeviceClass::Discrete,
         _ => DeviceClass::Integrated,
     }
+}
+
+/// A browser does not say what kind of GPU it has.
+#[cfg(target_family = "wasm")]
+fn is_phone_browser() -> bool {
+    #[wasm_bindgen::prelude::wasm_bindgen]
+    extern "C" {
+        #[wasm_bindgen(thread_local_v2, js_namespace = navigator, js_name = userAgent)]
+        static USER_AGENT: String;
+    }
+    USER_AGENT.with(|agent| agent.contains("Mobi") || agent.contains("Android"))
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn is_phone_browser() -> bool {
+    false
 }
 
 /// The first two numbers in a driver's description.

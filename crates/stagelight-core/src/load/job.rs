@@ -1,16 +1,13 @@
 //! One background load: a worker reads and packs it, and then frames upload it a part at a time.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc::{Receiver, channel};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rayon::prelude::*;
-use stagelight_assets::{AlphaUse, Diagnostic, Diagnostics, MaterialData, TextureData};
+use stagelight_assets::{AlphaUse, Diagnostic, Diagnostics, MaterialData, TextureData, paced};
 
 use super::request::{Asset, Contents, Origin, Reading};
 use crate::store::{Budget, MeshStore, Sampling, StagedMesh, StagedTexture, TextureUse};
-use crate::{Frame, Gpu};
+use crate::{Frame, Gpu, Panicked, Task};
 
 /// A job's progress once its files are read, and once they are packed.
 const READ: f32 = 0.4;
@@ -31,7 +28,6 @@ pub(super) struct Parcel {
 /// What a job and its worker share.
 #[derive(Default)]
 struct Signals {
-    is_cancelled: AtomicBool,
     /// Meshes and textures. There are none until the files are read.
     to_pack: AtomicUsize,
     packed: AtomicUsize,
@@ -41,20 +37,13 @@ pub(super) struct Job {
     pub asset: Asset,
     pub origin: Origin,
     signals: Arc<Signals>,
-    /// The lock only makes a renderer `Sync`.
-    receiver: Mutex<Receiver<Reading<Parcel>>>,
+    task: Task<Reading<Parcel>>,
     reading: Option<Reading<Parcel>>,
-}
-
-impl Drop for Job {
-    fn drop(&mut self) {
-        self.signals.is_cancelled.store(true, Relaxed);
-    }
 }
 
 impl Job {
     pub fn start(frame: &Frame, asset: Asset, origin: Origin) -> Self {
-        let (signals, (sender, receiver)) = (Arc::<Signals>::default(), channel());
+        let signals = Arc::<Signals>::default();
         let packer = Packer {
             origin: origin.clone(),
             sampling: Sampling::of(&frame.gpu),
@@ -62,19 +51,16 @@ impl Job {
             signals: signals.clone(),
         };
         let content = frame.content().clone();
-        crate::workers::spawn(move || {
-            if packer.signals.is_cancelled.load(Relaxed) {
-                return;
-            }
-            // A host's source of bytes may panic, which rayon would answer by ending the process.
-            let work = AssertUnwindSafe(|| packer.origin.read(&content).map(|contents| packer.pack(contents)));
-            _ = sender.send(catch_unwind(work).unwrap_or_else(|_| {
-                let message = format!("loading {} ended in a panic", packer.origin.path().display());
-                let result = Err(Diagnostic::error("load-failed", message).into());
-                Reading { result, warnings: Diagnostics::default(), sources: Vec::new() }
-            }));
+        let task = Task::spawn(async move || {
+            let Reading { result, warnings, sources } =
+                content.when_whole(async |content| packer.origin.read(content).await).await;
+            let result = match result {
+                Ok(contents) => Ok(packer.pack(contents).await),
+                Err(problems) => Err(problems),
+            };
+            Reading { result, warnings, sources }
         });
-        Self { asset, origin, signals, receiver: Mutex::new(receiver), reading: None }
+        Self { asset, origin, signals, task, reading: None }
     }
 
     pub fn progress(&self) -> f32 {
@@ -91,8 +77,12 @@ impl Job {
     /// Goes on as far as the worker and the budget allow, and returns the outcome once there is one.
     pub fn advance(&mut self, frame: &mut Frame, budget: &mut Budget, waits: bool) -> Option<Reading<Parcel>> {
         if self.reading.is_none() {
-            let receiver = self.receiver.get_mut().unwrap_or_else(PoisonError::into_inner);
-            self.reading = if waits { receiver.recv().ok() } else { receiver.try_recv().ok() };
+            // A host's source of bytes may panic.
+            self.reading = Some(self.task.take(waits)?.unwrap_or_else(|Panicked| {
+                let message = format!("loading {} ended in a panic", self.origin.path().display());
+                let result = Err(Diagnostic::error("load-failed", message).into());
+                Reading { result, warnings: Diagnostics::default(), sources: Vec::new() }
+            }));
         }
         let reading = self.reading.as_mut()?;
         if let Ok(parcel) = &mut reading.result {
@@ -160,7 +150,7 @@ struct Packer {
 }
 
 impl Packer {
-    fn pack(&self, contents: Contents) -> Parcel {
+    async fn pack(&self, contents: Contents) -> Parcel {
         let (meshes, mut uses): (Vec<_>, Vec<_>) = match (&contents, &self.origin) {
             (Contents::Model(model), _) => {
                 (model.meshes().collect(), model.materials().iter().flat_map(uses).collect())
@@ -178,19 +168,18 @@ impl Packer {
         uses.dedup();
         self.signals.to_pack.store(meshes.len() + uses.len(), Relaxed);
 
-        let mesh = |(index, mesh)| Some((index, self.step(|| StagedMesh::new(mesh))??));
-        let meshes: Vec<_> = meshes.into_par_iter().enumerate().filter_map(mesh).collect();
-        let texture = |(index, usage): (usize, TextureUse)| {
-            Some((index, self.step(|| StagedTexture::new(self.sampling, &textures_of(&contents)[index], usage))?))
+        let mesh = async |(index, mesh)| Some((index, self.count(StagedMesh::new(mesh).await)?));
+        let meshes = paced::map(meshes.into_iter().enumerate().collect(), mesh).await;
+        let meshes: Vec<_> = meshes.into_iter().flatten().collect();
+        let texture = async |(index, usage): (usize, TextureUse)| {
+            (index, self.count(StagedTexture::new(self.sampling, &textures_of(&contents)[index], usage)))
         };
-        let textures: Vec<_> = uses.into_par_iter().filter_map(texture).collect();
+        let textures = paced::map(uses, texture).await;
         let bytes = meshes.iter().map(|(_, mesh)| mesh.bytes()).chain(textures.iter().map(|(_, it)| it.bytes)).sum();
         Parcel { contents, meshes, textures, written: 0, bytes, bytes_sent: 0 }
     }
 
-    /// `None` once the job is cancelled.
-    fn step<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
-        let made = (!self.signals.is_cancelled.load(Relaxed)).then(work);
+    fn count<T>(&self, made: T) -> T {
         self.signals.packed.fetch_add(1, Relaxed);
         made
     }

@@ -10,6 +10,7 @@ mod request;
 use std::path::PathBuf;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use stagelight_assets::paced::at_once;
 use stagelight_assets::{Diagnostic, Diagnostics};
 use stagelight_scene::{MeshId, ModelId, SceneError, TextureId};
 
@@ -87,7 +88,7 @@ impl Loads {
 impl Frame {
     /// Reads a model or material into a new handle. The error comes with the files that were tried.
     pub(crate) fn load_now(&mut self, origin: Origin) -> Result<ModelId, (Diagnostics, Vec<PathBuf>)> {
-        let Reading { result, warnings, sources } = origin.read(self.content());
+        let Reading { result, warnings, sources } = at_once(origin.read(self.content()));
         for warning in warnings {
             self.report(warning);
         }
@@ -108,7 +109,7 @@ impl Frame {
     /// Reads a handle's files again, on this thread.
     pub(crate) fn reload_now(&mut self, asset: Asset, origin: Origin) -> Result<(), Diagnostics> {
         self.cancel_loads(|job| job == asset);
-        let reading = origin.read(self.content());
+        let reading = at_once(origin.read(self.content()));
         self.install(asset, origin, reading)
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use stagelight_assets::{Content, Diagnostic, Diagnostics, TextureData, read_material, read_model, read_texture};
+use stagelight_assets::{Content, Diagnostic, Diagnostics, TextureData, read_material, read_model_paced, read_texture};
 use stagelight_scene::render::CheckedModel;
 use stagelight_scene::{ModelId, Scene, TextureId};
 
@@ -64,21 +64,23 @@ impl Origin {
         }
     }
 
-    pub fn read(&self, content: &Content) -> Reading<Contents> {
+    pub async fn read(&self, content: &Content) -> Reading<Contents> {
         let mut warnings = Diagnostics::default();
-        let (result, sources) = content.trace(|content| {
-            let (model, id) = match self {
-                Self::Model(path) => (read_model(content, path, &mut warnings)?, "bad-model"),
-                Self::Material(path) => (read_material(content, path, &mut warnings)?, "bad-material"),
-                Self::Texture { path, mips, .. } => {
-                    let mut texture = read_texture(&content.locate(path)?, &content.limits)?;
-                    texture.generate_mips &= mips;
-                    return Ok(Contents::Texture(texture));
-                }
-            };
-            let refused = |error| Diagnostic::error(id, format!("{}: {error}", self.path().display()));
-            Ok(Contents::Model(Box::new(CheckedModel::new(model).map_err(refused)?)))
-        });
+        let (result, sources) = content
+            .trace_paced(async |content| {
+                let (model, id) = match self {
+                    Self::Model(path) => (read_model_paced(content, path, &mut warnings).await?, "bad-model"),
+                    Self::Material(path) => (read_material(content, path, &mut warnings)?, "bad-material"),
+                    Self::Texture { path, mips, .. } => {
+                        let mut texture = read_texture(&content.locate(path)?, &content.limits)?;
+                        texture.generate_mips &= mips;
+                        return Ok(Contents::Texture(texture));
+                    }
+                };
+                let refused = |error| Diagnostic::error(id, format!("{}: {error}", self.path().display()));
+                Ok(Contents::Model(Box::new(CheckedModel::new(model).map_err(refused)?)))
+            })
+            .await;
         Reading { result, warnings, sources }
     }
 }

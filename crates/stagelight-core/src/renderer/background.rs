@@ -71,12 +71,14 @@ impl Renderer {
     pub fn advance_loads(&mut self) -> Result<(), Error> {
         let gpu = self.gpu().clone();
         gpu.check()?;
-        let caught = gpu.catch(|| self.spend_upload_budget());
+        let caught = gpu.catch(|| self.spend_budgets());
         self.note_fault(caught.err()).map(drop)
     }
 
-    pub(super) fn spend_upload_budget(&mut self) {
+    pub(super) fn spend_budgets(&mut self) {
         let frame = &mut self.world.frame;
+        let milliseconds = frame.settings.number(self.settings.job_budget).unwrap_or_default();
+        crate::workers::run_queued(std::time::Duration::from_secs_f32(milliseconds / 1e3));
         let mebibytes = frame.settings.number(self.settings.upload_budget).unwrap_or_default();
         frame.advance_loads(Some((mebibytes * (1 << 20) as f32) as usize));
     }

@@ -4,6 +4,7 @@ use stagelight_assets::Diagnostic;
 use stagelight_scene::CameraId;
 
 use super::{Renderer, View};
+use crate::waiting::block_on;
 use crate::{Error, Gpu, Image};
 
 /// A texture to draw to with no window. [`Renderer::read`] gives its picture.
@@ -46,16 +47,39 @@ impl Renderer {
         self.gpu().read(canvas.view_on(self.gpu())?.texture())
     }
 
+    /// As [`read`](Self::read), without blocking.
+    pub async fn read_async(&self, canvas: &Canvas) -> Result<Image, Error> {
+        self.gpu().read_async(canvas.view_on(self.gpu())?.texture()).await
+    }
+
     /// Draws one frame of a camera through its default pipeline, and returns the picture. It first waits for
     /// background loads, and its bounce light and anti-aliasing are converged.
     pub fn snapshot(&mut self, camera: CameraId, size: [u32; 2]) -> Result<Image, Error> {
+        let draw = async {
+            let canvas = self.draw_snapshot(camera, size)?;
+            self.read(&canvas)
+        };
+        block_on("Renderer::snapshot", draw)
+    }
+
+    /// As [`snapshot`](Self::snapshot), without blocking. It also waits for bakes and downloads.
+    pub async fn snapshot_async(&mut self, camera: CameraId, size: [u32; 2]) -> Result<Image, Error> {
+        loop {
+            self.settle_async(|_| {}).await?;
+            let canvas = self.draw_snapshot(camera, size)?;
+            // A shader is asked for only when it is first drawn with.
+            if !self.content().awaits_files() {
+                return self.read_async(&canvas).await;
+            }
+        }
+    }
+
+    fn draw_snapshot(&mut self, camera: CameraId, size: [u32; 2]) -> Result<Canvas, Error> {
         let canvas =
             self.snapshot.take().filter(|canvas| canvas.size() == size).map_or_else(|| self.canvas(size), Ok)?;
         (self.world.frame.waits, self.world.frame.converges) = (true, true);
         self.render(&[View::new(camera, &canvas)])?;
-        let image = self.read(&canvas);
-        self.snapshot = Some(canvas);
-        image
+        Ok(self.snapshot.insert(canvas).clone())
     }
 
     pub(super) fn check_size(&self, [width, height]: [u32; 2]) -> Result<(), Diagnostic> {

@@ -97,39 +97,18 @@ impl Renderer {
         cameras.collect()
     }
 
-    /// Waits for background loads and features' bakes, calling `progress` with the share done, and makes the next frame final:
-    /// its fades, exposure, bounce light and anti-aliasing are converged. A window has no need of it.
-    pub fn settle(&mut self, mut progress: impl FnMut(f32)) -> Result<(), Error> {
-        (self.world.frame.settling, self.world.frame.converges) = (true, true);
-        loop {
-            self.gpu().check()?;
-            self.gpu().clone().catch(|| {
-                self.begin_frame();
-                self.end_frame();
-            })?;
-            let Some(done) = self.progress() else { return Ok(()) };
-            progress(done);
-            std::thread::sleep(std::time::Duration::from_millis(2));
-        }
-    }
-
     /// Whether each frame waits for its share of the work in the background, so that a recording is the same on every
     /// run. It starts off.
     pub fn set_lockstep(&mut self, on: bool) {
         self.lockstep = on;
     }
 
-    /// The share of the background's work that is done, or `None` if there is none.
-    pub fn progress(&self) -> Option<f32> {
-        let features = self.world.features.iter().filter_map(|feature| feature.progress());
-        let frame = &self.world.frame;
-        features.chain(frame.meshes.simplifier.progress()).chain(frame.loads.progress()).min_by(f32::total_cmp)
-    }
-
     pub(super) fn begin_frame(&mut self) {
+        self.take_in_downloads();
         self.apply_settings();
         let World { frame, features, .. } = &mut self.world;
         frame.stats.reset();
+        frame.revisions.programs += u64::from(frame.pipelines.drop_refused());
         frame.waits |= self.lockstep;
         if frame.waits {
             frame.advance_loads(None);
@@ -164,7 +143,7 @@ impl Renderer {
         }
         // Last, so that the host hears of a model before it is first drawn.
         if self.world.frame.loads.uploaded.is_none() {
-            self.spend_upload_budget();
+            self.spend_budgets();
         }
         let frame = &mut self.world.frame;
         frame.stats.loaded_bytes = frame.loads.uploaded.take().unwrap_or(0) as u64;
@@ -226,7 +205,9 @@ impl Renderer {
                 let stats = self.world.frame.stats.clone();
                 self.views[state].advance(&mut self.world.frame, repeat);
                 self.execute(state, &target, Part::Stages, None)?;
-                self.world.frame.gpu.wait()?;
+                if crate::waiting::MAY_BLOCK {
+                    self.world.frame.gpu.wait()?;
+                }
                 // The frame's figures are those of one drawing.
                 self.world.frame.stats = stats;
                 self.world.frame.previous_camera = Some(camera);
@@ -322,6 +303,7 @@ impl Renderer {
         }
         (frame.camera_id, frame.corner, frame.size, frame.over) = (Some(view.camera), corner, drawn, view.over);
         (frame.output_size, frame.jitter, frame.repeat) = (size, glam::Vec2::ZERO, 0);
+        frame.is_captured = view.capture.is_some();
         let camera = frame.camera;
         frame.tolerance = Tolerance::pixels(frame.mesh_error, &frame.camera, drawn[1]);
         frame.query = CullQuery::new(lens.frustum());

@@ -12,6 +12,7 @@ mod loading;
 mod reload;
 mod request;
 mod settings;
+mod settling;
 mod warm_up;
 
 use std::any::{Any, TypeId};
@@ -118,9 +119,9 @@ pub struct Renderer {
     displacement: crate::draw::DisplacementCheck,
     /// Changed shaders, clips and features' files that could not be reloaded.
     broken_files: Vec<PathBuf>,
-    capture: Option<crate::Capture>,
-    /// What a view with frozen culling uses, and the number of the last frame that had one.
+    capture: Option<capturing::Captured>,
     lockstep: bool,
+    /// What a view with frozen culling uses, and the number of the last frame that had one.
     frozen_query: Option<(stagelight_scene::render::CullQuery, u64)>,
     warming: Option<warm_up::Warming>,
 }

@@ -51,7 +51,7 @@ impl Renderer {
         if loads.is_reloading() { None } else { loads.reload_errors.take().map(outcome) }
     }
 
-    fn reload_files(&mut self, changed: &[PathBuf], in_background: bool) -> Diagnostics {
+    pub(super) fn reload_files(&mut self, changed: &[PathBuf], in_background: bool) -> Diagnostics {
         let mut changed = [changed, &std::mem::take(&mut self.broken_files)].concat();
         changed.sort_unstable();
         changed.dedup();

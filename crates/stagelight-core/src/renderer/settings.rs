@@ -1,6 +1,6 @@
 //! The settings that every renderer has, and how any setting reaches the shaders.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use super::Renderer;
 use super::dynamic_resolution::DynamicResolution;
@@ -13,6 +13,7 @@ pub(super) struct CoreSettings {
     anisotropy: SettingId,
     mesh_error: SettingId,
     pub upload_budget: SettingId,
+    pub job_budget: SettingId,
     render_scale: SettingId,
     frame_time: SettingId,
     resolution: DynamicResolution,
@@ -58,6 +59,12 @@ impl CoreSettings {
                 "4",
                 0.0..=4096.0,
                 "MiB that background loads may upload in one frame.",
+            )),
+            job_budget: registry.setting(Setting::number(
+                "job_budget",
+                "6",
+                0.0..=1000.0,
+                "Milliseconds of each frame for loads and bakes, where there are no threads.",
             )),
             optimize: registry.setting(optimize),
             anisotropy: registry.setting(anisotropy.or_number(1.0..=16.0)),

@@ -1,8 +1,9 @@
 //! Compiles ahead all that a view could need, so that nothing stutters when it first comes into sight.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use stagelight_graph::TargetLayout;
+use web_time::Instant;
 
 use super::{Renderer, View};
 use crate::Error;
@@ -44,6 +45,12 @@ impl Renderer {
             self.end_frame();
             reached
         })?
+    }
+
+    /// Each shader variant that has been linked so far, as its label and its plain WGSL, in no order: for another
+    /// compiler or a profiler.
+    pub fn linked_shaders(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.world.frame.shaders.linked()
     }
 
     /// What the driver has compiled, to save for the next run. `None` if it keeps no such cache, as only Vulkan does.

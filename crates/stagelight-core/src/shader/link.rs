@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
-use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use stagelight_assets::Diagnostic;
+use stagelight_assets::fingerprint;
 use wesl::syntax::{
     AddressSpace, Attribute, DeclarationKind, Expression, GlobalDeclaration, PathOrigin, TranslationUnit,
 };
@@ -153,7 +153,7 @@ impl wesl::Resolver for Linker<'_> {
 
 impl wesl::Mangler for Linker<'_> {
     fn mangle(&self, path: &ModulePath, item: &str) -> String {
-        let name = format!("{item}_m{:08x}", FxBuildHasher.hash_one(path) >> 32);
+        let name = format!("{item}_m{:08x}", fingerprint(path) >> 32);
         if let Some(module) = self.used.borrow().get(path) {
             self.origins.borrow_mut().insert(name.clone(), Origin { module: module.clone(), item: item.into() });
         }
@@ -249,7 +249,7 @@ fn name_by_origin(syntax: &mut TranslationUnit, origins: &mut FxHashMap<String, 
     let mangled = std::mem::take(origins);
     for mut ident in syntax.global_declarations.iter().filter_map(|declaration| locate::declared(declaration)) {
         let origin = &mangled[&*ident.name()];
-        let name = format!("{}_m{:08x}", origin.item, FxBuildHasher.hash_one(&origin.module.name) >> 32);
+        let name = format!("{}_m{:08x}", origin.item, fingerprint(&origin.module.name) >> 32);
         origins.insert(name.clone(), origin.clone());
         ident.rename(name);
     }

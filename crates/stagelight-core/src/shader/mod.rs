@@ -144,6 +144,11 @@ impl Shaders {
         result
     }
 
+    /// The label and the WGSL of each variant that has been built.
+    pub fn linked(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.by_text.iter().filter_map(|(text, alike)| Some((alike.first()?.label.as_str(), text.as_str())))
+    }
+
     /// The names of a shader's contexts, under any flags.
     pub fn contexts(&mut self, shader: &str) -> Vec<String> {
         let path = self.replaced(shader);

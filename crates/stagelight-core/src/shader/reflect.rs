@@ -5,7 +5,7 @@ use naga::{AddressSpace, ImageClass, ImageDimension, ScalarKind, TypeInner};
 use stagelight_assets::{Diagnostic, Place};
 
 use super::link::{Linked, Origin};
-use super::packing::BLOCKS;
+use super::packing::{BLOCKS, SLOT};
 use super::source::TextureHints;
 use super::{facts, hooks, locate};
 
@@ -218,7 +218,9 @@ fn packed_variables(module: &naga::Module, block: naga::Handle<naga::Type>, link
     };
     let described = members_of(block).iter().filter_map(|slot| {
         let own = linked.origins.get(slot.name.as_ref()?)?;
-        Some(describe(module, members_of(slot.ty).first()?.ty, slot.offset as usize, own, linked))
+        let is_wrapped = module.types[slot.ty].name.as_ref().is_some_and(|name| name.ends_with(SLOT));
+        let ty = if is_wrapped { members_of(slot.ty).first()?.ty } else { slot.ty };
+        Some(describe(module, ty, slot.offset as usize, own, linked))
     });
     described.collect()
 }

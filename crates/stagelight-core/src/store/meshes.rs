@@ -174,7 +174,7 @@ impl MeshStore {
 
     /// Uploads the simplified meshes that are ready or, with `waits`, all of them. `adopted` is given each one's slot.
     pub fn adopt_simplified(&mut self, gpu: &Gpu, waits: bool, mut adopted: impl FnMut(usize)) {
-        while let Some((slot, job, levels)) = self.simplifier.take(waits) {
+        for (slot, job, levels) in self.simplifier.take(waits) {
             let Some(mut mesh) = self.meshes[slot].take_if(|mesh| mesh.job == Some(job)) else { continue };
             for Simplified { error, indices } in levels {
                 let Some(range) = self.indices.allocate(gpu, indices.len()) else { break };

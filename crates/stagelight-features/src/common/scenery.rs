@@ -1,8 +1,6 @@
 //! Notices changes to the scenery.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
+use stagelight_assets::fingerprint;
 use stagelight_core::Frame;
 use stagelight_scene::render::{CullQuery, Visible};
 
@@ -40,7 +38,7 @@ impl SceneryWatch {
         for visible in &self.objects {
             let info = scene.object_info(visible.object);
             let placement: &[u32] = bytemuck::cast_slice(&scene.object_rows()[visible.object as usize].world_from_mesh);
-            let hash = FxBuildHasher.hash_one((info.id, info.mesh, info.material, info.casts_shadows, placement));
+            let hash = fingerprint((info.id, info.mesh, info.material, info.casts_shadows, placement));
             signature = signature.wrapping_add(hash);
             reshaped |= changes.meshes.iter().any(|(mesh, _)| *mesh == info.mesh);
         }

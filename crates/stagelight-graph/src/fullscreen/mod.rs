@@ -98,7 +98,7 @@ impl Fullscreen {
     fn build(&self, shader: &Shader, info: &PassInfo) -> Result<Pipeline, GraphError> {
         let (device, label, target_layout) = (info.device(), Some(info.name()), *info.layout());
         // Only the device can tell whether the outputs fit the formats, and whether it has what the shader needs.
-        let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let scope = open_scope(device);
         let entries: Vec<_> = shader.bindings.iter().map(|binding| binding.entry).collect();
         let bind_layout =
             device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
@@ -155,7 +155,7 @@ impl Pipeline {
             };
             Some(wgpu::BindGroupEntry { binding: binding.entry.binding, resource })
         });
-        let scope = info.device().push_error_scope(wgpu::ErrorFilter::Validation);
+        let scope = open_scope(info.device());
         let bind_group = info.device().create_bind_group(&wgpu::BindGroupDescriptor {
             label: Some(info.name()),
             layout: &self.bind_layout,
@@ -170,8 +170,14 @@ impl Pipeline {
     }
 }
 
-/// Native backends answer at once. A browser does not, and a frame cannot wait for it.
-fn check(scope: wgpu::ErrorScopeGuard, info: &PassInfo) -> Result<(), GraphError> {
+/// A browser's WebGPU answers too late for a frame, so there an error is left to the host's own scope or handler.
+fn open_scope(device: &wgpu::Device) -> Option<wgpu::ErrorScopeGuard> {
+    let answers_late = cfg!(target_family = "wasm") && device.adapter_info().backend == wgpu::Backend::BrowserWebGpu;
+    (!answers_late).then(|| device.push_error_scope(wgpu::ErrorFilter::Validation))
+}
+
+fn check(scope: Option<wgpu::ErrorScopeGuard>, info: &PassInfo) -> Result<(), GraphError> {
+    let Some(scope) = scope else { return Ok(()) };
     match pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
         Poll::Ready(Some(error)) => Err(GraphError::new(ErrorKind::Shader, info.name(), "", error.to_string())),
         _ => Ok(()),

@@ -98,7 +98,7 @@ impl Figures {
             pipeline: capture.pipeline.name.clone(),
             settings: renderer.settings().iter().map(|(setting, value)| (setting.key(), value.into())).collect(),
             total: Cost::of(capture, |_| true),
-            counters: stats.counters().collect(),
+            counters: stats.counters().map(|(name, count)| (name, corrected(capture, name, count))).collect(),
             stages: (0..capture.stages.len()).map(|index| Stage::new(capture, index)).collect(),
             passes: (0..capture.passes.len()).map(|index| Pass::new(capture, index)).collect(),
             plan: capture.plan.clone(),
@@ -108,6 +108,11 @@ impl Figures {
             problems: capture.problems.iter().map(ToString::to_string).collect(),
         }
     }
+}
+
+fn corrected(capture: &Capture, name: &str, count: Option<u64>) -> Option<u64> {
+    let changes = capture.corrections.iter().filter(|(counter, _)| *counter == name);
+    Some(count?.saturating_add_signed(changes.map(|(_, change)| change).sum()))
 }
 
 /// Whether the pass does anything in a frame that is not captured.

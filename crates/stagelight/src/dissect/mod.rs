@@ -36,7 +36,18 @@ pub struct Report {
 impl Report {
     /// The report of the [`captured`](View::captured) view of the frame that has just given these statistics.
     pub fn take(renderer: &mut Renderer, stats: &Stats) -> Result<Self, Error> {
-        let capture = renderer.take_capture().ok_or_else(|| {
+        let capture = renderer.take_capture();
+        Self::new(renderer, capture, stats)
+    }
+
+    /// As [`take`](Self::take), for a page too.
+    pub async fn take_async(renderer: &mut Renderer, stats: &Stats) -> Result<Self, Error> {
+        let capture = renderer.take_capture_async().await?;
+        Self::new(renderer, capture, stats)
+    }
+
+    fn new(renderer: &Renderer, capture: Option<Capture>, stats: &Stats) -> Result<Self, Error> {
+        let capture = capture.ok_or_else(|| {
             Diagnostic::error("no-capture", "no view of the last frame was captured")
                 .help("mark one that is not empty with View::captured")
         })?;

@@ -152,15 +152,18 @@ pub fn everything() -> Gltf {
 /// The square, with normals along +Z, under the extension of this name.
 #[cfg(feature = "meshopt")]
 pub fn meshopt_quad(extension: &str) -> Gltf {
+    use meshoptimizer_rs::codec;
     let mut file = Gltf::quad();
     file.doc["extensionsRequired"] = json!([extension]);
     let normals = file.attribute("NORMAL", I8, &[[0_i8; 3]; 4]);
     file.doc["bufferViews"][normals]["byteStride"] = 4.into();
-    let octahedral = meshopt::encode_filter_oct::<i8>(&[[0.0, 0.0, 1.0, 0.0]; 4], 8);
+    let (encoding, work) = (codec::VertexEncoding::DEFAULT, &mut meshoptimizer_rs::Workspace::default());
+    let octahedral = codec::encode_filter_oct(4, 4, 8, [[0.0, 0.0, 1.0, 0.0]; 4].as_flattened(), work).unwrap();
+    let indices = codec::encode_index_buffer(&QUAD_INDICES.map(u32::from), codec::IndexEncoding::DEFAULT, work);
     let streams = [
-        (meshopt::encode_vertex_buffer(&QUAD), "ATTRIBUTES", "NONE", 4, 12),
-        (meshopt::encode_index_buffer(&QUAD_INDICES.map(u32::from), 4), "TRIANGLES", "NONE", 6, 2),
-        (meshopt::encode_vertex_buffer(&octahedral), "ATTRIBUTES", "OCTAHEDRAL", 4, 4),
+        (codec::encode_vertex_buffer(bytemuck::cast_slice(&QUAD), 4, 12, encoding, work), "ATTRIBUTES", "NONE", 4, 12),
+        (indices, "TRIANGLES", "NONE", 6, 2),
+        (codec::encode_vertex_buffer(&octahedral, 4, 4, encoding, work), "ATTRIBUTES", "OCTAHEDRAL", 4, 4),
     ];
     for (view, (bytes, mode, filter, count, stride)) in streams.into_iter().enumerate() {
         let (offset, bytes) = (file.binary.len(), bytes.unwrap());

@@ -43,13 +43,13 @@ pub(crate) struct StagedMesh {
 
 impl StagedMesh {
     /// `None` for a mesh with nothing to draw.
-    pub fn new(mesh: &MeshData) -> Option<Self> {
+    pub async fn new(mesh: &MeshData) -> Option<Self> {
         if mesh.indices.is_empty() || mesh.positions.is_empty() {
             return None;
         }
         let (format, (morph_rows, morph_spans)) = (MeshFormat::of(mesh), morph_entries(mesh));
         let counts = [mesh.positions.len(), mesh.indices.len(), morph_rows.len()];
-        let mut parts: Vec<Part> = simplified(mesh).into_iter().rev().map(Part::Level).collect();
+        let mut parts: Vec<Part> = simplified(mesh).await.into_iter().rev().map(Part::Level).collect();
         parts.extend([Part::Indices(mesh.indices.clone()), Part::MorphRows(morph_rows)]);
         parts.extend([0, 1].map(|stream| {
             let mut bytes = Vec::with_capacity(counts[0] * format.stride(stream) as usize);

@@ -1,7 +1,8 @@
 //! Simplifies one mesh, level by level or to a given share.
 
 use glam::Vec3;
-use meshopt::{SimplifyOptions, VertexDataAdapter};
+use meshoptimizer_rs::{Attributes, Limits, Positions, SimplifyOptions, SimplifySettings, VertexFlags, Workspace};
+use stagelight_assets::paced::{at_once, pause};
 use stagelight_assets::{MeshData, Topology};
 use stagelight_scene::Aabb;
 
@@ -20,7 +21,7 @@ const JOINT_WEIGHT: f32 = 0.03;
 
 /// A mesh, made ready for meshoptimizer.
 struct Source<'a> {
-    positions: VertexDataAdapter<'a>,
+    positions: &'a [[f32; 3]],
     size: f32,
     attributes: Vec<f32>,
     weights: Vec<f32>,
@@ -29,11 +30,11 @@ struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    fn new(mesh: &'a MeshData) -> Option<Self> {
-        let positions = VertexDataAdapter::new(bytemuck::cast_slice(&mesh.positions), size_of::<Vec3>(), 0).ok()?;
+    async fn new(mesh: &'a MeshData) -> Self {
+        let positions = bytemuck::cast_slice(&mesh.positions);
         let size = Aabb::from_points(mesh.positions.iter().copied()).half_extents().max_element() * 2.0;
         let (attributes, weights) = attributes(mesh);
-        Some(Self { positions, size, attributes, weights, gaps: gaps(mesh, size) })
+        Self { positions, size, attributes, weights, gaps: gaps(mesh, size).await }
     }
 
     /// Down to `count` indices, or as few as stay within the error `allowed`, of which `drift` has been spent already.
@@ -44,29 +45,29 @@ impl<'a> Source<'a> {
         count: usize,
         [allowed, drift]: [f32; 2],
         options: SimplifyOptions,
-    ) -> (Vec<u32>, f32) {
+    ) -> Option<(Vec<u32>, f32)> {
         // Triangles whose corners are all locked stay as they are, and so stay in order.
-        let locks: Vec<bool> = self.gaps.iter().map(|gap| *gap < allowed * GAP_PER_ERROR).collect();
-        let mut error = 0.0;
-        let mut indices = meshopt::simplify_with_attributes_and_locks(
+        let lock = |gap: &f32| if *gap < allowed * GAP_PER_ERROR { VertexFlags::LOCK } else { VertexFlags::EMPTY };
+        let (locks, width): (Vec<_>, _) = (self.gaps.iter().map(lock).collect(), self.weights.len());
+        let workspace = &mut Workspace::new(Limits { max_bytes: usize::MAX, max_work: u64::MAX });
+        let target_error = (allowed * allowed - drift * drift).max(0.0).sqrt();
+        let mut level = meshoptimizer_rs::simplify_with_attributes(
             indices,
-            &self.positions,
-            &self.attributes,
+            Positions::from_packed(self.positions),
+            Attributes::from_interleaved(&self.attributes, locks.len(), width, width, 0).ok()?,
             &self.weights,
-            size_of_val(&self.weights[..]),
-            &locks,
-            count,
-            (allowed * allowed - drift * drift).sqrt(),
-            options,
-            Some(&mut error),
-        );
-        meshopt::optimize_vertex_cache_in_place(&mut indices, locks.len());
-        (indices, error.hypot(drift))
+            Some(&locks),
+            SimplifySettings { target_index_count: count.min(indices.len()), target_error, options },
+            workspace,
+        )
+        .ok()?;
+        meshoptimizer_rs::optimize_vertex_cache_in_place(&mut level.indices, locks.len(), workspace).ok()?;
+        Some((level.indices, level.error.hypot(drift))).filter(|(indices, _)| !indices.is_empty())
     }
 }
 
-pub(super) fn levels(mesh: &MeshData) -> Vec<Simplified> {
-    let Some(source) = Source::new(mesh) else { return Vec::new() };
+pub(super) async fn levels(mesh: &MeshData) -> Vec<Simplified> {
+    let source = Source::new(mesh).await;
     let mut levels = Vec::<Simplified>::new();
     for allowed in
         std::iter::successors(Some(ERRORS[0]), |error| Some(error * 2.0)).take_while(|error| *error <= ERRORS[1])
@@ -77,10 +78,12 @@ pub(super) fn levels(mesh: &MeshData) -> Vec<Simplified> {
             break;
         }
         // Borders stay, or gaps would open between the parts of a model.
-        let (indices, error) = source.reduce(before, 0, [allowed, drift], SimplifyOptions::LockBorder);
-        if !indices.is_empty() && indices.len() as f32 <= before.len() as f32 * LEAST_GAIN {
+        if let Some((indices, error)) = source.reduce(before, 0, [allowed, drift], SimplifyOptions::LOCK_BORDER)
+            && indices.len() as f32 <= before.len() as f32 * LEAST_GAIN
+        {
             levels.push(Simplified { error: error * source.size, indices });
         }
+        pause().await;
     }
     levels
 }
@@ -92,21 +95,25 @@ pub(super) fn levels(mesh: &MeshData) -> Vec<Simplified> {
 pub fn simplified_mesh(mesh: &MeshData, share: f32, error: f32) -> MeshData {
     let is_surface = mesh.topology == Topology::Triangles && !mesh.indices.is_empty() && mesh.validate().is_ok();
     let mut small = mesh.clone();
-    let Some(source) = (is_surface && error >= 0.0).then(|| Source::new(mesh)).flatten() else { return small };
+    let Some(source) = (is_surface && error >= 0.0).then(|| at_once(Source::new(mesh))) else { return small };
     let count = (((mesh.indices.len() / 3) as f32 * share.clamp(0.0, 1.0)) as usize * 3).max(3);
     // Even triangles bend better round a joint.
-    let even = if mesh.joints[0].is_empty() { SimplifyOptions::None } else { SimplifyOptions::Regularize };
-    let (indices, _) = source.reduce(&mesh.indices, count, [error, 0.0], SimplifyOptions::Permissive | even);
-    if !indices.is_empty() {
+    let even = if mesh.joints[0].is_empty() { SimplifyOptions::EMPTY } else { SimplifyOptions::REGULARIZE };
+    if let Some((indices, _)) =
+        source.reduce(&mesh.indices, count, [error.min(1.0), 0.0], SimplifyOptions::PERMISSIVE | even)
+    {
         small.indices = indices;
         small.drop_unused_vertices();
     }
     small
 }
 
-fn gaps(mesh: &MeshData, size: f32) -> Vec<f32> {
+async fn gaps(mesh: &MeshData, size: f32) -> Vec<f32> {
     let (index, mut gaps) = (SurfaceIndex::new(mesh), vec![f32::INFINITY; mesh.positions.len()]);
     for triangle in 0..mesh.indices.len() as u32 / 3 {
+        if triangle % 1024 == 0 {
+            pause().await;
+        }
         let own = points(mesh, triangle);
         let sample = (own.iter().sum::<Vec3>() / 3.0, normal(own));
         if sample.1 != Vec3::ZERO
@@ -155,7 +162,7 @@ mod tests {
     #[test]
     fn each_level_of_a_sphere_is_smaller_and_stays_near_its_stated_error() {
         let mesh = stagelight_scene::shapes::sphere(1.0, 96);
-        let levels = levels(&mesh);
+        let levels = at_once(levels(&mesh));
         assert!(
             levels.len() >= 3 && levels.is_sorted_by(|a, b| a.indices.len() > b.indices.len() && a.error < b.error)
         );

@@ -6,8 +6,6 @@ mod layers;
 mod levels;
 mod surface;
 
-use std::sync::mpsc::{Receiver, Sender, channel};
-
 use stagelight_assets::{MeshData, Topology};
 
 pub(crate) use layers::Layers;
@@ -15,6 +13,8 @@ pub(crate) use layers::Layers;
 use levels::levels;
 #[cfg(feature = "simplify")]
 pub use levels::simplified_mesh;
+
+use crate::Task;
 
 /// Fewer triangles than this cost less than the extra draw that a level brings.
 const FEWEST_TRIANGLES: usize = 256;
@@ -35,18 +35,11 @@ pub(super) struct Simplified {
 /// A mesh's slot, the number of the job, and its levels, finest first.
 type Done = (usize, u64, Vec<Simplified>);
 
+#[derive(Default)]
 pub(crate) struct Simplifier {
-    sender: Sender<Done>,
-    receiver: Receiver<Done>,
+    /// Each with its mesh's slot and its number.
+    jobs: Vec<(usize, u64, Task<Vec<Simplified>>)>,
     started: u64,
-    finished: u64,
-}
-
-impl Default for Simplifier {
-    fn default() -> Self {
-        let (sender, receiver) = channel();
-        Self { sender, receiver, started: 0, finished: 0 }
-    }
 }
 
 impl Simplifier {
@@ -56,28 +49,30 @@ impl Simplifier {
             return None;
         }
         self.started += 1;
-        let (mesh, job, sender) = (mesh.clone(), self.started, self.sender.clone());
-        // The renderer may be gone by then.
-        crate::workers::spawn(move || _ = sender.send((slot, job, levels(&mesh))));
-        Some(job)
+        let mesh = mesh.clone();
+        self.jobs.push((slot, self.started, Task::spawn(async move || levels(&mesh).await)));
+        Some(self.started)
     }
 
-    /// The next finished job. With `waits`, it is `None` only when none is left.
-    pub(super) fn take(&mut self, waits: bool) -> Option<Done> {
-        self.progress()?;
-        let done = if waits { self.receiver.recv().ok() } else { self.receiver.try_recv().ok() }?;
-        self.finished += 1;
-        Some(done)
+    /// The jobs that have finished or, with `waits`, all of them.
+    pub(super) fn take(&mut self, waits: bool) -> Vec<Done> {
+        let mut done = Vec::new();
+        self.jobs.retain_mut(|(slot, job, task)| {
+            let Some(levels) = task.take(waits) else { return true };
+            done.push((*slot, *job, levels.unwrap_or_default()));
+            false
+        });
+        done
     }
 
     pub fn progress(&self) -> Option<f32> {
-        (self.finished < self.started).then(|| self.finished as f32 / self.started as f32)
+        (!self.jobs.is_empty()).then(|| 1.0 - self.jobs.len() as f32 / self.started as f32)
     }
 }
 
 /// A mesh's levels, made on this thread.
-pub(super) fn simplified(mesh: &MeshData) -> Vec<Simplified> {
-    if could_gain(mesh) { levels(mesh) } else { Vec::new() }
+pub(super) async fn simplified(mesh: &MeshData) -> Vec<Simplified> {
+    if could_gain(mesh) { levels(mesh).await } else { Vec::new() }
 }
 
 fn could_gain(mesh: &MeshData) -> bool {
@@ -90,6 +85,6 @@ fn could_gain(mesh: &MeshData) -> bool {
 }
 
 #[cfg(not(feature = "simplify"))]
-fn levels(_: &MeshData) -> Vec<Simplified> {
+async fn levels(_: &MeshData) -> Vec<Simplified> {
     Vec::new()
 }

@@ -3,8 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3, Vec4};
-use rayon::prelude::*;
-use stagelight_assets::{TexelFormat, TextureData, TextureKind, srgb_to_linear};
+use stagelight_assets::{TexelFormat, TextureData, TextureKind, paced, srgb_to_linear};
 
 /// The parts that an image is projected in. The count is fixed, so that every machine adds in the same order.
 const BANDS: usize = 6;
@@ -70,14 +69,16 @@ fn read_row(image: &TextureData, row: usize) -> Vec<Vec3> {
 
 impl Cube {
     /// `radiance` is given each texel's unit direction.
-    pub fn from_fn(side: usize, radiance: impl Fn(Vec3) -> Vec3 + Sync) -> Self {
-        let texels = (0..6 * side * side).into_par_iter().map(|index| radiance(texel_cone(side, index).0));
-        Self { side, texels: texels.collect() }
+    pub async fn from_fn(side: usize, radiance: impl Fn(Vec3) -> Vec3 + Sync) -> Self {
+        let row = async |row: usize| -> Vec<Vec3> {
+            (row * side..(row + 1) * side).map(|index| radiance(texel_cone(side, index).0)).collect()
+        };
+        Self { side, texels: paced::map((0..6 * side).collect(), row).await.concat() }
     }
 
     /// Spreads each texel of a panorama or cube over the texels that it covers. Looking the image up
     /// from each of them instead would miss a small sun, or count it several times.
-    pub fn project(image: &TextureData, side: usize) -> Self {
+    pub async fn project(image: &TextureData, side: usize) -> Self {
         let decoded = image.format.is_compressed().then(|| image.decompressed());
         let image = decoded.as_ref().unwrap_or(image);
         let is_cube = image.kind == TextureKind::Cube;
@@ -89,9 +90,10 @@ impl Cube {
         let along = |part: usize, parts: usize| (part as f32 + 0.5) / parts as f32;
         let azimuths: Vec<Vec2> = (0..columns).map(|x| Vec2::from_angle((along(x, columns) - 0.5) * TAU)).collect();
         let all_rows = rows * image.face_count() as usize;
-        let band = |band: usize| {
+        let band = async |band: usize| {
             let mut sums = vec![Vec4::ZERO; 6 * side * side];
             for row in all_rows * band / BANDS..all_rows * (band + 1) / BANDS {
+                paced::pause().await;
                 let (texels, v) = (read_row(image, row / down), along(row % rows, rows));
                 let (level, up) = (v * PI).sin_cos();
                 for (column, azimuth) in azimuths.iter().enumerate() {
@@ -109,7 +111,7 @@ impl Cube {
             }
             sums
         };
-        let bands: Vec<_> = (0..BANDS).into_par_iter().map(band).collect();
+        let bands = paced::map((0..BANDS).collect(), band).await;
         let sums = (0..6 * side * side).map(|index| bands.iter().map(|band| band[index]).sum::<Vec4>());
         Self { side, texels: sums.map(|sum| sum.truncate() / sum.w).collect() }
     }
@@ -149,7 +151,8 @@ mod tests {
         for (width, x, y) in [(64, 5, 9), (512, 64, 78), (512, 300, 2), (512, 192, 128), (400, 33, 170)] {
             let (height, mut texels) = (width / 2, vec![0; width * width * 2]);
             texels[(y * width + x) * 4] = 255;
-            let found = Cube::project(&TextureData::rgba8(width as u32, height as u32, texels), 128).mean().x;
+            let found =
+                paced::at_once(Cube::project(&TextureData::rgba8(width as u32, height as u32, texels), 128)).mean().x;
             let rim = |y: usize| (y as f32 / height as f32 * PI).cos();
             let expected = (rim(y) - rim(y + 1)) / (2 * width) as f32;
             assert!((found / expected - 1.0).abs() < 0.03, "{width} {x} {y}: {found} for {expected}");

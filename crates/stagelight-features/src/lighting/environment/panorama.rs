@@ -1,10 +1,8 @@
 //! The image that the setting `environment` names: read in the background, and again when it is saved.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc::{Receiver, channel};
-
+use stagelight_assets::paced::at_once;
 use stagelight_assets::{Content, Diagnostic, read_texture};
-use stagelight_core::spawn_job;
+use stagelight_core::{Panicked, Task};
 
 use super::prefilter::{Prefiltered, prefilter};
 use crate::common::named_file::NamedFile;
@@ -15,7 +13,7 @@ type Reading = (NamedFile, Result<Prefiltered, Diagnostic>);
 pub(super) struct Panorama {
     /// What the setting last said.
     name: String,
-    loading: Option<Receiver<Reading>>,
+    loading: Option<Task<Reading>>,
     pub file: NamedFile,
     pub ready: Option<Prefiltered>,
 }
@@ -32,30 +30,26 @@ impl Panorama {
         }
         *self = Self { name: name.into(), ..Self::default() };
         if name != "none" {
-            let ((sender, receiver), content, name) = (channel(), content.clone(), self.name.clone());
-            self.loading = Some(receiver);
-            spawn_job(move || {
-                // A host's source of bytes may panic, which on a worker would end the process.
-                let reading = catch_unwind(AssertUnwindSafe(|| read(&content, &name))).unwrap_or_else(|_| {
-                    let problem = Diagnostic::error("load-failed", format!("loading {name} ended in a panic"));
-                    (NamedFile::default(), Err(problem))
-                });
-                _ = sender.send(reading);
-            });
+            let (content, name) = (content.clone(), self.name.clone());
+            let job = async move || content.when_whole(async |content| read(content, &name).await).await;
+            self.loading = Some(Task::spawn(job));
         }
         true
     }
 
     /// The outcome of the load, if it has just ended. With `waits`, it does end.
     pub fn collect(&mut self, waits: bool) -> Option<Result<(), Diagnostic>> {
-        let receiver = self.loading.as_ref()?;
-        let reading = if waits { receiver.recv().ok() } else { receiver.try_recv().ok() }?;
+        // A host's source of bytes may panic.
+        let reading = self.loading.as_mut()?.take(waits)?.unwrap_or_else(|Panicked| {
+            let problem = Diagnostic::error("load-failed", format!("loading {} ended in a panic", self.name));
+            (NamedFile::default(), Err(problem))
+        });
         Some(self.adopt(reading))
     }
 
     /// Reads it again at once. If that fails, the last image stays.
     pub fn reload(&mut self, content: &Content) -> Result<(), Diagnostic> {
-        self.adopt(read(content, &self.name))
+        self.adopt(at_once(read(content, &self.name)))
     }
 
     fn adopt(&mut self, (file, image): Reading) -> Result<(), Diagnostic> {
@@ -65,8 +59,11 @@ impl Panorama {
     }
 }
 
-fn read(content: &Content, name: &str) -> Reading {
+async fn read(content: &Content, name: &str) -> Reading {
     let mut file = NamedFile::default();
     let image = file.read(content, name).and_then(|found| read_texture(&found, &content.limits));
-    (file, image.map(prefilter))
+    match image {
+        Ok(image) => (file, Ok(prefilter(image).await)),
+        Err(problem) => (file, Err(problem)),
+    }
 }

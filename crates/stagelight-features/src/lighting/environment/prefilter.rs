@@ -26,13 +26,13 @@ pub(super) struct Prefiltered {
     pub irradiance: [Vec4; 9],
 }
 
-pub(super) fn prefilter(mut sky: TextureData) -> Prefiltered {
+pub(super) async fn prefilter(mut sky: TextureData) -> Prefiltered {
     sky.generate_mips = false;
-    let mut sharpest = Cube::project(&sky, SIDE);
+    let mut sharpest = Cube::project(&sky, SIDE).await;
     let sun = sun::extract(&mut sharpest);
     let mut chain = vec![sharpest];
     while let Some(larger) = chain.last().filter(|cube| cube.side > 1) {
-        chain.push(Cube::from_fn(larger.side / 2, |toward| larger.sample(toward)));
+        chain.push(Cube::from_fn(larger.side / 2, |toward| larger.sample(toward)).await);
     }
 
     let brightest = chain[0].texels.iter().fold(0.0, |most: f32, texel| most.max(texel.max_element()));
@@ -46,7 +46,7 @@ pub(super) fn prefilter(mut sky: TextureData) -> Prefiltered {
     (specular.kind, specular.format) = (TextureKind::Cube, TexelFormat::Rgba16Float);
     specular.levels.push(halves(&chain[0]));
     for (level, samples) in (1..).zip(SAMPLES) {
-        specular.levels.push(halves(&blur(&chain, SIDE >> level, level as f32 / SAMPLES.len() as f32, samples)));
+        specular.levels.push(halves(&blur(&chain, SIDE >> level, level as f32 / SAMPLES.len() as f32, samples).await));
     }
     Prefiltered { irradiance: irradiance(chain[2].cones()), sky, sun, specular, unit }
 }
@@ -75,7 +75,7 @@ pub(crate) fn ggx_lobe(roughness: f32, samples: u32, texels: f32, levels: usize)
     lobe.into_iter().map(|(toward, level, weight)| (toward, level, weight / total)).collect()
 }
 
-fn blur(chain: &[Cube], side: usize, roughness: f32, samples: u32) -> Cube {
+async fn blur(chain: &[Cube], side: usize, roughness: f32, samples: u32) -> Cube {
     let lobe = ggx_lobe(roughness, samples, (6 * SIDE * SIDE) as f32, chain.len());
     Cube::from_fn(side, |normal| {
         let (tangent, bitangent) = normal.any_orthonormal_pair();
@@ -85,6 +85,7 @@ fn blur(chain: &[Cube], side: usize, roughness: f32, samples: u32) -> Cube {
         });
         weighted.sum()
     })
+    .await
 }
 
 /// The real spherical harmonics up to the second band, without their constants. The shader has the same.
@@ -113,7 +114,7 @@ mod tests {
     #[test]
     fn a_sky_that_is_white_above_and_black_below_lights_by_the_share_of_it_in_view() {
         let sky = TextureData::rgba8(2, 2, [[255; 4], [255; 4], [0, 0, 0, 255], [0, 0, 0, 255]].concat());
-        let coefficients = prefilter(sky).irradiance;
+        let coefficients = stagelight_assets::paced::at_once(prefilter(sky)).irradiance;
         for (normal, expected) in [(Vec3::Y, 1.0), (Vec3::X, 0.5), (Vec3::NEG_Y, 0.0)] {
             let radiance: f32 =
                 coefficients.iter().zip(basis(normal)).map(|(coefficient, weight)| coefficient.x * weight).sum();

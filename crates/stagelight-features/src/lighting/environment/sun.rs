@@ -62,12 +62,14 @@ pub(super) fn extract(cube: &mut Cube) -> Option<PanoramaSun> {
 
 #[cfg(test)]
 mod tests {
+    use stagelight_assets::paced::at_once;
+
     use super::*;
 
     fn disc(degrees: f32, radiance: f32) -> (Cube, Vec3) {
         let centre = Vec3::new(0.6, 0.58, -0.3).normalize();
         let inside = |toward: Vec3| toward.dot(centre) > degrees.to_radians().cos();
-        (Cube::from_fn(128, |toward| Vec3::splat(if inside(toward) { radiance } else { 1.0 })), centre)
+        (at_once(Cube::from_fn(128, |toward| Vec3::splat(if inside(toward) { radiance } else { 1.0 }))), centre)
     }
 
     #[test]
@@ -84,6 +86,6 @@ mod tests {
     #[test]
     fn a_soft_box_a_faint_glint_and_darkness_are_no_sun() {
         assert!(extract(&mut disc(20.0, 500.0).0).is_none() && extract(&mut disc(1.0, 200.0).0).is_none());
-        assert!(extract(&mut Cube::from_fn(8, |_| Vec3::ZERO)).is_none());
+        assert!(extract(&mut at_once(Cube::from_fn(8, |_| Vec3::ZERO))).is_none());
     }
 }

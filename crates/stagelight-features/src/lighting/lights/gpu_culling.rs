@@ -46,6 +46,8 @@ pub(super) struct GpuCulling {
     requested: u64,
     /// Each camera's latest readback, and how many lights it shaded.
     shaded: Vec<(Option<CameraId>, u64, u64)>,
+    /// The number of a captured view's readback and, once that is in, the lights shaded and the faces drawn.
+    captured: (u64, Option<[u64; 2]>),
 }
 
 impl GpuCulling {
@@ -92,6 +94,9 @@ impl GpuCulling {
         }
         let Some(readback) = self.readbacks.iter_mut().find(|readback| is_idle(readback)) else { return };
         self.requested += 1;
+        if frame.is_captured() {
+            self.captured = (self.requested, None);
+        }
         (readback.camera, readback.ends, readback.number) = (frame.camera_id(), ends, self.requested);
         readback.state.store(WAITING, Ordering::Release);
         encoder.copy_buffer_to_buffer(source, 0, &readback.buffer, 0, ends[1]);
@@ -109,6 +114,7 @@ impl GpuCulling {
             if let Ok(mapped) = readback.buffer.get_mapped_range(..readback.ends[1]) {
                 let (lights, jobs) = mapped.split_at(readback.ends[0] as usize);
                 let jobs = jobs.chunks_exact(size_of::<Job>()).map(bytemuck::pod_read_unaligned::<Job>);
+                let drawn_before = drawn;
                 // A hidden face stays on the CPU's list, since the next frame may reveal it.
                 for job in jobs.filter(|job| job.outcome != HIDDEN) {
                     shadows.confirm(job.slot, job.version);
@@ -116,6 +122,9 @@ impl GpuCulling {
                 }
                 let shaded = lights.as_chunks().0.iter().filter(|word| u32::from_le_bytes(**word) & SHADED != 0);
                 let result = (readback.camera, readback.number, shaded.count() as u64);
+                if readback.number == self.captured.0 {
+                    self.captured.1 = Some([result.2, drawn - drawn_before]);
+                }
                 match self.shaded.iter_mut().find(|known| known.0 == result.0) {
                     Some(known) if known.1 < result.1 => *known = result,
                     Some(_) => {}
@@ -126,6 +135,11 @@ impl GpuCulling {
             readback.state.store(IDLE, Ordering::Release);
         }
         drawn
+    }
+
+    /// The lights that the last captured view shaded and the faces that it drew, if its readback has been collected.
+    pub fn take_captured(&mut self) -> Option<[u64; 2]> {
+        self.captured.1.take()
     }
 
     /// How many lights the GPU last said that this camera shaded.

@@ -42,6 +42,10 @@ pub struct Lights {
     sources: LocalLights,
     shadows: ShadowAtlas,
     gpu_culling: GpuCulling,
+    /// The faces that this frame counted from earlier frames' readbacks.
+    late_faces: u64,
+    /// What a captured view counted, from earlier readbacks, as its lights shaded and its faces drawn.
+    estimate: [u64; 2],
     clusters: Clusters,
     // The rest is of the view being drawn.
     sun: Option<LightId>,
@@ -87,6 +91,9 @@ impl Lights {
             (true, true) => (self.gpu_culling.shaded(frame.camera_id()).or(Some(kept)), Some(0)),
             (true, false) => (None, self.shadows.jobs.list.is_empty().then_some(0)),
         };
+        if frame.is_captured() {
+            self.estimate = [shaded.unwrap_or(0), self.late_faces];
+        }
         let [total, in_frustum] = [self.sources.counts.shown as u64, self.selection.seen.len() as u64 + sun];
         let counts = [Some(total), Some(in_frustum), shaded.map(|shaded| shaded + sun)];
         for (counter, count) in self.counters.into_iter().zip(counts) {
@@ -150,8 +157,15 @@ impl Feature for Lights {
     fn begin_frame(&mut self, frame: &mut Frame) {
         self.sources.update(frame);
         self.shadows.note_changes(frame);
-        let drawn = self.gpu_culling.collect(frame, &mut self.shadows);
-        frame.count(self.shadows.controls.views_drawn, Some(drawn));
+        self.late_faces = self.gpu_culling.collect(frame, &mut self.shadows);
+        frame.count(self.shadows.controls.views_drawn, Some(self.late_faces));
+    }
+
+    fn recount(&mut self, frame: &mut Frame) -> Vec<(CounterId, i64)> {
+        self.gpu_culling.collect(frame, &mut self.shadows);
+        let Some(counts) = self.gpu_culling.take_captured() else { return Vec::new() };
+        let counters = [self.counters[2], self.shadows.controls.views_drawn];
+        (0..2).map(|at| (counters[at], counts[at] as i64 - self.estimate[at] as i64)).collect()
     }
 
     fn begin_view(&mut self, frame: &mut Frame) {

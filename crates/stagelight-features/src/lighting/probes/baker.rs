@@ -1,11 +1,12 @@
 //! A bake: one volume that is lit once, on threads of its own.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::thread::JoinHandle;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::Vec3;
 use stagelight_assets::Diagnostic;
+use stagelight_assets::paced::pause;
+use stagelight_core::{Panicked, Task};
 use stagelight_scene::Aabb;
 
 use super::field::{Field, ProbeId};
@@ -20,23 +21,22 @@ const SHARES: [usize; 3] = [25, 65, 10];
 /// Probes between two reports of progress.
 const BATCH: usize = 1024;
 
-/// What a bake and the thread that started it tell each other.
+/// What a bake tells the thread that started it.
 #[derive(Default)]
-pub(super) struct Progress {
+struct Progress {
     done: AtomicUsize,
     total: AtomicUsize,
-    cancelled: AtomicBool,
 }
 
 impl Progress {
-    fn advance(&self, amount: usize) -> Option<()> {
+    async fn advance(&self, amount: usize) {
         self.done.fetch_add(amount, Ordering::Relaxed);
-        (!self.cancelled.load(Ordering::Relaxed)).then_some(())
+        pause().await;
     }
 }
 
 /// A bake that has been checked and is ready to run.
-pub(super) struct Task {
+pub(super) struct Plan {
     level: Level,
     lattice: Lattice,
     options: Bake,
@@ -44,7 +44,7 @@ pub(super) struct Task {
     earlier: Option<(Arc<ProbeGrid>, Aabb)>,
 }
 
-impl Task {
+impl Plan {
     pub fn whole(level: Level, options: &Bake) -> Result<Self, Diagnostic> {
         let lattice = options.lattice(level.bounds(|_| true))?;
         Ok(Self { level, lattice, options: options.clone(), earlier: None })
@@ -59,14 +59,17 @@ impl Task {
         Aabb::new(self.lattice.origin, self.lattice.position(self.lattice.counts.as_ivec3() - 1))
     }
 
-    /// It has threads of its own: on rayon's shared ones, a frame's short jobs would wait behind its long ones.
-    pub fn run(self, progress: &Progress) -> Result<ProbeGrid, Diagnostic> {
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(self.options.threads);
-        let pool = threads.thread_name(|_| "stagelight bake".into()).build().map_err(failed)?;
-        pool.install(move || self.bake(progress)).ok_or_else(|| failed("it was cancelled"))
+    /// Bakes, and waits for it.
+    pub fn run(self) -> Result<ProbeGrid, Diagnostic> {
+        outcome(self.start(Arc::default()).take(true))
     }
 
-    fn bake(self, progress: &Progress) -> Option<ProbeGrid> {
+    /// It has threads of its own: on shared ones, short jobs would wait behind its long ones.
+    fn start(self, progress: Arc<Progress>) -> Task<ProbeGrid> {
+        Task::spawn_apart(self.options.threads, async move || self.bake(&progress).await)
+    }
+
+    async fn bake(self, progress: &Progress) -> ProbeGrid {
         let Self { mut level, lattice, options, earlier } = self;
         level.origin = lattice.origin.as_dvec3();
         let mut volume = Volume::new(0, Lattice { origin: Vec3::ZERO, ..lattice });
@@ -85,23 +88,23 @@ impl Task {
         let mut field = Field { volumes: vec![Some(volume)], order: vec![0] };
 
         for batch in probes.chunks(BATCH) {
-            field.place(&world, batch);
-            progress.advance(batch.len() * SHARES[0])?;
+            field.place(&world, batch).await;
+            progress.advance(batch.len() * SHARES[0]).await;
         }
         for batch in probes.chunks(BATCH) {
-            field.trace(&world, batch, Rays { count: options.rays, sets: 1 });
-            progress.advance(batch.len() * SHARES[1])?;
+            field.trace(&world, batch, Rays { count: options.rays, sets: 1 }).await;
+            progress.advance(batch.len() * SHARES[1]).await;
         }
         field.reset(&probes);
         for _ in 0..options.bounces {
-            progress.advance(probes.len() * SHARES[2] / options.bounces as usize)?;
+            progress.advance(probes.len() * SHARES[2] / options.bounces as usize).await;
             if field.bounce(&probes) < 0.002 {
                 break;
             }
         }
         field.pack(&probes);
-        let probes = field.volumes.pop()??.packed;
-        Some(ProbeGrid { lattice, rays: options.rays, bounces: options.bounces, level: fingerprint, probes })
+        let probes = field.volumes.pop().flatten().map(|volume| volume.packed).unwrap_or_default();
+        ProbeGrid { lattice, rays: options.rays, bounces: options.bounces, level: fingerprint, probes }
     }
 }
 
@@ -111,24 +114,22 @@ pub(super) struct Job {
     pub options: Bake,
     /// `None` for a whole volume.
     pub region: Option<Aabb>,
-    task: Option<Task>,
+    plan: Option<Plan>,
     progress: Arc<Progress>,
-    thread: Option<JoinHandle<Result<ProbeGrid, Diagnostic>>>,
+    task: Option<Task<ProbeGrid>>,
 }
 
 impl Job {
-    pub fn new(task: Task) -> Self {
-        let (bounds, options, region) = (task.bounds(), task.options.clone(), task.earlier.as_ref().map(|(_, it)| *it));
-        Self { bounds, options, region, task: Some(task), progress: Arc::default(), thread: None }
+    pub fn new(plan: Plan) -> Self {
+        let (bounds, options, region) = (plan.bounds(), plan.options.clone(), plan.earlier.as_ref().map(|(_, it)| *it));
+        Self { bounds, options, region, plan: Some(plan), progress: Arc::default(), task: None }
     }
 
     /// It does nothing a second time.
-    pub fn start(&mut self) -> Result<(), Diagnostic> {
-        if let Some(task) = self.task.take() {
-            let progress = self.progress.clone();
-            self.thread = Some(std::thread::Builder::new().spawn(move || task.run(&progress)).map_err(failed)?);
+    pub fn start(&mut self) {
+        if let Some(plan) = self.plan.take() {
+            self.task = Some(plan.start(self.progress.clone()));
         }
-        Ok(())
     }
 
     pub fn share(&self) -> f32 {
@@ -136,19 +137,14 @@ impl Job {
         (done.load(Ordering::Relaxed) as f32 / total.load(Ordering::Relaxed).max(1) as f32).min(1.0)
     }
 
-    pub fn is_finished(&self) -> bool {
-        self.thread.as_ref().is_some_and(JoinHandle::is_finished)
-    }
-
-    pub fn finish(mut self) -> Result<ProbeGrid, Diagnostic> {
-        self.thread.take().and_then(|thread| thread.join().ok()).ok_or_else(|| failed("its thread panicked"))?
+    /// What came of it, if it has ended.
+    pub fn take(&mut self) -> Option<Result<ProbeGrid, Diagnostic>> {
+        Some(outcome(Some(self.task.as_mut()?.take(false)?)))
     }
 }
 
-impl Drop for Job {
-    fn drop(&mut self) {
-        self.progress.cancelled.store(true, Ordering::Relaxed);
-    }
+fn outcome(taken: Option<Result<ProbeGrid, Panicked>>) -> Result<ProbeGrid, Diagnostic> {
+    taken.and_then(Result::ok).ok_or_else(|| failed("its thread panicked"))
 }
 
 pub(super) fn failed(cause: impl std::fmt::Display) -> Diagnostic {

@@ -4,6 +4,7 @@
 
 use glam::Vec3;
 use rayon::prelude::*;
+use stagelight_assets::paced::{self, at_once};
 
 use super::emitters::Emitters;
 use super::gather::{Rays, Traced, World};
@@ -47,17 +48,17 @@ impl Field {
         Some((sum * total.recip()).on_surface(normal))
     }
 
-    fn step<T: Send>(
+    async fn step<T: Send>(
         &mut self,
         probes: &[ProbeId],
         work: impl Fn(&Self, &Volume, &Probe) -> T + Sync,
         mut keep: impl FnMut(&mut Probe, T),
     ) {
-        let one = |&(volume, slot): &ProbeId| {
+        let one = async |&(volume, slot): &ProbeId| {
             let volume = self.volumes[volume].as_ref()?;
             Some(work(self, volume, volume.probes[slot].as_ref()?))
         };
-        let results: Vec<Option<T>> = probes.par_iter().map(one).collect();
+        let results: Vec<Option<T>> = paced::map(probes.iter().collect(), one).await;
         for (&(volume, slot), result) in probes.iter().zip(results) {
             let probe = self.volumes[volume].as_mut().and_then(|volume| volume.probes[slot].as_mut());
             if let Some((probe, result)) = probe.zip(result) {
@@ -67,16 +68,17 @@ impl Field {
     }
 
     /// Moves them out of solids, and finds their walls.
-    pub fn place(&mut self, world: &World, probes: &[ProbeId]) {
+    pub async fn place(&mut self, world: &World, probes: &[ProbeId]) {
         self.step(
             probes,
             |_, volume, probe| place(&world.tracer, volume.lattice.position(probe.corner), volume.lattice.spacing),
             |probe, placed| (probe.placed, probe.needs_placing) = (placed, false),
-        );
+        )
+        .await;
     }
 
     /// Every probe that their rays may end near must have been placed.
-    pub fn trace(&mut self, world: &World, probes: &[ProbeId], rays: Rays) {
+    pub async fn trace(&mut self, world: &World, probes: &[ProbeId], rays: Rays) {
         for &(volume, _) in probes {
             if let Some(volume) = self.volumes[volume].as_mut().filter(|volume| volume.emitters.is_none()) {
                 let spacing = volume.lattice.spacing;
@@ -88,23 +90,24 @@ impl Field {
             probes,
             |field, volume, probe| Box::new(Traced::new(world, field, volume, probe, rays)),
             |probe, traced| (probe.traced, probe.staleness) = (Some(traced), 0.0),
-        );
+        )
+        .await;
     }
 
     /// Gives them only the light that has not bounced.
     pub fn reset(&mut self, probes: &[ProbeId]) {
         let unbounced = |_: &Self, _: &Volume, probe: &Probe| probe.traced.as_ref().map(|traced| traced.unbounced());
-        self.step(probes, unbounced, |probe, light| probe.light = light.unwrap_or_default());
+        at_once(self.step(probes, unbounced, |probe, light| probe.light = light.unwrap_or_default()));
     }
 
     /// Adds a bounce, and returns the largest share by which a probe's light changed.
     pub fn bounce(&mut self, probes: &[ProbeId]) -> f32 {
         let mut most = 0.0_f32;
-        self.step(
+        at_once(self.step(
             probes,
             |field, _, probe| probe.traced.as_ref().map_or(probe.light, |traced| traced.gather(field, &probe.light)),
             |probe, light| most = most.max(std::mem::replace(&mut probe.light, light).change_to(&light)),
-        );
+        ));
         most
     }
 

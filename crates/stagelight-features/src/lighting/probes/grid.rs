@@ -5,7 +5,7 @@ use stagelight_assets::Diagnostic;
 use stagelight_scene::{Aabb, Scene};
 
 use super::Bake;
-use super::baker::{Progress, Task};
+use super::baker::Plan;
 use super::copier::Copier;
 use super::probe::{PackedProbe, ShIrradiance};
 
@@ -97,7 +97,7 @@ pub struct ProbeGrid {
 impl ProbeGrid {
     /// Bakes a scene and waits for it, as a tool would. A game calls [`bake`](super::bake()), which does not wait.
     pub fn bake(scene: &mut Scene, bake: &Bake) -> Result<Self, Diagnostic> {
-        Task::whole(Copier::level(scene)?, bake)?.run(&Progress::default())
+        Plan::whole(Copier::level(scene)?, bake)?.run()
     }
 
     /// Whether the scene's static geometry, materials and lights are still those that were baked.

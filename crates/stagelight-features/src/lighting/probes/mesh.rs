@@ -1,12 +1,13 @@
 //! A mesh as rays see it. Its BVH is built when a ray first comes near, so far scenery costs little memory.
 
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
 use glam::Vec3A;
 use obvhs::BvhBuildParams;
+use obvhs::bvh2::reinsertion::ReinsertionOptimizer;
 use obvhs::cwbvh::CwBvh;
-use obvhs::cwbvh::builder::build_cwbvh;
+use obvhs::cwbvh::bvh2_to_cwbvh::bvh2_to_cwbvh;
+use obvhs::ploc::PlocBuilder;
 use obvhs::rt_triangle::RtTriangle;
 use stagelight_assets::MeshData;
 use stagelight_scene::{Aabb, MeshId, Scene};
@@ -37,7 +38,13 @@ pub(super) fn build_tree(boxes: impl Iterator<Item = (Vec3A, Vec3A)>) -> CwBvh {
         obvhs::aabb::Aabb::new(min - margin, max + margin)
     };
     let boxes: Vec<_> = boxes.map(grown).collect();
-    build_cwbvh(&boxes, BvhBuildParams::very_fast_build(), &mut Duration::default())
+    // Step by step, since `build_cwbvh` reads a clock that a page lacks.
+    let (how, indices) = (BvhBuildParams::very_fast_build(), (0..boxes.len() as u32).collect());
+    let mut builder = PlocBuilder::with_capacity(boxes.len());
+    let mut binary =
+        builder.build(how.ploc_search_distance, &boxes, indices, how.sort_precision, how.search_depth_threshold);
+    ReinsertionOptimizer::default().run(&mut binary, how.reinsertion_batch_ratio, None);
+    bvh2_to_cwbvh(&binary, how.max_prims_per_leaf.clamp(1, 3), true, false)
 }
 
 pub(super) fn tree_bytes(tree: &CwBvh) -> usize {

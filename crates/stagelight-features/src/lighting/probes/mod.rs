@@ -36,7 +36,7 @@ use stagelight_scene::{Aabb, Scene};
 use crate::common::anchor::anchor;
 use crate::common::gloss::LeastRoughness;
 use crate::common::sun::Sun;
-use baker::{Job, Task};
+use baker::{Job, Plan};
 use copier::Copier;
 pub use grid::{ProbeGrid, ProbeLight};
 use live::{Live, Outputs, ReflectionAtlas, Wanted};
@@ -123,11 +123,12 @@ impl Probes {
     /// Copies what is static in the scene and starts baking it. The present probes stay until it is done. It then
     /// [joins them](Self::add_grid) or, if it was given no bounds, replaces them all.
     pub fn bake(&mut self, scene: &mut Scene, bake: &Bake) -> Result<(), Diagnostic> {
-        let task = Task::whole(Copier::level(scene)?, bake)?;
-        self.jobs.retain(|job| bake.bounds.is_some() && !replaces(&task.bounds(), &job.bounds));
-        self.jobs.push_back(Job::new(task));
+        let plan = Plan::whole(Copier::level(scene)?, bake)?;
+        self.jobs.retain(|job| bake.bounds.is_some() && !replaces(&plan.bounds(), &job.bounds));
+        self.jobs.push_back(Job::new(plan));
         (self.threads, self.tried) = (bake.threads, true);
-        self.start_next()
+        self.start_next();
+        Ok(())
     }
 
     /// Bakes again just the probes that light a region, after the level has changed there. Bakes that are under way
@@ -144,14 +145,15 @@ impl Probes {
         let mut jobs = VecDeque::new();
         for grid in self.grids.iter().filter(|grid| grid.bounds().expanded(grid.spacing()).intersects(&region)) {
             if !self.jobs.iter().any(|job| job.region.is_none() && replaces(&job.bounds, &grid.bounds())) {
-                jobs.push_back(Job::new(Task::region(Copier::level(scene)?, grid.clone(), region, self.threads)));
+                jobs.push_back(Job::new(Plan::region(Copier::level(scene)?, grid.clone(), region, self.threads)));
             }
         }
         for job in self.jobs.iter().filter(|job| job.region.is_none()) {
-            jobs.push_back(Job::new(Task::whole(Copier::level(scene)?, &job.options)?));
+            jobs.push_back(Job::new(Plan::whole(Copier::level(scene)?, &job.options)?));
         }
         self.jobs = jobs;
-        self.start_next()
+        self.start_next();
+        Ok(())
     }
 
     /// Stops every bake, and keeps the present probes.
@@ -196,15 +198,18 @@ impl Probes {
         self.grids.retain(|grid| !within.contains(grid.bounds().center()));
     }
 
-    fn start_next(&mut self) -> Result<(), Diagnostic> {
-        let started = self.jobs.front_mut().map_or(Ok(()), Job::start);
-        started.inspect_err(|_| self.cancel())
+    fn start_next(&mut self) {
+        if let Some(job) = self.jobs.front_mut() {
+            job.start();
+        }
     }
 
     fn collect(&mut self) -> Result<(), Diagnostic> {
-        if let Some(job) = self.jobs.pop_front_if(|job| job.is_finished()) {
+        if let Some(grid) = self.jobs.front_mut().and_then(Job::take)
+            && let Some(job) = self.jobs.pop_front()
+        {
             let (is_whole, is_region) = (job.options.bounds.is_none(), job.region.is_some());
-            let grid = Arc::new(job.finish()?);
+            let grid = Arc::new(grid?);
             match self.grids.iter_mut().find(|old| is_region && old.lattice == grid.lattice) {
                 Some(old) => *old = grid,
                 None => {
@@ -213,7 +218,8 @@ impl Probes {
                 }
             }
         }
-        self.start_next()
+        self.start_next();
+        Ok(())
     }
 }
 

@@ -56,7 +56,7 @@ fn occlusion(quad: Quad) -> @location(0) vec4f {
             hidden |= select(0u, (2u << bands.y) - (1u << bands.x), column.x <= column.y);
         }
         // More light comes from the side of the key light.
-        sum += vec2f(f32(countOneBits(hidden >> 1u)) / 31.0, 1.0) * (1.0 + dot(along, vec2f(-0.32, 0.51)));
+        sum += vec2f(f32(count_bits(hidden >> 1u)) / 31.0, 1.0) * (1.0 + dot(along, vec2f(-0.32, 0.51)));
     }
     let over = extent(quad.uv);
     // What lies on the floor hides all of it.
@@ -83,4 +83,11 @@ fn floor_light(uv: vec2f, ray: vec3f) -> f32 {
     let hit = start.xz + ray.xz * (start.y / max(-ray.y, 1e-9));
     let shadow = textureSampleLevel(floor_shadow, floor_shadow_sampler, saturate(hit * floor_place.uv_per_metre + 0.5), 0.0).x;
     return 1.0 - 0.92 * select(0.0, shadow, start.y > 0.0 && ray.y < 0.0);
+}
+
+// GL ES 3.0 and WebGL2 have no `countOneBits`.
+fn count_bits(bits: u32) -> u32 {
+    let pairs = bits - ((bits >> 1u) & 0x55555555u);
+    let nibbles = (pairs & 0x33333333u) + ((pairs >> 2u) & 0x33333333u);
+    return (((nibbles + (nibbles >> 4u)) & 0x0f0f0f0fu) * 0x01010101u) >> 24u;
 }

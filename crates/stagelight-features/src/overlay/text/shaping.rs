@@ -1,12 +1,12 @@
 //! From a string to placed glyphs. Shapes are in ems, so one serves every size and every view.
 
-use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex};
 
 use cosmic_text::fontdb::{Database, ID, Language};
 use cosmic_text::{Align, Attrs, Buffer, Family, FontSystem, Metrics, Shaping, Stretch, Style, Weight};
 use glam::Vec2;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
+use stagelight_assets::fingerprint;
 use stagelight_assets::{Diagnostic, Diagnostics};
 
 use super::Font;
@@ -102,7 +102,7 @@ impl Fonts {
         }
         let (text, width) = (&text[..text.floor_char_boundary(LONGEST)], width.filter(|width| width.is_finite()));
         let setting = (font.id, width.map(f32::to_bits));
-        let key = FxBuildHasher.hash_one((text, setting));
+        let key = fingerprint((text, setting));
         if let Some((shaped, used)) = self.shapes.get_mut(&key)
             && (&*shaped.text, shaped.setting) == (text, setting)
         {

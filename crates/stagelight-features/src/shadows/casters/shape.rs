@@ -1,10 +1,8 @@
 //! Whether a mesh is a solid, a shell that is seen from inside, or neither.
 
-use std::hash::BuildHasher;
-
 use glam::Vec3;
-use rustc_hash::FxBuildHasher;
 use stagelight_assets::Topology;
+use stagelight_assets::fingerprint;
 use stagelight_scene::{MeshId, Scene};
 
 /// A larger mesh would stall the frame that first shows it, so it is judged by a sample. That cannot show it to be
@@ -48,7 +46,7 @@ impl Shape {
             let bin = (area.normalize_or_zero() * 2.0 + 2.5).as_uvec3();
             normals |= 1 << (bin.x + 5 * bin.y + 25 * bin.z);
             // An edge's term cancels that of the same edge the other way round, so a watertight mesh sums to zero.
-            let ids = corners.map(|corner| FxBuildHasher.hash_one((corner * 65536.0 + 65536.37).as_ivec3()));
+            let ids = corners.map(|corner| fingerprint((corner * 65536.0 + 65536.37).as_ivec3()));
             for (from, to) in [(ids[0], ids[1]), (ids[1], ids[2]), (ids[2], ids[0])] {
                 boundary = boundary.wrapping_add(from.wrapping_mul(to >> 7)).wrapping_sub(to.wrapping_mul(from >> 7));
             }

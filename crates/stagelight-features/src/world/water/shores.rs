@@ -1,13 +1,12 @@
 //! The distance to the nearest shore, from wherever the scenery's triangles cross the water's level.
 
-use std::hash::BuildHasher;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, channel};
 
 use glam::{Affine3A, UVec2, Vec2, Vec3};
-use rustc_hash::FxBuildHasher;
+use stagelight_assets::fingerprint;
+use stagelight_assets::paced::pause;
 use stagelight_assets::{MeshData, Topology};
-use stagelight_core::{Frame, spawn_job};
+use stagelight_core::{Frame, Task};
 use stagelight_scene::render::{Change, CullQuery, Motion, Visible};
 use stagelight_scene::{Aabb, Frustum};
 
@@ -36,7 +35,7 @@ pub(super) struct Shores {
     /// Of those, when the last map was begun.
     signature: Option<u64>,
     is_stale: bool,
-    making: Option<Receiver<ShoreMap>>,
+    making: Option<Task<ShoreMap>>,
 }
 
 impl Shores {
@@ -73,10 +72,9 @@ impl Shores {
         if self.is_stale && (waits || self.making.is_none()) {
             self.begin(frame);
         }
-        let making = self.making.as_ref()?;
-        let map = if waits { making.recv().ok() } else { making.try_recv().ok() }?;
+        let map = self.making.as_mut()?.take(waits)?;
         self.making = None;
-        Some(map)
+        map.ok()
     }
 
     fn begin(&mut self, frame: &Frame) {
@@ -94,7 +92,7 @@ impl Shores {
         self.objects.dedup();
         let signature = self.objects.iter().fold(0, |signature: u64, found| {
             let placement: &[u32] = bytemuck::cast_slice(&scene.object_rows()[found.object as usize].world_from_mesh);
-            FxBuildHasher.hash_one((signature, scene.object_info(found.object).mesh, placement))
+            fingerprint((signature, scene.object_info(found.object).mesh, placement))
         });
         if self.signature.replace(signature) == Some(signature) {
             return;
@@ -102,9 +100,8 @@ impl Shores {
         let infos = self.objects.iter().map(|found| scene.object_info(found.object));
         let placed =
             infos.filter_map(|info| Some((scene.shared_mesh(info.mesh).ok()?, scene.world_transform(info.node).ok()?)));
-        let (scenery, sheets, (sender, receiver)) = (placed.collect::<Vec<_>>(), self.sheets.clone(), channel());
-        self.making = Some(receiver);
-        spawn_job(move || _ = sender.send(find(&scenery, &sheets)));
+        let (scenery, sheets) = (placed.collect::<Vec<_>>(), self.sheets.clone());
+        self.making = Some(Task::spawn(async move || find(&scenery, &sheets).await));
     }
 }
 
@@ -160,11 +157,12 @@ fn crossing(corners: [Vec3; 3], level: f32) -> Option<(Vec3, Vec3)> {
 }
 
 /// One map covers every body.
-fn find(scenery: &[(Arc<MeshData>, Affine3A)], sheets: &[Aabb]) -> ShoreMap {
+async fn find(scenery: &[(Arc<MeshData>, Affine3A)], sheets: &[Aabb]) -> ShoreMap {
     let area = Area::under(&sheets.iter().fold(Aabb::EMPTY, |all, sheet| all.union(sheet)));
     let size = UVec2::from(area.texels(TEXELS_PER_METRE, MOST_TEXELS));
     let mut nearest = Nearest { size, points: vec![Vec2::splat(1e9); size.element_product() as usize] };
     for (mesh, world) in scenery.iter().filter(|(mesh, _)| mesh.topology == Topology::Triangles) {
+        pause().await;
         let positions: Vec<Vec3> = mesh.positions.iter().map(|point| world.transform_point3(*point)).collect();
         let bounds = Aabb::from_points(positions.iter().copied());
         for sheet in sheets.iter().filter(|sheet| sheet.intersects(&bounds)) {

@@ -7,12 +7,10 @@ mod reflection_probes;
 mod solver;
 mod watcher;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
 use glam::DVec3;
-use stagelight_core::{Frame, spawn_job};
+use stagelight_core::{Frame, Task};
 
 use super::ProbeGrid;
 use super::baker::failed;
@@ -56,7 +54,7 @@ pub(super) struct Live {
     watcher: Watcher,
     /// `None` while a round is under way, or for good after one has failed.
     solver: Option<Box<Solver>>,
-    round: Option<Receiver<Box<Solver>>>,
+    round: Option<Task<Box<Solver>>>,
     /// That of the last round.
     goal: Goal,
     /// Each with the number of the frame that it was last drawn in.
@@ -162,26 +160,19 @@ impl Live {
         let Some(mut solver) = self.solver.take_if(has_work) else { return };
         let Wanted { bounces_light, reflects, budget } = wanted;
         self.goal = Goal { viewers: viewers().collect(), grids: grids.into(), bounces_light, reflects, budget };
-        let ((sender, receiver), goal, edits) = (channel(), self.goal.clone(), std::mem::take(&mut self.watcher.edits));
-        self.round = Some(receiver);
-        spawn_job(move || {
-            // On a worker, a panic would end the process.
-            if catch_unwind(AssertUnwindSafe(|| solver.run(edits, &goal, converges))).is_ok() {
-                _ = sender.send(solver);
-            }
-        });
+        let (goal, edits) = (self.goal.clone(), std::mem::take(&mut self.watcher.edits));
+        self.round = Some(Task::spawn(async move || {
+            solver.run(edits, &goal, converges).await;
+            solver
+        }));
     }
 
     /// Takes the results of the round, if it has ended. With `waits`, it does end.
     fn collect(&mut self, frame: &mut Frame, waits: bool, outputs: &mut Outputs<'_>) {
-        let Some(round) = &self.round else { return };
-        let mut solver = match if waits { round.recv().map_err(TryRecvError::from) } else { round.try_recv() } {
-            Ok(solver) => solver,
-            Err(TryRecvError::Empty) => return,
-            Err(TryRecvError::Disconnected) => {
-                (self.round, self.shown) = Default::default();
-                return frame.report(failed("a worker panicked"));
-            }
+        let Some(outcome) = self.round.as_mut().and_then(|round| round.take(waits)) else { return };
+        let Ok(mut solver) = outcome else {
+            (self.round, self.shown) = Default::default();
+            return frame.report(failed("a worker panicked"));
         };
         let earlier = std::mem::take(&mut self.shown);
         for index in solver.field.order.iter().copied() {

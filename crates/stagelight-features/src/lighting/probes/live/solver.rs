@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
+use stagelight_assets::paced::pause;
 use stagelight_scene::{Aabb, CameraId};
 
 use super::cascades;
@@ -101,14 +102,17 @@ impl Solver {
     }
 
     /// One round or, with `converges`, as many as it takes.
-    pub fn run(&mut self, edits: Edits, goal: &Goal, converges: bool) {
+    pub async fn run(&mut self, edits: Edits, goal: &Goal, converges: bool) {
         let moved = self.follow_origin(goal);
         self.apply(edits, moved);
+        pause().await;
         self.arrange(goal, converges);
         let budget = if converges { usize::MAX / BOUNCED_PER_TRACED } else { goal.budget };
         loop {
             self.rounds += 1;
-            let is_lighting = self.trace(goal, budget) | self.bounce(budget * BOUNCED_PER_TRACED);
+            let has_traced = self.trace(goal, budget).await;
+            let is_lighting = has_traced | self.bounce(budget * BOUNCED_PER_TRACED);
+            pause().await;
             self.reflections.is_stale |= is_lighting;
             // Reflections show the light, so they wait for it, though not for ever.
             let reflects = !is_lighting || (!converges && self.rounds.is_multiple_of(8));
@@ -285,7 +289,7 @@ impl Solver {
     }
 
     /// Places and traces the probes that most need it. False if none does.
-    fn trace(&mut self, goal: &Goal, budget: usize) -> bool {
+    async fn trace(&mut self, goal: &Goal, budget: usize) -> bool {
         let eye = goal.viewers.first().map_or(Vec3::ZERO, |viewer| (viewer.eye - self.origin()).as_vec3());
         let (mut unplaced, mut stale) = (Vec::new(), Vec::new());
         // New probes go first, and of those the finest.
@@ -303,13 +307,13 @@ impl Solver {
             return false;
         }
         let waiting = unplaced.len();
-        self.field.place(&self.world, &most_urgent(&mut unplaced, budget * PLACED_PER_TRACED));
+        self.field.place(&self.world, &most_urgent(&mut unplaced, budget * PLACED_PER_TRACED)).await;
         if unplaced.len() < waiting {
             return true;
         }
         stale.append(&mut unplaced);
         let traced = most_urgent(&mut stale, budget.saturating_sub(waiting / PLACED_PER_TRACED).max(budget / 4));
-        self.field.trace(&self.world, &traced, RAYS);
+        self.field.trace(&self.world, &traced, RAYS).await;
         self.field.bounce(&traced);
         self.traced += traced.len() as u64;
         (self.bounces.left, self.bounces.change) = (MOST_BOUNCES, 1.0);

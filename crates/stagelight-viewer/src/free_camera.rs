@@ -8,6 +8,7 @@ use stagelight_demos::{Button, Input, Key};
 
 use crate::framing;
 
+/// Each control, and what it does.
 pub const CONTROLS: [(&str, &str); 5] = [
     ("Drag", "orbit"),
     ("Right drag", "look round"),
@@ -23,7 +24,9 @@ const ZOOM: f32 = 0.88;
 /// Metres. A world is crossed at a run, however large its sky is.
 const MOST_STRIDE: f32 = 10.0;
 
+/// A camera that follows an [`Input`].
 pub struct FreeCamera {
+    /// The scene's camera.
     pub id: CameraId,
     /// The point that it turns round, `distance` ahead of it.
     pivot: Vec3,
@@ -37,7 +40,7 @@ pub struct FreeCamera {
 impl FreeCamera {
     /// Whether the input would move a free camera.
     pub fn is_wanted(input: &Input) -> bool {
-        let drags = [Button::Left, Button::Middle, Button::Right].into_iter().any(|button| input.button_held(button));
+        let drags = [Button::Left, Button::Middle, Button::Right].into_iter().any(|button| drags_with(input, button));
         (drags && input.motion != Vec2::ZERO) || input.scroll != 0.0 || flight(input) != Vec3::ZERO
     }
 
@@ -68,13 +71,13 @@ impl FreeCamera {
     /// Moves by `seconds` of input, in a picture that is `height` pixels high.
     pub fn update(&mut self, scene: &mut Scene, input: &Input, height: u32, seconds: f32) -> Result<(), SceneError> {
         let (drag, radius) = (input.motion / height as f32, self.bounds.radius());
-        let (left, shift) = (input.button_held(Button::Left), input.held(Key::Shift));
-        if input.button_held(Button::Middle) || (left && shift) {
+        let (left, shift) = (drags_with(input, Button::Left), input.held(Key::Shift));
+        if drags_with(input, Button::Middle) || (left && shift) {
             let span = 2.0 * self.distance * (self.fov_y * 0.5).tan();
             self.pivot += self.rotation() * Vec3::new(-drag.x, drag.y, 0.0) * span;
         } else if left {
             self.turn(drag * TURN);
-        } else if input.button_held(Button::Right) {
+        } else if drags_with(input, Button::Right) {
             let eye = self.eye();
             self.turn(drag * TURN * 0.5);
             self.pivot += eye - self.eye();
@@ -104,6 +107,11 @@ impl FreeCamera {
     fn eye(&self) -> Vec3 {
         self.pivot + self.rotation() * Vec3::Z * self.distance
     }
+}
+
+/// A whole drag may come between two slow frames.
+fn drags_with(input: &Input, button: Button) -> bool {
+    input.button_held(button) || input.button_pressed(button)
 }
 
 /// To the right, up and backwards.

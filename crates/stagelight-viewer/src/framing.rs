@@ -2,17 +2,17 @@
 
 use std::ops::RangeInclusive;
 
-use anyhow::Result;
 use stagelight::assets::Horde3dTerrain;
+use stagelight::features::environment::StudioFloor;
 use stagelight::glam::{Quat, Vec2, Vec3, Vec4};
-use stagelight::{Aabb, Camera, CameraId, Diagnostic, Projection, Scene, Transform};
+use stagelight::{Aabb, Camera, CameraId, Diagnostic, Error, Projection, Renderer, Scene, Transform};
 
-use crate::args::CameraOptions;
+type Result<T> = std::result::Result<T, Error>;
 
 /// From a model to the eye: three-quarter front, from a little above. A glTF model faces +Z.
 const TOWARDS_EYE: Vec3 = Vec3::new(0.55, 0.36, 1.0);
 /// Degrees. A longer lens flatters a model.
-pub const SHOT_FOV: f32 = 30.0;
+pub(crate) const SHOT_FOV: f32 = 30.0;
 /// Degrees, for an eye that the user placed.
 const PLACED_FOV: f32 = 45.0;
 /// The share of the picture's width or height that a model fills.
@@ -21,6 +21,17 @@ const FILL: f32 = 0.88;
 const POSES: u32 = 25;
 /// Past this many vertices over all poses, objects' boxes stand in for them.
 const MOST_VERTICES: usize = 1_500_000;
+
+/// What the user has said of the camera. The rest comes from the scene.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Aim {
+    /// Where it is.
+    pub eye: Option<Vec3>,
+    /// What it looks at.
+    pub target: Option<Vec3>,
+    /// Its vertical field of view in degrees.
+    pub fov: Option<f32>,
+}
 
 /// The scene's times, in seconds, whose poses must fit.
 pub type Times = RangeInclusive<f64>;
@@ -32,16 +43,21 @@ pub fn times(shown: Option<Times>, duration: f32) -> Times {
     shown.filter(|shown| shown.end() - shown.start() < f64::from(duration)).unwrap_or(whole)
 }
 
+/// The camera to show a model with. One that has no camera or light of its own is also given a floor for its shadow.
+pub fn present(renderer: &mut Renderer, wanted: Aim, aspect: f32, shown: &Times) -> Result<CameraId> {
+    let (studio, scene) = renderer.feature_and_scene::<StudioFloor>()?;
+    let own = own_camera(scene);
+    let camera = camera(scene, own, wanted, aspect, shown)?;
+    if own.is_none() && scene.light_count() == 0 {
+        studio.height = floor(scene, shown);
+    }
+    Ok(camera)
+}
+
 /// The camera to show. `own` is the scene's.
-pub fn camera(
-    scene: &mut Scene,
-    own: Option<CameraId>,
-    wanted: CameraOptions,
-    aspect: f32,
-    shown: &Times,
-) -> Result<CameraId> {
+pub fn camera(scene: &mut Scene, own: Option<CameraId>, wanted: Aim, aspect: f32, shown: &Times) -> Result<CameraId> {
     let own_view = own.map(|own| scene.camera_view(own, aspect)).transpose()?;
-    if let Some(own) = own.filter(|_| wanted == CameraOptions::default()) {
+    if let Some(own) = own.filter(|_| wanted == Aim::default()) {
         return Ok(own);
     }
     let mut camera = own.map_or(Ok(Camera::default()), |own| scene.camera(own).cloned())?;
@@ -82,7 +98,7 @@ pub fn camera(
 
 /// The camera to show in place of a demo's `own`, if any. A field of view alone goes to `own`, since a demo gives up
 /// its controls to any other camera.
-pub fn demo_camera(scene: &mut Scene, own: CameraId, wanted: CameraOptions, aspect: f32) -> Result<Option<CameraId>> {
+pub fn demo_camera(scene: &mut Scene, own: CameraId, wanted: Aim, aspect: f32) -> Result<Option<CameraId>> {
     if wanted.eye.is_some() || wanted.target.is_some() {
         let now = scene.time();
         return camera(scene, Some(own), wanted, aspect, &(now..=now)).map(Some);
@@ -101,7 +117,7 @@ pub fn own_camera(scene: &Scene) -> Option<CameraId> {
 }
 
 /// Bounds with some size, even for a scene that is empty or one point.
-pub fn solid(bounds: Aabb) -> Aabb {
+pub(crate) fn solid(bounds: Aabb) -> Aabb {
     match bounds {
         _ if bounds.is_empty() => Aabb::new(Vec3::NEG_ONE, Vec3::ONE),
         _ if bounds.radius() < 1e-12 => bounds.expanded(1.0),
@@ -110,7 +126,7 @@ pub fn solid(bounds: Aabb) -> Aabb {
 }
 
 /// The near and far planes that hold the bounds, with room for what they miss, such as particles.
-pub fn planes(bounds: &Aabb, camera: &Transform) -> (f32, f32) {
+pub(crate) fn planes(bounds: &Aabb, camera: &Transform) -> (f32, f32) {
     let depths = bounds.corners().map(|corner| (camera.translation - corner).dot(camera.rotation * Vec3::Z));
     let nearest = depths.into_iter().fold(f32::INFINITY, f32::min);
     let far = depths.into_iter().fold(0.0, f32::max) + bounds.radius() * 0.5;
@@ -169,7 +185,7 @@ fn for_each_point(scene: &mut Scene, shown: &Times, mut visit: impl FnMut(Vec3))
 }
 
 /// The height of the lowest point that is shown, if there is any.
-pub fn floor(scene: &mut Scene, shown: &Times) -> Option<f32> {
+fn floor(scene: &mut Scene, shown: &Times) -> Option<f32> {
     let mut lowest = f32::INFINITY;
     for_each_point(scene, shown, |point| lowest = lowest.min(point.y)).then_some(lowest)
 }
@@ -206,16 +222,16 @@ mod tests {
     fn a_demo_keeps_its_camera_under_a_field_of_view_and_not_under_an_eye() -> Result<()> {
         let mut scene = Scene::default();
         let own = scene.spawn_camera(Camera::new(Projection::perspective(0.5, 2.0, 120.0)), Transform::IDENTITY)?;
-        let wide = CameraOptions { fov: Some(90.0), ..CameraOptions::default() };
+        let wide = Aim { fov: Some(90.0), ..Aim::default() };
         assert_eq!(demo_camera(&mut scene, own, wide, 1.0)?, None);
         assert_eq!(scene.camera(own)?.projection, Projection::perspective(90_f32.to_radians(), 2.0, 120.0));
-        let moved = demo_camera(&mut scene, own, CameraOptions { eye: Some(Vec3::X), ..wide }, 1.0)?;
+        let moved = demo_camera(&mut scene, own, Aim { eye: Some(Vec3::X), ..wide }, 1.0)?;
         assert!(moved.is_some_and(|camera| camera != own));
         Ok(())
     }
 
     #[test]
-    fn a_horde3d_terrain_is_framed_before_it_has_objects() -> Result<()> {
+    fn a_horde3d_terrain_is_framed_before_it_has_objects() -> std::result::Result<(), Box<dyn std::error::Error>> {
         let (folder, mut renderer) =
             (tempfile::tempdir()?, stagelight::renderer(Gpu::open(Backend::Noop, Tier::Auto)?));
         std::fs::write(folder.path().join("a.xml"), "<Material />")?;
