@@ -25,7 +25,7 @@ extern "C" {
 // kind is refused with `SL_ERROR_HANDLE`. Where a call says so, 0 stands for none.
 
 // Rises whenever functions, fields or values are added. Nothing is ever changed or taken away.
-#define SL_API_VERSION 2u
+#define SL_API_VERSION 3u
 
 // A mask of every layer.
 #define SL_ALL_LAYERS 0xffffffffu
@@ -526,6 +526,10 @@ sl_result sl_model_destroy(sl_renderer renderer, sl_model model);
 // Copies a model's nodes under a new root, whose parent may be 0. Destroy that node to remove the instance.
 sl_result sl_model_instantiate(sl_renderer renderer, sl_model model, sl_node parent, sl_node *root);
 
+// As `sl_model_instantiate`, but the nodes come over the next frames, so that a large model holds up none. They are all
+// there once `sl_load_get_progress` gives 1 for the model.
+sl_result sl_model_instantiate_async(sl_renderer renderer, sl_model model, sl_node parent, sl_node *root);
+
 // Gives an instance the materials of one of its model's variants, or with NULL the usual ones.
 sl_result sl_model_set_variant(sl_renderer renderer, sl_node root, const char *name);
 
@@ -607,6 +611,9 @@ sl_result sl_node_get_world_matrix(sl_renderer renderer, sl_node node, sl_mat4 *
 
 // Where a node's origin is in the world.
 sl_result sl_node_get_world_position(sl_renderer renderer, sl_node node, sl_vec3 *position);
+
+// As `sl_node_get_world_position`, to a fraction of a millimetre however far out the node is.
+sl_result sl_node_get_exact_position(sl_renderer renderer, sl_node node, double *x, double *y, double *z);
 
 // The box in the world round the objects on and under a node, as they are posed, or `SL_NONE` if there are none.
 sl_result sl_node_get_bounds(sl_renderer renderer, sl_node node, sl_box *bounds);
@@ -932,6 +939,9 @@ sl_result sl_material_set_texture(sl_renderer renderer, sl_material material, co
 
 // A material's texture of this name, or `SL_NONE`.
 sl_result sl_material_get_texture(sl_renderer renderer, sl_material material, const char *name, sl_texture *texture);
+
+// Says how many metres its shader moves a vertex at most. Without that, an object whose shader moves any is never culled.
+sl_result sl_material_set_max_displacement(sl_renderer renderer, sl_material material, float metres);
 
 // Turns one of the shader's flags on or off, such as "UNLIT" or "DISSOLVE". A new variant is compiled when drawn.
 sl_result sl_material_set_flag(sl_renderer renderer, sl_material material, const char *flag, sl_bool on);
@@ -1395,6 +1405,10 @@ typedef struct sl_view_desc {
     uint32_t every;
     // Culls as the first of a run of such frames did, so that moving the camera shows what was left out.
     sl_bool freeze_culling;
+    // Says that the camera has jumped, so that nothing of its last frame is used.
+    sl_bool cut;
+    // It must be 0.
+    uint32_t reserved;
 } sl_view_desc;
 
 sl_result sl_view_desc_init(sl_view_desc *value, size_t size);
@@ -1429,6 +1443,15 @@ sl_result sl_snapshot(sl_renderer renderer, sl_camera camera, uint32_t width, ui
 // Waits for all work in the background, and makes the next frame start with its fades and exposure converged, so that
 // it is the same on every run. A window has no need of it.
 sl_result sl_settle(sl_renderer renderer);
+
+// Whether each frame waits for its share of the background's work, so that a recording is the same on every run.
+sl_result sl_lockstep_set(sl_renderer renderer, sl_bool on);
+
+// The preset in use, whatever chose it: 0 for low, 1 for medium and 2 for high.
+sl_result sl_quality_get(sl_renderer renderer, uint32_t *quality);
+
+// The exposure that has been fitted to the scene's lights, which applies while the setting `exposure` is `fit`.
+sl_result sl_exposure_get_fitted(sl_renderer renderer, float *exposure);
 
 // The share of the background's work that is done, from 0 to 1, or `SL_NONE` if there is none. Frames move it on.
 sl_result sl_progress(sl_renderer renderer, float *share);

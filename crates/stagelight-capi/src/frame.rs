@@ -47,10 +47,11 @@ impl Checked {
             Destination::Canvas(canvas) => canvas.into(),
             Destination::Texture(texture) => (*texture).into(),
         };
-        let sl_view_desc { camera, x, y, width, height, every, over, freeze_culling, .. } = self.desc;
+        let sl_view_desc { camera, x, y, width, height, every, over, freeze_culling, cut, .. } = self.desc;
         let view = View::new(CameraId::from_bits(camera), target).pipeline(self.pipeline).every(every);
         let view = if [x, y, width, height] == [0; 4] { view } else { view.viewport(x, y, width, height) };
         let view = if over == 0 { view } else { view.over() };
+        let view = if cut == 0 { view } else { view.cut() };
         Some(if freeze_culling == 0 { view } else { view.frozen_culling() })
     }
 

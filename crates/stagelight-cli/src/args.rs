@@ -32,9 +32,11 @@ pub struct Cli {
 pub enum Command {
     /// Play a generated world in a window; with no display, draw it to a PNG
     #[command(after_help = "F1 lists the keys.\n\nExample:\n  stagelight demo ship --set seed=7")]
+    #[cfg(feature = "window")]
     Demo(DemoArgs),
     /// Show a scene in a window, and reload its files as they are saved
     #[command(after_help = "F1 lists the keys.\n\nExample:\n  stagelight view fox.glb --animation Run")]
+    #[cfg(feature = "window")]
     View(ViewArgs),
     /// Draw a scene to a PNG, with no window
     #[command(after_help = RENDER_EXAMPLES)]
@@ -120,8 +122,8 @@ pub struct DissectArgs {
     /// Print its figures as one JSON object
     #[arg(long)]
     pub json: bool,
-    /// How many frames to draw. The last is explained; the first also makes pipelines and fills caches
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=MOST_FRAMES))]
+    /// How many frames to draw. The last is explained; the first also bakes, and fills caches
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(1..=MOST_FRAMES))]
     pub frames: u32,
     #[command(flatten)]
     pub options: SceneOptions,

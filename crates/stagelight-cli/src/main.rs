@@ -1,4 +1,5 @@
 //! The `stagelight` program.
+#![cfg_attr(not(feature = "window"), allow(dead_code, reason = "sessions and arguments also serve the window"))]
 
 mod args;
 mod bench;
@@ -10,6 +11,7 @@ mod render;
 mod report;
 mod session;
 mod settings;
+#[cfg(feature = "window")]
 mod window;
 
 use std::process::ExitCode;
@@ -44,7 +46,9 @@ fn quieten_wayland() {
 
 fn run(command: Command, started: Instant) -> anyhow::Result<()> {
     match command {
+        #[cfg(feature = "window")]
         Command::Demo(args) => window::demo(&args),
+        #[cfg(feature = "window")]
         Command::View(args) => window::view(&args),
         Command::Render(args) => render::run(args),
         Command::Bench(args) => bench::run(&args, started),

@@ -22,6 +22,7 @@ pub struct Session {
     /// The camera that is shown; `None` shows a demo's own.
     pub camera: Option<CameraId>,
     pub pipeline: PipelineId,
+    #[cfg(feature = "window")]
     pub inspector: stagelight::Inspector,
     /// How much of the next frame to capture.
     pub capture: Option<stagelight::capture::Detail>,
@@ -89,9 +90,15 @@ impl Session {
         shown: Option<Times>,
     ) -> Result<Self> {
         match load(&mut renderer, scene, options, reading, shown) {
-            Ok((subject, camera, pipeline)) => {
-                Ok(Self { renderer, subject, camera, pipeline, inspector: Default::default(), capture: None })
-            }
+            Ok((subject, camera, pipeline)) => Ok(Self {
+                renderer,
+                subject,
+                camera,
+                pipeline,
+                #[cfg(feature = "window")]
+                inspector: Default::default(),
+                capture: None,
+            }),
             Err(error) => {
                 // Earlier warnings often explain the error.
                 _ = report::diagnostics(&mut renderer);
@@ -121,7 +128,9 @@ impl Session {
 
     /// Submits a frame of the scene as it stands.
     pub fn draw(&mut self, target: Target<'_>) -> Result<Stats, Error> {
-        let view = self.inspector.watch(View::new(self.shown_camera(), target).pipeline(self.pipeline));
+        let view = View::new(self.shown_camera(), target).pipeline(self.pipeline);
+        #[cfg(feature = "window")]
+        let view = self.inspector.watch(view);
         let view = self.capture.take().map_or(view, |detail| view.captured(detail));
         self.renderer.render(&[view])
     }

@@ -11,33 +11,24 @@ use stagelight_scene::render::{Changes, CullQuery, Visible};
 use stagelight_scene::{CameraId, MaterialId, Scene, TextureId};
 
 use crate::command_needs::CommandNeeds;
-use crate::draw::{Pipelines, Tolerance};
+use crate::draw::{Awaited, Families, MaterialTable, Pipelines, Tolerance};
+use crate::kernel::Dispatch;
 use crate::load::{Loads, Origin};
 use crate::occlusion::{Occluder, Survey};
 use crate::shader::{FlagSet, Shaders};
-use crate::store::{Arena, MeshStore, SharedResources, TextureStore};
+use crate::store::{Arena, MeshStore, SharedResources, SkinCache, TextureStore};
 use crate::view::ViewUniform;
 use crate::{CounterId, Flag, Gpu, Resource, Settings, SharedId, Stats, ViewSlot, Viewpoint};
 
 /// Counters that tell cached draw states what has changed.
 #[derive(Default)]
 pub(crate) struct Revisions {
-    /// A shader was reloaded, or a material changed in more than its values.
+    /// A shader was reloaded, or what picks among its variants changed.
     pub programs: u64,
     /// A feature asked for every pipeline to be lowered again.
     pub lowerings: u64,
-    /// Any material changed.
-    pub values: u64,
-    /// `values` when each material last changed, by slot.
-    pub materials: Vec<u64>,
     /// Materials whose names have yet to be checked against their shaders.
     pub unchecked: Vec<MaterialId>,
-}
-
-impl Revisions {
-    pub fn material(&self, id: MaterialId) -> u64 {
-        self.materials.get(id.index()).copied().unwrap_or(0)
-    }
 }
 
 /// What features and passes work with while a frame is drawn.
@@ -88,12 +79,20 @@ pub struct Frame {
     pub(crate) mesh_error: f32,
     pub(crate) tolerance: Tolerance,
     pub(crate) anisotropy: u16,
+    /// Whether work goes to compute shaders where that pays on a GPU.
+    pub(crate) suits_gpu: bool,
+    /// What runs before this view's graph.
+    pub(crate) dispatches: Vec<Dispatch>,
+    pub(crate) skin_cache: SkinCache,
+    pub(crate) awaited: Awaited,
     pub(crate) flags: FlagSet,
     pub(crate) shaders: Shaders,
     pub(crate) shared: SharedResources,
     pub(crate) meshes: MeshStore,
     pub(crate) textures: TextureStore,
     pub(crate) pipelines: Pipelines,
+    pub(crate) families: Families,
+    pub(crate) material_table: MaterialTable,
     pub(crate) instances: Arena<u32>,
     pub(crate) views: Arena<ViewUniform>,
     pub(crate) camera_slots: Vec<([u32; 2], ViewSlot)>,
@@ -150,11 +149,17 @@ impl Frame {
             mesh_error: 0.0,
             tolerance: Tolerance::default(),
             anisotropy: 1,
+            suits_gpu: false,
+            dispatches: Vec::new(),
+            skin_cache: SkinCache::default(),
+            awaited: Awaited::default(),
             flags: FlagSet::default(),
             shaders,
             shared: SharedResources::default(),
             meshes: MeshStore::default(),
             textures: TextureStore::default(),
+            families: Families::default(),
+            material_table: MaterialTable::default(),
 
             instances,
             views,
@@ -184,6 +189,7 @@ impl Frame {
         (self.instances, self.views) = Self::arenas(&gpu);
         (self.meshes, self.textures, self.pipelines) =
             (MeshStore::default(), TextureStore::default(), Pipelines::new(&gpu));
+        (self.material_table, self.skin_cache, self.dispatches) = Default::default();
         self.shared.forget_gpu();
         self.shaders.suit(&gpu);
         self.scene.mark_all_changed();
@@ -318,6 +324,29 @@ impl Frame {
     /// A flag that flips makes every pass choose its variants afresh, so keep it steady.
     pub fn set_flag(&mut self, flag: Flag, on: bool) {
         self.flags.set(flag, on);
+    }
+
+    /// As [`set_flag`](Self::set_flag), for a change that can wait. In a window it takes effect some frames later, once
+    /// the variants that it picks have been compiled in the background. Returns whether the flag is set now.
+    pub fn ask_flag(&mut self, flag: Flag, on: bool) -> bool {
+        self.awaited.flags.retain(|(asked, _)| *asked != flag);
+        if !self.awaited.can_wait {
+            self.flags.set(flag, on);
+        } else if self.flags.contains(flag) != on {
+            self.awaited.flags.push((flag, on));
+        }
+        self.flags.contains(flag)
+    }
+
+    /// Whether the objects of one of the scene's batches are new, and left undrawn until their shaders are compiled.
+    pub fn awaits_shaders(&self, batch: u32) -> bool {
+        self.awaited.batches.contains_key(&batch)
+    }
+
+    /// Whether to take the way that suits a GPU, where a software rasteriser would want another. The device then has
+    /// compute shaders. Shaders see the flag `FOR_GPU`.
+    pub fn suits_gpu(&self) -> bool {
+        self.suits_gpu
     }
 
     pub(crate) fn has_flag(&self, flag: Flag) -> bool {
@@ -471,9 +500,14 @@ impl Frame {
         self.blackboard.iter_mut().find_map(|value| value.downcast_mut()).expect("it was added above")
     }
 
-    /// Changes whenever a bind group might.
+    /// Changes whenever the variant that draws some material might, under the same flags.
+    pub(crate) fn variants_revision(&self) -> u64 {
+        self.revisions.programs + self.families.reshaped.revision()
+    }
+
+    /// Changes whenever a bind group might, other than by a shared name or its own material.
     pub(crate) fn bindings_revision(&self) -> u64 {
-        self.shared.revision + self.textures.revision + self.revisions.programs
+        self.textures.revision + self.revisions.programs
     }
 }
 

@@ -37,21 +37,26 @@ impl FrameReaders {
         } else {
             self.waiting.extend(frame.scene.materials().map(|(id, _)| id));
         }
+        let mut wanted = Vec::new();
         while let Some(id) = self.waiting.pop() {
-            self.note(frame, id);
+            self.note(frame, id, &mut wanted);
+            for flag in wanted.drain(..) {
+                frame.ask_flag(flag, true);
+            }
         }
     }
 
-    fn note(&self, frame: &mut Frame, id: MaterialId) {
+    /// Lists the flags that a material needs.
+    fn note(&self, frame: &mut Frame, id: MaterialId, wanted: &mut Vec<Flag>) {
         let Ok(material) = frame.scene.material(id) else { return };
         if is_transmissive(material) {
-            frame.flags.set(self.reads[FrameResource::Color as usize], true);
+            wanted.push(self.reads[FrameResource::Color as usize]);
             if material.has_flag("VOLUME") {
-                frame.flags.set(self.reads[FrameResource::Depth as usize], true);
+                wanted.push(self.reads[FrameResource::Depth as usize]);
             }
         }
         if is_transmissive(material) || material.alpha == AlphaMode::Blend {
-            frame.flags.set(self.blended, true);
+            wanted.push(self.blended);
         }
         let Some(shader) = material.shader.as_ref().filter(|shader| frame.shaders.may_read_frame(shader)) else {
             return;
@@ -69,7 +74,7 @@ impl FrameReaders {
             };
             for (resource, flag) in FrameResource::ALL.into_iter().zip(self.reads) {
                 if variant.compiled.binding(resource.name()).is_some() {
-                    frame.flags.set(flag, true);
+                    wanted.push(flag);
                 }
             }
         }

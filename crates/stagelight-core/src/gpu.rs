@@ -115,10 +115,14 @@ impl Gpu {
             | F::POLYGON_MODE_LINE;
         // noop claims limits so large that wgpu overflows on them.
         let noop = adapter.get_info().backend == wgpu::Backend::Noop;
-        let offered =
-            if noop { wgpu::Limits { max_buffer_size: 1 << 30, ..Default::default() } } else { adapter.limits() };
+        let modest = wgpu::Limits {
+            max_buffer_size: 1 << 30,
+            max_binding_array_elements_per_shader_stage: capabilities::ARRAY_ELEMENTS,
+            ..Default::default()
+        };
+        let offered = if noop { modest } else { adapter.limits() };
         let (wanted, required_limits) = match tier {
-            Tier::Auto => (COMPRESSED_TEXTURES | precise | tools, offered),
+            Tier::Auto => (COMPRESSED_TEXTURES | capabilities::TEXTURE_ARRAYS | precise | tools, offered),
             Tier::Low => {
                 let max_buffer_size = offered.max_buffer_size;
                 let webgl2 = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(offered);
@@ -139,7 +143,7 @@ impl Gpu {
     /// Shares the host's device. The host keeps its own device-lost callback, and calls
     /// [`Renderer::replace_gpu`](crate::Renderer::replace_gpu) after a loss.
     pub fn from_device(adapter: &wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue, tier: Tier) -> Self {
-        let capabilities = Capabilities::of(adapter, &device.limits(), tier);
+        let capabilities = Capabilities::of(adapter, &device, tier);
         let info = adapter.get_info();
         Self {
             device,

@@ -12,6 +12,7 @@ mod frame;
 mod frame_readers;
 mod gpu;
 mod image;
+mod kernel;
 mod load;
 mod lower;
 mod motion;
@@ -27,7 +28,7 @@ mod view;
 mod waiting;
 mod workers;
 
-pub use capture::{Capture, Detail, Fate, PassCost, Picture, StageCapture};
+pub use capture::{Capture, Detail, Explanation, Fate, PassCost, Picture, StageCapture, Topic};
 pub use draw::{Batch, BlendOrder, Divider, Draw, DrawDesc, Geometry, GeometryDesc, VertexStream};
 pub use error::Error;
 pub use feature::{Feature, OtherFeatures, Registry};

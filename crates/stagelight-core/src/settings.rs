@@ -92,6 +92,16 @@ impl Setting {
         self.key
     }
 
+    /// Its default under a preset.
+    pub fn default_for(&self, quality: Quality) -> &'static str {
+        self.defaults[quality as usize]
+    }
+
+    /// Whether presets differ in it.
+    pub fn follows_preset(&self) -> bool {
+        self.defaults.iter().any(|default| *default != self.defaults[0])
+    }
+
     /// One sentence on what it does.
     pub fn about(&self) -> &'static str {
         self.about

@@ -16,6 +16,11 @@ pub struct TextureRef(pub(crate) Handle);
 pub struct BufferRef(pub(crate) Handle);
 
 impl TextureRef {
+    /// Its place in [`Plan::resources`](crate::Plan::resources).
+    pub fn index(self) -> usize {
+        self.0.index as usize
+    }
+
     /// One mip level of this texture.
     pub fn mip(self, mip: u32) -> TexturePart {
         TexturePart::from(self).mip(mip)

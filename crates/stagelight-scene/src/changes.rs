@@ -6,8 +6,18 @@ use crate::geometry::Extent;
 use crate::handle::{Handle, NONE};
 use crate::{Aabb, LightId, MaterialId, MeshId, ObjectId, Scene, TextureId, TextureRegion};
 
-/// Past this many regions they merge, so that the list stays bounded when nobody clears it.
+/// Past this many regions the rest merge, so that the list stays bounded when nobody clears it.
 const MAX_REGIONS: usize = 4096;
+
+/// How much of an object's row is new.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum RowChange {
+    None,
+    /// Its matrix and the low part of that.
+    Placement,
+    Any,
+}
 
 /// What happened to a resource. Of several changes to one, the latest in this list stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -92,22 +102,31 @@ pub struct Changes {
     /// World boxes in which a shadow caster came, went or changed, each with whether that caster counts as moving.
     pub caster_regions: Vec<(Aabb, bool)>,
     pub(crate) texture_regions: Vec<(TextureId, TextureRegion)>,
-    /// By object: whether `object_rows` lists it.
-    row_listed: Vec<bool>,
+    /// By object.
+    row_changes: Vec<RowChange>,
+    /// Round the static casters and the moving ones that the list of regions had no room for.
+    merged: Option<[Extent; 2]>,
 }
 
 impl Changes {
+    /// How each object's row has changed. It may be shorter than the scene's rows.
+    #[doc(hidden)]
+    pub fn row_changes(&self) -> &[RowChange] {
+        &self.row_changes
+    }
+
     /// The rectangle round every texel that [`Scene::update_texture`] wrote.
     pub fn texture_region(&self, texture: TextureId) -> Option<TextureRegion> {
         self.texture_regions.iter().find(|(id, _)| *id == texture).map(|(_, region)| *region)
     }
 
     #[inline]
-    pub(crate) fn note_row(&mut self, object: u32) {
-        if self.row_listed.len() <= object as usize {
-            self.row_listed.resize(object as usize + 1, false);
+    pub(crate) fn note_row(&mut self, object: u32, change: RowChange) {
+        if self.row_changes.len() <= object as usize {
+            self.row_changes.resize(object as usize + 1, RowChange::None);
         }
-        if !std::mem::replace(&mut self.row_listed[object as usize], true) {
+        let known = &mut self.row_changes[object as usize];
+        if std::mem::replace(known, change.max(*known)) == RowChange::None {
             self.object_rows.push(object);
         }
     }
@@ -134,19 +153,21 @@ impl Changes {
 
     #[inline]
     pub(crate) fn note_caster(&mut self, bounds: Extent, moving: bool) {
-        if self.caster_regions.len() >= MAX_REGIONS {
-            self.merge_regions();
+        if self.caster_regions.len() < MAX_REGIONS {
+            return self.caster_regions.push((bounds.into(), moving));
         }
-        self.caster_regions.push((bounds.into(), moving));
+        let merged = &mut self.merged.get_or_insert([Extent::EMPTY; 2])[usize::from(moving)];
+        *merged = merged.union(bounds);
     }
 
-    #[cold]
-    fn merge_regions(&mut self) {
-        let mut merged = [(Aabb::EMPTY, false), (Aabb::EMPTY, true)];
+    /// If regions have overflowed, makes the list one box round the static ones and one round the moving.
+    pub(crate) fn list_merged_regions(&mut self) {
+        let Some(mut merged) = self.merged.take() else { return };
         for (bounds, moving) in self.caster_regions.drain(..) {
-            merged[usize::from(moving)].0 = merged[usize::from(moving)].0.union(&bounds);
+            merged[usize::from(moving)] = merged[usize::from(moving)].union(bounds.into());
         }
-        self.caster_regions.extend(merged.into_iter().filter(|(bounds, _)| !bounds.is_empty()));
+        let kinds = merged.into_iter().zip([false, true]).filter(|(bounds, _)| !bounds.is_empty());
+        self.caster_regions.extend(kinds.map(|(bounds, moving)| (bounds.into(), moving)));
     }
 }
 
@@ -162,7 +183,7 @@ impl Scene {
     pub fn clear_changes(&mut self) {
         let changes = &mut self.changes;
         for object in changes.object_rows.drain(..) {
-            changes.row_listed[object as usize] = false;
+            changes.row_changes[object as usize] = RowChange::None;
         }
         changes.deform_ranges.clear();
         changes.objects.entries.clear();
@@ -171,12 +192,14 @@ impl Scene {
         changes.materials.entries.clear();
         changes.lights.entries.clear();
         changes.caster_regions.clear();
+        changes.merged = None;
         changes.texture_regions.clear();
     }
 
     /// Moves the list of changes into `taken` and starts a new one, which reuses the memory that `taken` had.
     #[doc(hidden)]
     pub fn take_changes(&mut self, taken: &mut Changes) {
+        self.changes.list_merged_regions();
         std::mem::swap(&mut self.changes, taken);
         self.clear_changes();
     }
@@ -187,7 +210,7 @@ impl Scene {
         self.mark_shadows_changed();
         let changes = &mut self.changes;
         for (id, _) in self.objects.entries.iter() {
-            changes.note_row(id.slot());
+            changes.note_row(id.slot(), RowChange::Any);
         }
         changes.note_deform(0..self.deform.rows.len() as u32);
         changes.coalesce_deform();
@@ -215,6 +238,20 @@ impl Scene {
         if !bounds.is_empty() {
             self.changes.note_caster(bounds, false);
             self.changes.note_caster(bounds, true);
+        }
+    }
+
+    /// Lists a batch and its objects as changed, for a renderer that could not draw them until now.
+    #[doc(hidden)]
+    pub fn mark_batch_changed(&mut self, batch: u32) {
+        let Some(&Some(info)) = self.batches.infos.get(batch as usize) else { return };
+        let (Ok(mesh), Ok(material)) = (self.meshes.get(info.mesh), self.materials.get(info.material)) else { return };
+        self.batches.journal.note(batch);
+        let users = [&mesh.users, &material.users];
+        for &user in users[usize::from(users[1].len() < users[0].len())] {
+            if self.objects.entries.at(user).looks().any(|look| look == (info.mesh, info.material)) {
+                self.objects.touch(user, crate::object::EDITED);
+            }
         }
     }
 

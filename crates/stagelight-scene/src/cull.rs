@@ -2,6 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
+use crate::geometry::Extent;
 use crate::index::{Block, CASTS, ONE_LEVEL, SHOWN, Store};
 use crate::lod::LodView;
 use crate::{ALL_LAYERS, Aabb, Frustum, Scene};
@@ -134,9 +135,9 @@ impl<'a, F: FnMut(&Aabb) -> bool, const FILTERED: bool> Walk<'a, F, FILTERED> {
                 continue;
             }
             for store in stores {
-                let top = store.levels.len() - 1;
-                for block in 0..store.levels[top].len() {
-                    walk.visit(store, top, block, tests);
+                match store.levels.len() - 1 {
+                    0 => walk.visit_list(store, tests),
+                    top => walk.visit_branches(store, top, 0, tests),
                 }
             }
             let unbounded = scene.index.unbounded(moving);
@@ -185,6 +186,21 @@ impl<'a, F: FnMut(&Aabb) -> bool, const FILTERED: bool> Walk<'a, F, FILTERED> {
         }
     }
 
+    fn visit_list(&mut self, store: &Store, tests: u32) {
+        let count = self.query.planes.planes().len();
+        for (position, block) in store.levels[0].iter().enumerate() {
+            let mut lanes = if tests & SPHERE == 0 { 0b1111 } else { self.test_sphere(block).0 };
+            // Most of a long list is outside, and a few planes show that.
+            for pair in self.planes[..count].chunks(2) {
+                if lanes == 0 {
+                    break;
+                }
+                lanes = pair.iter().fold(lanes, |lanes, plane| lanes & plane.holds(block, plane.far));
+            }
+            self.take_lanes(store, position, lanes);
+        }
+    }
+
     #[inline]
     fn visit_entries(&mut self, store: &Store, position: usize, tests: u32) {
         let block = &store.levels[0][position];
@@ -192,6 +208,12 @@ impl<'a, F: FnMut(&Aabb) -> bool, const FILTERED: bool> Walk<'a, F, FILTERED> {
         for plane in bits(tests & !SPHERE).map(|plane| &self.planes[plane]) {
             lanes &= plane.holds(block, plane.far);
         }
+        self.take_lanes(store, position, lanes);
+    }
+
+    #[inline(always)]
+    fn take_lanes(&mut self, store: &Store, position: usize, lanes: u32) {
+        let block = &store.levels[0][position];
         for lane in bits(lanes) {
             let key = block.any[lane];
             if !self.wants(key) || (FILTERED && !(self.keep)(&block.bounds(lane).into())) {
@@ -232,11 +254,57 @@ impl<'a, F: FnMut(&Aabb) -> bool, const FILTERED: bool> Walk<'a, F, FILTERED> {
     }
 }
 
+/// Grows `all` round what is under one block.
+fn grow(store: &Store, level: usize, position: usize, is_left_out: &impl Fn(u32) -> bool, all: &mut Extent) {
+    let block = &store.levels[level][position];
+    for lane in (0..4).filter(|lane| block.any[*lane] & SHOWN != 0) {
+        let (child, grown) = (position * 4 + lane, all.union(block.bounds(lane)));
+        if grown != *all && level > 0 {
+            grow(store, level - 1, child, is_left_out, all);
+        } else if grown != *all && !is_left_out(store.visibles[child].object) {
+            *all = grown;
+        }
+    }
+}
+
 impl Scene {
     /// Replaces the contents of `out` with the objects that a query finds, static ones first.
     /// The same edits and updates always give the same order.
     pub fn cull(&self, query: &CullQuery, out: &mut Vec<Visible>) {
         Walk::<_, false>::run(self, query, |_| true, out);
+    }
+
+    /// The box round the visible objects, but for those whose index `is_left_out`. It visits only those near its sides.
+    pub fn bounds_without(&self, motion: Motion, is_left_out: impl Fn(u32) -> bool) -> Aabb {
+        let mut all = Extent::EMPTY;
+        for (moving, stores) in [(false, self.index.still()), (true, self.index.moving())] {
+            if motion != if moving { Motion::StaticOnly } else { Motion::MovingOnly } {
+                for store in stores.iter().chain([self.index.unbounded(moving)]) {
+                    let top = store.levels.len() - 1;
+                    (0..store.levels[top].len())
+                        .for_each(|position| grow(store, top, position, &is_left_out, &mut all));
+                }
+            }
+        }
+        all.into()
+    }
+
+    /// Adds to `out` those of some objects that lie within a query's planes, at the levels of detail that it chooses.
+    #[doc(hidden)]
+    pub fn cull_among(&self, query: &CullQuery, objects: &[u32], out: &mut Vec<Visible>) {
+        let inside = objects.iter().copied().filter(|object| query.planes.intersects_aabb(&self.cull_bounds(*object)));
+        out.extend(
+            inside.filter_map(|object| Some(Visible { object, batch: self.lod_batch(object, query.lod.as_ref())? })),
+        );
+    }
+
+    /// Every moving object that is shown on a query's layers, and casts shadows if it asks for that, wherever it is.
+    #[doc(hidden)]
+    pub fn moving_objects(&self, query: &CullQuery) -> impl Iterator<Item = Visible> {
+        let (layers, needed) = (query.layers, if query.casters_only { SHOWN | CASTS } else { SHOWN });
+        let stores = self.index.moving().iter().chain([self.index.unbounded(true)]);
+        let entries = stores.flat_map(|store| store.levels[0].iter().flat_map(|block| block.any).zip(&store.visibles));
+        entries.filter(move |(key, _)| *key as u32 & layers != 0 && key & needed == needed).map(|(_, visible)| *visible)
     }
 
     /// As [`cull`](Self::cull), with a test of the caller's own, such as for occlusion. `keep` sees the boxes of

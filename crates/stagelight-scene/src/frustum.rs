@@ -80,6 +80,7 @@ impl Frustum {
     }
 
     /// The planes, with unit normals that point inwards.
+    #[inline]
     pub fn planes(&self) -> &[Vec4] {
         &self.planes[..self.count]
     }
@@ -90,11 +91,13 @@ impl Frustum {
     }
 
     /// False only if the sphere is wholly outside one plane.
+    #[inline]
     pub fn intersects_sphere(&self, center: Vec3, radius: f32) -> bool {
         self.planes().iter().all(|plane| plane.xyz().dot(center) + plane.w >= -radius)
     }
 
     /// False only if the box is empty or wholly outside one plane.
+    #[inline]
     pub fn intersects_aabb(&self, bounds: &Aabb) -> bool {
         let reaches = |plane: &Vec4| {
             let corner = Vec3::select(plane.xyz().cmpge(Vec3::ZERO), bounds.max, bounds.min);

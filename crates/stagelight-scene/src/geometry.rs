@@ -22,6 +22,7 @@ impl Aabb {
     pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
 
     /// The box between a lowest and a highest corner.
+    #[inline]
     pub const fn new(min: Vec3, max: Vec3) -> Self {
         Self { min, max }
     }
@@ -32,21 +33,25 @@ impl Aabb {
     }
 
     /// Whether it holds no point.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         !self.min.cmple(self.max).all()
     }
 
     /// The middle.
+    #[inline]
     pub fn center(&self) -> Vec3 {
         (self.min + self.max) * 0.5
     }
 
     /// Half of the size along each axis.
+    #[inline]
     pub fn half_extents(&self) -> Vec3 {
         (self.max - self.min) * 0.5
     }
 
     /// The radius of the sphere through the corners.
+    #[inline]
     pub fn radius(&self) -> f32 {
         self.half_extents().length()
     }
@@ -58,12 +63,14 @@ impl Aabb {
 
     /// The smallest box round both.
     #[must_use]
+    #[inline]
     pub fn union(&self, other: &Self) -> Self {
         Self::new(self.min.min(other.min), self.max.max(other.max))
     }
 
     /// Grown by `margin` on every side.
     #[must_use]
+    #[inline]
     pub fn expanded(&self, margin: f32) -> Self {
         Self::new(self.min - margin, self.max + margin)
     }
@@ -75,16 +82,19 @@ impl Aabb {
     }
 
     /// Whether a point is inside or on the surface.
+    #[inline]
     pub fn contains(&self, point: Vec3) -> bool {
         self.min.cmple(point).all() && point.cmple(self.max).all()
     }
 
     /// Whether the two share a point.
+    #[inline]
     pub fn intersects(&self, other: &Self) -> bool {
         !Self::new(self.min.max(other.min), self.max.min(other.max)).is_empty()
     }
 
     /// Whether it shares a point with a solid sphere.
+    #[inline]
     pub fn intersects_sphere(&self, center: Vec3, radius: f32) -> bool {
         (self.min - center).max(center - self.max).max(Vec3::ZERO).length_squared() <= radius * radius
     }
@@ -115,6 +125,12 @@ impl Extent {
     #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// The origin, if it is empty.
+    #[inline]
+    pub fn center(self) -> Vec3A {
+        if self.is_empty() { Vec3A::ZERO } else { self.min * 0.5 + self.max * 0.5 }
     }
 
     #[inline]

@@ -144,6 +144,11 @@ impl<H: Handle, T> Pool<H, T> {
         &mut self.slots[slot as usize].as_mut().expect("the slot is live").1
     }
 
+    /// Every slot, for a pass over all of them.
+    pub fn slots_mut(&mut self) -> &mut [Option<(NonZeroU32, T)>] {
+        &mut self.slots
+    }
+
     pub fn len(&self) -> usize {
         self.slots.len() - self.free.len()
     }

@@ -47,12 +47,23 @@ pub(crate) fn material_index(part: &PartData, variant: Option<usize>) -> usize {
 impl Scene {
     /// Copies a model's nodes under a new root, which it returns. Remove that node to remove the instance.
     pub fn instantiate(&mut self, model: ModelId, parent: Option<NodeId>) -> Result<NodeId> {
+        self.add_instance(model, parent, false)
+    }
+
+    /// As [`instantiate`](Self::instantiate), but the nodes come over the next updates, about 500 in each, so that a
+    /// large model holds up no frame. The root can be moved, tinted, played on and removed at once. Its nodes can be
+    /// looked for once the model is no longer [being placed](Self::is_placing).
+    pub fn instantiate_gradually(&mut self, model: ModelId, parent: Option<NodeId>) -> Result<NodeId> {
+        self.add_instance(model, parent, true)
+    }
+
+    fn add_instance(&mut self, model: ModelId, parent: Option<NodeId>, is_gradual: bool) -> Result<NodeId> {
         let template = self.models.get(model)?.template.clone();
         let root = self.add_node(&template.name, parent, Transform::IDENTITY)?;
         self.tree.nodes[root].instance =
             Some(Box::new(Instance { model, made: Vec::new(), variant: None, inherited: Inherited::default() }));
         self.models[model].instances.insert(root);
-        self.sync_instance(root, &template, &[])?;
+        self.sync_instance(root, &template, &[], is_gradual)?;
         Ok(root)
     }
 

@@ -13,7 +13,19 @@ use crate::merge::{merge, merge_light};
 use crate::model::Template;
 use crate::template_node::{Extras, NO_EXTRAS, TemplateNode};
 use crate::tree::to_parts;
-use crate::{Camera, NodeId, Scene};
+use crate::{Camera, ModelId, NodeId, Scene};
+
+/// What an update adds of the instances that come gradually: about a millisecond's work, with all that follows it.
+pub(crate) const NODES_AN_UPDATE: usize = 512;
+
+/// An instance that is being built over several updates: first its nodes, and then what is on each.
+pub(crate) struct Placing {
+    root: NodeId,
+    nodes: Vec<NodeId>,
+    skins: Vec<Option<SkinId>>,
+    /// How many nodes have their objects, lights and cameras.
+    furnished: usize,
+}
 
 /// One instance's way from its model's old data to the new.
 struct Sync<'a> {
@@ -37,7 +49,14 @@ impl Sync<'_> {
 
 impl Scene {
     /// Makes an instance match its model. It was made from `old`, and `matches` gives each node's index there.
-    pub(crate) fn sync_instance(&mut self, root: NodeId, old: &Template, matches: &[Option<usize>]) -> Result {
+    /// If it `is_gradual`, the old nodes go now and the new ones come with the next updates.
+    pub(crate) fn sync_instance(
+        &mut self,
+        root: NodeId,
+        old: &Template,
+        matches: &[Option<usize>],
+        is_gradual: bool,
+    ) -> Result {
         let Some(instance) = self.tree.nodes[root].instance.as_mut() else { return Ok(()) };
         let new = &*self.models[instance.model].template.clone();
         let variant = |data: &Template| data.variants.iter().position(|name| Some(name) == instance.variant.as_ref());
@@ -51,25 +70,15 @@ impl Scene {
             skins: vec![None; new.skins.len()],
         };
         let mut earlier: Vec<_> = std::mem::take(&mut instance.made).into_iter().map(Some).collect();
-        let mut made = Vec::with_capacity(new.nodes.len());
-        for index in 0..new.nodes.len() {
+        let count = if is_gradual { 0 } else { new.nodes.len() };
+        let mut made = Vec::with_capacity(count);
+        for index in 0..count {
             let kept = sync.old_index(index).and_then(|index| earlier[index].take());
             made.push(self.sync_node(&sync, root, index, kept)?);
             sync.nodes.push(made[index].node);
         }
-        for (index, (made, after)) in made.iter_mut().zip(&new.nodes).enumerate() {
-            if self.contains_node(made.node) {
-                let before = sync.old_index(index).map(|index| &old.nodes[index]);
-                self.sync_objects(&mut sync, made, before, after)?;
-                let extras = [before.map_or(&NO_EXTRAS, TemplateNode::extras), after.extras()];
-                if extras[0].hidden != extras[1].hidden {
-                    self.set_visible(made.node, !extras[1].hidden)?;
-                }
-                self.sync_light(&sync, made, extras)?;
-                self.sync_camera(made, extras)?;
-                self.sync_output(&sync, made, extras)?;
-                self.sync_attachments(&sync, made.node, extras);
-            }
+        for (index, made) in made.iter_mut().enumerate() {
+            self.furnish(&mut sync, index, made)?;
         }
         if let Some(instance) = &mut self.tree.nodes[root].instance {
             instance.made = made;
@@ -84,6 +93,84 @@ impl Scene {
             }
             self.remove_node(gone.node)?;
         }
+        if is_gradual {
+            self.placing.push_back(Placing { root, nodes: Vec::new(), skins: Vec::new(), furnished: 0 });
+        }
+        Ok(())
+    }
+
+    /// Whether any instance of a model is still [coming](Self::instantiate_gradually).
+    pub fn is_placing(&self, model: ModelId) -> bool {
+        self.placing.iter().any(|placing| self.instance_model(placing.root) == Ok(model))
+    }
+
+    /// Builds at once all that is left of the instances that [come gradually](Self::instantiate_gradually).
+    pub fn finish_placing(&mut self) {
+        self.place_nodes(usize::MAX);
+    }
+
+    /// Goes on with the instances that come gradually, by about so many nodes.
+    pub(crate) fn place_nodes(&mut self, count: usize) {
+        // A bare node is a quarter of the work.
+        let (mut steps, mut has_finished_any) = (count.saturating_mul(4), false);
+        while steps > 0
+            && let Some(mut placing) = self.placing.pop_front()
+        {
+            // The model's data was checked when it was added, so an error means that the host has removed the root.
+            match self.place_some(&mut placing, &mut steps) {
+                Ok(false) => self.placing.push_front(placing),
+                Ok(true) => has_finished_any = true,
+                Err(_) => {}
+            }
+        }
+        if has_finished_any {
+            self.release_animated_values();
+            self.retarget_animators();
+        }
+    }
+
+    /// True once the instance is whole.
+    fn place_some(&mut self, placing: &mut Placing, steps: &mut usize) -> Result<bool> {
+        let root = placing.root;
+        let Some(instance) = self.tree.nodes.get_mut(root)?.instance.as_mut() else { return Ok(true) };
+        let (old, new) = (&Template::default(), &*self.models[instance.model].template.clone());
+        let variant = new.variants.iter().position(|name| Some(name) == instance.variant.as_ref());
+        let (inherited, mut made) = (instance.inherited, std::mem::take(&mut instance.made));
+        placing.skins.resize(new.skins.len(), None);
+        let (nodes, skins) = (std::mem::take(&mut placing.nodes), std::mem::take(&mut placing.skins));
+        let mut sync = Sync { old, new, matches: &[], variants: [None, variant], inherited, nodes, skins };
+        while *steps > 0 && made.len() < new.nodes.len() {
+            let node = self.sync_node(&sync, root, made.len(), None)?;
+            sync.nodes.push(node.node);
+            made.push(node);
+            *steps -= 1;
+        }
+        while *steps > 0 && placing.furnished < made.len() {
+            self.furnish(&mut sync, placing.furnished, &mut made[placing.furnished])?;
+            (placing.furnished, *steps) = (placing.furnished + 1, steps.saturating_sub(3));
+        }
+        if let Some(instance) = &mut self.tree.nodes[root].instance {
+            instance.made = made;
+        }
+        (placing.nodes, placing.skins) = (sync.nodes, sync.skins);
+        Ok(placing.furnished == new.nodes.len())
+    }
+
+    /// All that is on a node.
+    fn furnish(&mut self, sync: &mut Sync, index: usize, made: &mut Made) -> Result {
+        if !self.contains_node(made.node) {
+            return Ok(());
+        }
+        let (before, after) = (sync.old_index(index).map(|index| &sync.old.nodes[index]), &sync.new.nodes[index]);
+        self.sync_objects(sync, made, before, after)?;
+        let extras = [before.map_or(&NO_EXTRAS, TemplateNode::extras), after.extras()];
+        if extras[0].hidden != extras[1].hidden {
+            self.set_visible(made.node, !extras[1].hidden)?;
+        }
+        self.sync_light(sync, made, extras)?;
+        self.sync_camera(made, extras)?;
+        self.sync_output(sync, made, extras)?;
+        self.sync_attachments(sync, made.node, extras);
         Ok(())
     }
 
@@ -112,7 +199,7 @@ impl Scene {
     }
 
     fn copy_skin(&mut self, sync: &mut Sync, index: usize) -> SkinId {
-        if let Some(id) = sync.skins[index] {
+        if let Some(id) = sync.skins[index].filter(|id| self.skins.entries.contains(*id)) {
             return id;
         }
         let skin = &sync.new.skins[index];

@@ -34,7 +34,7 @@ impl Journal {
     }
 
     /// The entries that have changed since a revision, with repeats. `None` if any may have.
-    pub fn since(&self, revision: u64) -> Option<impl Iterator<Item = u32>> {
+    pub fn since(&self, revision: u64) -> Option<impl Iterator<Item = u32> + Clone> {
         let count = usize::try_from(self.revision.checked_sub(revision)?).ok()?;
         Some(self.latest.range(self.latest.len().checked_sub(count)?..).copied())
     }

@@ -55,6 +55,7 @@ mod scene;
 pub mod shapes;
 mod skin;
 mod stale_objects;
+mod sweep;
 mod template_node;
 mod texture;
 mod tree;

@@ -30,7 +30,9 @@ impl Scene {
     pub fn add_light(&mut self, node: NodeId, light: Light) -> Result<LightId> {
         self.tree.slot(node)?;
         check_light(&light)?;
+        let is_directional = light.kind == LightKind::Directional;
         let id = self.lights.insert(LightEntry { node, light, material: None });
+        self.list_directional(id, is_directional);
         self.tree.nodes[node].lights.push(id);
         self.tree.links[node.index()].flags |= CARRIES;
         self.changes.lights.note(id, Change::Added);
@@ -59,6 +61,21 @@ impl Scene {
         self.world_position_f64(self.light_node(id)?)
     }
 
+    /// Those of [`lights`](Self::lights) that are directional, found without visiting the others.
+    pub fn directional_lights(&self) -> impl Iterator<Item = (LightId, &Light, Affine3A)> {
+        let entries = self.directional.iter().map(|&id| (id, &self.lights[id]));
+        let shown = entries.filter(|(_, entry)| self.tree.is_visible(entry.node.slot()));
+        shown.map(|(id, entry)| (id, &entry.light, self.tree.current_world(entry.node.slot())))
+    }
+
+    fn list_directional(&mut self, id: LightId, is_directional: bool) {
+        match (self.directional.binary_search_by_key(&id.index(), |listed| listed.index()), is_directional) {
+            (Err(place), true) => self.directional.insert(place, id),
+            (Ok(place), false) => _ = self.directional.remove(place),
+            _ => {}
+        }
+    }
+
     /// The lights on one node.
     pub fn node_lights(&self, node: NodeId) -> Result<&[LightId]> {
         Ok(&self.tree.get(node)?.lights)
@@ -71,7 +88,9 @@ impl Scene {
         if entry.light != light {
             (entry.light.color, entry.light.intensity) = (light.color, light.intensity);
             self.changes.lights.note(id, if entry.light == light { Change::Values } else { Change::Replaced });
+            let is_directional = light.kind == LightKind::Directional;
             entry.light = light;
+            self.list_directional(id, is_directional);
         }
         Ok(())
     }
@@ -103,6 +122,7 @@ impl Scene {
         self.set_light_material(id, None)?;
         let node = self.lights.remove(id)?.node;
         self.tree.nodes[node].lights.retain(|listed| *listed != id);
+        self.list_directional(id, false);
         self.changes.lights.note(id, Change::Removed);
         Ok(())
     }

@@ -10,6 +10,7 @@ use stagelight_assets::{ModelData, SkinData};
 
 use crate::checked_model::CheckedModel;
 use crate::error::{Result, SceneError};
+use crate::instance_sync::NODES_AN_UPDATE;
 use crate::template_node::TemplateNode;
 use crate::{ClipId, MaterialId, MeshId, ModelId, NodeId, Scene, TextureId};
 
@@ -83,9 +84,13 @@ impl Scene {
     }
 
     /// Unless it `reloads`, the old data was a placeholder: nothing of it is kept, and shared files are left alone.
+    /// Many nodes then come gradually.
     #[doc(hidden)]
     pub fn store_checked_model(&mut self, id: ModelId, model: CheckedModel, reloads: bool) -> Result {
         let old = self.models.get(id)?.template.clone();
+        if self.is_placing(id) {
+            self.finish_placing();
+        }
         self.release_animated_values();
         let new = Arc::new(self.load_template(model, Some(&*old).filter(|_| reloads)));
         self.models[id].template = new.clone();
@@ -93,11 +98,12 @@ impl Scene {
         let matches = match_nodes(kept, &new.nodes);
         let mut roots: Vec<_> = self.models[id].instances.iter().copied().collect();
         roots.sort_unstable();
+        let is_gradual = !reloads && roots.len() * new.nodes.len() > 4 * NODES_AN_UPDATE;
         for root in roots {
             if !reloads {
                 self.inherit_from_placeholder(root, &old);
             }
-            self.sync_instance(root, &old, &matches)?;
+            self.sync_instance(root, &old, &matches, is_gradual)?;
         }
         self.release_template(&old);
         self.retarget_animators();

@@ -9,7 +9,7 @@ use crate::handle::{Handle, NONE, Pool, SkinId, put};
 use crate::instance::Inherited;
 use crate::lod::Lod;
 use crate::render::ObjectRow;
-use crate::tree::CARRIES;
+use crate::tree::HAS_OBJECTS;
 use crate::{MaterialId, MeshId, NodeId, ObjectId, Scene};
 
 /// The layers that a new object is on: only the first.
@@ -75,6 +75,7 @@ pub(crate) struct ObjectTable {
     pub pending: Vec<u32>,
     /// Counts calls to `touch`.
     pub edits: u64,
+    pub sweep: crate::sweep::Sweep,
 }
 
 impl ObjectTable {
@@ -157,7 +158,7 @@ impl Scene {
         };
         put(&mut self.objects.rows, id.slot(), row);
         self.tree.nodes.at_mut(node).objects.push(id.slot());
-        self.tree.links[node as usize].flags |= CARRIES;
+        self.tree.links[node as usize].flags |= HAS_OBJECTS;
         self.register_looks(id.slot(), true);
         self.reshape_object(id.slot());
         Ok(id)

@@ -4,15 +4,19 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
 
 pub use crate::batches::BatchInfo;
+#[doc(hidden)]
+pub use crate::changes::RowChange;
 pub use crate::changes::{Change, ChangeList, Changes};
 #[doc(hidden)]
 pub use crate::checked_model::CheckedModel;
 pub use crate::cull::{CullQuery, Motion, Visible};
 use crate::error::Result;
+use crate::geometry::rows;
 use crate::handle::Handle;
 #[doc(hidden)]
 pub use crate::journal::Journal;
 pub use crate::lod::LodView;
+use crate::placement::Placement;
 pub use crate::{Aabb, CameraView, Frustum, Ray};
 use crate::{MaterialId, MeshId, NodeId, ObjectId, Scene};
 
@@ -36,13 +40,22 @@ pub struct ObjectRow {
     /// The object's index.
     pub id: u32,
     /// In xyz, what rounding took from the translation: along axis `i` it is `world_from_mesh[i].w + low[i]`.
-    /// Zero near the origin.
+    /// Zero near the origin. In w, the index of its finest level's material.
     pub low: Vec4,
 }
 
 impl ObjectRow {
     /// The flag of an object that shadows fall on.
     pub const RECEIVES_SHADOWS: u32 = 1;
+
+    /// True if that moved it.
+    #[inline]
+    pub(crate) fn place(&mut self, placement: &Placement) -> bool {
+        let now = (rows(&placement.matrix), placement.low.extend(self.low.w));
+        let moved = now != (self.world_from_mesh, self.low);
+        (self.world_from_mesh, self.low) = now;
+        moved
+    }
 }
 
 /// The rest of what is known of an object.
@@ -94,6 +107,7 @@ impl Scene {
     }
 
     /// The handle of the object at an index, if there is one.
+    #[inline]
     pub fn object_at(&self, index: u32) -> Option<ObjectId> {
         self.objects.entries.id_at(index)
     }
@@ -145,6 +159,46 @@ impl Scene {
         &self.batches.infos
     }
 
+    /// The batches of the mesh at an index.
+    pub fn mesh_batches(&self, mesh: u32) -> impl Iterator<Item = u32> {
+        self.batches.by_mesh.range((mesh, 0)..=(mesh, u32::MAX)).map(|(_, batch)| *batch)
+    }
+
+    /// The batches of the material at an index.
+    pub fn material_batches(&self, material: u32) -> impl Iterator<Item = u32> {
+        self.batches.by_material.range((material, 0)..=(material, u32::MAX)).map(|(_, batch)| *batch)
+    }
+
+    /// The indices of the objects that have a mesh, at any level of detail, in no order.
+    pub fn mesh_objects(&self, mesh: MeshId) -> impl Iterator<Item = u32> {
+        self.meshes.get(mesh).into_iter().flat_map(|entry| entry.users.iter().copied())
+    }
+
+    /// Whether joints move any object.
+    pub fn has_skinned_objects(&self) -> bool {
+        self.batches.skinned > 0
+    }
+
+    /// Whether no object of a batch has been in another, so that none was ever drawn in another way.
+    #[doc(hidden)]
+    pub fn is_batch_of_newcomers(&self, batch: u32) -> bool {
+        self.batches.is_of_newcomers.get(batch as usize) == Some(&true)
+    }
+
+    /// How many objects count as moving, and a number that grows whenever one of them comes, goes, is hidden or is
+    /// edited other than by moving.
+    #[doc(hidden)]
+    pub fn movers(&self) -> (usize, u64) {
+        (self.index.mover_count(), self.index.movers_revision)
+    }
+
+    /// Whether the object at an index is always drawn as one mesh, within that mesh's box as its row places it.
+    #[doc(hidden)]
+    pub fn is_rigid(&self, index: u32) -> bool {
+        let object = self.objects.entries.at(index);
+        object.lod.is_none() && !object.skinned && !object.morphed && !object.unbounded && object.margin == 0.0
+    }
+
     /// How many objects and levels of detail are in each batch.
     #[doc(hidden)]
     pub fn batch_sizes(&self) -> &[u32] {
@@ -156,7 +210,13 @@ impl Scene {
         self.batches.journal.revision()
     }
 
-    /// Which batches those were.
+    /// The batches that have come or gone since a revision, with repeats. With none, or a very old one, it gives all.
+    pub fn batches_since(&self, revision: Option<u64>) -> impl Iterator<Item = u32> {
+        let listed = revision.and_then(|revision| self.batches.journal.since(revision));
+        let all = 0..if listed.is_some() { 0 } else { self.batches.infos.len() as u32 };
+        listed.into_iter().flatten().chain(all)
+    }
+
     #[doc(hidden)]
     pub fn batch_journal(&self) -> &Journal {
         &self.batches.journal

@@ -32,9 +32,12 @@ pub struct Scene {
     pub(crate) textures: Pool<TextureId, TextureEntry>,
     pub(crate) materials: Pool<MaterialId, MaterialEntry>,
     pub(crate) lights: Pool<LightId, LightEntry>,
+    /// The directional ones, in the pool's order.
+    pub(crate) directional: Vec<LightId>,
     pub(crate) cameras: Pool<CameraId, (NodeId, Camera)>,
     pub(crate) camera_order: Vec<CameraId>,
     pub(crate) models: Pool<ModelId, Model>,
+    pub(crate) placing: std::collections::VecDeque<crate::instance_sync::Placing>,
     pub(crate) shared_textures: FxHashMap<PathBuf, TextureId>,
     /// Models' embedded textures, by the hash of their texels.
     pub(crate) embedded_textures: FxHashMap<u64, TextureId>,

@@ -15,7 +15,7 @@ pub(crate) const ROOT: u32 = 0;
 
 /// The world matrix is out of date, and so are the descendants'.
 pub(crate) const DIRTY: u32 = 1;
-/// The node may hold objects or lights, or serve several skins, so a move must look at its [`Node`].
+/// The node may hold lights, or serve several skins, so a move must look at its [`Node`].
 pub(crate) const CARRIES: u32 = 1 << 1;
 pub(crate) const HIDDEN_ITSELF: u32 = 1 << 2;
 /// Hidden, itself or by an ancestor.
@@ -24,6 +24,8 @@ pub(crate) const HIDDEN: u32 = 1 << 3;
 pub(crate) const DRIVEN: u32 = 1 << 4;
 /// Shifted left by a part: the host holds that part, whatever the clips say.
 pub(crate) const OVERRIDDEN: u32 = 1 << 8;
+/// The node may hold objects.
+pub(crate) const HAS_OBJECTS: u32 = 1 << 31;
 
 pub(crate) const TRANSLATION: u32 = 0;
 pub(crate) const ROTATION: u32 = 1;
@@ -263,10 +265,10 @@ impl Tree {
     }
 
     /// Computes world matrices from `slot` on, in the subtree at `top`, for as long as the nodes need no more than
-    /// that. Returns the first that carries something or serves a skin other than `skin`, with its old matrix.
+    /// that. Returns the first that has one of the flags `stops` or serves a skin other than `skin`, with its old matrix.
     // Kept apart from its caller and free of calls, the loop holds its matrices in registers.
     #[inline(never)]
-    pub fn propagate_plain(&mut self, mut slot: u32, top: u32, skin: u32) -> Option<(u32, Affine3A)> {
+    pub fn propagate_plain(&mut self, mut slot: u32, top: u32, skin: u32, stops: u32) -> Option<(u32, Affine3A)> {
         let links = &mut self.links[..];
         let (local, world) = (&self.local[..links.len()], &mut self.world[..links.len()]);
         loop {
@@ -278,7 +280,7 @@ impl Tree {
                 (placed.translation, self.low[slot as usize]) =
                     placement(world, &self.low, node.parent).split_point(Vec3A::from_vec4(parts[0]));
             }
-            if node.flags & CARRIES != 0 || (node.skin != skin && node.skin != NONE) {
+            if node.flags & stops != 0 || (node.skin != skin && node.skin != NONE) {
                 return Some((slot, std::mem::replace(&mut world[slot as usize], placed)));
             }
             world[slot as usize] = placed;

@@ -3,15 +3,16 @@
 use glam::Affine3A;
 
 use crate::batches::BatchInfo;
-use crate::changes::Change;
-use crate::geometry::{Extent, rows};
+use crate::changes::{Change, RowChange};
+use crate::geometry::Extent;
 use crate::handle::{Handle, NONE, Pool};
 use crate::index::{Entry, key};
+use crate::instance_sync::NODES_AN_UPDATE;
 use crate::mesh::MeshEntry;
 use crate::object::{ANIMATED, DEFORMED, EDITED, Object, RECOLORED, SETTLED};
 use crate::placement::is_far;
 use crate::render::{ObjectRow, Visible};
-use crate::tree::{CARRIES, DIRTY};
+use crate::tree::{CARRIES, DIRTY, HAS_OBJECTS};
 use crate::{MeshId, Scene};
 
 impl Object {
@@ -30,12 +31,16 @@ impl Object {
 impl Scene {
     /// Brings everything in [`render`](crate::render) up to date. A renderer calls this once a frame.
     pub fn update(&mut self) {
+        self.place_nodes(NODES_AN_UPDATE);
         if self.poses_stale {
             self.pose_all();
         }
-        self.propagate();
+        let needs_sweep = self.propagate();
         self.pose_skins();
         self.shadow_revision += 1;
+        if needs_sweep {
+            self.sweep();
+        }
         for id in self.edited_materials.drain(..) {
             let Ok(material) = self.materials.get_mut(id) else { continue };
             material.edited = false;
@@ -55,7 +60,8 @@ impl Scene {
             }
         }
         self.objects.pending = pending;
-        self.index.maintain();
+        self.index.maintain(self.lights.len());
+        self.changes.list_merged_regions();
         self.changes.coalesce_deform();
     }
 
@@ -71,28 +77,34 @@ impl Scene {
         }
     }
 
-    fn propagate(&mut self) {
+    /// True if so many objects moved that the rest of them were left to a sweep.
+    fn propagate(&mut self) -> bool {
+        let most = self.objects.pending.len() + crate::sweep::most_listed(self.objects.entries.len());
         let mut dirty = std::mem::take(&mut self.tree.dirty);
         for slot in dirty.drain(..) {
             let is_dirty = |&slot: &u32| self.tree.links[slot as usize].flags & DIRTY != 0;
             if is_dirty(&slot) {
                 // Starting from the highest dirty ancestor computes each node once.
-                self.propagate_from(self.tree.ancestry(slot).filter(is_dirty).last().unwrap_or(slot));
+                self.propagate_from(self.tree.ancestry(slot).filter(is_dirty).last().unwrap_or(slot), most);
             }
         }
         self.tree.dirty = dirty;
+        self.objects.pending.len() >= most
     }
 
-    fn propagate_from(&mut self, top: u32) {
+    fn propagate_from(&mut self, top: u32, most_listed: usize) {
         let (mut next, mut touched_skin) = (Some(top), NONE);
-        while let Some((slot, before)) = next.and_then(|slot| self.tree.propagate_plain(slot, top, touched_skin)) {
+        while let stops = if self.objects.pending.len() < most_listed { CARRIES | HAS_OBJECTS } else { CARRIES }
+            && let Some((slot, before)) =
+                next.and_then(|slot| self.tree.propagate_plain(slot, top, touched_skin, stops))
+        {
             let links = &self.tree.links[slot as usize];
             if links.skin != touched_skin && links.skin != NONE {
                 touched_skin = links.skin;
                 self.skins.touch(touched_skin);
             }
             // Far out, a move may show only in the low part.
-            if links.flags & CARRIES != 0 && (self.tree.world[slot as usize] != before || is_far(before.translation)) {
+            if links.flags & stops != 0 && (self.tree.world[slot as usize] != before || is_far(before.translation)) {
                 let node = self.tree.nodes.at(slot);
                 for &object in node.objects.iter() {
                     self.objects.touch(object, 0);
@@ -121,12 +133,11 @@ impl Scene {
             let morph = object.morphed.then(|| self.tree.nodes.at(object.node).morph.as_deref()).flatten();
             object.posed = object.measure(&self.meshes, self.deform.weights(morph), None);
         }
-        let before = (row.world_from_mesh, row.low);
-        (row.world_from_mesh, row.low) = (rows(&placement.matrix), placement.low.extend(0.0));
-        let moved = before != (row.world_from_mesh, row.low);
+        let moved = row.place(&placement);
+        row.low.w = object.material.slot() as f32;
         let recolored = reasons & RECOLORED != 0;
         if moved || edited || recolored {
-            self.changes.note_row(slot);
+            self.changes.note_row(slot, if edited || recolored { RowChange::Any } else { RowChange::Placement });
         }
 
         let (old_bounds, was_moving, had_shadow) = (object.cull_bounds(), object.moving, object.has_shadow);
@@ -155,18 +166,20 @@ impl Scene {
         if edited || mirrored != object.mirrored {
             object.mirrored = mirrored;
             let (skinned, receives_shadows) = (object.skinned, row.flags & ObjectRow::RECEIVES_SHADOWS != 0);
+            let (own, is_new) = (object.material, object.batch == NONE);
             let info = |mesh: MeshId, material| {
                 let entry = &self.meshes[mesh];
                 let (skinned, morphed) = (skinned && entry.joint_count() > 0, !entry.data.morph_targets.is_empty());
-                BatchInfo { mesh, material, mirrored, skinned, morphed, receives_shadows }
+                BatchInfo { mesh, material, mirrored, skinned, morphed, receives_shadows, is_stand_in: material != own }
             };
-            object.batch = self.batches.join(object.batch, info(object.mesh, object.material));
+            object.batch = self.batches.join(object.batch, info(object.mesh, object.material), is_new);
             for (level, batch) in object.lod.iter_mut().flat_map(|lod| &mut lod.levels) {
-                *batch = self.batches.join(*batch, info(level.mesh, level.material));
+                *batch = self.batches.join(*batch, info(level.mesh, level.material), is_new);
             }
         }
         let key = if shown { key(object.layers, object.casts_shadows, object.lod.is_none()) } else { 0 };
         let visible = Visible { object: slot, batch: object.batch };
+        self.index.movers_revision += u64::from(edited && object.moving);
         self.index.set(Entry { bounds: object.bounds, key, visible }, object.moving, object.unbounded);
     }
 }

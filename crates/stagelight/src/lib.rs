@@ -74,7 +74,7 @@ pub mod assets {
 
 /// A frame taken apart: see [`View::captured`].
 pub mod capture {
-    pub use stagelight_core::{Capture, Detail, Fate, PassCost, Picture, StageCapture};
+    pub use stagelight_core::{Capture, Detail, Explanation, Fate, PassCost, Picture, StageCapture, Topic};
 
     #[cfg(feature = "dissect")]
     pub use crate::dissect::Report;
@@ -83,6 +83,7 @@ pub mod capture {
 /// What it takes to write an effect of your own: see [`Feature`](extend::Feature).
 pub mod extend {
     pub use bytemuck;
+    pub use stagelight_assets::fingerprint;
     pub use stagelight_assets::paced::pause;
     #[cfg(feature = "simplify")]
     pub use stagelight_core::simplified_mesh;

@@ -30,15 +30,11 @@ const EXTENSIONS: [(&str, bool); 16] = [
 /// The document, and a GLB's binary chunk.
 pub(super) fn parse<'a>(job: &Job, bytes: &'a [u8]) -> Result<(Document, Option<&'a [u8]>)> {
     let (json, binary) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
-    let (text, _, had_errors) = encoding_rs::UTF_8.decode(json);
-    // Some exporters pad the JSON chunk with zeros.
-    let text = text.trim_end_matches('\0');
+    let (decoded, _, had_errors) = encoding_rs::UTF_8.decode(json);
+    let text = &*decoded;
     if !text.trim_start().starts_with('{') {
-        let cause = match text.trim_start() {
-            "" => "the file is empty",
-            text if text.starts_with("version https://git-lfs") => "the file is only a Git LFS pointer",
-            _ => "the file is neither a GLB nor a JSON object in UTF-8",
-        };
+        let start: String = text.chars().take(40).collect();
+        let cause = format!("the file is neither a GLB nor a JSON object: it starts with {start:?}");
         return Err(Diagnostic::error("not-gltf", cause).help("give a glTF 2.0 file: .gltf or .glb"));
     }
     if had_errors {
@@ -73,7 +69,8 @@ fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
         let (chunk, after) =
             word(header, 0).and_then(|n| body.split_at_checked(n)).ok_or_else(|| cut_off("a chunk"))?;
         match &header[4..] {
-            b"JSON" => json = json.or(Some(chunk)),
+            // Some exporters pad it with zeros, where the specification has spaces.
+            b"JSON" => json = json.or(chunk.split(|byte| *byte == 0).next()),
             b"BIN\0" => binary = Some(chunk),
             _ => {}
         }

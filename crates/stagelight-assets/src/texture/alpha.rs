@@ -8,7 +8,7 @@ use super::mips::{decode, encode, halve};
 use crate::{AlphaMode, TexelFormat, TextureData};
 
 /// What a material makes of a texture's alpha.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum AlphaUse {
     /// Nothing, or a value like any other.
     #[default]

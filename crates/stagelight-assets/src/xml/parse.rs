@@ -14,7 +14,7 @@ impl Document {
     /// Parses a file in UTF-8, or in UTF-16 with a byte order mark. Only warnings go to `problems`.
     pub fn parse(file: &Located, limits: &Limits, problems: &mut Diagnostics) -> Result<Self, Diagnostic> {
         let (text, _, _) = encoding_rs::UTF_8.decode(&file.bytes);
-        let source = Source::new(file.name.clone(), text.trim_start_matches('\u{feff}').into());
+        let source = Source::new(file.name.clone(), text.into_owned());
         let elements = Parser { source: &source, limits, problems, elements: Vec::new(), open: Vec::new() }.run()?;
         let document = Self { source, elements };
         document.check_version()?;
@@ -44,9 +44,6 @@ struct Parser<'a> {
 impl Parser<'_> {
     fn run(mut self) -> Result<Vec<ElementData>, Diagnostic> {
         let text = self.source.text.as_str();
-        if let Some(at) = text.trim_end_matches('\0').find('\0') {
-            return Err(self.malformed("this is not text: it holds a zero byte", at..at).help("save it as UTF-8"));
-        }
         let mut tokens = Tokens::new(text);
         while let Some((start, token)) = tokens.next_tag().map_err(|fault| self.faulty(fault))? {
             match token {
@@ -130,10 +127,6 @@ impl Parser<'_> {
             let whole = name.start..value.end + 1;
             if attributes.len() >= MOST_ATTRIBUTES {
                 return Err(self.past_limit(format!("an element has more than {MOST_ATTRIBUTES} attributes"), whole));
-            }
-            if text[value.clone()].contains(char::REPLACEMENT_CHARACTER) {
-                let problem = Diagnostic::warning("bad-encoding", "this value is not UTF-8, so letters in it are lost");
-                self.problems.push(problem.at(self.source.place(whole.clone())).help("save the file as UTF-8"));
             }
             if attributes.iter().any(|earlier| text[earlier.name.clone()] == text[name.clone()]) {
                 let message = format!("\"{}\" is given twice, and the first one counts", &text[name]);

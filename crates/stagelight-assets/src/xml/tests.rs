@@ -38,7 +38,7 @@ fn doubtful_markup_loads_with_a_warning() {
     let (document, problems) = parse(b"<A a='1' a='2'>\n<Name=\"x y\"/><B p='\xe9'/></A>\n<C/>").unwrap();
     assert_eq!(document.root().get("a"), Some("1"));
     assert_eq!(document.root().children().map(|child| child.name()).collect::<Vec<_>>(), ["Name", "B"]);
-    assert_eq!(ids(&problems), [("repeated-attribute", 1), ("bad-encoding", 2), ("second-root", 3)]);
+    assert_eq!(ids(&problems), [("repeated-attribute", 1), ("second-root", 3)]);
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn broken_markup_is_refused_at_its_place() {
         ("<A a=“1”/>", "bad-xml", "1:6"),
         ("<A a='1/>", "bad-xml", "1:6"),
         ("<A>\n<!-- </A>", "bad-xml", "2:1"),
-        ("<\0A\0/\0>\0", "bad-xml", "1:2"),
+        ("<\0A\0/\0>\0", "bad-xml", "1:5"),
         ("<A version='2'/>", "unsupported-version", "1:4"),
         (&"<A>".repeat(200_000), "over-limit", "1:1538"),
     ] {

@@ -3,6 +3,7 @@
 //! Pixels in memory are rows from the top with no padding, four bytes each: sRGB red, green and blue, and alpha that is
 //! not premultiplied.
 
+use stagelight::features::post::Post;
 use stagelight::{CameraId, Image};
 
 use super::prelude::*;
@@ -34,6 +35,10 @@ pub struct sl_view_desc {
     pub(crate) every: u32,
     /// Culls as the first of a run of such frames did, so that moving the camera shows what was left out.
     pub(crate) freeze_culling: sl_bool,
+    /// Says that the camera has jumped, so that nothing of its last frame is used.
+    pub(crate) cut: sl_bool,
+    /// It must be 0.
+    pub(crate) reserved: u32,
 }
 
 growable!(sl_view_desc {});
@@ -113,6 +118,27 @@ pub extern "C" fn sl_settle(renderer: sl_renderer) -> sl_result {
         host.recover()?;
         Ok(host.renderer.settle(|_| {})?)
     })
+}
+
+/// Whether each frame waits for its share of the background's work, so that a recording is the same on every run.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_lockstep_set(renderer: sl_renderer, on: sl_bool) -> sl_result {
+    with(renderer, |host| {
+        host.renderer.set_lockstep(on != 0);
+        Ok(())
+    })
+}
+
+/// The preset in use, whatever chose it: 0 for low, 1 for medium and 2 for high.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_quality_get(renderer: sl_renderer, quality: Out<u32>) -> sl_result {
+    with(renderer, |host| quality.put(host.renderer.settings().quality() as u32))
+}
+
+/// The exposure that has been fitted to the scene's lights, which applies while the setting `exposure` is `fit`.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_exposure_get_fitted(renderer: sl_renderer, exposure: Out<f32>) -> sl_result {
+    with(renderer, |host| exposure.put(host.renderer.feature::<Post>()?.fitted_exposure()))
 }
 
 /// The share of the background's work that is done, from 0 to 1, or `SL_NONE` if there is none. Frames move it on.

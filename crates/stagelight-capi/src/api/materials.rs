@@ -333,6 +333,20 @@ pub extern "C" fn sl_material_get_texture(
     })
 }
 
+/// Says how many metres its shader moves a vertex at most. Without that, an object whose shader moves any is never culled.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_material_set_max_displacement(
+    renderer: sl_renderer,
+    material: sl_material,
+    metres: f32,
+) -> sl_result {
+    with(renderer, |host| {
+        Ok(host
+            .scene()
+            .edit_material(MaterialId::from_bits(material), |it| *it = it.clone().max_displacement(metres))?)
+    })
+}
+
 /// Turns one of the shader's flags on or off, such as "UNLIT" or "DISSOLVE". A new variant is compiled when drawn.
 #[unsafe(no_mangle)]
 pub extern "C" fn sl_material_set_flag(

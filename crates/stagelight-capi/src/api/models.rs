@@ -29,6 +29,21 @@ pub extern "C" fn sl_model_instantiate(
     })
 }
 
+/// As `sl_model_instantiate`, but the nodes come over the next frames, so that a large model holds up none. They are all
+/// there once `sl_load_get_progress` gives 1 for the model.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_model_instantiate_async(
+    renderer: sl_renderer,
+    model: sl_model,
+    parent: sl_node,
+    root: Found<sl_node>,
+) -> sl_result {
+    with(renderer, |host| {
+        let (model, parent) = (ModelId::from_bits(model), optional(parent, NodeId::from_bits));
+        root.put(host.scene().instantiate_gradually(model, parent)?.to_bits())
+    })
+}
+
 /// Gives an instance the materials of one of its model's variants, or with NULL the usual ones.
 #[unsafe(no_mangle)]
 pub extern "C" fn sl_model_set_variant(renderer: sl_renderer, root: sl_node, name: Text) -> sl_result {

@@ -174,6 +174,23 @@ pub extern "C" fn sl_node_get_world_position(
     with(renderer, |host| position.put(Vec3::from(host.scene().world_transform(NodeId::from_bits(node))?.translation)))
 }
 
+/// As `sl_node_get_world_position`, to a fraction of a millimetre however far out the node is.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_node_get_exact_position(
+    renderer: sl_renderer,
+    node: sl_node,
+    x: Out<f64>,
+    y: Out<f64>,
+    z: Out<f64>,
+) -> sl_result {
+    with(renderer, |host| {
+        let position = host.scene().world_position_f64(NodeId::from_bits(node))?;
+        x.put(position.x)?;
+        y.put(position.y)?;
+        z.put(position.z)
+    })
+}
+
 /// The box in the world round the objects on and under a node, as they are posed, or `SL_NONE` if there are none.
 #[unsafe(no_mangle)]
 pub extern "C" fn sl_node_get_bounds(renderer: sl_renderer, node: sl_node, bounds: Out<sl_box>) -> sl_result {

@@ -6,7 +6,7 @@
 use super::prelude::*;
 
 /// Rises whenever functions, fields or values are added. Nothing is ever changed or taken away.
-pub const SL_API_VERSION: u32 = 2;
+pub const SL_API_VERSION: u32 = 3;
 /// A mask of every layer.
 pub const SL_ALL_LAYERS: u32 = 0xffffffff;
 

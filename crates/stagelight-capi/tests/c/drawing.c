@@ -194,6 +194,42 @@ static void a_lost_device_is_opened_again(stage *s) {
     CHECK(strcmp(problem.id, "device-lost") == 0 && !problem.is_error);
 }
 
+static void presets_cuts_and_exact_places(stage *s) {
+    uint32_t quality = 9;
+    OK(sl_setting_set(s->r, "quality", "medium"));
+    OK(sl_quality_get(s->r, &quality));
+    CHECK(quality == 1);
+    OK(sl_setting_set(s->r, "quality", "low"));
+
+    // Under temporal anti-aliasing, a cut leaves nothing of the tile that was there.
+    sl_material red = flat(s, 1, 0, 0);
+    sl_node node = tile(s, vec3(0, 3, 0), 8, red);
+    OK(sl_material_set_max_displacement(s->r, red, 0.5f));
+    OK(sl_setting_set(s->r, "antialias", "taa"));
+    OK(sl_lockstep_set(s->r, 1));
+    draw(s);
+    SHOWS(s, 32, 32, RED);
+    OK(sl_object_set_material(s->r, node, flat(s, 0, 1, 0)));
+    s->view.cut = 1;
+    draw(s);
+    SHOWS(s, 32, 32, GREEN);
+    s->view.cut = 0;
+    OK(sl_setting_set(s->r, "antialias", "off"));
+    float exposure = 0;
+    OK(sl_exposure_get_fitted(s->r, &exposure));
+    CHECK(exposure == 1);
+
+    sl_node far = 0;
+    double x = 0;
+    OK(sl_node_create(s->r, 0, "far", &far));
+    OK(sl_node_set_position(s->r, far, vec3(4e6f, 0, 0)));
+    OK(sl_node_set_parent(s->r, node, far));
+    OK(sl_node_set_position(s->r, node, vec3(0.0625f, 0, 0)));
+    OK(sl_node_get_exact_position(s->r, node, &x, NULL, NULL));
+    CHECK(x == 4000000.0625);
+    OK(sl_node_destroy(s->r, far));
+}
+
 int main(void) {
     for (int low = 0; low < 2; low++) {
         stage s;
@@ -211,6 +247,7 @@ int main(void) {
         stages_and_statistics(&s);
         a_camera_draws_to_a_texture(&s);
         glass_tints_what_is_below_it(&s);
+        presets_cuts_and_exact_places(&s);
         a_lost_device_is_opened_again(&s);
         close_stage(&s);
     }

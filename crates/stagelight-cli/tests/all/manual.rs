@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use stagelight::Content;
 use stagelight::features::particles::Effect;
+use stagelight::{Backend, Content, Gpu, Quality, Setting, Tier};
 
 use crate::program::*;
 
@@ -211,4 +211,29 @@ fn links_lead_somewhere_and_the_readme_lists_every_page() {
             assert!(link.contains("://") || path.exists() && (section.is_empty() || has_section()), "{page}: {link}");
         }
     }
+}
+
+/// `UPDATE_MANUAL=1` writes the page afresh.
+#[test]
+fn the_page_of_settings_has_what_the_code_registers() {
+    let renderer = stagelight::renderer(Gpu::open(Backend::Noop, Tier::Auto).unwrap());
+    let mut settings: Vec<_> = renderer.settings().iter().map(|(setting, _)| setting).collect();
+    settings.sort_by_key(|setting| setting.key());
+    let row = |setting: &Setting| {
+        let defaults =
+            [Quality::Low, Quality::Medium, Quality::High].map(|preset| format!("`{}`", setting.default_for(preset)));
+        let defaults = defaults[..if setting.follows_preset() { 3 } else { 1 }].join(", ");
+        format!("| `{}` | {defaults} | {} | {} |\n", setting.key(), setting.accepts(), setting.about())
+    };
+    let heading = "| Setting | Default | Takes | Does |\n|---|---|---|---|\n";
+    let page = read("docs/settings.md");
+    let current = format!(
+        "{}{heading}{}",
+        page.split(heading).next().unwrap(),
+        settings.into_iter().map(row).collect::<String>()
+    );
+    if std::env::var_os("UPDATE_MANUAL").is_some() {
+        return std::fs::write(root().join("docs/settings.md"), current).unwrap();
+    }
+    assert!(page == current, "run this test with UPDATE_MANUAL=1");
 }

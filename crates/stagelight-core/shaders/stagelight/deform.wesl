@@ -23,6 +23,33 @@ fn blend_joints(first: u32, joints: vec4u, weights: vec4f) -> mat3x4f {
         + joint(first, joints.z) * weights.z + joint(first, joints.w) * weights.w;
 }
 
+// `skin_cache.rs` has its layout.
+var<storage> skinned_vertices: array<vec4u>;
+
+// The row after a vertex's first in the cache of skinned vertices, or 0 if its object is not there.
+fn cached_row(object: u32, vertex: u32) -> u32 {
+    @if(TWO_FRAMES) {
+        if stagelight::view::in_last_frame {
+            return 0u;
+        }
+    }
+    let word = select(0u, skinned_vertices[1u + object / 4u][object % 4u], object < skinned_vertices[0].x);
+    return select(0u, word + 2u * vertex, word != 0u);
+}
+
+// As `blend_joints`, for the vertex's normals at any scale, and with its skinned position as the translation.
+fn cached_skin(row: u32) -> mat3x4f {
+    let first = skinned_vertices[row - 1u];
+    let second = skinned_vertices[row];
+    let position = bitcast<vec3f>(first.xyz);
+    let shared_word = unpack2x16snorm(second.x);
+    return mat3x4f(
+        vec4f(unpack2x16snorm(first.w), shared_word.x, position.x),
+        vec4f(shared_word.y, unpack2x16snorm(second.y), position.y),
+        vec4f(unpack2x16snorm(second.z), unpack2x16snorm(second.w).x, position.z),
+    );
+}
+
 // A row of offsets, as morphs.rs packs it.
 fn morph_offset(entry: vec4u) -> vec3f {
     return vec3f(bitcast<vec3i>(entry.xyz) >> vec3u(12u)) * bitcast<f32>(entry.w & 0x7f800000u);

@@ -12,6 +12,7 @@ struct Placement {
     @if(SKINNED && MESH_MORE_JOINTS) @location(3) more_joints: vec4u,
     @if(SKINNED && MESH_MORE_JOINTS) @location(4) more_weights: vec4f,
     @if(MORPHED && MESH_MORPHS) @location(5) morphs: vec2u,
+    @if(CACHED_SKIN) @builtin(vertex_index) vertex: u32,
 }
 
 struct Attributes {
@@ -56,13 +57,30 @@ fn posed(placed: Placement, index: u32, matrix: mat3x4f) -> mat3x4f {
     @else return matrix;
 }
 
-// Far from the origin, the flag RELATIVE has vertices placed relative to the eye. Nearer, that would only cost time.
-fn posed_matrix(placed: Placement, index: u32) -> mat3x4f {
-    @if(RELATIVE) return posed(placed, index, object::relative_from_mesh(index));
-    @else return posed(placed, index, object::world_from_mesh(index));
+// The product of the two is a vertex in the world. The matrix also turns its normals.
+struct Posed {
+    point: vec4f,
+    matrix: mat3x4f,
 }
 
-// For a point that `posed_matrix` has placed.
+fn pose(placed: Placement, index: u32, matrix: mat3x4f) -> Posed {
+    @if(CACHED_SKIN) {
+        let row = deform::cached_row(index, placed.vertex);
+        if row != 0u {
+            let skin = deform::cached_skin(row);
+            return Posed(vec4f(0.0, 0.0, 0.0, 1.0), mat4x4f(skin[0], skin[1], skin[2], vec4f(0.0, 0.0, 0.0, 1.0)) * matrix);
+        }
+    }
+    return Posed(vec4f(morphed(placed, index, 0u, placed.position), 1.0), posed(placed, index, matrix));
+}
+
+// Far from the origin, the flag RELATIVE has vertices placed relative to the eye. Nearer, that would only cost time.
+fn object_matrix(index: u32) -> mat3x4f {
+    @if(RELATIVE) return object::relative_from_mesh(index);
+    @else return object::world_from_mesh(index);
+}
+
+// For a point that `object_matrix` has placed.
 fn clip_position(point: vec3f) -> vec4f {
     @if(RELATIVE) return view.clip_from_relative * vec4f(point, 1.0);
     @else return view.clip_from_world * vec4f(point, 1.0);
@@ -75,11 +93,12 @@ fn morphed(placed: Placement, index: u32, kind: u32, rest: vec3f) -> vec3f {
 
 // The vertex in the world, after the material's `vertex` function and the features' hooks.
 fn world_vertex(placed: Placement, more: Attributes) -> Vertex {
-    let matrix = posed_matrix(placed, more.object);
+    let own = pose(placed, more.object, object_matrix(more.object));
+    let point = own.point;
+    let matrix = own.matrix;
     var v: Vertex;
     v.object = more.object;
     v.local_position = placed.position;
-    let point = vec4f(morphed(placed, more.object, 0u, placed.position), 1.0);
     @if(RELATIVE) {
         v.from_eye = point * matrix;
         v.position = view.eye + (v.from_eye + view.eye_low);
@@ -87,7 +106,7 @@ fn world_vertex(placed: Placement, more: Attributes) -> Vertex {
     @else {
         v.position = point * matrix;
         // Flat shading takes its normal from differences of this, which would magnify the position's rounding.
-        @if(!MESH_NORMALS) { v.from_eye = point * posed(placed, more.object, object::relative_from_mesh(more.object)); }
+        @if(!MESH_NORMALS) { v.from_eye = point * pose(placed, more.object, object::relative_from_mesh(more.object)).matrix; }
         @else { v.from_eye = relative(v.position); }
     }
     v.color = object::tint(more.object);
@@ -143,7 +162,8 @@ fn vertex_main(placed: Placement, more: Attributes) -> Varyings {
 
 // Clip space alone, for a vertex that nothing but its object, joints and morphs moves.
 fn placed_clip(placed: Placement, index: u32) -> vec4f {
-    return clip_position(vec4f(morphed(placed, index, 0u, placed.position), 1.0) * posed_matrix(placed, index));
+    let own = pose(placed, index, object_matrix(index));
+    return clip_position(own.point * own.matrix);
 }
 
 // All but the normal and tangent.

@@ -47,10 +47,40 @@ pub struct Capture {
     pub stages: Vec<StageCapture>,
     /// Every object of the scene.
     pub objects: Vec<(ObjectId, Fate)>,
+    /// What some of the plan's textures are for.
+    pub explanations: Vec<Explanation>,
+    /// Whether the view had no earlier frame to go on from, and so also filled its caches.
+    pub is_first: bool,
     /// The warnings and errors since the last reload.
     pub problems: Vec<Diagnostic>,
     /// What to add to the frame's [counters](crate::Stats::counters), now that the GPU's own readback has come.
     pub corrections: Vec<(&'static str, i64)>,
+}
+
+/// What a texture is for: see [`Lowering::explain`](crate::Lowering::explain).
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// An index into the plan's resources.
+    pub resource: usize,
+    /// The section of a report that shows it.
+    pub topic: Topic,
+    /// A sentence.
+    pub about: &'static str,
+}
+
+/// What a texture belongs with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Topic {
+    /// Shadow maps.
+    Shadows,
+    /// Reflections, ambient occlusion and the light in fog.
+    IndirectLight,
+    /// Depth, normals and motion vectors.
+    Surfaces,
+    /// What is kept for the next frame.
+    History,
 }
 
 /// What one pass cost. `None` is a figure that the device cannot measure.
@@ -77,7 +107,7 @@ pub struct PassCost {
 pub struct StageCapture {
     /// Whether the host has it switched on. Its `when` may still keep it from running.
     pub switched_on: bool,
-    /// The last colour buffer of the view's size that it drew to.
+    /// The last colour buffer of the view's size that it drew to, among the output and the pipeline's targets.
     pub frame: Option<Arc<Picture>>,
     /// The textures that it read, as it found them.
     pub reads: Vec<Arc<Picture>>,

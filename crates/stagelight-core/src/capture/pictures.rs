@@ -26,6 +26,8 @@ enum Shading {
     Depth([f32; 2]),
     /// The value that is white.
     Linear(f32),
+    /// The same, where grey is zero and black its negative.
+    Signed(f32),
     Table(&'static [u8]),
 }
 
@@ -35,6 +37,7 @@ impl Shading {
             Self::Depth(_) if value == f16::ZERO => 0,
             Self::Depth([least, most]) => to_byte(1.0 - 0.85 * (most - value.to_f32()) / (most - least).max(1e-9)),
             Self::Linear(white) => to_byte(value.to_f32() / white),
+            Self::Signed(white) => to_byte(0.5 + 0.5 * value.to_f32() / white),
             Self::Table(bytes) => bytes[usize::from(value.to_bits())],
         }
     }
@@ -196,6 +199,11 @@ impl Shot {
         let is_float = matches!(format, F::Rgba16Float | F::Rgba32Float | F::Rg11b10Ufloat);
         let (shading, shown) = if format.has_depth_aspect() {
             (Shading::Depth(range(1)), "near is white, and nothing is black".into())
+        } else if let [least @ ..0.0, most] = range(format.components().min(3).into())
+            && (format.components() < 3 || most <= 1.0)
+        {
+            let white = most.max(-least);
+            (Shading::Signed(white), format!("grey is 0, and full brightness is {white:.4}"))
         } else if format.components() < 3 {
             let white = range(format.components().into())[1].max(1.0);
             (Shading::Linear(white), format!("full brightness is {white:.2}"))

@@ -10,7 +10,7 @@ use stagelight_graph::{
 use super::fates::{self, Cover};
 use super::pictures::{Reader, Shot};
 use super::recording::{Recording, StageShots};
-use super::{Capture, Detail, Fate, StageCapture};
+use super::{Capture, Detail, Explanation, Fate, StageCapture};
 use crate::lower::{Lowered, World};
 
 /// Empty buffers on which a stage's draws are recorded again.
@@ -26,6 +26,8 @@ pub(crate) struct Recorder {
     plan: Plan,
     passes: Vec<PassId>,
     switches: Vec<bool>,
+    explanations: Vec<Explanation>,
+    target_buffers: Vec<usize>,
     shots: Vec<Shot>,
     stages: Vec<StageShots>,
     reader: Reader,
@@ -50,7 +52,7 @@ impl Recorder {
         options: Options,
     ) -> Result<(FrameReport, Option<Self>), GraphError> {
         let (size, passes) = (world.frame.size, lowered.nodes.iter().map(|(id, _)| *id).collect());
-        let mut recorder = Self::new(world, detail, lowered.graph.plan(world, size)?, passes, &lowered.shape.switches);
+        let mut recorder = Self::new(world, detail, lowered.graph.plan(world, size)?, passes, lowered);
         lowered.graph.set_options(Options {
             optimize: false,
             extra_texture_usages: wgpu::TextureUsages::TEXTURE_BINDING,
@@ -65,13 +67,16 @@ impl Recorder {
         Ok((recorder.plan.report, Some(recorder)))
     }
 
-    fn new(world: &World, detail: Detail, plan: Plan, passes: Vec<PassId>, switches: &[bool]) -> Self {
+    fn new(world: &World, detail: Detail, plan: Plan, passes: Vec<PassId>, lowered: &Lowered) -> Self {
+        let switches = &lowered.shape.switches;
         Self {
             detail,
             reader: Reader::new(&world.frame.gpu, plan.view),
             plan,
             passes,
             switches: switches.iter().copied().chain([true]).collect(),
+            explanations: lowered.explanations.clone(),
+            target_buffers: lowered.target_buffers.clone(),
             shots: Vec::new(),
             stages: vec![StageShots::default(); switches.len() + 1],
             known: FxHashMap::default(),
@@ -96,6 +101,8 @@ impl Recorder {
             passes: Vec::new(),
             stages: self.switches.into_iter().map(stage).collect(),
             objects,
+            explanations: self.explanations,
+            is_first: !frame.has_history(),
             problems,
             corrections: Vec::new(),
         };
@@ -161,7 +168,8 @@ impl Recorder {
             self.known.remove(&resource);
             self.written.extend((!self.written.contains(&resource)).then_some(resource));
             let is_frame = |texture: &wgpu::Texture| {
-                [texture.width(), texture.height()] == self.plan.view
+                self.target_buffers.contains(&resource)
+                    && [texture.width(), texture.height()] == self.plan.view
                     && texture.format().has_color_aspect()
                     && texture.format().components() >= 3
             };
@@ -237,7 +245,13 @@ impl Observer<World> for Recorder {
     fn after(&mut self, gpu_pass: &GpuPassInfo, encoder: &mut wgpu::CommandEncoder, world: &mut World) {
         let Some(index) = self.index(gpu_pass).filter(|index| self.is_shown(*index)) else { return };
         self.note_writes(gpu_pass, index);
-        for info in gpu_pass.recorded().filter(|_| gpu_pass.kind() == PassKind::Render) {
+        // Where a stage draws to a target, its other passes only prepare for that, as by copying the picture.
+        let draws_to_target =
+            |pass: usize| self.plan.passes[pass].writes.iter().any(|it| self.target_buffers.contains(it));
+        let mut own = (0..self.passes.len())
+            .filter(|pass| self.is_shown(*pass) && stage_of(world, *pass) == stage_of(world, index));
+        let is_telling = draws_to_target(index) || !own.any(draws_to_target);
+        for info in gpu_pass.recorded().filter(|_| gpu_pass.kind() == PassKind::Render && is_telling) {
             self.replay(world, encoder, index, &info);
         }
         let next = (index + 1..self.passes.len()).find(|later| self.is_shown(*later));

@@ -30,7 +30,7 @@ pub(super) fn overriding(scene: &Scene, scope: &Scope, own: Option<MaterialId>) 
 }
 
 /// A material's value for a name. Its cutoff and its textures' transforms are values too.
-fn material_value(material: &Material, name: &str) -> Option<Vec4> {
+pub(super) fn material_value(material: &Material, name: &str) -> Option<Vec4> {
     let transform_row = || {
         let (texture, row) = name
             .strip_suffix("_u")
@@ -73,6 +73,20 @@ pub(super) fn material_texture_flags(frame: &mut Frame, scope: &Scope, own: Opti
     }
 }
 
+/// Writes each member of a uniform into its bytes.
+pub(super) fn fill_block(binding: &Binding, value: impl Fn(&Member) -> Vec4, bytes: &mut [u8]) {
+    for member in binding.variables.iter().flat_map(|variable| &variable.members) {
+        let value = value(member);
+        let bits = match member.kind {
+            ScalarKind::Sint => value.as_ivec4().as_uvec4().to_array(),
+            ScalarKind::Uint => value.as_uvec4().to_array(),
+            _ => value.to_array().map(f32::to_bits),
+        };
+        bytes[member.offset..][..member.components * 4]
+            .copy_from_slice(bytemuck::cast_slice(&bits[..member.components]));
+    }
+}
+
 /// The sources of one draw.
 pub(super) struct Lookup<'a> {
     pub scope: &'a Scope,
@@ -91,16 +105,7 @@ impl Lookup<'_> {
     pub fn fill(&self, scene: &Scene, binding: &Binding, bytes: &mut Vec<u8>) {
         bytes.clear();
         bytes.resize(binding.size, 0);
-        for member in binding.variables.iter().flat_map(|variable| &variable.members) {
-            let value = self.value(scene, member);
-            let bits = match member.kind {
-                ScalarKind::Sint => value.as_ivec4().as_uvec4().to_array(),
-                ScalarKind::Uint => value.as_uvec4().to_array(),
-                _ => value.to_array().map(f32::to_bits),
-            };
-            bytes[member.offset..][..member.components * 4]
-                .copy_from_slice(bytemuck::cast_slice(&bits[..member.components]));
-        }
+        fill_block(binding, |member| self.value(scene, member), bytes);
     }
 
     fn value(&self, scene: &Scene, member: &Member) -> Vec4 {

@@ -77,6 +77,7 @@ impl BlendOrder {
         self.add_object(&scene.object_bounds(object), Some(object), false, false);
     }
 
+    #[inline]
     pub(crate) fn add_object(&mut self, bounds: &Aabb, object: Option<u32>, is_inside: bool, reads_color: bool) {
         let number = self.owners.last().filter(|last| last.pass == self.pass).map_or(0, |last| last.number + 1);
         self.owners.push(Owner { pass: self.pass, number, reads_color });
@@ -120,7 +121,13 @@ impl BlendOrder {
     pub(crate) fn deal(&mut self, record: impl FnMut(usize, usize, Range<u32>)) -> bool {
         let refracts = self.owners.iter().any(|owner| owner.reads_color);
         let has_inserts = !self.runs.is_empty();
-        for stop in &self.stops {
+        let has_one_pass = self.owners.first().map(|first| first.pass) == self.owners.last().map(|last| last.pass);
+        let is_one_run = has_one_pass && !has_inserts && !refracts;
+        if let Some(&Owner { pass, .. }) = self.owners.first().filter(|_| is_one_run) {
+            let range = 0..self.owners.len() as u32;
+            self.runs.push(Run { key: (1, 0), pass, range, rect: Rect::default(), reads_color: false });
+        }
+        for stop in self.stops.iter().filter(|_| !is_one_run) {
             let sorted = (0..).zip(&self.sort.order).filter(|(_, item)| self.owners[**item as usize].pass == stop.pass);
             for (turn, (place, item)) in (0..).zip(sorted) {
                 let rect = if refracts { self.sort.rect(*item) } else { Rect::default() };
@@ -134,7 +141,7 @@ impl BlendOrder {
                 });
             }
         }
-        if has_inserts || self.owners.first().map(|first| first.pass) != self.owners.last().map(|last| last.pass) {
+        if has_inserts || !has_one_pass {
             self.runs.sort_unstable_by_key(|run| run.key);
         }
         // Where there are more layers than copies, the farthest share one.

@@ -1,7 +1,7 @@
 //! The order in which boxes must be blended, after Newell, Newell and Sancha's painter's algorithm: by distance, but
 //! with each box after those that a plane shows to be behind it.
 
-use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
+use glam::{Mat3, Mat4, Vec2, Vec3, Vec3A, Vec4};
 use stagelight_scene::{Aabb, Scene};
 
 use crate::Viewpoint;
@@ -76,6 +76,7 @@ pub(super) struct DepthSort {
     by_distance: Vec<(u64, u32)>,
     deepest: Vec<(u64, u32)>,
     tests_left: usize,
+    has_insides: bool,
     /// Indices of the items, in the order to draw them.
     pub order: Vec<u32>,
 }
@@ -91,6 +92,7 @@ impl Default for DepthSort {
             by_distance,
             deepest,
             tests_left: 0,
+            has_insides: false,
             order,
         }
     }
@@ -102,21 +104,57 @@ pub(super) fn overlap([low, high]: Rect, [other_low, other_high]: Rect) -> bool 
     low.cmplt(other_high).all() && other_low.cmplt(high).all()
 }
 
+/// Sorts as `sort_unstable` would. A long list is first dealt into buckets by the high half of its keys, about one
+/// to each, which takes a third of the time.
+fn sort_by_key(entries: &mut Vec<(u64, u32)>, scratch: &mut Vec<(u64, u32)>) {
+    const BUCKETS: usize = 4096;
+    if entries.len() < BUCKETS / 8 {
+        return entries.sort_unstable();
+    }
+    let high = |(key, _): &(u64, u32)| (key >> 32) as u32;
+    let (least, most) =
+        entries.iter().map(high).fold((u32::MAX, 0), |(least, most), key| (least.min(key), most.max(key)));
+    let scale = ((BUCKETS as u64) << 32) / (u64::from(most - least) + 1);
+    let bucket = |entry: &(u64, u32)| ((u64::from(high(entry) - least) * scale) >> 32) as usize % BUCKETS;
+    let mut ends = [0_u32; BUCKETS];
+    for entry in &*entries {
+        ends[bucket(entry)] += 1;
+    }
+    let mut start = 0;
+    for end in &mut ends {
+        start += std::mem::replace(end, start);
+    }
+    scratch.resize(entries.len(), (0, 0));
+    for entry in &*entries {
+        let next = &mut ends[bucket(entry)];
+        scratch[*next as usize] = *entry;
+        *next += 1;
+    }
+    let mut start = 0;
+    for end in ends.map(|end| end as usize) {
+        scratch[std::mem::replace(&mut start, end)..end].sort_unstable();
+    }
+    entries.copy_from_slice(scratch);
+}
+
 impl DepthSort {
     pub fn begin(&mut self, view: &Viewpoint) {
         (self.origin, self.clip_from_relative) = (view.eye(), view.clip_from_relative());
         self.eye = if view.is_orthographic() { -view.forward().extend(0.0) } else { Vec4::W };
+        self.has_insides = false;
         self.items.clear();
         self.by_distance.clear();
         self.order.clear();
     }
 
+    #[inline]
     pub fn add(&mut self, bounds: &Aabb, object: Option<u32>, is_inside: bool) {
         let bounds = self.relative(bounds);
         let (near, far) = self.distances(&bounds);
         // The bits of a float, turned so that they sort as it does and then reversed. Ties go by object, not by culling.
         let key = near.to_bits() ^ if near.is_sign_negative() { 0 } else { u32::MAX >> 1 };
         self.by_distance.push((u64::from(key) << 32 | u64::from(object.unwrap_or(0)), self.items.len() as u32));
+        self.has_insides |= is_inside;
         self.items.push(Item { bounds, object, is_inside, near, far, is_placed: false });
     }
 
@@ -124,23 +162,28 @@ impl DepthSort {
         Aabb::new(bounds.min - self.origin, bounds.max - self.origin)
     }
 
+    #[inline]
     fn distances(&self, bounds: &Aabb) -> (f32, f32) {
         if self.eye.w == 0.0 {
             let (back, half) = (self.eye.truncate(), bounds.half_extents());
             let (middle, reach) = (-bounds.center().dot(back), half.dot(back.abs()));
             return (middle - reach, middle + reach);
         }
-        (Vec3::ZERO.max(bounds.min).min(bounds.max).length(), bounds.max.max(-bounds.min).length())
+        let (min, max) = (Vec3A::from(bounds.min), Vec3A::from(bounds.max));
+        (Vec3A::ZERO.max(min).min(max).length(), max.max(-min).length())
     }
 
     /// By distance alone, which is enough to spare hidden pixels their shading.
     pub fn sort_nearest_first(&mut self) {
-        self.by_distance.sort_unstable_by_key(|(key, _)| key ^ (u64::MAX << 32));
+        for (key, _) in &mut self.by_distance {
+            *key ^= u64::MAX << 32;
+        }
+        sort_by_key(&mut self.by_distance, &mut self.deepest);
         self.order.extend(self.by_distance.iter().map(|(_, item)| item));
     }
 
     pub fn sort(&mut self, scene: &Scene) {
-        self.by_distance.sort_unstable();
+        sort_by_key(&mut self.by_distance, &mut self.deepest);
         let depth = |(_, item): &(u64, u32)| self.items[*item as usize].far - self.items[*item as usize].near;
         let count = self.items.len();
         let least = if count > MOST_TESTED {
@@ -154,6 +197,9 @@ impl DepthSort {
             self.deepest.select_nth_unstable_by(MOST_TESTED, |a, b| depth(b).total_cmp(&depth(a)));
             self.deepest.truncate(MOST_TESTED);
             self.deepest.sort_unstable();
+        }
+        if self.deepest.is_empty() && !self.has_insides {
+            return self.order.extend(self.by_distance.iter().map(|(_, item)| item));
         }
         self.tests_left = 8 * count + 4096;
         for at in 0..count {

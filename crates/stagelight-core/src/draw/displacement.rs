@@ -3,7 +3,7 @@
 use stagelight_scene::MaterialId;
 use stagelight_scene::render::Change;
 
-use super::states::keeps_shape;
+use super::material_facts::keeps_shape;
 use crate::Frame;
 use crate::shader::FlagSet;
 

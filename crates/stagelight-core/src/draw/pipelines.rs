@@ -81,6 +81,8 @@ pub(crate) struct Pipelines {
     groups: FxHashMap<(wgpu::BindGroupLayout, Vec<Resource>), Weak<wgpu::BindGroup>>,
     /// Whether something may have fallen out of use since the last sweep.
     pub untidy: bool,
+    /// Frames since then.
+    unswept: usize,
     /// How many pipelines have been compiled.
     pub compiled: u64,
 }
@@ -100,6 +102,7 @@ impl Pipelines {
             layouts: FxHashMap::default(),
             groups: FxHashMap::default(),
             untidy: false,
+            unswept: 0,
             compiled: 0,
         }
     }
@@ -193,6 +196,7 @@ impl Pipelines {
         })
     }
 
+    /// An array of bindings takes as many resources as it is long.
     pub(super) fn bind_group(
         &mut self,
         gpu: &Gpu,
@@ -204,8 +208,17 @@ impl Pipelines {
         if let Some(group) = self.groups.get(&key).and_then(Weak::upgrade) {
             return Ok(group);
         }
-        let entries = bindings.iter().zip(&key.1).filter_map(|(binding, resource)| {
-            let resource = match resource {
+        fn view(resource: &Resource) -> Option<&wgpu::TextureView> {
+            if let Resource::Texture(view) = resource { Some(view) } else { None }
+        }
+        let views: Vec<_> = key.1.iter().filter_map(view).collect();
+        let (mut resources, mut views) = (&key.1[..], &views[..]);
+        let entries = bindings.iter().filter_map(|binding| {
+            let count = binding.entry.count.map_or(1, |count| count.get() as usize);
+            let own = resources.split_off(..count)?;
+            let own_views = views.split_off(..own.iter().filter_map(view).count())?;
+            let resource = match &own[0] {
+                _ if binding.entry.count.is_some() => wgpu::BindingResource::TextureViewArray(own_views),
                 Resource::Buffer(buffer) => {
                     let size =
                         wgpu::BufferSize::new(binding.size as u64).filter(|_| binding.entry.ty.has_dynamic_offset());
@@ -245,7 +258,10 @@ impl Pipelines {
     pub fn sweep(&mut self) {
         self.adopt_compiled();
         // A pending pipeline is filed under its program's address, which must not be reused meanwhile.
-        if self.pending.is_empty() && std::mem::take(&mut self.untidy) {
+        // With many bind groups it waits for some frames, so that one change does not cost as much as all of them.
+        self.unswept += 1;
+        if self.pending.is_empty() && self.unswept > self.groups.len() / 256 && std::mem::take(&mut self.untidy) {
+            self.unswept = 0;
             self.groups.retain(|_, group| group.strong_count() > 0);
             self.programs.retain(|_, program| program.owner.strong_count() > 0);
         }

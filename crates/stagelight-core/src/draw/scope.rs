@@ -38,6 +38,14 @@ pub(crate) struct Scope {
     pub links: Vec<MaterialId>,
     pub target_size: Size,
     pub has_colors: bool,
+    pub has_depth: bool,
     /// Whether it binds a texture whose storage changes places with another's in every frame.
     pub alternates: bool,
+}
+
+impl Scope {
+    /// Whether the material at this index overrides what it draws.
+    pub fn takes_values_from(&self, material: u32) -> bool {
+        self.links.iter().any(|link| link.index() == material as usize)
+    }
 }

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use stagelight_graph::{BufferRef, PassInfo, TexturePart};
 use stagelight_scene::MaterialId;
 
-use super::states::{Cursor, States, Vertices};
+use super::families::Owner;
+use super::states::{Cursor, Outdated, States, Vertices};
 use super::{Bound, Scope, VertexStream};
 use crate::shader::DrawKind;
 use crate::{Frame, LitSurfaces, SharedId, ViewSlot};
@@ -161,7 +162,6 @@ impl Draw {
 
     /// Makes or refreshes its pipelines and bind groups.
     pub fn prepare(&mut self, frame: &mut Frame, info: &PassInfo) {
-        self.states.retain(frame, self.chosen.values().flatten().copied());
         self.states.prepare(frame, info);
     }
 
@@ -223,13 +223,22 @@ impl Draw {
     }
 
     fn choose(&mut self, frame: &mut Frame, material: Option<MaterialId>) -> bool {
-        if self.states.take_outdated(frame) {
-            self.chosen.clear();
+        if let Some(outdated) = self.states.take_outdated(frame) {
+            let is_outdated = |material: &Option<MaterialId>, _: &mut _| match &outdated {
+                Outdated::All => true,
+                Outdated::Owners(keys) => material.is_some_and(|id| keys.contains(&Owner::Material(id).key())),
+            };
+            for state in self.chosen.extract_if(is_outdated).filter_map(|(_, state)| state) {
+                self.states.release(state);
+            }
         }
         self.view = frame.camera_slot(self.states.scope.target_size);
         let streams = |_| self.streams.clone();
         let vertices = Vertices { flags: &[], topology: self.topology, mirrored: false, streams: &streams };
-        let chosen = *self.chosen.entry(material).or_insert_with(|| self.states.choose(frame, material, &vertices));
+        let chosen = *self.chosen.entry(material).or_insert_with(|| {
+            self.states.choose(frame, (material, None), &vertices, None).inspect(|state| self.states.hold(*state))
+        });
+        self.states.sweep(frame);
         if let Some(state) = chosen.and_then(|id| self.states.get(id)).filter(|state| state.compiled.lit) {
             let (scope, state) = (&self.states.scope, &state.fixed.state);
             frame.survey.note_lit(match scope.kind {

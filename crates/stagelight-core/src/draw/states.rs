@@ -3,86 +3,20 @@
 
 use std::sync::Arc;
 
-use glam::Affine2;
 use rustc_hash::FxHashMap;
-use stagelight_assets::{AlphaMode, Diagnostic, Place};
+use smallvec::SmallVec;
+use stagelight_assets::Diagnostic;
 use stagelight_graph::{PassInfo, TargetLayout};
-use stagelight_scene::{Material, MaterialId};
+use stagelight_scene::MaterialId;
 
-use super::Scope;
-use super::bindings::{Chain, Lookup, material_texture_flags, overriding};
+use super::bindings::material_texture_flags;
+use super::families::Owner;
+use super::material_facts::{material_flags, place_in};
 use super::pipelines::{Fixed, Pipeline, VertexStream};
-use crate::shader::{Compiled, Condition, FlagSet, Shaders};
-use crate::store::Resource;
-use crate::{Frame, ViewSlot};
-
-/// The flags that a material's own flags, textures and modes set.
-pub(crate) fn material_flags(material: &Material, shaders: &mut Shaders, flags: &mut FlagSet) {
-    let mut set = |name: &str| flags.set(shaders.flag(name), true);
-    for flag in material.flags.iter() {
-        set(flag);
-    }
-    material.layer_flags().for_each(&mut set);
-    for (name, slot) in &material.textures {
-        set(&format!("HAS_{}", name.to_uppercase()));
-        if slot.uv_set != 0 || slot.transform != Affine2::IDENTITY {
-            set("UV_TRANSFORMS");
-        }
-    }
-    match material.alpha {
-        AlphaMode::Mask(_) => set("ALPHA_MASK"),
-        AlphaMode::Blend => set("ALPHA_BLEND"),
-        _ => {}
-    }
-    if is_transmissive(material) {
-        set("ALPHA_BLEND");
-        if material.alpha != AlphaMode::Blend {
-            set("FULL_COVERAGE");
-        }
-    }
-    if material.double_sided {
-        set("DOUBLE_SIDED");
-    }
-}
-
-/// Whether a material shows what is behind it by reading `frame_color`, and so is sorted with the blended ones.
-pub(crate) fn is_transmissive(material: &Material) -> bool {
-    material.has_flag("TRANSMISSION")
-}
-
-/// Whether a material's shader leaves vertices where the mesh puts them. Every pass must give the same answer, or
-/// their depths would differ, so a pass's own shader and flags have no say.
-pub(super) fn keeps_shape(frame: &mut Frame, material: MaterialId) -> bool {
-    let Ok(material @ Material { shader: Some(shader), .. }) = frame.scene.material(material) else { return false };
-    let mut flags = frame.flags.clone();
-    material_flags(material, &mut frame.shaders, &mut flags);
-    frame.shaders.keeps_shape(shader, &flags)
-}
-
-/// Whether a material has the flag `UNSIMPLIFIED`, or one that implies it.
-pub(super) fn is_unsimplified(frame: &mut Frame, material: MaterialId) -> bool {
-    let Ok(material) = frame.scene.material(material) else { return false };
-    let mut flags = FlagSet::default();
-    material_flags(material, &mut frame.shaders, &mut flags);
-    frame.shaders.sources.add_implied(&mut flags);
-    flags.contains(frame.shaders.flag("UNSIMPLIFIED"))
-}
-
-/// Whether a material's shader gives every pixel of a triangle the depth that its context `DEPTH` does.
-pub(super) fn is_plain_surface(frame: &mut Frame, material: MaterialId, mesh_flags: &[&str]) -> bool {
-    let Ok(material @ Material { shader: Some(shader), .. }) = frame.scene.material(material) else { return false };
-    let mut flags = frame.flags.clone();
-    for name in mesh_flags.iter() {
-        flags.set(frame.shaders.flag(name), true);
-    }
-    material_flags(material, &mut frame.shaders, &mut flags);
-    frame.shaders.is_plain_surface(shader, &flags)
-}
-
-/// Where a material's file wrote a name, or its shader's path.
-pub(crate) fn place_in(material: &Material, name: &str) -> Option<Box<Place>> {
-    material.places.iter().find(|(known, _)| known == name).map(|(_, place)| Box::new(place.clone()))
-}
+use super::state::State;
+use super::{Bound, Scope};
+use crate::shader::{Binding, Compiled, Condition, FlagSet, MATERIAL_ROWS, TEXTURE_ARRAYS};
+use crate::{Frame, Resource, SharedId, ViewSlot};
 
 /// How a draw's vertices arrive.
 pub(super) struct Vertices<'a> {
@@ -93,30 +27,14 @@ pub(super) struct Vertices<'a> {
     pub streams: &'a dyn Fn(u32) -> Vec<VertexStream>,
 }
 
-pub(super) struct State {
-    pub compiled: Arc<Compiled>,
-    pub fixed: Fixed,
-    /// Whether it is a stock context that blends.
-    pub blends_over: bool,
-    /// `None` if the shader binds nothing of a material's.
-    material: Option<MaterialId>,
-    overriding: Chain,
-    /// By group and position, the buffers of uniforms that are filled by name.
-    uniforms: Vec<(usize, usize, wgpu::Buffer)>,
-    /// Likewise, those that hold shared values.
-    blocks: Vec<(usize, usize, Arc<wgpu::Buffer>)>,
-    /// Whether group 0 has the view, at a dynamic offset.
-    uses_view: bool,
-    /// `None` until prepared, and after a failure.
-    ready: Option<Ready>,
-    /// What it had before the last change of storage, which a ping-pong history brings back in every other frame.
-    previous: Option<Ready>,
-    in_use: bool,
-}
+type StateKey = (usize, Fixed, Option<Owner>);
 
-/// A pipeline and its two bind groups.
-type Ready = (Pipeline, [Option<Arc<wgpu::BindGroup>>; 2]);
-type StateKey = (usize, Fixed, Option<MaterialId>);
+/// Which of a pass's choices of state no longer hold.
+pub(super) enum Outdated {
+    All,
+    /// Those for the owners with these [keys](Owner::key).
+    Owners(Vec<u32>),
+}
 
 /// What the GPU pass has bound already.
 #[derive(Default)]
@@ -140,34 +58,61 @@ pub(super) struct States {
     states: Vec<Option<State>>,
     free: Vec<u32>,
     by_key: FxHashMap<StateKey, u32>,
+    /// By the key of their owner.
+    by_owner: FxHashMap<u32, SmallVec<[u32; 2]>>,
+    /// Those that have yet to be prepared, and those that may have no user.
+    fresh: Vec<u32>,
+    unheld: Vec<u32>,
     /// The frame's flags and revision of programs when the states were last chosen.
     chosen_at: (FlagSet, u64),
     /// What the states' `ready` and `previous` were made for.
     prepared_at: [Option<(u64, u64, TargetLayout, bool)>; 2],
-    /// See [`Shaders::lighting_conditions`], each with its result for the pass itself.
+    /// The shared names that the states may bind, each with what it stood for when they were prepared.
+    shared: Vec<(SharedId, Option<Resource>)>,
+    /// See [`Shaders::lighting_conditions`](crate::shader::Shaders::lighting_conditions), each with its result for the
+    /// pass itself.
     lighting: Vec<(Condition, bool)>,
-    values_at: u64,
+    /// How far it has followed the journals of reshaped and of edited materials.
+    reshaped_at: u64,
+    edited_at: u64,
 }
 
 impl States {
     pub fn new(scope: Scope) -> Self {
-        let chosen_at = (FlagSet::default(), u64::MAX);
+        let (states, free, by_key, by_owner, fresh, unheld, shared, lighting) = Default::default();
         Self {
             scope,
-            states: Vec::new(),
-            free: Vec::new(),
-            by_key: FxHashMap::default(),
-            chosen_at,
+            states,
+            free,
+            by_key,
+            by_owner,
+            fresh,
+            unheld,
+            chosen_at: (FlagSet::default(), u64::MAX),
             prepared_at: [None; 2],
-            lighting: Vec::new(),
-            values_at: 0,
+            shared,
+            lighting,
+            reshaped_at: 0,
+            edited_at: 0,
         }
     }
 
-    /// Whether a flag, shader or material has changed since the last call, so that every state must be chosen again.
-    pub fn take_outdated(&mut self, frame: &mut Frame) -> bool {
-        let outdated = self.chosen_at.1 != frame.revisions.programs || self.chosen_at.0 != frame.flags;
-        if outdated {
+    /// What a change of flags, shaders or materials since the last call has outdated, if anything. The caller chooses
+    /// again, and [releases](Self::release) what it held.
+    pub fn take_outdated(&mut self, frame: &mut Frame) -> Option<Outdated> {
+        let since = std::mem::replace(&mut self.reshaped_at, frame.families.reshaped.revision());
+        let owners = frame.families.reshaped.since(since).map(Vec::from_iter);
+        let owners = owners.filter(|owners| !owners.iter().any(|key| self.scope.takes_values_from(*key)));
+        // What was bound for them no longer holds, so those states must not be found again.
+        match &owners {
+            Some(owners) => {
+                for id in owners.iter().filter_map(|key| self.by_owner.remove(key)).flatten() {
+                    self.states[id as usize].iter().for_each(|state| _ = self.by_key.remove(&key_of(state)));
+                }
+            }
+            None => (self.by_key, self.by_owner) = Default::default(),
+        }
+        if self.chosen_at.1 != frame.revisions.programs || self.chosen_at.0 != frame.flags {
             self.chosen_at = (frame.flags.clone(), frame.revisions.programs);
             let mut own = frame.flags.clone();
             own.add_all(&self.scope.flags);
@@ -175,8 +120,9 @@ impl States {
             frame.shaders.sources.add_implied(&mut own);
             let conditions = frame.shaders.lighting_conditions().into_iter();
             self.lighting = conditions.map(|when| (when.clone(), when.holds(&own))).collect();
+            return Some(Outdated::All);
         }
-        outdated
+        owners.map_or(Some(Outdated::All), |owners| (!owners.is_empty()).then_some(Outdated::Owners(owners)))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &State> {
@@ -187,16 +133,12 @@ impl States {
         self.states.get(id as usize)?.as_ref()
     }
 
-    /// The state that draws a material. `None` if its shader lacks the context or is broken.
-    pub fn choose(&mut self, frame: &mut Frame, material_id: Option<MaterialId>, vertices: &Vertices) -> Option<u32> {
-        self.choose_context(frame, material_id, vertices, None)
-    }
-
-    /// As [`choose`](Self::choose), with another context than the pass's.
-    pub fn choose_context(
+    /// The state that draws a material, in the pass's context or in another. `None` if its shader lacks that or is
+    /// broken. With the material's `family`, it is one for all of the family if it can be.
+    pub fn choose(
         &mut self,
         frame: &mut Frame,
-        material_id: Option<MaterialId>,
+        (material_id, family): (Option<MaterialId>, Option<u32>),
         vertices: &Vertices,
         context: Option<&str>,
     ) -> Option<u32> {
@@ -214,15 +156,27 @@ impl States {
         frame.shaders.sources.add_implied(&mut implied);
         let differs = self.lighting.iter().any(|(when, for_pass)| when.holds(&implied) != *for_pass);
         flags.set(frame.shaders.flag("CUSTOM_LIGHTING"), differs);
-        let variant =
-            match frame.shaders.variant(shader, context.unwrap_or(&self.scope.context), self.scope.kind, &flags) {
-                Ok(variant) => variant?,
-                Err(mut problem) => {
-                    problem.place = problem.place.or_else(|| place_in(material?, shader));
-                    frame.report(problem);
-                    return None;
-                }
+        let context = context.unwrap_or(&self.scope.context);
+        let variant = match frame.shaders.variant(shader, context, self.scope.kind, &flags) {
+            Ok(variant) => variant?,
+            Err(mut problem) => {
+                problem.place = problem.place.or_else(|| place_in(material?, shader));
+                frame.report(problem);
+                return None;
+            }
+        };
+        let (mut compiled, mut owner) = (variant.compiled.clone(), material_id.map(Owner::Material));
+        if let Some(family) = family.filter(|_| self.scope.links.is_empty() && self.scope.uniforms.is_empty()) {
+            let varied: Vec<&str> = frame.families.varied_textures(family).collect();
+            let build = |extra: &[&str]| {
+                extra.iter().for_each(|name| flags.set(frame.shaders.flag(name), true));
+                // The plain variant is right too, so one that cannot be had is no fault.
+                Some(frame.shaders.variant(shader, context, self.scope.kind, &flags).ok()??.compiled)
             };
+            if let Some(shared) = family_program(&self.scope, &compiled, &varied, build) {
+                (compiled, owner) = (shared, Some(Owner::Family(family)));
+            }
+        }
         let mut state = variant.state;
         if material.is_some_and(|material| material.double_sided) {
             state.cull.get_or_insert(None);
@@ -239,75 +193,82 @@ impl States {
         for warning in variant.warnings {
             frame.report(warning);
         }
-        let (compiled, topology, mirrored) = (variant.compiled, vertices.topology, vertices.mirrored);
-        let fixed = Fixed {
-            edges: false,
-            kind: self.scope.kind,
-            state,
-            topology,
-            mirrored,
-            streams: (vertices.streams)(compiled.inputs),
-        };
-        let material = material_id.filter(|_| !compiled.groups[1].is_empty());
-        Some(self.intern(compiled, fixed, material, variant.is_stock && state.blend(0).is_some()))
+        let Vertices { topology, mirrored, streams, .. } = *vertices;
+        let fixed =
+            Fixed { edges: false, kind: self.scope.kind, state, topology, mirrored, streams: streams(compiled.inputs) };
+        let owner = owner.filter(|_| !compiled.groups[1].is_empty());
+        Some(self.intern(frame, compiled, fixed, owner, variant.is_stock && state.blend(0).is_some()))
     }
 
     /// A state like this one that culls these faces.
-    pub fn culling(&mut self, id: u32, faces: Option<wgpu::Face>) -> Option<u32> {
-        let State { compiled, fixed, material, blends_over, .. } = self.get(id)?;
+    pub fn culling(&mut self, frame: &mut Frame, id: u32, faces: Option<wgpu::Face>) -> Option<u32> {
+        let State { compiled, fixed, owner, blends_over, .. } = self.get(id)?;
         let mut fixed = fixed.clone();
         fixed.state.cull = Some(faces);
-        Some(self.intern(compiled.clone(), fixed, *material, *blends_over))
+        Some(self.intern(frame, compiled.clone(), fixed, *owner, *blends_over))
     }
 
     fn intern(
         &mut self,
+        frame: &mut Frame,
         compiled: Arc<Compiled>,
         fixed: Fixed,
-        material: Option<MaterialId>,
+        owner: Option<Owner>,
         blends_over: bool,
     ) -> u32 {
-        *self.by_key.entry((Arc::as_ptr(&compiled) as usize, fixed.clone(), material)).or_insert_with(|| {
-            let uses_view = compiled.groups[0].iter().any(|binding| binding.entry.ty.has_dynamic_offset());
-            let state = State {
-                compiled,
-                fixed,
-                material,
-                blends_over,
-                overriding: Chain::new(),
-                uniforms: Vec::new(),
-                blocks: Vec::new(),
-                previous: None,
-                uses_view,
-                ready: None,
-                in_use: true,
-            };
+        *self.by_key.entry((Arc::as_ptr(&compiled) as usize, fixed.clone(), owner)).or_insert_with(|| {
             let id = self.free.pop().unwrap_or(self.states.len() as u32);
             self.states.resize_with(self.states.len().max(id as usize + 1), || None);
-            self.states[id as usize] = Some(state);
-            self.prepared_at = [None; 2];
+            self.states[id as usize] = Some(State::new(frame, compiled, fixed, owner, blends_over));
+            if let Some(owner) = owner {
+                self.by_owner.entry(owner.key()).or_default().push(id);
+            }
+            // A pass that never has work would otherwise list every state that it has ever had.
+            if self.fresh.len() > self.states.len() || self.scope.alternates {
+                self.prepared_at = [None; 2];
+                self.fresh.clear();
+            }
+            self.fresh.push(id);
+            self.unheld.push(id);
             id
         })
     }
 
-    /// Drops every state but these.
-    pub fn retain(&mut self, frame: &mut Frame, kept: impl Iterator<Item = u32>) {
-        for state in self.states.iter_mut().flatten() {
-            state.in_use = false;
+    /// Keeps a state until it is released as often.
+    pub fn hold(&mut self, id: u32) {
+        if let Some(state) = &mut self.states[id as usize] {
+            state.users += 1;
         }
-        for id in kept {
-            self.states[id as usize].iter_mut().for_each(|state| state.in_use = true);
+    }
+
+    pub fn release(&mut self, id: u32) {
+        if let Some(state) = &mut self.states[id as usize] {
+            state.users -= 1;
+            self.unheld.push(id);
         }
-        self.by_key.retain(|_, id| {
-            let dropped = self.states[*id as usize].take_if(|state| !state.in_use).is_some();
-            self.free.extend(dropped.then_some(*id));
-            frame.pipelines.untidy |= dropped;
-            !dropped
-        });
+    }
+
+    /// Drops the states that nothing holds.
+    pub fn sweep(&mut self, frame: &mut Frame) {
+        for id in self.unheld.drain(..) {
+            let Some(state) = self.states[id as usize].take_if(|state| state.users == 0) else { continue };
+            if self.by_key.get(&key_of(&state)) == Some(&id) {
+                self.by_key.remove(&key_of(&state));
+            }
+            if let Some(listed) = state.owner.and_then(|owner| self.by_owner.get_mut(&owner.key())) {
+                listed.retain(|other| *other != id);
+            }
+            self.free.push(id);
+            frame.pipelines.untidy = true;
+        }
     }
 
     /// Makes or refreshes what the states need on the GPU. It does nothing in a steady frame.
     pub fn prepare(&mut self, frame: &mut Frame, info: &PassInfo) {
+        // Another view may have had a name stand for something else in between, which changes nothing here.
+        if self.shared.iter().any(|(id, bound)| frame.shared.bindable(*id) != bound.as_ref()) {
+            self.prepared_at = [None; 2];
+        }
         let stamp = Some((info.generation(), frame.bindings_revision(), *info.layout(), frame.draws_edges));
         if self.prepared_at[0] != stamp {
             // Only another generation can come back, and holding more would keep textures alive for nothing.
@@ -318,25 +279,51 @@ impl States {
                 std::mem::swap(&mut state.ready, &mut state.previous);
             }
         }
-        let rebind = self.prepared_at[0] != stamp;
-        if !rebind && self.values_at == frame.revisions.values {
+        if std::mem::replace(&mut self.prepared_at[0], stamp) != stamp {
+            self.fresh.clear();
+            self.fresh.extend(0..self.states.len() as u32);
+            self.shared.clear();
+        }
+        self.follow_values(frame);
+        let mut noted = None;
+        while let Some(id) = self.fresh.pop() {
+            let Some(state) = &mut self.states[id as usize] else { continue };
+            state.bind_afresh(&self.scope, frame, info);
+            if noted.replace(Arc::as_ptr(&state.compiled)) != Some(Arc::as_ptr(&state.compiled)) {
+                note_shared(&mut self.shared, &self.scope, &state.compiled, frame);
+            }
+        }
+    }
+
+    fn follow_values(&mut self, frame: &mut Frame) {
+        let since = std::mem::replace(&mut self.edited_at, frame.families.edited.revision());
+        if since == self.edited_at {
             return;
         }
-        for state in self.states.iter_mut().flatten() {
-            let fresh = state.uniforms.len();
-            if rebind {
-                state.overriding = overriding(&frame.scene, &self.scope, state.material);
-                state.ready = state.resolve(&self.scope, frame, info).map_err(|problem| frame.report(problem)).ok();
+        let edited = std::mem::take(&mut frame.families.edited);
+        match edited.since(since).filter(|keys| !keys.clone().any(|key| self.scope.takes_values_from(key))) {
+            Some(keys) => {
+                for (key, ids) in keys.filter_map(|key| Some((key, self.by_owner.get(&key)?))) {
+                    if Owner::is_family(key) {
+                        self.fresh
+                            .extend(ids.iter().filter(|id| !self.fresh.contains(id)).copied().collect::<Vec<_>>());
+                        self.prepared_at[1] = None;
+                    } else {
+                        ids.iter().filter_map(|id| self.get(*id)).for_each(|state| state.fill(&self.scope, frame, 0));
+                    }
+                }
             }
-            let edited =
-                state.overriding.iter().chain(&state.material).any(|id| frame.revisions.material(*id) > self.values_at);
-            let lookup = Lookup { scope: &self.scope, own: state.material, overriding: &state.overriding };
-            for (group, at, buffer) in &state.uniforms[if edited { 0 } else { fresh }..] {
-                lookup.fill(&frame.scene, &state.compiled.groups[*group][*at], &mut frame.scratch);
-                frame.gpu.queue().write_buffer(buffer, 0, &frame.scratch);
+            None => {
+                for (id, state) in (0..).zip(&self.states).filter_map(|(id, state)| Some((id, state.as_ref()?))) {
+                    state.fill(&self.scope, frame, 0);
+                    if matches!(state.owner, Some(Owner::Family(_))) {
+                        self.fresh.push(id);
+                        self.prepared_at[1] = None;
+                    }
+                }
             }
         }
-        (self.prepared_at[0], self.values_at) = (stamp, frame.revisions.values);
+        frame.families.edited = edited;
     }
 
     /// Binds what differs from the cursor. False if the state cannot be drawn.
@@ -385,55 +372,40 @@ impl States {
     }
 }
 
-impl State {
-    fn resolve(&mut self, scope: &Scope, frame: &mut Frame, info: &PassInfo) -> Result<Ready, Diagnostic> {
-        let compiled = self.compiled.clone();
-        let label = &compiled.label;
-        let refused = |cause: String| {
-            Diagnostic::error("draw-refused", format!("{} cannot draw with {label}: {cause}", scope.label))
-        };
-        let fixed = Fixed { edges: frame.draws_edges, ..self.fixed.clone() };
-        let pipeline = frame.pipelines.pipeline(&frame.gpu, &self.compiled, &fixed, *info.layout()).map_err(refused)?;
-        let overriding = self.overriding.clone();
-        let lookup = Lookup { scope, own: self.material, overriding: &overriding };
-        let mut groups = [None, None];
-        for (group, bindings) in compiled.groups.iter().enumerate().filter(|(_, bindings)| !bindings.is_empty()) {
-            let mut resources = Vec::new();
-            for (at, binding) in bindings.iter().enumerate() {
-                resources.push(match binding.entry.ty {
-                    wgpu::BindingType::Sampler(_) => lookup.sampler(frame, info, binding),
-                    wgpu::BindingType::Buffer { .. } => lookup
-                        .offered(frame, info, &binding.name)
-                        .unwrap_or_else(|| Resource::Buffer(self.filled_buffer(&lookup, frame, group, at))),
-                    _ => lookup.texture(frame, info, binding, label)?,
-                });
-            }
-            let made = frame.pipelines.bind_group(&frame.gpu, &scope.label, bindings, resources);
-            groups[group] = Some(made.map_err(|error| refused(error.to_string()))?);
-        }
-        Ok((pipeline, groups))
+/// The program that draws all of a family, if one can. `plain` draws one member, and `build` gives the variant with some
+/// more flags. The images of the textures that are `varied` differ among the members.
+fn family_program(
+    scope: &Scope,
+    plain: &Arc<Compiled>,
+    varied: &[&str],
+    build: impl FnOnce(&[&str]) -> Option<Arc<Compiled>>,
+) -> Option<Arc<Compiled>> {
+    let own = &plain.groups[1];
+    let lacks_array = |binding: &Binding| binding.entry.count.is_none() && varied.contains(&binding.name.as_str());
+    let needs_arrays = own.iter().any(lacks_array);
+    if !needs_arrays && !own.iter().any(|binding| matches!(binding.entry.ty, wgpu::BindingType::Buffer { .. })) {
+        return Some(plain.clone());
     }
+    let is_bound = |name: &String| scope.bound.iter().any(|(bound, _)| bound == name);
+    if own.iter().flat_map(|binding| &binding.variables).any(|it| !it.members.is_empty() && is_bound(&it.name)) {
+        return None;
+    }
+    build(&[MATERIAL_ROWS, TEXTURE_ARRAYS][..if needs_arrays { 2 } else { 1 }])
+        .filter(|shared| !shared.groups[1].iter().any(lacks_array))
+}
 
-    /// The buffer of a binding that nothing offers one for.
-    fn filled_buffer(&mut self, lookup: &Lookup, frame: &mut Frame, group: usize, at: usize) -> wgpu::Buffer {
-        let shared = self.blocks.iter().map(|(group, at, buffer)| (*group, *at, &**buffer));
-        let mut held = self.uniforms.iter().map(|(group, at, buffer)| (*group, *at, buffer)).chain(shared);
-        if let Some((.., buffer)) = held.find(|held| (held.0, held.1) == (group, at)) {
-            return buffer.clone();
+fn key_of(state: &State) -> StateKey {
+    (Arc::as_ptr(&state.compiled) as usize, state.fixed.clone(), state.owner)
+}
+
+/// Adds the shared names that a program may bind in a scope.
+fn note_shared(known: &mut Vec<(SharedId, Option<Resource>)>, scope: &Scope, compiled: &Compiled, frame: &Frame) {
+    let bound =
+        scope.bound.iter().filter_map(|(_, bound)| if let Bound::Shared(id) = bound { Some(*id) } else { None });
+    let names = compiled.groups.iter().flatten().flat_map(|binding| [&binding.name, &binding.texture]);
+    for id in names.filter_map(|name| frame.shared.id(name)).chain(bound) {
+        if known.iter().all(|(other, _)| *other != id) {
+            known.push((id, frame.shared.bindable(id).cloned()));
         }
-        let binding = &self.compiled.groups[group][at];
-        let is_uniform =
-            matches!(binding.entry.ty, wgpu::BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, .. });
-        let values = lookup.shared_values(frame, group, binding);
-        if is_uniform && !values.is_empty() {
-            Lookup { scope: lookup.scope, own: None, overriding: &[] }.fill(&frame.scene, binding, &mut frame.scratch);
-            let block = frame.shared.block(&frame.gpu, values, &frame.scratch);
-            self.blocks.push((group, at, block.clone()));
-            return (*block).clone();
-        }
-        let usage = if is_uniform { wgpu::BufferUsages::UNIFORM } else { wgpu::BufferUsages::STORAGE };
-        let buffer = frame.gpu.buffer(&lookup.scope.label, binding.size as u64, usage);
-        self.uniforms.push((group, at, buffer.clone()));
-        buffer
     }
 }

@@ -2,6 +2,11 @@
 
 use wgpu::{AdapterInfo, DeviceType, TextureFormat as F};
 
+pub(super) const TEXTURE_ARRAYS: wgpu::Features = wgpu::Features::TEXTURE_BINDING_ARRAY
+    .union(wgpu::Features::SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING);
+/// Enough for a material with every map.
+pub(super) const ARRAY_ELEMENTS: u32 = 32 * crate::shader::TEXTURES_AN_ARRAY;
+
 /// How much of the device to use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -41,6 +46,8 @@ pub struct Capabilities {
     pub multisampled_loads: bool,
     /// Drawing to half floats, which GL ES 3.0 leaves to an extension. See [`drawable`](Self::drawable).
     pub float_targets: bool,
+    /// Arrays of texture bindings that each pixel may index as it likes.
+    pub texture_arrays: bool,
     /// Whether a CPU does the rasterising.
     pub software: bool,
     /// Whether anything is drawn. On `noop`, readbacks are zeros.
@@ -53,9 +60,9 @@ pub struct Capabilities {
 }
 
 impl Capabilities {
-    pub(super) fn of(adapter: &wgpu::Adapter, limits: &wgpu::Limits, tier: Tier) -> Self {
+    pub(super) fn of(adapter: &wgpu::Adapter, device: &wgpu::Device, tier: Tier) -> Self {
         use wgpu::DownlevelFlags as D;
-        let info = adapter.get_info();
+        let (info, limits) = (adapter.get_info(), device.limits());
         let has = |flags| tier == Tier::Auto && adapter.get_downlevel_capabilities().flags.contains(flags);
         let compute =
             has(D::COMPUTE_SHADERS | D::VERTEX_STORAGE | D::FRAGMENT_WRITABLE_STORAGE | D::INDIRECT_EXECUTION)
@@ -70,6 +77,9 @@ impl Capabilities {
             // `noop` lists no usages, and stands for a whole device.
             float_targets: half_floats.contains(wgpu::TextureUsages::RENDER_ATTACHMENT)
                 || info.backend == wgpu::Backend::Noop,
+            texture_arrays: compute
+                && device.features().contains(TEXTURE_ARRAYS)
+                && limits.max_binding_array_elements_per_shader_stage >= ARRAY_ELEMENTS,
             software: is_software(&info),
             draws: info.backend != wgpu::Backend::Noop,
             max_texture_side: limits.max_texture_dimension_2d,

@@ -48,6 +48,7 @@ impl Job {
             origin: origin.clone(),
             sampling: Sampling::of(&frame.gpu),
             gamma_space: frame.scene.gamma_space(),
+            simplifies: frame.settings.find("mesh_error").is_ok_and(|id| frame.settings.number(id) > Some(0.0)),
             signals: signals.clone(),
         };
         let content = frame.content().clone();
@@ -146,6 +147,7 @@ struct Packer {
     origin: Origin,
     sampling: Sampling,
     gamma_space: bool,
+    simplifies: bool,
     signals: Arc<Signals>,
 }
 
@@ -168,7 +170,7 @@ impl Packer {
         uses.dedup();
         self.signals.to_pack.store(meshes.len() + uses.len(), Relaxed);
 
-        let mesh = async |(index, mesh)| Some((index, self.count(StagedMesh::new(mesh).await)?));
+        let mesh = async |(index, mesh)| Some((index, self.count(StagedMesh::new(mesh, self.simplifies).await)?));
         let meshes = paced::map(meshes.into_iter().enumerate().collect(), mesh).await;
         let meshes: Vec<_> = meshes.into_iter().flatten().collect();
         let texture = async |(index, usage): (usize, TextureUse)| {

@@ -248,11 +248,7 @@ impl Frame {
         let mut staged: Vec<_> = std::mem::take(&mut loads.meshes).into_iter().collect();
         staged.sort_unstable_by_key(|(id, _)| *id);
         for (id, (revision, mesh)) in staged {
-            if scene.mesh_revision(id) == Some(revision) {
-                meshes.adopt(id.index(), mesh)
-            } else {
-                meshes.discard(mesh)
-            }
+            if scene.mesh_revision(id) == Some(revision) { meshes.adopt(id, mesh) } else { meshes.discard(mesh) }
         }
         for (id, revision, texture) in loads.textures.drain(..) {
             if scene.texture_revision(id) == Some(revision) {

@@ -193,6 +193,7 @@ impl Lowering<'_> {
             uniforms: set.chain(desc.uniforms.iter().map(|(name, value)| (None, name.clone(), *value))).collect(),
             links: self.link.into_iter().filter(|_| inherits).chain(desc.link).collect(),
             has_colors: !pass.colors.is_empty(),
+            has_depth: pass.depth.is_some(),
             alternates,
             target_size: self.size_of(pass).or(pass.size).unwrap_or_default(),
         }

@@ -6,7 +6,7 @@ use wgpu::TextureFormat as F;
 
 use super::sorted::Role;
 use super::{GeometryPass, History, Lowering, PassDesc};
-use crate::{DrawDesc, GeometryDesc};
+use crate::{DrawDesc, GeometryDesc, Topic};
 
 const SHADER: &str = "shaders/stagelight/frame_passes.wesl";
 
@@ -138,12 +138,18 @@ impl Lowering<'_> {
 
     fn draw_normals(&mut self) -> TextureRef {
         let normals = self.texture("frame_normals", TextureDesc::new(F::Rgba16Float));
+        self.explain(normals, Topic::Surfaces, "Each opaque pixel's normal in the world, with its roughness in alpha.");
         self.prepass(PassDesc::new("normals").color(normals, Init::Clear([0.0; 4])), GeometryDesc::new("NORMALS"));
         *self.produced.normals.insert(normals)
     }
 
     fn draw_motion(&mut self) -> TextureRef {
         let motion = self.texture("frame_motion", TextureDesc::new(F::Rg16Float));
+        self.explain(
+            motion,
+            Topic::Surfaces,
+            "Motion vectors: how far each pixel's point has moved since the last frame.",
+        );
         let pass = PassDesc::new("the camera's motion").color(motion, Init::Overwrite);
         let depth = self.frame_resource(FrameResource::Depth, &pass);
         let depth = self.fitted(depth, Default::default());

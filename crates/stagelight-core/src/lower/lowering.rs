@@ -14,6 +14,7 @@ use super::pass::{Node, PassState, World};
 use super::sorted::{Group, Role};
 use super::targets::{Buffer, Buffers, Occluding};
 use super::{Assumption, Kept, Lessons, Lowered, Output, Pass, PassDesc, Shape};
+use crate::capture::{Explanation, Topic};
 use crate::draw::Bound;
 use crate::shader::FlagSet;
 use crate::{Flag, Frame, SettingId, SharedId};
@@ -56,6 +57,7 @@ pub struct Lowering<'a> {
     pub(super) flags: FlagSet,
     passes: Vec<(PassDesc, PassState, Option<usize>)>,
     history: Vec<Kept>,
+    explanations: Vec<Explanation>,
     pub(super) produced: Produced,
     pub(super) groups: Vec<Group>,
     /// Whether the output is still at the size that is drawn, which is not the size that is shown.
@@ -103,6 +105,7 @@ impl<'a> Lowering<'a> {
             flags: FlagSet::default(),
             passes: Vec::new(),
             history: Vec::new(),
+            explanations: Vec::new(),
             produced: Produced::default(),
             groups: Vec::new(),
             awaits_upscale: output.scaled_to.is_some(),
@@ -137,6 +140,13 @@ impl<'a> Lowering<'a> {
             draws,
             output: self.host,
             history: self.history,
+            explanations: self.explanations,
+            target_buffers: self
+                .buffers
+                .iter()
+                .map(|buffer| buffer.texture.index())
+                .chain([self.host.index()])
+                .collect(),
             has_motion: self.produced.motion.is_some(),
             repeats: self.repeats,
             jitter: self.jitter,
@@ -149,7 +159,7 @@ impl<'a> Lowering<'a> {
             conditions_read: self.conditions_read,
             assumptions: self.assumptions,
             made_at: self.frame.revisions.lowerings,
-            checked_at: (self.frame.settings.revision(), self.frame.flags.clone(), self.frame.revisions.programs),
+            checked_at: (self.frame.settings.revision(), self.frame.flags.clone(), self.frame.variants_revision()),
         }
     }
 
@@ -197,6 +207,12 @@ impl<'a> Lowering<'a> {
         self.graph.texture(name, self.drawable(desc))
     }
 
+    /// Has a frame report show a texture under a topic, with a sentence on what it holds.
+    pub fn explain(&mut self, texture: TextureRef, topic: Topic, about: &'static str) {
+        self.explanations.retain(|known| known.resource != texture.index());
+        self.explanations.push(Explanation { resource: texture.index(), topic, about });
+    }
+
     fn drawable(&self, mut desc: TextureDesc) -> TextureDesc {
         desc.format = self.frame.gpu.capabilities().drawable(desc.format);
         desc
@@ -213,6 +229,7 @@ impl<'a> Lowering<'a> {
         let desc = self.drawable(desc);
         let texture = self.graph.import_texture(name, desc);
         self.history.push(Kept { name: name.into(), texture, desc, side: None });
+        self.explain(texture, Topic::History, "It keeps its contents from frame to frame.");
         texture
     }
 
@@ -225,6 +242,8 @@ impl<'a> Lowering<'a> {
             self.history.push(Kept { name: name.into(), texture, desc, side: Some(side) });
             texture
         });
+        self.explain(previous, Topic::History, "What the last frame left for this one.");
+        self.explain(current, Topic::History, "What this frame leaves for the next.");
         History { previous, current }
     }
 

@@ -110,6 +110,9 @@ pub(crate) struct Lowered {
     /// The host's texture.
     pub output: TextureRef,
     pub history: Vec<Kept>,
+    pub explanations: Vec<crate::Explanation>,
+    /// The graph's resources that are the output or buffers of the pipeline's targets.
+    pub target_buffers: Vec<usize>,
     /// Whether it draws motion vectors.
     pub has_motion: bool,
     /// How often a frame that converges draws it.
@@ -154,7 +157,7 @@ impl Lowered {
     pub fn was_checked(&self, frame: &Frame) -> bool {
         let (settings, flags, programs) = &self.checked_at;
         self.fits(frame)
-            && (*settings, flags, *programs) == (frame.settings.revision(), &frame.flags, frame.revisions.programs)
+            && (*settings, flags, *programs) == (frame.settings.revision(), &frame.flags, frame.variants_revision())
     }
 
     /// Whether lowering again would give the same graph. Cheap while no setting, flag or material has changed.
@@ -168,7 +171,7 @@ impl Lowered {
             && self.conditions_read.iter().all(|(id, values, passed)| frame.settings.is_any(*id, values) == *passed)
             && self.assumptions.iter().all(|assumed| assumed.holds(frame));
         if holds {
-            self.checked_at = (frame.settings.revision(), frame.flags.clone(), frame.revisions.programs);
+            self.checked_at = (frame.settings.revision(), frame.flags.clone(), frame.variants_revision());
         }
         holds
     }

@@ -17,7 +17,8 @@ impl Renderer {
     /// Worker threads read, decode and pack it, and each frame uploads as much as the setting `upload_budget` allows.
     /// Meanwhile the handle holds the [placeholder](Self::set_placeholder), and can be instantiated. At the end of the
     /// frame that uploads the last byte, the model takes the placeholder's place in every instance, and
-    /// [`model_state`](Self::model_state) says so: that is the time to play its clips.
+    /// [`model_state`](Self::model_state) says so: that is the time to play its clips. Thousands of nodes take some
+    /// frames more, as they come [gradually](stagelight_scene::Scene::instantiate_gradually).
     ///
     /// To cancel the load, [remove the model](stagelight_scene::Scene::remove_model). A file that is refused gives
     /// [`LoadState::Failed`], and its errors also come once from [`take_diagnostics`](Self::take_diagnostics).
@@ -57,7 +58,10 @@ impl Renderer {
     /// How far a model's latest load or reload has got. One that was not loaded in the background is ready.
     pub fn model_state(&self, id: ModelId) -> Result<LoadState, Error> {
         self.scene().model_sources(id)?;
-        Ok(self.world.frame.loads.state(Asset::Model(id)))
+        match self.world.frame.loads.state(Asset::Model(id)) {
+            LoadState::Ready if self.scene().is_placing(id) => Ok(LoadState::Loading(0.99)),
+            state => Ok(state),
+        }
     }
 
     /// How far a texture's latest load or reload has got.
@@ -71,6 +75,7 @@ impl Renderer {
     pub fn advance_loads(&mut self) -> Result<(), Error> {
         let gpu = self.gpu().clone();
         gpu.check()?;
+        self.scene_mut().finish_placing();
         let caught = gpu.catch(|| self.spend_budgets());
         self.note_fault(caught.err()).map(drop)
     }

@@ -31,7 +31,7 @@ pub(super) enum Part {
 /// What one camera keeps between frames.
 pub(super) struct ViewState {
     camera: CameraId,
-    pipeline: PipelineId,
+    pub pipeline: PipelineId,
     /// The most recent first.
     pub lowered: Vec<Lowered>,
     history: Histories,
@@ -63,11 +63,13 @@ impl Renderer {
             self.world.frame.cameras.extend(views.iter().map(|view| view.camera));
             let to_textures = self.views_to_textures(views);
             self.world.frame.cameras.extend(to_textures.iter().map(|view| view.camera));
+            self.world.frame.awaited.can_wait = self.may_compile_later(views);
             self.begin_frame();
             let drawn = to_textures.iter().chain(views).try_for_each(|view| self.draw_view(view));
             if drawn.is_ok() && !views.is_empty() {
                 self.world.frame.report_needs();
             }
+            self.rehearse();
             self.end_frame();
             drawn
         });
@@ -113,6 +115,10 @@ impl Renderer {
         if frame.waits {
             frame.advance_loads(None);
         }
+        if frame.waits || frame.settling {
+            frame.scene.finish_placing();
+        }
+        crate::draw::Awaited::before_update(frame);
         frame.meshes.adopt_simplified(&frame.gpu, frame.waits, |slot| frame.scene.mark_mesh_shadows_changed(slot));
         for feature in features.iter_mut() {
             feature.edit_scene(frame);
@@ -124,6 +130,7 @@ impl Renderer {
         // Set aside, so that what features change in the scene is listed for the next frame.
         frame.scene.take_changes(&mut frame.changes);
         self.mirror.sync(frame);
+        crate::draw::Awaited::after_update(frame);
         self.readers.update(frame);
         self.motion.advance(frame);
         frame.forget_needs();
@@ -154,6 +161,7 @@ impl Renderer {
         frame.pipelines.untidy |= views != self.views.len();
         frame.pipelines.sweep();
         frame.cameras.clear();
+        frame.awaited.can_wait = false;
         frame.number += 1;
         frame.gpu.end_frame();
         self.pool.end_frame();
@@ -398,6 +406,7 @@ impl Renderer {
         frame.instances.upload(&gpu);
         frame.views.upload(&gpu);
         self.mirror.share_tables(frame);
+        self.mirror.fill_skin_cache(frame);
         frame.shared.upload_blocks(&gpu);
         frame.share(self.mirror.view, Some(Resource::Buffer(frame.views.buffer.clone())));
 
@@ -419,6 +428,9 @@ impl Renderer {
         }
         let mut encoder =
             gpu.device().create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("stagelight") });
+        for dispatch in world.frame.dispatches.drain(..) {
+            dispatch.record(&mut encoder);
+        }
         let report = match capture {
             None => graph.execute(&mut self.pool, &mut encoder, size, world).map(|report| (report, None)),
             Some(detail) => Recorder::watch(lowered, world, &mut encoder, detail, options),

@@ -9,6 +9,7 @@ mod faults;
 mod frames;
 mod history;
 mod loading;
+mod rehearsal;
 mod reload;
 mod request;
 mod settings;
@@ -56,6 +57,7 @@ const SHADERS: &[(&str, &str)] = {
         "stagelight/camera.wesl",
         "stagelight/iridescence.wesl",
         "stagelight/maps.wesl",
+        "stagelight/material_table.wesl",
         "stagelight/mesh.wesl",
         "stagelight/microfacet.wesl",
         "stagelight/object.wesl",
@@ -124,6 +126,7 @@ pub struct Renderer {
     /// What a view with frozen culling uses, and the number of the last frame that had one.
     frozen_query: Option<(stagelight_scene::render::CullQuery, u64)>,
     warming: Option<warm_up::Warming>,
+    rehearsal: Option<rehearsal::Rehearsal>,
 }
 
 impl Renderer {
@@ -139,6 +142,7 @@ impl Renderer {
         registry.surface_contexts("shaders/stagelight/frame_contexts.wesl");
         // A vertex stage of a shader's own works in the world, and its other contexts must agree with it on depth.
         registry.imply("FAR_FROM_ORIGIN && !OWN_VERTEX_STAGE", "RELATIVE");
+        registry.imply("FOR_GPU && SKINNED && MESH_JOINTS && !MORPHED && !OWN_VERTEX_STAGE", "CACHED_SKIN");
         registry.command("SetFlag", &["name", "on"]);
         let settings = CoreSettings::register(&mut registry);
         let mirror = Mirror::new(&mut registry);
@@ -171,6 +175,7 @@ impl Renderer {
             capture: None,
             frozen_query: None,
             warming: None,
+            rehearsal: None,
             lockstep: false,
         };
         renderer.note_tier();
@@ -230,7 +235,7 @@ impl Renderer {
     pub fn replace_gpu(&mut self, gpu: Gpu) {
         (self.pool, self.snapshot) = (Pool::new(gpu.device()), None);
         self.views.clear();
-        (self.warming, self.faults) = Default::default();
+        (self.warming, self.rehearsal, self.faults) = Default::default();
         self.mirror.forget_gpu();
         self.motion.forget_gpu();
         self.world.frame.replace_gpu(gpu);

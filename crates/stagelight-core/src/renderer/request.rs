@@ -81,7 +81,7 @@ impl<'a> View<'a> {
     }
 
     /// Takes this view apart as it is drawn, for [`Renderer::take_capture`](crate::Renderer::take_capture).
-    /// The picture is the same, but the frame waits for the GPU after each pass.
+    /// The picture is the same, but the frame waits for the GPU at its end.
     pub fn captured(self, detail: crate::Detail) -> Self {
         Self { capture: Some(detail), ..self }
     }

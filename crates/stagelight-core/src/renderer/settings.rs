@@ -14,6 +14,8 @@ pub(super) struct CoreSettings {
     mesh_error: SettingId,
     pub upload_budget: SettingId,
     pub job_budget: SettingId,
+    tuning: SettingId,
+    pub compile: SettingId,
     render_scale: SettingId,
     frame_time: SettingId,
     resolution: DynamicResolution,
@@ -46,6 +48,8 @@ impl CoreSettings {
         ));
         let optimize =
             Setting::words("optimize", &["on", "off"], "Off runs every pass literally, with its own storage.");
+        let about = "Off gives each material draws of its own, even among many that differ only in values.";
+        registry.setting(Setting::words("material_table", &["on", "off"], about));
         let anisotropy = Setting::words(
             "anisotropy",
             &["auto"],
@@ -66,6 +70,16 @@ impl CoreSettings {
                 0.0..=1000.0,
                 "Milliseconds of each frame for loads and bakes, where there are no threads.",
             )),
+            tuning: registry.setting(Setting::words(
+                "tuning",
+                &["auto", "gpu", "cpu"],
+                "Which of two ways to the same picture is taken: that for a GPU, or that for a software rasteriser.",
+            )),
+            compile: registry.setting(Setting::words(
+                "compile",
+                &["auto", "background", "blocking"],
+                "Whether what is new waits for its shaders while frames go on; auto is background in a window.",
+            )),
             optimize: registry.setting(optimize),
             anisotropy: registry.setting(anisotropy.or_number(1.0..=16.0)),
             render_scale,
@@ -80,6 +94,7 @@ impl CoreSettings {
 
 impl Renderer {
     pub(super) fn note_tier(&mut self) {
+        self.settings.applied.0 = u64::MAX;
         let frame = &mut self.world.frame;
         let compute = frame.gpu.capabilities().compute;
         let storage = frame.shaders.flag("STORAGE");
@@ -129,6 +144,14 @@ impl Renderer {
             flags.set(frame.shaders.flag(&format!("{}_{value}", setting.key()).to_uppercase()), true);
         }
         flags.set(frame.shaders.flag(&format!("QUALITY_{}", frame.settings.quality().name().to_uppercase())), true);
+        let capabilities = frame.gpu.capabilities();
+        frame.suits_gpu = capabilities.compute
+            && match frame.settings.text(self.settings.tuning) {
+                // `noop` measures what a GPU would cost the CPU.
+                "auto" => !capabilities.software || !capabilities.draws,
+                tuning => tuning == "gpu",
+            };
+        flags.set(frame.shaders.flag("FOR_GPU"), frame.suits_gpu);
         frame.flags.add_all(flags);
         frame.mesh_error = frame.settings.number(self.settings.mesh_error).unwrap_or_default();
         let automatic = if frame.gpu.capabilities().software { 1.0 } else { 8.0 };

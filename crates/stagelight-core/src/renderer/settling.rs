@@ -36,8 +36,8 @@ impl Renderer {
     pub fn progress(&self) -> Option<f32> {
         let features = self.world.features.iter().filter_map(|feature| feature.progress());
         let frame = &self.world.frame;
-        let own =
-            [frame.meshes.simplifier.progress(), frame.loads.progress(), self.content().awaits_files().then_some(0.0)];
+        let awaits = self.content().awaits_files() || !frame.awaited.is_empty();
+        let own = [frame.meshes.simplifier.progress(), frame.loads.progress(), awaits.then_some(0.0)];
         features.chain(own.into_iter().flatten()).min_by(f32::total_cmp)
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use stagelight_graph::TargetLayout;
 use web_time::Instant;
 
-use super::{Renderer, View};
+use super::{PipelineId, Renderer, View};
 use crate::Error;
 use crate::draw::Recipe;
 use crate::lower::{Lowered, Shape};
@@ -26,7 +26,7 @@ pub struct WarmUp {
 }
 
 pub(super) struct Warming {
-    waiting: Vec<(Recipe, TargetLayout)>,
+    waiting: Vec<(Recipe, Option<TargetLayout>)>,
     draws: usize,
     names: Vec<String>,
 }
@@ -82,7 +82,12 @@ impl Renderer {
         let mut warming = self.warming.take().map_or_else(|| self.list_draws(view, &target), Ok)?;
         let frame = &mut self.world.frame;
         while let Some((recipe, layout)) = warming.waiting.pop() {
-            recipe.compile_ahead(frame, layout, &mut warming.names);
+            let (pass, batches) = (recipe.label().to_owned(), 0..frame.scene.batches().len() as u32);
+            for needed in recipe.needs(frame, layout, batches) {
+                needed.compile_ahead(frame);
+                warming.names.push(format!("{pass}: {}", needed.label()));
+            }
+            warming.names.dedup();
             if start.elapsed() > SLICE {
                 break;
             }
@@ -96,15 +101,25 @@ impl Renderer {
     }
 
     fn list_draws(&mut self, view: &View<'_>, target: &wgpu::TextureView) -> Result<Warming, Error> {
-        let pipeline = view.pipeline.map_or_else(|| self.pipeline_for(view.camera), Ok)?;
-        let pipeline = &self.pipelines[self.pipeline_index(pipeline)?];
+        let id = view.pipeline.map_or_else(|| self.pipeline_for(view.camera), Ok)?;
+        let pipeline = &self.pipelines[self.pipeline_index(id)?];
         let shape =
             Shape { switches: pipeline.switches.clone(), output: self.output_of(view, target), all_in_use: false };
-        let mut lowered = Lowered::new(&mut self.world, &self.commands, &pipeline.data, &shape);
+        let waiting = self.recipes(id, &shape)?;
+        Ok(Warming { draws: waiting.len(), waiting, names: Vec::new() })
+    }
+
+    /// Every draw of a pipeline, whether or not it has work, with the layout of its target.
+    pub(super) fn recipes(
+        &mut self,
+        pipeline: PipelineId,
+        shape: &Shape,
+    ) -> Result<Vec<(Recipe, Option<TargetLayout>)>, Error> {
+        let data = &self.pipelines[self.pipeline_index(pipeline)?].data;
+        let mut lowered = Lowered::new(&mut self.world, &self.commands, data, shape);
         lowered.graph.set_options(self.graph_options());
         let plan = lowered.graph.plan_all(self.world.frame.size)?;
-        let waiting: Vec<_> =
-            lowered.draws.into_iter().filter_map(|(pass, recipe)| Some((recipe, plan.passes[pass].layout?))).collect();
-        Ok(Warming { draws: waiting.len(), waiting, names: Vec::new() })
+        let draws = lowered.draws.into_iter().map(|(pass, recipe)| (recipe, plan.passes[pass].layout));
+        Ok(draws.filter(|(recipe, layout)| layout.is_some() || matches!(recipe, Recipe::Geometry(..))).collect())
     }
 }

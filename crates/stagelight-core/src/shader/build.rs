@@ -5,7 +5,10 @@ use std::sync::Arc;
 use stagelight_assets::{Diagnostic, Diagnostics, Place};
 
 use super::source::{Function, SourceModule, Stage};
-use super::{DrawKind, FlagSet, ForeignShader, Hook, Request, Shaders, Variant, generated, link, packing, reflect};
+use super::{
+    Compiled, DrawKind, FlagSet, ForeignShader, Hook, MATERIAL_ROWS, Request, Shaders, TEXTURE_ARRAYS, Variant,
+    generated, link, material_rows, packing, reflect, texture_arrays,
+};
 
 impl Shaders {
     /// Past the binding budget, it does without expendable textures, one by one.
@@ -63,6 +66,10 @@ impl Shaders {
         if request.kind == DrawKind::Compute || !contexts.contains(context) {
             return Ok(None);
         }
+        mentions.set(self.flag(MATERIAL_ROWS), true);
+        if flags.contains(self.flag(MATERIAL_ROWS)) {
+            return Ok(None);
+        }
         flags.set(self.flag("QUAD"), request.kind == DrawKind::Quad);
         self.sources.add_implied(&mut flags);
         let translation = shader.translate(context, &mut |name| {
@@ -111,7 +118,17 @@ impl Shaders {
         let found =
             modules.iter().find_map(|(path, module)| Some((path, module, find_context(module, request, &flags)?)));
         let Some((path, module, function)) = found else { return Ok(None) };
-        let entries = entry_points(path, module, function, request.kind, &flags)?;
+        let mut entries = entry_points(path, module, function, request.kind, &flags)?;
+        let is_stock = !Arc::ptr_eq(module, shader);
+        mentions.set(self.flag(MATERIAL_ROWS), true);
+        let reads_rows = flags.contains(self.flag(MATERIAL_ROWS));
+        if reads_rows {
+            // Only the stock stages are known to pass the object on.
+            if !is_stock || shader.has_vertex_stage() {
+                return Ok(None);
+            }
+            entries.extend(material_rows::ACCESSORS.map(String::from));
+        }
         for name in &function.flags {
             flags.set(self.flag(name), true);
         }
@@ -120,19 +137,24 @@ impl Shaders {
         let material =
             generated::material(&link::wesl_path(&request.shader), |name| shader.function(name, &flags).is_some());
         let linked = link::link(&mut self.sources, &entries, material, &flags, mentions)?;
-        let packed = packing::pack(&linked, &self.sources);
+        let mut packed = packing::pack(&linked, &self.sources);
         let mut fresh = reflect::compile(&linked, &packed, label)?;
+        if reads_rows {
+            mentions.set(self.flag(TEXTURE_ARRAYS), true);
+            let has_arrays = flags.contains(self.flag(TEXTURE_ARRAYS));
+            let Some((mut text, block)) = material_rows::rewrite(&linked, &packed, &fresh, has_arrays) else {
+                return Ok(None);
+            };
+            if has_arrays {
+                text = texture_arrays::rewrite(&linked, &text, &fresh);
+            }
+            (fresh, packed) =
+                (Compiled { material_rows: Some(block), ..reflect::compile(&linked, &text, label)? }, text);
+        }
         if self.skips_fourth_uniform {
             fresh.skip_fourth_uniforms();
         }
-        // Our own attributes are not in the text, so equal text may still bind differently.
-        let alike = self.by_text.entry(packed).or_default();
-        let compiled = alike.iter().find(|known| known.groups == fresh.groups).cloned().unwrap_or_else(|| {
-            let compiled = Arc::new(fresh);
-            alike.push(compiled.clone());
-            compiled
-        });
-        let is_stock = !Arc::ptr_eq(module, shader);
+        let compiled = self.intern(packed, Arc::new(fresh));
         Ok(Some(Variant {
             compiled,
             state: function.state,

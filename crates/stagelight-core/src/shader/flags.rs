@@ -1,5 +1,7 @@
 //! Flags select a shader's variant. Each name is interned once, so that a frame compares bits.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -60,19 +62,27 @@ impl FlagSet {
     }
 }
 
+/// Clones share their names, so that a worker's flags mean the same as the frame's.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct FlagNames(FxHashMap<String, Flag>);
+pub(crate) struct FlagNames(Arc<Mutex<FxHashMap<String, Flag>>>);
 
 impl FlagNames {
     pub fn intern(&mut self, name: &str) -> Flag {
-        self.0.get(name).copied().unwrap_or_else(|| {
-            let flag = Flag(self.0.len());
-            self.0.insert(name.into(), flag);
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        known.get(name).copied().unwrap_or_else(|| {
+            let flag = Flag(known.len());
+            known.insert(name.into(), flag);
             flag
         })
     }
 
-    pub fn names<'a>(&'a self, flags: &'a FlagSet) -> impl Iterator<Item = &'a str> {
-        self.0.iter().filter(|(_, flag)| flags.contains(**flag)).map(|(name, _)| name.as_str())
+    pub fn names(&self, flags: &FlagSet) -> impl Iterator<Item = String> + use<> {
+        let known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        known
+            .iter()
+            .filter(|(_, flag)| flags.contains(**flag))
+            .map(|(name, _)| name.clone())
+            .collect::<Vec<_>>()
+            .into_iter()
     }
 }

@@ -171,7 +171,7 @@ pub(super) fn link(
 ) -> Result<Linked, Diagnostic> {
     let features = wesl::Features {
         default: wesl::Feature::Disable,
-        flags: sources.flags.names(flags).map(|name| (name.into(), wesl::Feature::Enable)).collect(),
+        flags: sources.flags.names(flags).map(|name| (name, wesl::Feature::Enable)).collect(),
     };
     // wesl keeps what the root module refers to; the references themselves are removed below.
     let root = entries.iter().enumerate().map(|(at, entry)| format!("const entry_{at} = {entry};\n")).collect();

@@ -9,7 +9,9 @@ mod front_end;
 mod generated;
 mod hooks;
 mod link;
+mod linker;
 mod locate;
+mod material_rows;
 mod nesting;
 mod open_types;
 mod packing;
@@ -17,6 +19,7 @@ mod reflect;
 mod source;
 mod sources;
 mod state;
+mod texture_arrays;
 mod words;
 
 use std::path::PathBuf;
@@ -33,12 +36,15 @@ pub(crate) use flags::FlagSet;
 pub use front_end::{ForeignShader, FrontEnd, Translation};
 pub(crate) use hooks::HookStep;
 pub use hooks::{Hook, HookPoint};
+pub(crate) use linker::Linker;
+pub(crate) use material_rows::MATERIAL_ROWS;
 pub(crate) use open_types::Addition;
 pub use open_types::OpenType;
 pub(crate) use reflect::{Binding, Compiled, Member};
 use source::SourceModule;
 pub(crate) use sources::{Sources, is_wesl};
 pub(crate) use state::RenderState;
+pub(crate) use texture_arrays::{TEXTURE_ARRAYS, TEXTURES_AN_ARRAY};
 
 /// Where a draw's vertices come from, which decides the default vertex stage and render state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -87,6 +93,8 @@ pub(crate) struct Shaders {
     skips_fourth_uniform: bool,
     outcomes: FxHashMap<Request, Vec<Outcome>>,
     by_text: FxHashMap<String, Vec<Arc<Compiled>>>,
+    /// While there is one, a variant that has not been built is left to it, and counts as absent.
+    pub linker: Option<Linker>,
 }
 
 impl Shaders {
@@ -127,9 +135,17 @@ impl Shaders {
         flags: &FlagSet,
     ) -> Result<Option<Variant>, Diagnostic> {
         let request = Request { shader: self.replaced(shader), context: context.into(), kind };
+        self.outcome(request, flags)
+    }
+
+    fn outcome(&mut self, request: Request, flags: &FlagSet) -> Result<Option<Variant>, Diagnostic> {
         let known = self.outcomes.get(&request).into_iter().flatten();
         if let Some(outcome) = known.into_iter().find(|known| known.flags.agrees_with(flags, &known.mentions)) {
             return outcome.result.clone();
+        }
+        if let Some(Linker(missing)) = &mut self.linker {
+            missing.push((request, flags.clone()));
+            return Ok(None);
         }
         let mut mentions = FlagSet::default();
         self.sources.asked.clear();
@@ -142,6 +158,18 @@ impl Shaders {
             result: result.clone(),
         });
         result
+    }
+
+    /// The one program of this text and these bindings. Our own attributes are not in the text, so equal text may still
+    /// bind differently.
+    fn intern(&mut self, text: String, fresh: Arc<Compiled>) -> Arc<Compiled> {
+        let alike = self.by_text.entry(text).or_default();
+        let is_same =
+            |known: &&Arc<Compiled>| (&known.groups, &known.material_rows) == (&fresh.groups, &fresh.material_rows);
+        alike.iter().find(is_same).cloned().unwrap_or_else(|| {
+            alike.push(fresh.clone());
+            fresh
+        })
     }
 
     /// The label and the WGSL of each variant that has been built.

@@ -22,12 +22,12 @@ pub(super) fn pack(linked: &Linked, sources: &Sources) -> String {
     let (mut text, mut members) = (linked.wgsl.clone(), [String::new(), String::new()]);
     let mut moved = FxHashMap::default();
     let mut slots = String::new();
-    let declarations = linked.syntax.global_declarations.iter().map(|declaration| declaration.node());
+    let declarations = linked.syntax.global_declarations.iter().map(|global| global.node());
     let structs: Vec<String> = declarations
         .filter_map(|it| if let GlobalDeclaration::Struct(it) = it { Some(it.ident.to_string()) } else { None })
         .collect();
-    for declaration in &linked.syntax.global_declarations {
-        let GlobalDeclaration::Declaration(variable) = declaration.node() else { continue };
+    for global in &linked.syntax.global_declarations {
+        let GlobalDeclaration::Declaration(variable) = global.node() else { continue };
         let (DeclarationKind::Var(Some((AddressSpace::Uniform, _))), Some(ty)) = (variable.kind, &variable.ty) else {
             continue;
         };
@@ -37,7 +37,7 @@ pub(super) fn pack(linked: &Linked, sources: &Sources) -> String {
             continue;
         }
         let group = usize::from(!sources.shared.contains(item));
-        text = text.replacen(&declaration.to_string(), "", 1);
+        text = text.replacen(&global.to_string(), "", 1);
         // GLSL cannot state an offset, but it starts every struct on a row of 16 bytes. A struct needs no second one
         // round it, and WebGL2 allows only four levels.
         if structs.contains(&ty.to_string()) {
@@ -53,7 +53,12 @@ pub(super) fn pack(linked: &Linked, sources: &Sources) -> String {
     let mut text = replace_words(&text, in_block) + &slots;
     for (group, (block, members)) in BLOCKS.iter().zip(members).enumerate().filter(|(_, (_, list))| !list.is_empty()) {
         let _ = writeln!(text, "struct {block}_block {{ {members}}}");
-        let _ = writeln!(text, "@group({group}) @binding(3) var<uniform> {block}: {block}_block;");
+        let _ = writeln!(text, "{}", declaration(group));
     }
     text
+}
+
+/// Of a group's block.
+pub(super) fn declaration(group: usize) -> String {
+    format!("@group({group}) @binding(3) var<uniform> {0}: {0}_block;", BLOCKS[group])
 }

@@ -1,5 +1,7 @@
 //! Validates linked text, and lists what it binds, reads and writes.
 
+use std::num::NonZero;
+
 use glam::Vec4;
 use naga::{AddressSpace, ImageClass, ImageDimension, ScalarKind, TypeInner};
 use stagelight_assets::{Diagnostic, Place};
@@ -7,12 +9,15 @@ use stagelight_assets::{Diagnostic, Place};
 use super::link::{Linked, Origin};
 use super::packing::{BLOCKS, SLOT};
 use super::source::TextureHints;
+use super::texture_arrays::{SEAT, TEXTURES_AN_ARRAY};
 use super::{facts, hooks, locate};
 
 /// One member of a uniform struct that takes its value from a material.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Member {
     pub name: String,
+    /// How the linked text names it, within its block.
+    pub path: String,
     /// From the start of the buffer.
     pub offset: usize,
     pub components: usize,
@@ -63,6 +68,8 @@ pub(crate) struct Compiled {
     /// Whether what it draws can change with the clock alone.
     pub reads_time: bool,
     pub workgroup_size: [u32; 3],
+    /// If it reads its material's values from the table: the block whose bytes those rows hold.
+    pub material_rows: Option<Binding>,
 }
 
 fn validate(linked: &Linked, wgsl: &str) -> Result<(naga::Module, naga::valid::ModuleInfo), Diagnostic> {
@@ -71,8 +78,9 @@ fn validate(linked: &Linked, wgsl: &str) -> Result<(naga::Module, naga::valid::M
         let notes = error.labels().map(|(_, note)| note).filter(|note| !note.is_empty());
         locate::type_error(linked, &notes.fold(error.message().to_owned(), |text, note| text + "; " + note), &spans)
     })?;
-    let mut validator =
-        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::default());
+    use naga::valid::Capabilities as C;
+    let arrays = C::TEXTURE_AND_SAMPLER_BINDING_ARRAY | C::TEXTURE_AND_SAMPLER_BINDING_ARRAY_NON_UNIFORM_INDEXING;
+    let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), C::default() | arrays);
     let info = validator.validate(&module).map_err(|error| {
         let mut spans: Vec<_> = error.spans().filter_map(|(span, _)| span.to_range()).collect();
         spans.reverse();
@@ -111,7 +119,10 @@ pub(super) fn compile(linked: &Linked, packed: &str, label: &str) -> Result<Comp
         let size = module.types[variable.ty].inner.size(module.to_ctx()) as usize;
         let Some(own) = origin(variable) else {
             let ty = wgpu::BindingType::Buffer {
-                ty: wgpu::BufferBindingType::Uniform,
+                ty: match variable.space {
+                    AddressSpace::Uniform => wgpu::BufferBindingType::Uniform,
+                    _ => wgpu::BufferBindingType::Storage { read_only: true },
+                },
                 has_dynamic_offset: false,
                 min_binding_size: None,
             };
@@ -128,14 +139,20 @@ pub(super) fn compile(linked: &Linked, packed: &str, label: &str) -> Result<Comp
         };
         reads_time |= own.item == "view" && facts::reads_member(&module, handle, "time");
         let texture = pair.and_then(|image| origin(&module.global_variables[image])).unwrap_or(own);
-        let ty = binding_type(&module, variable, pair.is_some(), own.item == "view").ok_or_else(|| {
-            let message = format!("\"{}\" has a type that cannot be bound", own.item);
-            Diagnostic::error("shader-type", message).at(Place::file(own.module.name.clone()))
-        })?;
+        // Only `texture_arrays` writes these.
+        let (element, count) = match module.types[variable.ty].inner {
+            TypeInner::BindingArray { base, .. } if packed.contains(SEAT) => (base, NonZero::new(TEXTURES_AN_ARRAY)),
+            _ => (variable.ty, None),
+        };
+        let ty =
+            binding_type(&module, (variable.space, element), pair.is_some(), own.item == "view").ok_or_else(|| {
+                let message = format!("\"{}\" has a type that cannot be bound", own.item);
+                Diagnostic::error("shader-type", message).at(Place::file(own.module.name.clone()))
+            })?;
         let hints = [own, texture].into_iter().find_map(|origin| origin.module.textures.get(&origin.item));
         groups[slot.group as usize].push(Binding {
             name: own.name(),
-            entry: wgpu::BindGroupLayoutEntry { binding: slot.binding, visibility, ty, count: None },
+            entry: wgpu::BindGroupLayoutEntry { binding: slot.binding, visibility, ty, count },
             hints: hints.cloned().unwrap_or_default(),
             texture: texture.name(),
             variables: vec![describe(&module, variable.ty, 0, own, linked)],
@@ -163,6 +180,7 @@ pub(super) fn compile(linked: &Linked, packed: &str, label: &str) -> Result<Comp
         reads_time,
         discards: facts::discards(&module),
         workgroup_size: entry(naga::ShaderStage::Compute).map_or([0; 3], |entry| entry.workgroup_size),
+        material_rows: None,
         module,
     })
 }
@@ -220,7 +238,12 @@ fn packed_variables(module: &naga::Module, block: naga::Handle<naga::Type>, link
         let own = linked.origins.get(slot.name.as_ref()?)?;
         let is_wrapped = module.types[slot.ty].name.as_ref().is_some_and(|name| name.ends_with(SLOT));
         let ty = if is_wrapped { members_of(slot.ty).first()?.ty } else { slot.ty };
-        Some(describe(module, ty, slot.offset as usize, own, linked))
+        let mut variable = describe(module, ty, slot.offset as usize, own, linked);
+        let within = if is_wrapped { ".value" } else { "" };
+        for member in &mut variable.members {
+            member.path = format!("{}{within}{}", slot.name.as_ref()?, member.path);
+        }
+        Some(variable)
     });
     described.collect()
 }
@@ -244,11 +267,13 @@ fn members(
     own: &Origin,
     linked: &Linked,
 ) -> Vec<Member> {
+    let is_struct = matches!(module.types[ty].inner, TypeInner::Struct { .. });
     let member = |name: &str, ty: naga::Handle<naga::Type>, offset: u32, default: Option<Vec4>| {
         let (size, scalar) = module.types[ty].inner.vector_size_and_scalar()?;
         let components = size.map_or(1, |size| size as usize);
         Some(Member {
             name: name.into(),
+            path: if is_struct { format!(".{name}") } else { String::new() },
             offset: start + offset as usize,
             components,
             kind: scalar.kind,
@@ -270,13 +295,13 @@ fn members(
 
 fn binding_type(
     module: &naga::Module,
-    variable: &naga::GlobalVariable,
+    (space, ty): (AddressSpace, naga::Handle<naga::Type>),
     sampled: bool,
     dynamic: bool,
 ) -> Option<wgpu::BindingType> {
     use wgpu::{BindingType as B, TextureSampleType as T, TextureViewDimension as D};
     let buffer = |ty| B::Buffer { ty, has_dynamic_offset: dynamic, min_binding_size: None };
-    Some(match (variable.space, &module.types[variable.ty].inner) {
+    Some(match (space, &module.types[ty].inner) {
         (AddressSpace::Uniform, _) => buffer(wgpu::BufferBindingType::Uniform),
         (AddressSpace::Storage { access }, _) => {
             buffer(wgpu::BufferBindingType::Storage { read_only: !access.contains(naga::StorageAccess::STORE) })

@@ -68,6 +68,18 @@ impl Sources {
         self.generated("the features' added members", open_types::module(&self.additions))
     }
 
+    /// Takes over the files that a copy has read.
+    pub(super) fn adopt_files(&mut self, copy: Self) {
+        for (path, module) in copy.files {
+            self.files.entry(path).or_insert(module);
+        }
+        for (path, shader) in copy.foreign {
+            self.foreign.entry(path).or_insert(shader);
+        }
+        self.generated.extend(copy.generated);
+        self.paths.extend(copy.paths);
+    }
+
     pub fn file(&mut self, path: &str) -> Result<Arc<SourceModule>, Diagnostic> {
         if !self.asked.contains(path) {
             self.asked.insert(path.into());

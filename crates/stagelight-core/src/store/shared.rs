@@ -52,8 +52,6 @@ pub(crate) struct SharedResources {
     writes: u64,
     uploaded: u64,
     scratch: Vec<u8>,
-    /// Changes when any name comes to mean another GPU object.
-    pub revision: u64,
 }
 
 impl SharedResources {
@@ -69,12 +67,12 @@ impl SharedResources {
     }
 
     pub fn find(&self, name: &str) -> Option<&Resource> {
-        self.entries
-            .iter()
-            .find(|entry| entry.name == name)?
-            .resource
-            .as_ref()
-            .filter(|it| !matches!(it, Resource::Rows(_)))
+        self.bindable(self.id(name)?)
+    }
+
+    /// What a name stands for, unless that is a table in the tables' texture, which is only a uniform to a shader.
+    pub fn bindable(&self, id: SharedId) -> Option<&Resource> {
+        self.get(id).filter(|it| !matches!(it, Resource::Rows(_)))
     }
 
     pub fn id(&self, name: &str) -> Option<SharedId> {
@@ -86,12 +84,7 @@ impl SharedResources {
     }
 
     pub fn set(&mut self, id: SharedId, resource: Option<Resource>) {
-        if self.entries[id.0].resource != resource {
-            // A table that moves within the tables' texture changes only a uniform.
-            let is_rows = |resource: &Option<Resource>| matches!(resource, Some(Resource::Rows(_)));
-            self.revision += u64::from(!is_rows(&resource) || !is_rows(&self.entries[id.0].resource));
-            self.entries[id.0].resource = resource;
-        }
+        self.entries[id.0].resource = resource;
         match &self.entries[id.0].resource {
             Some(Resource::Rows(rows)) => self.store(id, &rows.first_row().to_ne_bytes()),
             _ => self.store(id, &[]),
@@ -117,7 +110,7 @@ impl SharedResources {
     }
 
     pub fn write_uniform(&mut self, id: SharedId, bytes: &[u8]) {
-        self.revision += u64::from(self.entries[id.0].resource.take().is_some());
+        self.entries[id.0].resource = None;
         self.store(id, bytes);
     }
 

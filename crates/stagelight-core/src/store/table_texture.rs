@@ -31,7 +31,7 @@ struct Lines {
 }
 
 impl TableRows {
-    pub(super) fn first_row(&self) -> u32 {
+    pub(crate) fn first_row(&self) -> u32 {
         self.lines.first.load(Relaxed) * self.lines.width
     }
 

@@ -58,6 +58,11 @@ impl MeshFormat {
         self.locations().map(|location| COLUMNS[location].3)
     }
 
+    /// How many sets of four joints follow the position in the first stream.
+    pub fn joint_sets(self) -> u32 {
+        self.locations().filter(|location| matches!(COLUMNS[*location].0, Column::Joints(_))).count() as u32
+    }
+
     pub fn stride(self, stream: usize) -> u64 {
         self.stream(stream).map(|location| COLUMNS[location].2.size()).sum()
     }
@@ -104,6 +109,9 @@ impl MeshFormat {
 
     /// Moves the first morph row of each packed vertex on by `rows`.
     pub(super) fn shift_morphs(self, stream: usize, vertices: &mut [u8], rows: u32) {
+        if rows == 0 {
+            return;
+        }
         let morph = self
             .attributes(stream, u32::MAX)
             .into_iter()

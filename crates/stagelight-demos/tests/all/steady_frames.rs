@@ -1,6 +1,7 @@
 //! A steady frame allocates nothing in our own code, in any stock pipeline.
 
-use stagelight::{Backend, Error, Gpu, Tier, View};
+use stagelight::glam::Vec3;
+use stagelight::{Backend, Camera, Error, Gpu, Light, Material, Tier, Transform, View, shapes};
 use stagelight_demos::{Input, Options};
 
 use crate::counting;
@@ -49,6 +50,33 @@ fn the_ship_allocates_nothing() -> Result<(), Error> {
 #[test]
 fn the_town_allocates_nothing() -> Result<(), Error> {
     allocates_nothing("town", &["mobile", "forward"], Tier::Low)
+}
+
+#[test]
+fn two_cameras_under_a_sun_allocate_nothing() -> Result<(), Error> {
+    let mut renderer = stagelight::renderer(Gpu::open(Backend::Noop, Tier::Auto)?);
+    let scene = renderer.scene_mut();
+    let mesh = scene.add_mesh(shapes::cube(Vec3::ONE))?;
+    let mut nodes = Vec::new();
+    for index in 0..20 {
+        let material = scene.add_material(Material::pbr().roughness(index as f32 / 20.0))?;
+        nodes.push(scene.spawn(mesh, material, Transform::from_xyz(index as f32, 0.0, 0.0))?);
+    }
+    scene.spawn_light(Light::directional(3.0), Transform::IDENTITY.looking_along(-Vec3::ONE, Vec3::Y))?;
+    let [left, right] = [0.0, 15.0].map(|x| scene.spawn_camera(Camera::default(), Transform::from_xyz(x, 2.0, 20.0)));
+    let canvas = renderer.canvas(SIZE)?;
+    let views =
+        [View::new(left?, &canvas).viewport(0, 0, 320, 360), View::new(right?, &canvas).viewport(320, 0, 320, 360)];
+    for step in 0..FRAMES {
+        renderer.scene_mut().set_translation(nodes[0], Vec3::Y * (step % 2) as f32)?;
+        if step < FRAMES - 2 {
+            renderer.render(&views)?;
+            continue;
+        }
+        let counted = counting::during(|| assert!(renderer.render(&views).unwrap().draw_calls > 20));
+        assert!(counted.ours.is_empty(), "{}", counted.ours[0]);
+    }
+    Ok(())
 }
 
 #[test]

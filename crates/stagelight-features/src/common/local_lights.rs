@@ -2,11 +2,10 @@
 
 use std::f32::consts::{FRAC_1_SQRT_2, PI};
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec4};
 use stagelight_assets::LightKind;
 use stagelight_core::Frame;
-use stagelight_scene::render::Change;
-use stagelight_scene::{Aabb, LightId, Scene};
+use stagelight_scene::{Aabb, Frustum, LightId, Scene};
 
 use super::anchor::rounding_error;
 
@@ -94,6 +93,11 @@ impl LocalLight {
         self.range == f32::INFINITY
     }
 
+    /// Whether it has a cone or parallel rays.
+    pub fn is_aimed(&self) -> bool {
+        self.is_directional() || self.cone[0] != 0.0
+    }
+
     /// Whether it gives any light.
     pub fn shines(&self) -> bool {
         self.shown && self.range > 0.0 && self.color != Vec3::ZERO
@@ -124,39 +128,62 @@ pub struct LocalLights {
     pub slots: Vec<Option<LocalLight>>,
     /// How many there are.
     pub counts: LightCounts,
-    light_count: usize,
+    /// By slot: the light that has it, baked ones too, and how many of those there are.
+    ids: Vec<Option<LightId>>,
+    known: usize,
+    /// For each four slots: x, y and z of their spheres' centres, and their radii. A light that is dark has NaN.
+    spheres: Vec<[Vec4; 4]>,
 }
 
 impl LocalLights {
     /// Follows the frame's changes.
     pub fn update(&mut self, frame: &Frame) {
-        let (scene, changes) = (&frame.scene, &frame.changes.lights);
-        let drawn = |id| LocalLight::of(scene, id).filter(|_| scene.light(id).is_ok_and(|light| !light.baked_only));
-        let recounted = std::mem::replace(&mut self.light_count, scene.light_count()) != scene.light_count();
-        // The whole scene may have been swapped, or may be older than this feature.
-        if recounted || changes.iter().any(|(_, change)| *change == Change::Added) {
-            for index in 0..self.slots.len() {
-                if self.slots[index].is_some_and(|source| scene.light(source.id).is_err()) {
-                    self.set(index, None);
-                }
-            }
-            for (id, ..) in scene.lights() {
-                self.set(id.index(), drawn(id));
-            }
+        let scene = &frame.scene;
+        for &(id, _) in &frame.changes.lights {
+            self.set(scene, id);
         }
-        for &(id, _) in changes {
-            self.set(id.index(), drawn(id));
+        // The whole scene may have been swapped, or may be older than this feature.
+        if self.known != scene.light_count() {
+            *self = Self::default();
+            for (id, ..) in scene.lights() {
+                self.set(scene, id);
+            }
         }
     }
 
-    fn set(&mut self, index: usize, source: Option<LocalLight>) {
+    /// Those that shine and may reach into any of these frusta, in the order of their slots.
+    pub fn reaching<'a>(
+        &'a self,
+        frusta: impl Iterator<Item = &'a Frustum> + Clone,
+    ) -> impl Iterator<Item = &'a LocalLight> {
+        self.spheres.iter().zip(self.slots.chunks(4)).flat_map(move |([x, y, z, radius], slots)| {
+            let inside =
+                |plane: &Vec4| (*x * plane.x + *y * plane.y + *z * plane.z + plane.w).cmpge(-*radius).bitmask();
+            let holds = |frustum: &Frustum| frustum.planes().iter().fold(0b1111, |lanes, plane| lanes & inside(plane));
+            let lanes = frusta.clone().map(holds).fold(0, |all, lanes| all | lanes);
+            let slots = if lanes == 0 { &[] } else { slots };
+            slots.iter().enumerate().filter(move |(lane, _)| lanes >> lane & 1 == 1).filter_map(|(_, it)| it.as_ref())
+        })
+    }
+
+    fn set(&mut self, scene: &Scene, id: LightId) {
+        let (index, light) = (id.index(), scene.light(id).ok());
         self.slots.resize(self.slots.len().max(index + 1), None);
+        self.ids.resize(self.slots.len(), None);
+        self.spheres.resize(self.slots.len().div_ceil(4), [Vec4::NAN; 4]);
+        let had_light = std::mem::replace(&mut self.ids[index], light.map(|_| id)).is_some();
+        self.known = self.known + usize::from(light.is_some()) - usize::from(had_light);
+        let source = light.filter(|light| !light.baked_only).and_then(|_| LocalLight::of(scene, id));
+        let sphere = source.filter(LocalLight::shines).map_or(Vec4::NAN, |it| it.center.as_vec3().extend(it.radius));
+        for (lanes, part) in self.spheres[index / 4].iter_mut().zip(sphere.to_array()) {
+            lanes[index % 4] = part;
+        }
         let old = std::mem::replace(&mut self.slots[index], source);
         for (source, step) in [(source, 1), (old, -1)].into_iter().filter_map(|(source, step)| Some((source?, step))) {
             let count =
                 |total: &mut usize, counts: bool| *total = total.wrapping_add_signed(step * isize::from(counts));
             count(&mut self.counts.all, true);
-            count(&mut self.counts.aimed, source.is_directional() || source.cone[0] != 0.0);
+            count(&mut self.counts.aimed, source.is_aimed());
             count(&mut self.counts.shown, source.shown);
         }
     }

@@ -61,12 +61,14 @@ impl Roles {
         if previous == Some(now) {
             return;
         }
-        let reclassed = frame.changes.materials.iter().any(|(_, change)| *change == Change::Replaced);
-        if self.unit_batches.0.replace(scene.batch_revision()) != Some(scene.batch_revision()) || reclassed {
-            self.sort_batches(scene);
-        }
         // Changes are listed for one frame only, so a gap means looking at everything.
-        self.scenery_touched = reclassed || previous.is_none_or(|previous| previous + 1 != now);
+        let has_gap = previous.is_none_or(|previous| previous + 1 != now);
+        let since = self.unit_batches.0.replace(scene.batch_revision()).filter(|_| !has_gap);
+        self.sort_batches(scene, scene.batches_since(since));
+        let replaced = frame.changes.materials.iter().filter(|(_, change)| *change == Change::Replaced);
+        let reclassed =
+            self.sort_batches(scene, replaced.flat_map(|(id, _)| scene.material_batches(id.index() as u32)));
+        self.scenery_touched = reclassed || has_gap;
         if self.scenery_touched {
             for index in scene.object_indices() {
                 self.note(scene.object_info(index), scene, None);
@@ -98,12 +100,17 @@ impl Roles {
         &self.units
     }
 
-    fn sort_batches(&mut self, scene: &Scene) {
-        let class = ClassFilter(UNIT_CLASS.into());
-        let is_unit = |material| scene.material(material).is_ok_and(|material| class.matches(&[&material.class]));
-        let batches = scene.batches().iter().map(|batch| batch.is_some_and(|b| b.skinned || is_unit(b.material)));
-        self.unit_batches.1.clear();
-        self.unit_batches.1.extend(batches);
+    /// True if any of them has changed sides.
+    fn sort_batches(&mut self, scene: &Scene, batches: impl Iterator<Item = u32>) -> bool {
+        static CLASS: LazyLock<ClassFilter> = LazyLock::new(|| ClassFilter(UNIT_CLASS.into()));
+        let is_unit = |material| scene.material(material).is_ok_and(|material| CLASS.matches(&[&material.class]));
+        self.unit_batches.1.resize(scene.batches().len(), false);
+        let mut has_changed = false;
+        for batch in batches.map(|batch| batch as usize) {
+            let now = scene.batches()[batch].is_some_and(|batch| batch.skinned || is_unit(batch.material));
+            has_changed |= std::mem::replace(&mut self.unit_batches.1[batch], now) != now;
+        }
+        has_changed
     }
 
     /// With `arrives`, a new object that keeps still waits from that frame on.

@@ -33,7 +33,8 @@ impl SceneryWatch {
             return false;
         }
         scene.cull(&CullQuery::default(), &mut self.objects);
-        self.objects.retain(|visible| roles.of(visible.object) == Role::Scenery);
+        self.objects
+            .retain(|visible| roles.of(visible.object) == Role::Scenery && !frame.awaits_shaders(visible.batch));
         let (mut signature, mut reshaped) = (0_u64, false);
         for visible in &self.objects {
             let info = scene.object_info(visible.object);

@@ -1,7 +1,6 @@
 //! Which light is the sun: the one that gets the sharpest shadows, and that the default sky is scaled to.
 
 use glam::{DMat3, DVec3, Vec3};
-use stagelight_assets::LightKind;
 use stagelight_core::{Frame, Registry, Setting, SettingId, SharedId};
 use stagelight_scene::LightId;
 
@@ -90,9 +89,8 @@ impl Sun {
             let studio = frame.settings.number(ambient).is_none() && !panorama;
             return studio.then_some(Self { light: None, to_light, illuminance, shadows: true });
         }
-        let directional =
-            frame.scene.lights().filter(|(_, light, ..)| light.kind == LightKind::Directional && !light.baked_only);
-        let suns = directional.map(|(id, light, world, _)| Self {
+        let directional = frame.scene.directional_lights().filter(|(_, light, _)| !light.baked_only);
+        let suns = directional.map(|(id, light, world)| Self {
             light: Some(id),
             to_light: world.matrix3.z_axis.normalize_or(Vec3::Y.into()).into(),
             illuminance: light.color * light.intensity,

@@ -1,14 +1,16 @@
 //! The spatial index.
 //!
-//! Moving objects are in a flat list. New static ones wait in another until there are enough for a tree, and trees
-//! of like size merge, as the digits of a binary counter carry. An object is therefore sorted only a logarithmic
-//! number of times, and any other edit refits one path of one tree. Objects that a shader may draw anywhere have
-//! two flat lists of their own, whose boxes no query tests.
+//! Moving objects are in a flat list, with a tree beside it if many lights will each ask for them. New static ones
+//! wait in another until there are enough for a tree, and trees of like size merge, as the digits of a binary counter
+//! carry. An object is therefore sorted only a logarithmic number of times, and any other edit refits one path of one
+//! tree. Objects that a shader may draw anywhere have two flat lists of their own, whose boxes no query tests.
 
+mod movers;
 mod store;
 
 pub(crate) use store::{Block, Store};
 
+use self::movers::MoverTree;
 use crate::geometry::Extent;
 use crate::handle::NONE;
 use crate::render::Visible;
@@ -47,17 +49,28 @@ pub(crate) struct SpatialIndex {
     stores: Vec<Store>,
     /// By object: its store and its position there.
     places: Vec<Option<(u16, u32)>>,
+    mover_tree: MoverTree,
+    pub movers_revision: u64,
 }
 
 impl Default for SpatialIndex {
     fn default() -> Self {
-        Self { stores: (0..FIRST_TREE).map(|_| Store::default()).collect(), places: Vec::new() }
+        Self {
+            stores: (0..FIRST_TREE).map(|_| Store::default()).collect(),
+            places: Vec::new(),
+            mover_tree: MoverTree::default(),
+            movers_revision: 0,
+        }
     }
 }
 
 impl SpatialIndex {
     pub fn moving(&self) -> &[Store] {
-        &self.stores[MOVING..WAITING]
+        std::slice::from_ref(self.mover_tree.current().unwrap_or(&self.stores[MOVING]))
+    }
+
+    pub fn mover_count(&self) -> usize {
+        self.stores[MOVING].visibles.len()
     }
 
     pub fn still(&self) -> &[Store] {
@@ -87,11 +100,17 @@ impl SpatialIndex {
             (false, true) => MOVING,
             (false, false) => WAITING,
         };
+        if store == MOVING {
+            self.mover_tree.is_stale = true;
+        }
         if let Some(&Some((number, position))) = self.places.get(object as usize) {
             let (number, position) = (usize::from(number), position as usize);
             let held = &mut self.stores[number];
             // A static object that is somewhere else now would stretch its branch.
             if number.min(WAITING) == store && (store != WAITING || held.entry(position).bounds == entry.bounds) {
+                self.movers_revision +=
+                    u64::from(moving && held.levels[0][position / 4].any[position % 4] != entry.key);
+                self.movers_revision += u64::from(moving && held.visibles[position] != entry.visible);
                 return held.set(position, entry);
             }
             self.remove(object);
@@ -99,11 +118,14 @@ impl SpatialIndex {
         if self.places.len() <= object as usize {
             self.places.resize(object as usize + 1, None);
         }
+        self.movers_revision += u64::from(moving);
         self.places[object as usize] = Some((store as u16, self.stores[store].push(entry)));
     }
 
     pub fn remove(&mut self, object: u32) {
         let Some((number, position)) = self.places.get_mut(object as usize).and_then(Option::take) else { return };
+        self.mover_tree.is_stale |= usize::from(number) == MOVING;
+        self.movers_revision += u64::from([MOVING, UNBOUNDED_MOVING].contains(&usize::from(number)));
         let store = &mut self.stores[usize::from(number)];
         if usize::from(number) >= FIRST_TREE {
             store.set(position as usize, Entry::VACANT);
@@ -117,8 +139,15 @@ impl SpatialIndex {
         }
     }
 
-    /// Builds a tree if many objects wait, or if some tree is mostly vacant.
-    pub fn maintain(&mut self) {
+    /// Gives each mover the box that `bounds` has for it, if any.
+    pub fn follow_movers(&mut self, bounds: impl Fn(u32) -> Option<Extent>) {
+        self.mover_tree.is_stale = true;
+        self.stores[MOVING].follow(bounds);
+    }
+
+    /// Builds a tree if many objects wait, or if some tree is mostly vacant. The scene has so many `lights`.
+    pub fn maintain(&mut self, lights: usize) {
+        self.mover_tree.update(&self.stores[MOVING], lights);
         let sparse =
             (FIRST_TREE..self.stores.len()).find(|&tree| self.stores[tree].vacancies > self.stores[tree].len());
         if sparse.is_none() && self.stores[WAITING].len() <= MAX_WAITING {
@@ -141,7 +170,9 @@ impl SpatialIndex {
     }
 
     pub fn bounds(&self) -> Extent {
-        let tops = self.stores.iter().filter_map(|store| store.levels.last()).flatten();
-        tops.fold(Extent::EMPTY, |bounds, block| bounds.union(block.summary().0))
+        let others = self.stores[..MOVING].iter().chain(self.still());
+        others.fold(self.mover_tree.bounds().unwrap_or_else(|| self.stores[MOVING].bounds()), |all, it| {
+            all.union(it.bounds())
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! Boxes in blocks of four, with or without a tree above them.
 
-use glam::{Vec3A, Vec4};
+use glam::{BVec4A, Vec3A, Vec4};
 
 use super::Entry;
 use crate::geometry::Extent;
@@ -29,11 +29,16 @@ impl Block {
 
     #[inline]
     fn set(&mut self, lane: usize, (bounds, any, all): (Extent, u64, u64)) {
+        self.set_bounds(lane, bounds);
+        (self.any[lane], self.all[lane]) = (any, all);
+    }
+
+    #[inline]
+    fn set_bounds(&mut self, lane: usize, bounds: Extent) {
         for axis in 0..3 {
             self.sides[axis][lane] = bounds.min[axis];
             self.sides[axis + 3][lane] = bounds.max[axis];
         }
-        (self.any[lane], self.all[lane]) = (any, all);
     }
 
     /// The lane that stands for this block in the level above.
@@ -59,7 +64,7 @@ impl Default for Store {
 }
 
 /// Orders entries so that each aligned run of a power of two is compact.
-fn arrange(entries: &mut [(Vec3A, u32)]) {
+pub(super) fn arrange(entries: &mut [(Vec3A, u32)]) {
     if entries.len() <= 4 {
         return;
     }
@@ -73,21 +78,58 @@ fn arrange(entries: &mut [(Vec3A, u32)]) {
 
 impl Store {
     pub(super) fn tree(entries: Vec<Entry>) -> Self {
-        let center = |bounds: Extent| if bounds.is_empty() { Vec3A::ZERO } else { bounds.min * 0.5 + bounds.max * 0.5 };
-        let mut order: Vec<_> = entries.iter().map(|entry| center(entry.bounds)).zip(0..).collect();
+        let mut order: Vec<_> = entries.iter().map(|entry| entry.bounds.center()).zip(0..).collect();
         arrange(&mut order);
         let mut store = Self::default();
-        for (_, entry) in order {
-            store.push(entries[entry as usize]);
+        store.refill(order.into_iter().map(|(_, entry)| entries[entry as usize]));
+        store
+    }
+
+    /// Makes it a tree over these entries, in their order, in the memory that it has.
+    pub(super) fn refill(&mut self, entries: impl ExactSizeIterator<Item = Entry>) {
+        self.visibles.clear();
+        self.levels[0].clear();
+        self.levels[0].resize(entries.len().div_ceil(4), Block::VACANT);
+        for (position, entry) in entries.enumerate() {
+            self.visibles.push(entry.visible);
+            self.levels[0][position / 4].set(position % 4, (entry.bounds, entry.key, entry.key));
         }
-        while let Some(below) = store.levels.last().filter(|level| level.len() > 1) {
-            let mut level = vec![Block::VACANT; below.len().div_ceil(4)];
+        let mut depth = 1;
+        while self.levels[depth - 1].len() > 1 {
+            self.levels.resize_with(self.levels.len().max(depth + 1), Vec::new);
+            let [below, level] = self.levels.get_disjoint_mut([depth - 1, depth]).expect("both are there");
+            level.clear();
+            level.resize(below.len().div_ceil(4), Block::VACANT);
             for (lane, block) in below.iter().enumerate() {
                 level[lane / 4].set(lane % 4, block.summary());
             }
-            store.levels.push(level);
+            depth += 1;
         }
-        store
+        self.levels.truncate(depth);
+    }
+
+    /// Only for a flat list. Gives each entry the box that `bounds` has for its object, if any.
+    pub(super) fn follow(&mut self, bounds: impl Fn(u32) -> Option<Extent>) {
+        for (block, visibles) in self.levels[0].iter_mut().zip(self.visibles.chunks(4)) {
+            for (lane, visible) in visibles.iter().enumerate() {
+                if let Some(bounds) = bounds(visible.object) {
+                    block.set_bounds(lane, bounds);
+                }
+            }
+        }
+    }
+
+    /// Round all that is shown.
+    pub(super) fn bounds(&self) -> Extent {
+        let (mut low, mut high) = ([Vec4::INFINITY; 3], [Vec4::NEG_INFINITY; 3]);
+        for block in self.levels.last().into_iter().flatten() {
+            let shown = BVec4A::from_array(block.any.map(|key| key != 0));
+            for axis in 0..3 {
+                low[axis] = low[axis].min(Vec4::select(shown, block.sides[axis], Vec4::INFINITY));
+                high[axis] = high[axis].max(Vec4::select(shown, block.sides[axis + 3], Vec4::NEG_INFINITY));
+            }
+        }
+        Extent { min: low.map(Vec4::min_element).into(), max: high.map(Vec4::max_element).into() }
     }
 
     pub(super) fn len(&self) -> usize {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use stagelight_core::{Capture, Fate, PassCost, Renderer, Stats};
+use stagelight_core::{Capture, Fate, PassCost, Renderer, Setting, Stats, Topic};
 use stagelight_graph::plan::{Plan, Status};
 use stagelight_scene::{MaterialId, Scene};
 
@@ -14,13 +14,18 @@ pub(super) struct Figures {
     version: u32,
     adapter: String,
     pipeline: String,
+    /// The preset in use, and the settings whose defaults it decides.
+    quality: &'static str,
+    preset_settings: Vec<&'static str>,
     settings: BTreeMap<&'static str, String>,
+    is_first_frame: bool,
     total: Cost,
     counters: BTreeMap<&'static str, Option<u64>>,
     stages: Vec<Stage>,
     /// One for each of the plan's passes.
     passes: Vec<Pass>,
     plan: Plan,
+    explanations: Vec<Explanation>,
     objects: Vec<Object>,
     materials: Vec<Material>,
     advice: Vec<Advice>,
@@ -59,7 +64,20 @@ struct Pass {
 }
 
 #[derive(Debug, Serialize)]
+struct Explanation {
+    /// An index into the plan's resources.
+    resource: usize,
+    topic: &'static str,
+    about: &'static str,
+}
+
+#[derive(Debug, Serialize)]
 struct Object {
+    index: usize,
+    /// The names of its node's ancestors, from the top.
+    path: String,
+    /// The middle of its box in the world, unless it has none.
+    position: Option<[f32; 3]>,
     name: String,
     mesh: String,
     /// An index into the materials.
@@ -85,23 +103,44 @@ impl Figures {
         let material_ids: Vec<usize> = scene.materials().map(|(id, _)| id.index()).collect();
         let objects = capture.objects.iter().filter_map(|(id, fate)| {
             let object = scene.object(*id).ok()?;
+            let ancestors = std::iter::successors(scene.parent(object.node).ok()?, |node| scene.parent(*node).ok()?);
+            let mut path: Vec<&str> = ancestors
+                .filter_map(|node| scene.node_name(node).ok())
+                .filter(|name| !name.is_empty())
+                .take(4)
+                .collect();
+            path.reverse();
+            let bounds = scene.object_bounds(id.index() as u32);
             Some(Object {
+                index: id.index(),
+                path: path.join(" / "),
+                position: (!bounds.is_empty()).then(|| bounds.center().into()),
                 name: named(scene.node_name(object.node).ok()?, "node", object.node.index()),
                 mesh: named(&scene.mesh(object.mesh).ok()?.name, "mesh", object.mesh.index()),
                 material: material_ids.binary_search(&object.material.index()).ok()?,
                 fate: fate_id(*fate),
             })
         });
+        let settings = renderer.settings().iter().map(|(setting, _)| setting);
+        let explanations = capture.explanations.iter().map(|it| Explanation {
+            resource: it.resource,
+            topic: topic_id(it.topic),
+            about: it.about,
+        });
         Self {
             version: 1,
             adapter: renderer.gpu().describe(),
             pipeline: capture.pipeline.name.clone(),
             settings: renderer.settings().iter().map(|(setting, value)| (setting.key(), value.into())).collect(),
+            quality: renderer.settings().quality().name(),
+            preset_settings: settings.filter(|setting| setting.follows_preset()).map(Setting::key).collect(),
+            is_first_frame: capture.is_first,
             total: Cost::of(capture, |_| true),
             counters: stats.counters().map(|(name, count)| (name, corrected(capture, name, count))).collect(),
             stages: (0..capture.stages.len()).map(|index| Stage::new(capture, index)).collect(),
             passes: (0..capture.passes.len()).map(|index| Pass::new(capture, index)).collect(),
             plan: capture.plan.clone(),
+            explanations: explanations.collect(),
             objects: objects.collect(),
             materials: materials.collect(),
             advice: advice::of(scene, capture),
@@ -192,5 +231,14 @@ fn fate_id(fate: Fate) -> &'static str {
         Fate::NoContext => "no-context",
         Fate::FailedToLoad => "failed-to-load",
         _ => "drawn",
+    }
+}
+
+fn topic_id(topic: Topic) -> &'static str {
+    match topic {
+        Topic::Shadows => "shadows",
+        Topic::IndirectLight => "indirect-light",
+        Topic::History => "history",
+        _ => "surfaces",
     }
 }

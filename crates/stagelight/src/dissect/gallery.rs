@@ -25,7 +25,7 @@ pub(super) struct Gallery {
 struct StageImages {
     before: Option<usize>,
     after: Option<usize>,
-    /// White where those two differ, and how many pixels do.
+    /// White where those two differ, and how many pixels do. `None` if it does not draw to the frame.
     changed: Option<(usize, usize)>,
     alone: Option<usize>,
     wireframe: Option<usize>,
@@ -63,7 +63,10 @@ impl Gallery {
             let before = frame;
             frame = stage.frame.as_ref().map(|picture| &picture.image).or(before);
             let [reads, writes] = [&stage.reads, &stage.writes].map(|pictures| textures(pictures, &mut add));
-            let changes = frame.map(|after| changes(before, after)).map(|(count, mask)| (add(mask), count));
+            let changes = frame
+                .filter(|_| stage.frame.is_some())
+                .map(|after| changes(before, after))
+                .map(|(count, mask)| (add(mask), count));
             stages.push(StageImages {
                 before: before.map(|image| add(Source::Colors(image))),
                 after: frame.map(|image| add(Source::Colors(image))),

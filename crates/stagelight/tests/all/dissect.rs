@@ -3,10 +3,10 @@
 use std::process::Command;
 
 use base64::Engine;
-use serde_json::Value;
+use serde_json::{Value, json};
 use stagelight::capture::{Detail, Report};
 use stagelight::glam::Vec3;
-use stagelight::{AlphaMode, Backend, Material, Tier, Transform, View};
+use stagelight::{AlphaMode, Backend, Light, Material, Tier, Transform, View};
 
 use crate::stage::*;
 
@@ -159,40 +159,123 @@ fn advice_names_an_unread_target_a_needless_copy_a_needless_split_and_a_broken_b
 }
 
 #[test]
-fn the_page_works_in_chromium_asks_for_nothing_and_ends_with_the_exact_frame() {
+fn a_first_frame_says_so_and_counts_the_lights_that_its_own_readback_does() {
+    let build = || {
+        let mut stage = Stage::above_on((Backend::Vulkan, Tier::Auto));
+        // Two reach only the air over the floor, which the GPU alone can tell.
+        for [x, y] in [[-2.0, 1.0], [0.0, 6.0], [1.0, 6.0]] {
+            crate::lights::lamp(&mut stage, Light::point(8.0).range(2.0), [x, y, 0.0]);
+        }
+        stage.block(Vec3::new(-2.6, 0.0, 0.4), Vec3::new(-2.2, 0.4, 0.8));
+        stage
+    };
+    let (late, faces) = crate::lights::figures(&mut build());
+    let mut stage = build();
+    let [first, second] = [(); 2].map(|()| figures(&dissect(&mut stage).0));
+    assert_eq!((&first["is_first_frame"], &second["is_first_frame"]), (&true.into(), &false.into()));
+    assert!(faces > 0 && late.counter("lights.shaded") == Some(1));
+    for (figures, faces) in [(first, faces), (second, 0)] {
+        assert_eq!(
+            (&figures["counters"]["lights.shaded"], &figures["counters"]["shadow_views_drawn"]),
+            (&1.into(), &faces.into())
+        );
+    }
+}
+
+#[test]
+fn a_stages_draws_alone_leave_out_its_copy_of_the_picture() {
+    use stagelight::features::particles::{Blend, Play};
+
+    use crate::particle_looks::{play, square};
     let mut stage = Stage::front();
-    two_cards(&mut stage);
-    let (report, frame) = dissect(&mut stage);
+    stage.card(unlit(RED), 2.0, [0.0, 0.0, -1.0]);
+    play(&mut stage, [square().blend(Blend::Heat(0.3)), square().color([0.0, 1.0, 0.0, 1.0])], Play::at([0.0; 3]));
+    let (report, _) = dissect(&mut stage);
+    let alone = &report.capture().stages[stage_index(&report, "Particles")].alone.as_ref().unwrap().image;
+    assert!(at(alone, 0.5, 0.5)[1] > 200 && at(alone, 0.1, 0.1) == BLACK);
+}
+
+/// What `dissect_driver.js` sees of a report in a narrow window, opened at a link to the stage `Sky`.
+fn seen_in_chromium(stage: &Stage, report: &Report) -> Value {
     let driver = format!("<body><script>{}</script>", include_str!("dissect_driver.js"));
     let page = stage.write("frame.html", report.to_html().unwrap().replacen("<body>", &driver, 1));
 
     let mut chromium = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
     let quiet =
         ["background-networking", "component-update", "gpu", "quic", "sync"].map(|name| format!("--disable-{name}"));
-    chromium.args(["--headless", "--no-first-run", "--enable-logging=stderr", "--dump-dom"]).args(quiet);
+    chromium
+        .args(["--headless", "--no-first-run", "--enable-logging=stderr", "--dump-dom"])
+        .args(["--window-size=520,900", "--virtual-time-budget=20000"])
+        .args(quiet);
     // Chromium refuses to run as root with its sandbox.
     #[cfg(unix)]
     chromium.args((std::os::unix::fs::MetadataExt::uid(&page.metadata().unwrap()) == 0).then_some("--no-sandbox"));
-    let output =
-        chromium.arg(format!("--user-data-dir={}", stage.folder.path().join("profile").display())).arg(&page).output();
+    let output = chromium
+        .arg(format!("--user-data-dir={}", stage.folder.path().join("profile").display()))
+        .arg(format!("file://{}#stage-Sky", page.display()))
+        .output();
     let output = output.expect("this test needs Chromium: run scripts/setup, or name it in CHROMIUM");
     let (dom, log) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
     assert!(!log.contains("CONSOLE"), "{log}");
     let (_, rest) = dom.split_once("data-seen=\"").unwrap_or_else(|| panic!("the driver did not finish: {log}"));
-    let seen: Value = serde_json::from_str(
-        &percent_encoding::percent_decode_str(rest.split('"').next().unwrap()).decode_utf8().unwrap(),
-    )
-    .unwrap();
+    serde_json::from_str(&percent_encoding::percent_decode_str(rest.split('"').next().unwrap()).decode_utf8().unwrap())
+        .unwrap()
+}
 
-    let ids: Vec<&str> = report.capture().pipeline.stages.iter().map(|stage| stage.id.as_str()).collect();
-    assert_eq!(seen["titles"], serde_json::json!(ids));
-    assert_eq!(seen["changed"][stage_index(&report, "Transparent")], "256");
-    assert_eq!(
-        (&seen["clip"], &seen["requests"], &seen["injected"]),
-        (&"inset(0px 70% 0px 0px)".into(), &0.into(), &false.into())
+#[test]
+fn the_page_works_in_chromium_asks_for_nothing_and_ends_with_the_exact_frame() {
+    let mut stage = Stage::front();
+    two_cards(&mut stage);
+    stage.sun(Vec3::ONE);
+    for _ in 0..248 {
+        stage.card(unlit(RED), 0.01, [-1.0, 0.0, 0.1]);
+    }
+    // A target of the user's, whose name has nothing to do with shadows.
+    stage.pipeline(
+        r#"<Pipeline><Setup><RenderTarget id="NOT_A_SHADOW" depthBuf="false" numColBufs="1" scale="0.5"/></Setup><CommandQueue>
+        <Stage id="Aside"><SwitchTarget target="NOT_A_SHADOW"/><ClearTarget colBuf0="true"/></Stage>
+        <Include source="stagelight/forward.pipeline.xml"/></CommandQueue></Pipeline>"#,
     );
-    assert_eq!(seen["found"], serde_json::json!([NASTY]));
+    let (report, frame) = dissect(&mut stage);
+    let seen = seen_in_chromium(&stage, &report);
+
+    let (stages, index) = (&seen["stages"], |id| stage_index(&report, id));
+    let ids: Vec<&str> = report.capture().pipeline.stages.iter().map(|stage| stage.id.as_str()).collect();
+    assert_eq!((&stages["titles"], &stages["changed"][index("Transparent")]), (&json!(ids), &json!("256")));
+    let reasons =
+        ["Transparent", "Clear", "SunShadows", "Grass"].map(|id| stages["reasons"][index(id)].as_str().unwrap());
+    assert_eq!(
+        reasons.map(|reason| &reason[..reason.len().min(14)]),
+        ["", "No pixel chang", "It draws to ot", "It did not run"]
+    );
+    assert!(stages["faintest"].as_f64().unwrap() >= 4.5, "{}", stages["faintest"]);
     let png = base64::engine::general_purpose::STANDARD
-        .decode(seen["last"].as_str().unwrap().strip_prefix("data:image/png;base64,").unwrap());
+        .decode(stages["last"].as_str().unwrap().strip_prefix("data:image/png;base64,").unwrap());
     assert_eq!(image::load_from_memory(&png.unwrap()).unwrap().to_rgba8().into_raw(), frame.rgba);
+
+    // At "After", all of the earlier picture is clipped away.
+    let at = json!([["inset(0px 0px 0px 100%)", 100], ["inset(0px 0px 0px 30%)", 30]]);
+    assert_eq!(seen["wipe"], json!({ "ends": ["Before", "After"], "labels": ["After", "Before"], "at": at }));
+    assert_eq!(seen["navigation"], json!({ "movedByClick": false, "stepped": ["Sky", true], "linked": "Opaque" }));
+    assert_eq!(seen["costs"], json!({ "inOrder": "Aside", "most": "SunShadows", "least": "0" }));
+    assert_eq!((&seen["objects"]["atFirst"], &seen["objects"]["distinct"]), (&json!(200), &json!(250)));
+    assert_eq!((&seen["objects"]["found"], &seen["objects"]["counts"][0]), (&json!([NASTY]), &json!("All 1")));
+    let expected = json!({ "opened": "Sky", "cut": [], "isFirst": true, "shadowMaps": ["sun shadows"], "history": [],
+        "zooms": [true, true], "injected": false, "requests": 0 });
+    for (key, value) in expected.as_object().unwrap() {
+        assert_eq!(&seen[key], value, "{key}");
+    }
+}
+
+#[test]
+fn the_page_explains_motion_vectors_history_and_the_preset() {
+    let mut stage = Stage::front();
+    two_cards(&mut stage);
+    stage.set("quality", "medium");
+    stage.set("antialias", "taa");
+    let [_, (report, _)] = [(); 2].map(|()| dissect(&mut stage));
+    let seen = seen_in_chromium(&stage, &report);
+    let history = seen["history"].as_array().unwrap();
+    assert!(history.contains(&json!("frame_motion")) && history.contains(&json!("previous taa colors")), "{history:?}");
+    assert!(seen["preset"].as_str().unwrap().starts_with("The preset is medium.") && seen["isFirst"] == false);
 }

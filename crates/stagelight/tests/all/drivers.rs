@@ -48,7 +48,9 @@ fn each_driver_draws_what_lavapipe_does() {
         let (name, backend) = (fields.next().unwrap(), fields.next().unwrap());
         let own = [(BACKEND_VARIABLE, backend), ("STAGELIGHT_TEST_PICTURES", folder.path().to_str().unwrap())];
         let environment = fields.map(|field| field.split_once('=').unwrap()).chain(own);
-        if let Err(said) = run_with(environment, &["drivers::this_driver_", "tables::", "textures::"]) {
+        if let Err(said) =
+            run_with(environment, &["drivers::this_driver_", "tables::", "textures::", "material_table::many_images"])
+        {
             failures += &format!("--- {name}\n{said}\n");
         }
     }

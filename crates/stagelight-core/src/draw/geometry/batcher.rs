@@ -19,6 +19,8 @@ pub struct Batch {
     pub instances: Range<u32>,
     pub(super) slot: u32,
     pub(super) side: Side,
+    /// For one that the GPU fills: which of its pass's such views it is of.
+    pub(super) indirect: Option<u32>,
 }
 
 /// The faces of a blended mesh that one turn draws.
@@ -44,8 +46,15 @@ pub(super) struct Batcher {
 }
 
 impl Batcher {
-    /// One draw for each slot, in the order that binds least.
-    pub fn add_grouped(&mut self, slots: &[Slot], instances: &mut Vec<u32>, objects: &[Visible]) {
+    /// One draw for each slot. If they are `ranked` they go in the order that binds least, and otherwise in that of their
+    /// first objects.
+    pub fn add_grouped(
+        &mut self,
+        slots: &[Slot],
+        instances: &mut Vec<u32>,
+        objects: impl Iterator<Item = u32>,
+        ranked: bool,
+    ) {
         self.counts.resize(slots.len(), 0);
         for &slot in &self.chosen {
             if let Some(count) = self.counts.get_mut(slot as usize) {
@@ -56,19 +65,27 @@ impl Batcher {
                 *count += 1;
             }
         }
-        self.touched.sort_unstable();
+        if ranked {
+            self.touched.sort_unstable();
+        }
         let mut end = instances.len() as u32;
         for &(_, slot) in &self.touched {
             let start = end;
             end += std::mem::replace(&mut self.counts[slot as usize], start);
             let [first, last] = slots[slot as usize].indices;
-            self.batches.push(Batch { indices: first..last, instances: start..end, slot, side: Side::Both });
+            self.batches.push(Batch {
+                indices: first..last,
+                instances: start..end,
+                slot,
+                side: Side::Both,
+                indirect: None,
+            });
         }
         if !self.touched.is_empty() {
             instances.resize(end as usize, 0);
-            for (object, &slot) in objects.iter().zip(&self.chosen) {
+            for (object, &slot) in objects.zip(&self.chosen) {
                 if let Some(next) = self.counts.get_mut(slot as usize) {
-                    instances[*next as usize] = object.object;
+                    instances[*next as usize] = object;
                     *next += 1;
                 }
             }
@@ -98,14 +115,28 @@ impl Batcher {
                 Some(batch) if (batch.slot, batch.side) == (slot, side) => batch.instances.end = end,
                 _ => {
                     let [start, last] = slots[slot as usize].indices;
-                    self.batches.push(Batch { indices: start..last, instances: end - 1..end, slot, side });
+                    self.batches.push(Batch {
+                        indices: start..last,
+                        instances: end - 1..end,
+                        slot,
+                        side,
+                        indirect: None,
+                    });
                 }
             }
         }
     }
 
-    /// By their distances from `view`, and for blending by what they hide.
-    pub fn add_sorted(&mut self, slots: &[Slot], frame: &mut Frame, view: &Viewpoint, order: DrawOrder) {
+    /// By their distances from `view`, and for blending by what they hide. Where a depth test `hides_order`, the order
+    /// only spares pixels their shading, and a slot's objects stay in one draw.
+    pub fn add_sorted(
+        &mut self,
+        slots: &[Slot],
+        frame: &mut Frame,
+        view: &Viewpoint,
+        order: DrawOrder,
+        hides_order: bool,
+    ) {
         let mut sort = std::mem::take(&mut self.sort);
         sort.begin(view);
         for &(object, _, side) in &self.listed {
@@ -115,7 +146,16 @@ impl Batcher {
             DrawOrder::BackToFront => sort.sort(&frame.scene),
             _ => sort.sort_nearest_first(),
         }
-        self.add_in_order(slots, &mut frame.instances.items, sort.order.iter().copied());
+        if hides_order {
+            let listed = std::mem::take(&mut self.listed);
+            let sorted = sort.order.iter().map(|at| listed[*at as usize]);
+            self.chosen.clear();
+            self.chosen.extend(sorted.clone().map(|(_, slot, _)| slot));
+            self.add_grouped(slots, &mut frame.instances.items, sorted.map(|(object, ..)| object), false);
+            self.listed = listed;
+        } else {
+            self.add_in_order(slots, &mut frame.instances.items, sort.order.iter().copied());
+        }
         self.sort = sort;
     }
 }

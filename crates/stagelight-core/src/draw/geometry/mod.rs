@@ -5,6 +5,7 @@
 
 mod batcher;
 mod desc;
+mod indirect;
 mod mapping;
 mod slots;
 mod sorted;
@@ -20,11 +21,13 @@ use stagelight_scene::render::{CullQuery, Motion, Visible};
 pub use batcher::Batch;
 use batcher::Batcher;
 pub use desc::GeometryDesc;
+use indirect::IndirectDraws;
 use mapping::{Choice, Chosen};
 use slots::{Slot, Slots};
 
 use super::states::{Cursor, States};
 use super::{Scope, Tolerance};
+use crate::store::VertexSource;
 use crate::{Frame, LitSurfaces, Occluder, ViewSlot, Viewpoint};
 
 /// The scene's objects, batched for one pass.
@@ -43,11 +46,15 @@ pub struct Geometry {
     solid_only: bool,
     both_sides: Option<desc::MeshTest>,
     only: Option<desc::MaterialTest>,
-    choices: FxHashMap<Choice, Option<Chosen>>,
+    /// By the key of a material or of a family.
+    choices: FxHashMap<u32, Vec<(Choice, Chosen)>>,
     /// The addresses of its programs as they were met, so that every run draws in the same order.
     programs: Vec<usize>,
     /// The revisions of the scene's batches and of the meshes that `slots` is for.
     mapped_at: (u64, u64),
+    /// How often any slot may have changed.
+    mappings: u64,
+    indirect: Option<Box<IndirectDraws>>,
     edges: bool,
     follows_clock: bool,
     moves_vertices: bool,
@@ -75,6 +82,8 @@ impl Geometry {
             programs: Vec::new(),
             choices: FxHashMap::default(),
             mapped_at: (u64::MAX, 0),
+            mappings: 0,
+            indirect: None,
             edges: desc.edges,
             follows_clock: desc.draw.context == "SHADOWMAP" && !desc.ignores_clock,
             moves_vertices: false,
@@ -123,6 +132,9 @@ impl Geometry {
     pub fn begin(&mut self, frame: &mut Frame) {
         self.batcher.batches.clear();
         self.batcher.listed.clear();
+        if let Some(indirect) = &mut self.indirect {
+            indirect.begin();
+        }
         if let Some(log) = frame.geometry_log.as_mut().filter(|_| self.draws_color()) {
             log.asked.push((self.class.clone(), self.states.scope.context.clone()));
         }
@@ -206,11 +218,14 @@ impl Geometry {
         if self.order == DrawOrder::BackToFront {
             return self.record_blended(pass, frame, range, 0..u32::MAX, view);
         }
-        self.record_with(pass, frame, range, view, |pass, run| {
+        let middle =
+            range.start + self.batcher.batches[range.clone()].partition_point(|batch| batch.indirect.is_none());
+        self.record_with(pass, frame, range.start..middle, view, |pass, run| {
             for batch in self.batcher.batches[run].iter() {
                 pass.draw_indexed(batch.indices.clone(), 0, batch.instances.clone());
             }
         });
+        self.record_indirect(pass, frame, middle..range.end, view);
     }
 
     /// Binds for each run of batches that need the same, and calls `draw` with the run: for indirect draws.
@@ -225,12 +240,12 @@ impl Geometry {
         let Some(mut bound) = Bindings::begin(pass, frame, &range) else { return };
         let mut first = range.start;
         let slot = |batch: &Batch| &self.slots.slots[batch.slot as usize];
-        for run in
-            self.batcher.batches[range].chunk_by(|a, b| (slot(a).state, slot(a).heap) == (slot(b).state, slot(b).heap))
+        for run in self.batcher.batches[range]
+            .chunk_by(|a, b| (slot(a).state, slot(a).source) == (slot(b).state, slot(b).source))
         {
-            let Slot { state, heap, .. } = *slot(&run[0]);
+            let Slot { state, source, .. } = *slot(&run[0]);
             first += run.len();
-            if !bound.bind(&self.states, pass, frame, (state, heap), view) {
+            if !bound.bind(&self.states, pass, frame, (state, source), view) {
                 continue;
             }
             draw(pass, first - run.len()..first);
@@ -255,9 +270,16 @@ impl Geometry {
             _ if self.shares_order => batcher.list(slots, objects),
             DrawOrder::FrontToBack | DrawOrder::BackToFront => {
                 batcher.list(slots, objects);
-                batcher.add_sorted(slots, frame, view, self.order);
+                let is_tested = self.states.scope.has_depth && self.slots.showing_hidden + self.slots.ordered == 0;
+                batcher.add_sorted(slots, frame, view, self.order, is_tested && self.order == DrawOrder::FrontToBack);
             }
-            _ => batcher.add_grouped(slots, &mut frame.instances.items, objects),
+            _ => batcher.add_grouped(slots, &mut frame.instances.items, objects.iter().map(|it| it.object), true),
+        }
+        if self.slots.skinned > 0 {
+            for batch in batcher.batches[first..].iter().filter(|batch| slots[batch.slot as usize].reads_skin_cache) {
+                let objects = &frame.instances.items[batch.instances.start as usize..batch.instances.end as usize];
+                frame.skin_cache.note_draw(objects, batch.indices.len() as u32);
+            }
         }
         first..self.batcher.batches.len()
     }
@@ -271,17 +293,19 @@ impl Geometry {
 /// What the GPU pass has bound for a [`Geometry`].
 struct Bindings<'a> {
     cursor: Cursor<'a>,
-    /// The heap, and how many of its streams.
-    streams: Option<(usize, usize)>,
+    index_format: Option<wgpu::IndexFormat>,
+    /// The vertices, and how many of their streams.
+    streams: Option<(VertexSource, usize)>,
 }
 
 impl<'a> Bindings<'a> {
     /// `None` if there is nothing to draw.
     fn begin(pass: &mut wgpu::RenderPass<'_>, frame: &Frame, batches: &Range<usize>) -> Option<Self> {
-        let indices = frame.meshes.index_buffer().filter(|_| !batches.is_empty())?;
-        pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+        if batches.is_empty() {
+            return None;
+        }
         pass.set_vertex_buffer(0, frame.instances.buffer.slice(..));
-        Some(Self { cursor: Cursor::default(), streams: None })
+        Some(Self { cursor: Cursor::default(), index_format: None, streams: None })
     }
 
     /// False if the state cannot be drawn.
@@ -290,16 +314,24 @@ impl<'a> Bindings<'a> {
         states: &'a States,
         pass: &mut wgpu::RenderPass<'_>,
         frame: &Frame,
-        (state, heap): (u32, usize),
+        (state, source): (u32, VertexSource),
         view: ViewSlot,
     ) -> bool {
-        if !states.bind(pass, state, view, &mut self.cursor) {
+        let Some(indices) = frame.meshes.index_buffer().filter(|_| states.bind(pass, state, view, &mut self.cursor))
+        else {
             return false;
+        };
+        if self.index_format.replace(source.index_format()) != Some(source.index_format()) {
+            pass.set_index_buffer(indices.slice(..), source.index_format());
         }
         let streams = states.get(state).map_or(0, |state| state.fixed.streams.len() - 1);
-        if self.streams.replace((heap, streams)) != Some((heap, streams)) {
-            for (at, buffer) in (1..).zip(&frame.meshes.vertex_buffers(heap)[..streams]) {
-                pass.set_vertex_buffer(at, buffer.slice(..));
+        if self.streams.replace((source, streams)) != Some((source, streams)) {
+            let (format, buffers) = frame.meshes.vertex_buffers(source);
+            for (stream, buffer) in buffers[..streams].iter().enumerate() {
+                pass.set_vertex_buffer(
+                    stream as u32 + 1,
+                    buffer.slice(u64::from(source.base) * format.stride(stream)..),
+                );
             }
         }
         true

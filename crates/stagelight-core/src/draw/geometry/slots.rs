@@ -5,6 +5,7 @@ use stagelight_scene::render::Visible;
 
 use crate::Frame;
 use crate::draw::Tolerance;
+use crate::store::VertexSource;
 
 pub(super) const NO_SLOT: u32 = u32::MAX;
 
@@ -12,7 +13,7 @@ pub(super) const NO_SLOT: u32 = u32::MAX;
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Slot {
     pub program: u32,
-    pub heap: usize,
+    pub source: VertexSource,
     pub state: u32,
     pub indices: [u32; 2],
     pub triangles: u32,
@@ -21,12 +22,16 @@ pub(super) struct Slot {
     pub is_lit: bool,
     /// Whether its state draws what something else hides.
     pub shows_hidden: bool,
+    /// Whether its pixels depend on the order of its draws.
+    pub is_ordered: bool,
+    /// Whether its shader can read the cache of skinned vertices.
+    pub reads_skin_cache: bool,
 }
 
 impl Slot {
     /// Going through slots in this order binds least.
     pub fn rank(&self) -> u32 {
-        (self.program.min(0xff) << 24) | ((self.heap as u32).min(0xf) << 20) | self.state.min(0xf_ffff)
+        (self.program.min(0xff) << 24) | (self.source.heap.min(0xf) << 20) | self.state.min(0xf_ffff)
     }
 }
 
@@ -65,20 +70,15 @@ pub(super) struct Slots {
     choices: Vec<Choices>,
     /// How many of those forms there are.
     simplified: usize,
-    /// How many slots in use have [`Slot::is_lit`], and how many [`Slot::shows_hidden`].
+    /// How many slots in use have [`Slot::is_lit`], [`Slot::shows_hidden`], [`Slot::is_ordered`] and
+    /// [`Slot::reads_skin_cache`].
     pub lit: usize,
     pub showing_hidden: usize,
+    pub ordered: usize,
+    pub skinned: usize,
 }
 
 impl Slots {
-    pub fn new(batches: &[Option<Wanted>]) -> Self {
-        let mut mapped = Self::default();
-        for (batch, wanted) in batches.iter().enumerate() {
-            mapped.set(batch, wanted.as_ref());
-        }
-        mapped
-    }
-
     pub fn set(&mut self, batch: usize, wanted: Option<&Wanted>) {
         self.whole.resize(self.whole.len().max(batch + 1), NO_SLOT);
         self.choices.resize_with(self.whole.len(), Default::default);
@@ -103,6 +103,8 @@ impl Slots {
             }
             self.lit += usize::from(slot.is_lit);
             self.showing_hidden += usize::from(slot.shows_hidden);
+            self.ordered += usize::from(slot.is_ordered);
+            self.skinned += usize::from(slot.reads_skin_cache);
             (place, 0)
         });
         *users += 1;
@@ -118,11 +120,21 @@ impl Slots {
             self.free.push(place);
             self.lit -= usize::from(slot.is_lit);
             self.showing_hidden -= usize::from(slot.shows_hidden);
+            self.ordered -= usize::from(slot.is_ordered);
+            self.skinned -= usize::from(slot.reads_skin_cache);
         }
     }
 
     pub fn is_empty(&self) -> bool {
         self.used.is_empty()
+    }
+
+    /// A batch's slots, finest first, each with its error.
+    pub fn levels(&self, batch: u32) -> impl Iterator<Item = (f32, u32)> {
+        let whole = self.whole.get(batch as usize).copied().filter(|slot| *slot != NO_SLOT);
+        whole
+            .into_iter()
+            .flat_map(move |whole| [(0.0, whole)].into_iter().chain(self.choices[batch as usize].0.iter().copied()))
     }
 
     pub fn draws(&self, object: Visible) -> bool {

@@ -44,7 +44,7 @@ impl Geometry {
             let slot = &self.slots.slots[batch.slot as usize];
             let instances = batch.instances.start.max(within.start)..batch.instances.end.min(within.end);
             let mut draw = |state: u32, offset: u32, instances: Range<u32>| {
-                if bound.bind(&self.states, pass, frame, (state, slot.heap), view) {
+                if bound.bind(&self.states, pass, frame, (state, slot.source), view) {
                     frame.count_draws(1, u64::from(slot.triangles) * instances.len() as u64);
                     pass.draw_indexed(batch.indices.start + offset..batch.indices.end + offset, 0, instances);
                 }

@@ -1,14 +1,16 @@
 //! A mesh that a worker has packed, on its way to the GPU over several frames. Nothing draws it until it is adopted.
 
 use glam::UVec4;
-use stagelight_assets::{Diagnostic, MeshData, Topology};
+use stagelight_assets::{Diagnostic, MeshData};
+use stagelight_scene::MeshId;
 
-use super::{GpuMesh, MeshStore, no_room};
+use super::{GpuMesh, Kind, MeshStore, no_room};
 use crate::Gpu;
 use crate::store::Budget;
 use crate::store::morphs::morph_entries;
 use crate::store::simplify::{Simplified, simplified};
 use crate::store::vertices::MeshFormat;
+use crate::store::weld::Welds;
 
 /// What is still to be written.
 enum Part {
@@ -30,8 +32,9 @@ impl Part {
 
 pub(crate) struct StagedMesh {
     name: String,
-    format: MeshFormat,
-    topology: Topology,
+    kind: Kind,
+    /// Whether it has whatever simplified forms it could.
+    is_simplified: bool,
     /// Of vertices, indices and morph rows.
     counts: [usize; 3],
     /// The last is next. Each is dropped once it is written.
@@ -43,20 +46,29 @@ pub(crate) struct StagedMesh {
 
 impl StagedMesh {
     /// `None` for a mesh with nothing to draw.
-    pub async fn new(mesh: &MeshData) -> Option<Self> {
+    pub async fn new(mesh: &MeshData, is_simplified: bool) -> Option<Self> {
         if mesh.indices.is_empty() || mesh.positions.is_empty() {
             return None;
         }
         let (format, (morph_rows, morph_spans)) = (MeshFormat::of(mesh), morph_entries(mesh));
-        let counts = [mesh.positions.len(), mesh.indices.len(), morph_rows.len()];
-        let mut parts: Vec<Part> = simplified(mesh).await.into_iter().rev().map(Part::Level).collect();
-        parts.extend([Part::Indices(mesh.indices.clone()), Part::MorphRows(morph_rows)]);
-        parts.extend([0, 1].map(|stream| {
-            let mut bytes = Vec::with_capacity(counts[0] * format.stride(stream) as usize);
+        let [places, others] = [0, 1].map(|stream| {
+            let mut bytes = Vec::with_capacity(mesh.positions.len() * format.stride(stream) as usize);
             format.pack(stream, mesh, &morph_spans, &mut bytes);
-            Part::Vertices(stream, bytes)
-        }));
-        Some(Self { name: mesh.name.clone(), format, topology: mesh.topology, counts, parts, sent: 0, placed: None })
+            bytes
+        });
+        let welds = Welds::of(mesh, [&places, &others]);
+        let indices = welds.with_twin(welds.welded(&mesh.indices));
+        let (kind, counts) =
+            ((format, mesh.topology, welds.has_twins()), [mesh.positions.len(), indices.len(), morph_rows.len()]);
+        let levels = if is_simplified { simplified(mesh, &welds).await } else { Vec::new() };
+        let mut parts: Vec<Part> = levels.into_iter().rev().map(Part::Level).collect();
+        parts.extend([
+            Part::Indices(indices),
+            Part::MorphRows(morph_rows),
+            Part::Vertices(0, places),
+            Part::Vertices(1, others),
+        ]);
+        Some(Self { name: mesh.name.clone(), kind, is_simplified, counts, parts, sent: 0, placed: None })
     }
 
     /// The size of its parts that are not yet wholly written.
@@ -68,10 +80,10 @@ impl StagedMesh {
 impl MeshStore {
     /// Writes as much of a mesh as the budget allows. True once all of it is written.
     pub fn stage(&mut self, gpu: &Gpu, mesh: &mut StagedMesh, budget: &mut Budget) -> Result<bool, Diagnostic> {
-        let StagedMesh { name, format, topology, counts, parts, sent, placed } = mesh;
+        let StagedMesh { name, kind, counts, parts, sent, placed, .. } = mesh;
         let placed = match placed {
             Some(placed) => placed,
-            None => placed.insert(self.reserve(gpu, *format, *topology, *counts).ok_or_else(|| no_room(name))?),
+            None => placed.insert(self.reserve(gpu, *kind, *counts).ok_or_else(|| no_room(name))?),
         };
         while let Some(part) = parts.last_mut() {
             if !self.stage_part(gpu, part, placed, sent, budget) {
@@ -97,7 +109,12 @@ impl MeshStore {
                 return budget.send(sent, at.vertices.len(), stride, |items| {
                     let bytes = &mut bytes[items.start * stride..items.end * stride];
                     at.format.shift_morphs(*stream, bytes, at.morph_rows.start);
-                    self.vertices[at.heap].1.write(gpu, *stream, at.vertices.start + items.start as u32, bytes);
+                    self.vertices[at.source.heap as usize].1.write(
+                        gpu,
+                        *stream,
+                        at.vertices.start + items.start as u32,
+                        bytes,
+                    );
                 });
             }
             Part::MorphRows(rows) => {
@@ -109,19 +126,27 @@ impl MeshStore {
             Part::Level(Simplified { error, indices }) => {
                 // Each level is shorter than the one before, so its length tells whether it has its range yet.
                 if at.simplified.last().is_none_or(|(_, range)| range.len() != indices.len()) {
-                    let Some(range) = self.indices.allocate(gpu, indices.len()) else { return true };
+                    let Some(range) = self.indices.allocate(gpu, at.source, indices.len()) else { return true };
                     at.simplified.push((*error, range));
                 }
                 (at.simplified[at.simplified.len() - 1].1.start, indices)
             }
         };
-        budget.send(sent, indices.len(), size_of::<u32>(), |items| {
-            self.write_indices(gpu, first + items.start as u32, &indices[items], at.vertices.start);
+        let per_word = at.source.per_word() as usize;
+        budget.send(sent, indices.len().div_ceil(per_word), size_of::<u32>(), |words| {
+            let items = words.start * per_word..indices.len().min(words.end * per_word);
+            self.indices.write(gpu, at.index_owner(), first + items.start as u32, &indices[items]);
         })
     }
 
-    /// Makes a wholly written mesh the one in a slot.
-    pub fn adopt(&mut self, slot: usize, mesh: StagedMesh) {
+    /// Makes a wholly written mesh the scene's mesh `id`.
+    pub fn adopt(&mut self, id: MeshId, mesh: StagedMesh) {
+        let slot = id.index();
+        if mesh.is_simplified {
+            self.put_off.remove(&id);
+        } else {
+            self.put_off.insert(id);
+        }
         self.meshes.resize(self.meshes.len().max(slot + 1), None);
         self.drop_derived(slot);
         self.free(slot);
@@ -134,7 +159,7 @@ impl MeshStore {
     pub fn discard(&mut self, mesh: StagedMesh) {
         if let Some(placed) = mesh.placed {
             for (_, indices) in placed.simplified.iter() {
-                self.indices.ranges.free_range(indices.clone());
+                self.indices.free(placed.source, indices.clone());
             }
             self.release(placed);
         }

@@ -37,6 +37,8 @@ pub(crate) struct Layers {
     probe: Probe,
     nearby: Vec<Visible>,
     has_started: bool,
+    /// Grows whenever an object's limit changes.
+    pub revision: u64,
 }
 
 impl Layers {
@@ -123,7 +125,9 @@ impl Layers {
         }
         self.nearby = nearby;
         let entry = &mut self.entries[object as usize];
-        entry.most_error = if info.is_some() { most_error(&own) } else { 0.0 };
+        let most = if info.is_some() { most_error(&own) } else { 0.0 };
+        self.revision +=
+            u64::from(std::mem::replace(&mut entry.most_error, most) != most && info.is_some_and(|info| info.moving));
         // No list tells of an object that is shown again, or of a partner that is removed.
         if info.is_some_and(|info| info.moving || !info.visible || own.len() > smaller) && !entry.takes_turns {
             entry.takes_turns = true;
@@ -139,7 +143,8 @@ impl Layers {
         let partners = self.partners.entry(object).or_default();
         edit(partners);
         self.probe.work += partners.len() / 256;
-        self.entries[object as usize].most_error = most_error(partners);
+        let most = most_error(partners);
+        self.revision += u64::from(std::mem::replace(&mut self.entries[object as usize].most_error, most) != most);
     }
 }
 

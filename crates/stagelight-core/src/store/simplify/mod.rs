@@ -14,6 +14,7 @@ use levels::levels;
 #[cfg(feature = "simplify")]
 pub use levels::simplified_mesh;
 
+use super::weld::Welds;
 use crate::Task;
 
 /// Fewer triangles than this cost less than the extra draw that a level brings.
@@ -40,17 +41,19 @@ pub(crate) struct Simplifier {
     /// Each with its mesh's slot and its number.
     jobs: Vec<(usize, u64, Task<Vec<Simplified>>)>,
     started: u64,
+    /// Whether any view would draw a simplified mesh.
+    pub is_wanted: bool,
 }
 
 impl Simplifier {
     /// Starts on a mesh if it could gain, and returns the job's number.
-    pub fn start(&mut self, slot: usize, mesh: &MeshData) -> Option<u64> {
+    pub(super) fn start(&mut self, slot: usize, mesh: &MeshData, welds: Welds) -> Option<u64> {
         if !could_gain(mesh) {
             return None;
         }
         self.started += 1;
         let mesh = mesh.clone();
-        self.jobs.push((slot, self.started, Task::spawn(async move || levels(&mesh).await)));
+        self.jobs.push((slot, self.started, Task::spawn(async move || simplified(&mesh, &welds).await)));
         Some(self.started)
     }
 
@@ -71,11 +74,12 @@ impl Simplifier {
 }
 
 /// A mesh's levels, made on this thread.
-pub(super) async fn simplified(mesh: &MeshData) -> Vec<Simplified> {
-    if could_gain(mesh) { levels(mesh).await } else { Vec::new() }
+pub(super) async fn simplified(mesh: &MeshData, welds: &Welds) -> Vec<Simplified> {
+    let levels = if could_gain(mesh) { levels(mesh, welds.welded(&mesh.indices)).await } else { Vec::new() };
+    levels.into_iter().map(|level| Simplified { indices: welds.with_twin(level.indices), ..level }).collect()
 }
 
-fn could_gain(mesh: &MeshData) -> bool {
+pub(super) fn could_gain(mesh: &MeshData) -> bool {
     // A morph target can raise detail where the rest shape has none.
     cfg!(feature = "simplify")
         && mesh.topology == Topology::Triangles
@@ -85,6 +89,6 @@ fn could_gain(mesh: &MeshData) -> bool {
 }
 
 #[cfg(not(feature = "simplify"))]
-async fn levels(_: &MeshData) -> Vec<Simplified> {
+async fn levels(_: &MeshData, _: Vec<u32>) -> Vec<Simplified> {
     Vec::new()
 }

@@ -10,7 +10,7 @@ const PARALLEL: f32 = 0.95;
 
 /// Triangles in Morton order, under a complete binary tree of boxes: node `n` has the children `2n` and `2n + 1`.
 pub(super) struct SurfaceIndex {
-    triangles: Vec<u32>,
+    pub triangles: Vec<u32>,
     boxes: Vec<Aabb>,
 }
 

@@ -2,7 +2,7 @@
 //! "Volumetric Fog"). The slices lie side by side in a flat texture, which any device can draw to.
 
 use glam::Vec4;
-use stagelight_core::{DrawDesc, Frame, Lowering, PassDesc, Registry, Setting, SettingId, SharedId};
+use stagelight_core::{DrawDesc, Frame, Lowering, PassDesc, Registry, Setting, SettingId, SharedId, Topic};
 use stagelight_graph::{Init, Size, TextureDesc};
 
 use crate::shadows::world_scale;
@@ -50,6 +50,11 @@ impl FogVolume {
             let draw = DrawDesc::quad().shader(SHADER).context(context).texture("froxels", from);
             lowering.add_quad(PassDesc::new("integrate").color(to, Init::Overwrite), draw);
         }
+        lowering.explain(
+            whole,
+            Topic::IndirectLight,
+            "The light that fog scatters toward the camera, in slices by distance.",
+        );
         lowering.publish("fog_light", whole);
         lowering.set_flag(IN_USE, true);
     }

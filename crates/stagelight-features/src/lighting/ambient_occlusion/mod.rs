@@ -3,7 +3,9 @@
 use glam::Vec4;
 use stagelight_assets::Diagnostic;
 use stagelight_assets::pipeline::Command;
-use stagelight_core::{DrawDesc, Feature, Frame, Hook, Lowering, PassDesc, Registry, Setting, SettingId, SharedId};
+use stagelight_core::{
+    DrawDesc, Feature, Frame, Hook, Lowering, PassDesc, Registry, Setting, SettingId, SharedId, Topic,
+};
 use stagelight_graph::{Init, TextureDesc};
 
 use crate::common::attributes::number;
@@ -50,6 +52,11 @@ impl Feature for AmbientOcclusion {
         let draw = |context| DrawDesc::quad().shader(SHADER).context(context);
         lowering.add_quad(PassDesc::new("horizons").color(noisy, Init::Overwrite), draw("HORIZONS"));
         lowering.add_quad(PassDesc::new("blur").color(smooth, Init::Overwrite), draw("BLUR").texture("noisy", noisy));
+        lowering.explain(
+            smooth,
+            Topic::IndirectLight,
+            "Ambient occlusion: how much of the sky and the bounce light each pixel sees.",
+        );
         lowering.publish("screen_occlusion", smooth);
         lowering.set_flag(IN_USE, true);
         Ok(())

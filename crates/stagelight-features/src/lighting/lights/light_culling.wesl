@@ -35,26 +35,55 @@ fn least(values: vec4f) -> f32 {
     return min(min(values.x, values.y), min(values.z, values.w));
 }
 
-@context(DEPTHS)
-@compute @workgroup_size(8, 8)
-fn find_depths(@builtin(global_invocation_id) id: vec3u) {
-    if any(id.xy >= light_grid.tiles) {
-        return;
-    }
-    @if(MULTISAMPLED) let stride = 1u;
-    @else let stride = 4u;
-    // The nearest depth, the farthest, and the farthest that is not the background's.
+@if(MULTISAMPLED) const STRIDE = 1u;
+@else const STRIDE = 4u;
+
+// The nearest depth, the farthest, and the farthest that is not the background's, of every `step`th pixel of a tile.
+fn depth_range(tile: vec2u, first: u32, step: u32) -> vec3f {
     var depths = vec3f(0.0, 1.0, 1.0);
-    for (var at = 0u; at < TILE_PIXELS * TILE_PIXELS; at += stride) {
-        let four = four_depths(id.xy * TILE_PIXELS + vec2u(at % TILE_PIXELS, at / TILE_PIXELS));
+    for (var at = first; at < TILE_PIXELS * TILE_PIXELS; at += step) {
+        let four = four_depths(tile * TILE_PIXELS + vec2u(at % TILE_PIXELS, at / TILE_PIXELS));
         let solid = select(four, vec4f(1.0), four == vec4f(0.0));
         depths = vec3f(max(depths.x, -least(-four)), min(depths.yz, vec2f(least(four), least(solid))));
     }
+    return depths;
+}
+
+// The bits of depths, which order as the depths do. The last two are inverted, so that all start from 0.
+var<workgroup> tile_depths: array<atomic<u32>, 3>;
+
+// A workgroup for each tile.
+@if(FOR_GPU)
+@context(DEPTHS)
+@compute @workgroup_size(64)
+fn reduce_depths(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let own = bitcast<vec3u>(abs(depth_range(tile.xy, lane * STRIDE, 64u * STRIDE)));
+    atomicMax(&tile_depths[0], own.x);
+    atomicMax(&tile_depths[1], ~own.y);
+    atomicMax(&tile_depths[2], ~own.z);
+    workgroupBarrier();
+    if lane == 0u {
+        let bits = vec3u(atomicLoad(&tile_depths[0]), ~atomicLoad(&tile_depths[1]), ~atomicLoad(&tile_depths[2]));
+        store_depths(tile.xy, bitcast<vec3f>(bits));
+    }
+}
+
+// A thread for each tile, since a barrier costs a software rasteriser more than the loop.
+@if(!FOR_GPU)
+@context(DEPTHS)
+@compute @workgroup_size(8, 8)
+fn find_depths(@builtin(global_invocation_id) id: vec3u) {
+    if all(id.xy < light_grid.tiles) {
+        store_depths(id.xy, depth_range(id.xy, 0u, STRIDE));
+    }
+}
+
+fn store_depths(tile: vec2u, depths: vec3f) {
     // Wide enough for the rounding of a 24-bit buffer, and of positions that a G-buffer holds.
     let slack = depths * vec3f(1.002, 0.998, 0.998) + vec3f(2e-7, -2e-7, -2e-7);
     let metres = vec3f(linear_depth(slack.x), linear_depth(max(slack.y, 0.0)), linear_depth(max(slack.z, 0.0)));
     let surfaces = select(metres.xz, vec2f(FAR_AWAY, -FAR_AWAY), depths.x == 0.0);
-    light_masks[depths_row(id.xy)] = bitcast<vec4u>(vec4f(surfaces, select(metres.y, FAR_AWAY, slack.y <= 0.0), 0.0));
+    light_masks[depths_row(tile)] = bitcast<vec4u>(vec4f(surfaces, select(metres.y, FAR_AWAY, slack.y <= 0.0), 0.0));
 }
 
 // z is the group of 128 lights.

@@ -9,8 +9,9 @@ import texture_table::light_rows;
 var light_atlas: texture_2d<f32>;
 var<storage, read_write> light_masks: array<vec4u>;
 
-// Past this many texels, the test would cost more than it could save.
-const MOST_TEXELS = 640;
+// Past this many texels, the test would cost more than it could save. On a GPU, a whole wave waits for its longest.
+@if(FOR_GPU) const MOST_TEXELS = 100;
+@else const MOST_TEXELS = 640;
 
 // Some texels of one face, and the nearest depth that a lookup among them can have.
 struct Footprint {

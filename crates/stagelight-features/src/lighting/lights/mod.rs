@@ -19,7 +19,7 @@ use self::passes::{Capabilities, LightDepth};
 use self::selection::VisibleLights;
 use crate::common::anchor::anchor;
 use crate::common::attributes::{class, flag, text};
-use crate::common::local_lights::LocalLights;
+use crate::common::local_lights::{LocalLight, LocalLights};
 use crate::common::sun::Sun;
 use crate::shadows::local::ShadowAtlas;
 use crate::visibility::occlusion::light_culling_setting;
@@ -49,8 +49,9 @@ pub struct Lights {
     clusters: Clusters,
     // The rest is of the view being drawn.
     sun: Option<LightId>,
-    /// Whether the scene has any light but the sun.
+    /// Whether shaders can shade any light but the sun, and any with a cone or parallel rays.
     has_local: bool,
+    has_aimed: bool,
     /// Whether a pass has chosen its lights.
     prepared: bool,
     selection: VisibleLights,
@@ -60,7 +61,8 @@ impl Lights {
     /// Settles which lights reach the GPU, and which of their faces it may have to draw.
     fn choose(&mut self, frame: &mut Frame, abilities: Capabilities, solids: Option<&mut Geometry>) {
         self.prepared = true;
-        self.selection.find(frame, &self.sources, self.sun);
+        let can_shade = |light: &LocalLight| self.has_local && (self.has_aimed || !light.is_aimed());
+        self.selection.find(frame, &self.sources, |light| Some(light.id) != self.sun && can_shade(light));
         let culls = frame.settings.is_on(self.culling) && frame.lit_surfaces() != LitSurfaces::Anywhere;
         if let Some(occluder) = frame.occluder.as_deref().filter(|_| culls && self.selection.count > 0) {
             self.selection.hide(frame, occluder);
@@ -174,11 +176,10 @@ impl Feature for Lights {
         let sun = Sun::of(frame);
         (self.sun, self.prepared) = (sun.and_then(|sun| sun.light), false);
         let (counts, suns) = (self.sources.counts, usize::from(self.sun.is_some()));
-        self.has_local = counts.all > suns;
-        let flags = [sun.is_some(), self.has_local, counts.aimed > suns];
-        for (flag, on) in self.flags.into_iter().zip(flags) {
-            frame.set_flag(flag, on);
-        }
+        let [has_sun, has_local, has_aimed] = self.flags;
+        frame.set_flag(has_sun, sun.is_some());
+        self.has_local = frame.ask_flag(has_local, counts.all > suns);
+        self.has_aimed = frame.ask_flag(has_aimed, counts.aimed > suns);
     }
 
     fn end_planning(&mut self, frame: &mut Frame) {

@@ -154,10 +154,12 @@ impl Pass for Cull {
         }
     }
 
-    fn compute(&mut self, lights: &mut Lights, _: &mut Frame, pass: &mut wgpu::ComputePass<'_>, _: &PassInfo) {
+    fn compute(&mut self, lights: &mut Lights, frame: &mut Frame, pass: &mut wgpu::ComputePass<'_>, _: &PassInfo) {
         let (grid, by_depth) = (&lights.clusters.grid, self.by_depth.as_ref().filter(|_| lights.shadows.jobs.indirect));
-        if let Some([depths, _]) = by_depth {
-            depths.dispatch(pass, grid.tiles.extend(1).into());
+        match by_depth {
+            Some([depths, _]) if frame.suits_gpu() => depths.dispatch_groups(pass, grid.tiles.extend(1).into()),
+            Some([depths, _]) => depths.dispatch(pass, grid.tiles.extend(1).into()),
+            None => {}
         }
         self.masks.dispatch(pass, grid.tiles.extend(grid.groups).into());
         if let Some([_, gate]) = by_depth

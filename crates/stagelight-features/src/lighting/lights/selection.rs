@@ -1,9 +1,9 @@
 //! Which lights a view may need, as far as the CPU can tell.
 
 use stagelight_core::{Frame, Geometry, LitSurfaces, Occluder};
-use stagelight_scene::{Aabb, Frustum, LightId};
+use stagelight_scene::{Aabb, Frustum};
 
-use crate::common::local_lights::LocalLights;
+use crate::common::local_lights::{LocalLight, LocalLights};
 use crate::shadows::local::VisibleLight;
 
 /// Past this many objects, testing each against each light costs more than it saves.
@@ -29,15 +29,15 @@ impl VisibleLights {
         self.seen.iter().filter(|seen| !seen.hidden)
     }
 
-    pub fn find(&mut self, frame: &Frame, sources: &LocalLights, sun: Option<LightId>) {
+    pub fn find(&mut self, frame: &Frame, sources: &LocalLights, is_wanted: impl Fn(&LocalLight) -> bool) {
         self.side_frusta.clear();
         self.side_frusta.extend(frame.side_views().iter().map(|view| view.frustum()));
         self.seen.clear();
         let camera = &frame.query().planes;
-        for source in sources.slots.iter().flatten() {
+        for source in sources.reaching(self.side_frusta.iter().chain([camera])) {
             let holds = |frustum: &Frustum| frustum.intersects_sphere(source.center.as_vec3(), source.radius);
             let forced = self.side_frusta.iter().any(holds);
-            if (forced || holds(camera)) && source.shines() && Some(source.id) != sun {
+            if (forced || holds(camera)) && source.shines() && is_wanted(source) {
                 self.seen.push(VisibleLight { source: *source, hidden: false, open: true, forced, shadow: None });
             }
         }

@@ -32,7 +32,9 @@ impl Copier {
         let (scene, mut shapes) = (&*scene, FxHashMap::default());
         let mut copier = Self {
             unbaked: scene.attachments::<Unbaked>().map(|marker| marker.node).collect(),
-            skies: find_skies(scene, |mesh| *shapes.entry(mesh).or_insert_with(|| Shape::of(scene, mesh))),
+            skies: find_skies(scene, scene.batches().iter().flatten().map(|batch| batch.mesh), |mesh| {
+                *shapes.entry(mesh).or_insert_with(|| Shape::of(scene, mesh))
+            }),
             ..Self::default()
         };
         let mut level = Level::default();

@@ -44,11 +44,14 @@ struct ShIrradiance {
 const LIFT = 0.12;
 const WALL_RAMP = 0.3;
 // What each of the `bytes` is too large by.
-const PLACES = vec3f(1.0, 256.0, 65536.0);
+@if(FOR_GPU) const PLACES = vec3f(1.0);
+@else const PLACES = vec3f(1.0, 256.0, 65536.0);
 
-// A word's bytes, the first three left in their places: the scaling is done once, after the probes are summed.
+// A word's bytes. A GPU converts each in one instruction. A CPU is spared three shifts by leaving the first three in their
+// places: the scaling is done once, after the probes are summed.
 fn bytes(word: u32) -> vec4f {
-    return vec4f(vec4i(vec4u(vec3u(word) & vec3u(0xffu, 0xff00u, 0xff0000u), word >> 24u)));
+    @if(FOR_GPU) return vec4f((vec4u(word) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(0xffu));
+    @else return vec4f(vec4i(vec4u(vec3u(word) & vec3u(0xffu, 0xff00u, 0xff0000u), word >> 24u)));
 }
 
 // What each axis adds to a probe's index, on the low and the high side of a cell, and the point's place in the cell.
@@ -110,15 +113,23 @@ fn in_volume(index: i32, cells: vec3f, share: f32) -> ShIrradiance {
     }
     let strides = vec3f(1.0, slots.x, slots.x * slots.y);
     let cell = Cell(first + low * strides, first + high * strides, inside - corner);
-    var sum = add_probe(ShIrradiance(), cell, vec3f(0.0, 0.0, 0.0));
-    sum = add_probe(sum, cell, vec3f(1.0, 0.0, 0.0));
-    sum = add_probe(sum, cell, vec3f(0.0, 1.0, 0.0));
-    sum = add_probe(sum, cell, vec3f(1.0, 1.0, 0.0));
-    sum = add_probe(sum, cell, vec3f(0.0, 0.0, 1.0));
-    sum = add_probe(sum, cell, vec3f(1.0, 0.0, 1.0));
-    sum = add_probe(sum, cell, vec3f(0.0, 1.0, 1.0));
-    sum = add_probe(sum, cell, vec3f(1.0, 1.0, 1.0));
-
+    var sum = ShIrradiance();
+    // Unrolled, it would have all sixteen rows in a GPU's registers at once. The bound hides from the compiler that it is 8.
+    @if(FOR_GPU) {
+        for (var at = 0u; at < u32(min(probe_volumes.count + 8.0, 8.0)); at++) {
+            sum = add_probe(sum, cell, vec3f((vec3u(at) >> vec3u(0u, 1u, 2u)) & vec3u(1u)));
+        }
+    }
+    @else {
+        sum = add_probe(sum, cell, vec3f(0.0, 0.0, 0.0));
+        sum = add_probe(sum, cell, vec3f(1.0, 0.0, 0.0));
+        sum = add_probe(sum, cell, vec3f(0.0, 1.0, 0.0));
+        sum = add_probe(sum, cell, vec3f(1.0, 1.0, 0.0));
+        sum = add_probe(sum, cell, vec3f(0.0, 0.0, 1.0));
+        sum = add_probe(sum, cell, vec3f(1.0, 0.0, 1.0));
+        sum = add_probe(sum, cell, vec3f(0.0, 1.0, 1.0));
+        sum = add_probe(sum, cell, vec3f(1.0, 1.0, 1.0));
+    }
     let weight = share / max(sum.sky_bounce.w, 1e-20);
     let scale = probe_volumes.tint * weight / (255.0 * PLACES);
     return ShIrradiance(

@@ -10,7 +10,7 @@ use stagelight_assets::Diagnostic;
 use stagelight_assets::pipeline::{Command, DrawOrder};
 use stagelight_core::{
     Draw, DrawDesc, Feature, Flag, Frame, Geometry, GeometryDesc, Hook, Lowering, Pass, PassDesc, Registry, SettingId,
-    SharedId, ViewSlot,
+    SharedId, Topic, ViewSlot,
 };
 use stagelight_graph::{Init, PassInfo, Size, TextureDesc};
 use stagelight_scene::render::{CullQuery, Visible};
@@ -87,6 +87,11 @@ impl Feature for Reflections {
                 });
             lowering.add(pass, Reflect { plane, scale, open, layers, objects: Vec::new(), seen: None });
         }
+        lowering.explain(
+            color,
+            Topic::IndirectLight,
+            "Planar reflections: the scene, seen in the first mirror's plane.",
+        );
         lowering.publish("reflection", color);
         lowering.set_flag("REFLECTION", true);
         Ok(())

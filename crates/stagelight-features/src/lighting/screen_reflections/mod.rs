@@ -5,6 +5,7 @@ use stagelight_assets::Diagnostic;
 use stagelight_assets::pipeline::Command;
 use stagelight_core::{
     DrawDesc, Feature, Flag, Frame, FrameResource, Hook, Lowering, PassDesc, Registry, Setting, SettingId, SharedId,
+    Topic,
 };
 use stagelight_graph::{Init, TextureDesc};
 
@@ -66,6 +67,11 @@ impl Feature for ScreenReflections {
             PassDesc::new("blur").color(smooth.layer(0), Init::Overwrite).color(smooth.layer(1), Init::Overwrite);
         lowering
             .add_quad(pass, draw("BLUR").texture("noisy", noisy).texture("guides", guide).texture("spreads", spreads));
+        lowering.explain(
+            smooth,
+            Topic::IndirectLight,
+            "Screen-space reflections, taken from the last frame's picture.",
+        );
         lowering.publish("screen_reflections", smooth);
         lowering.set_flag(IN_USE, true);
         lowering.accumulate(3);
@@ -74,7 +80,7 @@ impl Feature for ScreenReflections {
 
     fn begin_frame(&mut self, frame: &mut Frame) {
         let has_gloss = self.roughness.update(frame) < ROUGHEST;
-        frame.set_flag(self.has_gloss, has_gloss);
+        frame.ask_flag(self.has_gloss, has_gloss);
     }
 
     fn begin_view(&mut self, frame: &mut Frame) {

@@ -5,7 +5,7 @@ use stagelight_assets::Diagnostic;
 use stagelight_assets::pipeline::Command;
 use stagelight_core::{
     Draw, DrawDesc, Feature, Flag, Frame, Geometry, GeometryDesc, Lowering, Pass, PassDesc, Registry, Resource,
-    SharedId, ViewSlot, Viewpoint,
+    SharedId, Topic, ViewSlot, Viewpoint,
 };
 use stagelight_graph::{Init, PassInfo, TextureDesc};
 use stagelight_scene::render::{CullQuery, Visible};
@@ -65,6 +65,7 @@ impl Feature for StudioFloor {
             let draw = lowering.draw(&mut pass, desc);
             lowering.add(pass, Filter(draw));
         }
+        lowering.explain(shadow, Topic::Shadows, "The contact shadow on the studio's floor.");
         lowering.publish("floor_shadow", shadow);
         Ok(())
     }

@@ -6,6 +6,7 @@ use std::f32::consts::PI;
 
 use glam::{Affine3A, Vec2, Vec3};
 use stagelight_assets::{Light, LightKind, Topology};
+use stagelight_scene::render::Changes;
 use stagelight_scene::{Material, Scene};
 
 /// What a scene that is too bright is brought to: the lux of a clear day at an exposure of 1.
@@ -86,14 +87,28 @@ struct Reading {
 #[derive(Default)]
 pub(super) struct Meter {
     lamps: Vec<Lamp>,
+    /// The place and range of each, and those that reach the object being read.
+    spheres: Vec<(Vec3, f32)>,
+    near: Vec<usize>,
+    /// By material index: its strongest emitted radiance.
+    emissions: Vec<f32>,
     readings: Vec<Reading>,
 }
 
 impl Meter {
+    /// Call it in every frame.
+    pub fn note_changes(&mut self, scene: &Scene, changes: &Changes) {
+        let all = scene.materials().take(if self.emissions.is_empty() { usize::MAX } else { 0 }).map(|(id, _)| id);
+        for id in all.chain(changes.materials.iter().map(|(id, _)| *id)) {
+            self.emissions.resize(self.emissions.len().max(id.index() + 1), 0.0);
+            self.emissions[id.index()] = scene.material(id).map_or(0.0, emission);
+        }
+    }
+
     /// `sky` is in lux. `bounce` gives the radiance that baked light gives a white surface at a point with a normal.
     pub fn fit(&mut self, scene: &Scene, sky: f32, bounce: Option<impl Fn(Vec3, Vec3) -> Vec3>) -> Fit {
         let sun = self.gather_lights(scene);
-        let strongest = scene.materials().map(|(_, material)| emission(material)).fold(0.0, f32::max);
+        let strongest = self.emissions.iter().copied().fold(0.0, f32::max);
         self.readings.clear();
         if !self.lamps.is_empty() || bounce.is_some() || strongest * PI > GLARING[0] {
             self.read_objects(scene, bounce);
@@ -116,14 +131,15 @@ impl Meter {
     /// Lists the lamps, and returns the lux of the brightest directional light.
     fn gather_lights(&mut self, scene: &Scene) -> f32 {
         self.lamps.clear();
+        self.spheres.clear();
         let mut sun = 0f32;
-        for (id, light, world, _) in scene.lights() {
-            if light.baked_only || scene.light_node(id).and_then(|node| scene.is_visible(node)) != Ok(true) {
-                continue;
-            }
+        for (_, light, world, _) in scene.lights().filter(|(_, light, ..)| !light.baked_only) {
             match light.kind {
                 LightKind::Directional => sun = sun.max(light.color.max_element() * light.intensity),
-                _ => self.lamps.push(Lamp::new(light, world)),
+                _ => {
+                    self.lamps.push(Lamp::new(light, world));
+                    self.spheres.push((world.translation.into(), light.range.unwrap_or(f32::INFINITY)));
+                }
             }
         }
         sun
@@ -147,7 +163,10 @@ impl Meter {
             }
             let has_map = material.textures.iter().any(|(name, _)| name == "emissive_map");
             let glow = if has_map { 0.0 } else { emission(material) * PI };
-            let first = self.readings.len();
+            let (first, bounds) = (self.readings.len(), scene.object_bounds(index));
+            let reaches = |lamp: &usize| bounds.intersects_sphere(self.spheres[*lamp].0, self.spheres[*lamp].1);
+            self.near.clear();
+            self.near.extend((0..self.lamps.len()).filter(reaches));
             for _ in 0..points {
                 let corners = &mesh.indices[random.usize(..triangles) * 3..];
                 let [a, b, c] = [0, 1, 2].map(|corner| mesh.positions[corners[corner] as usize]);
@@ -156,12 +175,15 @@ impl Meter {
                 let normal = if object.mirrored { -normal } else { normal };
                 // Joints, not its node, place a skin.
                 let point = if object.skinned {
-                    scene.object_bounds(index).center()
+                    bounds.center()
                 } else {
                     world.transform_point3(a) + along.lerp(across, random.f32()) * random.f32().sqrt()
                 };
-                let direct: Vec2 =
-                    self.lamps.iter().map(|lamp| lamp.illuminance(point, normal, material.double_sided)).sum();
+                let direct: Vec2 = self
+                    .near
+                    .iter()
+                    .map(|lamp| self.lamps[*lamp].illuminance(point, normal, material.double_sided))
+                    .sum();
                 let lux = direct.x + bounce.as_ref().map_or(0.0, |bounce| bounce(point, normal).max_element() * PI);
                 // What emits is often the bulb round a lamp, and says nothing of how the scene is lit.
                 let lux = if glow > 0.0 || !lux.is_finite() { 0.0 } else { lux };

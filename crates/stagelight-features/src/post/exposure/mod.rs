@@ -90,6 +90,7 @@ impl Exposure {
         #[cfg(not(feature = "probes"))]
         let (bake, bounce) = (0, None::<fn(glam::Vec3, glam::Vec3) -> glam::Vec3>);
 
+        self.meter.note_changes(scene, changes);
         let inputs = (scene.light_count(), scene.object_count(), sky, bake);
         self.is_stale |= std::mem::replace(&mut self.metered_with, inputs) != inputs
             || !changes.caster_regions.is_empty()

@@ -135,7 +135,7 @@ impl Feature for Transparency {
     fn begin_frame(&mut self, frame: &mut Frame) {
         self.blended.update(frame, |material| material.alpha == AlphaMode::Blend);
         if !self.blended.is_empty() && frame.settings.text(self.setting) == "peeled" {
-            frame.set_flag(self.has_blended, true);
+            frame.ask_flag(self.has_blended, true);
         }
     }
 

@@ -3,6 +3,7 @@
 mod shape;
 mod sky;
 
+use rustc_hash::FxHashSet;
 use stagelight_core::{Flag, Frame, GeometryDesc, Registry};
 use stagelight_scene::render::{CullQuery, Motion, Visible};
 use stagelight_scene::{Aabb, MeshId, ObjectId, Scene};
@@ -22,6 +23,8 @@ struct Survey {
     batch_revision: Option<u64>,
     /// By mesh; `None` until it is first needed.
     shapes: Vec<Option<Shape>>,
+    /// The meshes that are shells, and have been in a batch.
+    shells: FxHashSet<MeshId>,
     skies: Vec<ObjectId>,
     /// The box round the static objects that are no sky, while there is one.
     under_skies: Aabb,
@@ -43,7 +46,7 @@ impl Survey {
 
     fn update(&mut self, frame: &mut Frame) {
         self.glass.update(frame, |material| material.has_flag("TRANSMISSION"));
-        frame.set_flag(self.stippled, !self.glass.is_empty());
+        frame.ask_flag(self.stippled, !self.glass.is_empty());
         let (scene, changes) = (&frame.scene, &mut frame.changes);
         for (mesh, change) in &changes.meshes {
             if let Some(shape) = self.shapes.get_mut(mesh.index())
@@ -52,22 +55,31 @@ impl Survey {
                 *shape = None;
             }
         }
-        let rebatched = self.batch_revision.replace(scene.batch_revision()) != Some(scene.batch_revision());
+        let since = self.batch_revision.replace(scene.batch_revision());
+        let rebatched = since != self.batch_revision;
+        let reshaped = changes.meshes.iter().filter(|(_, change)| *change != stagelight_scene::render::Change::Values);
+        let batches = scene.batches_since(since).filter_map(|batch| scene.batches()[batch as usize]);
+        for mesh in reshaped.map(|(mesh, _)| *mesh).chain(batches.map(|batch| batch.mesh)) {
+            if scene.mesh_objects(mesh).next().is_some() && matches!(self.shape(scene, mesh), Shape::Shell { .. }) {
+                self.shells.insert(mesh);
+            } else {
+                self.shells.remove(&mesh);
+            }
+        }
         let sky_is_gone = self.skies.iter().any(|sky| scene.object(*sky).is_err());
         if !rebatched && !sky_is_gone && changes.caster_regions.iter().all(|(_, moving)| *moving) {
             return;
         }
 
-        let skies = find_skies(scene, |mesh| self.shape(scene, mesh));
+        let shells = std::mem::take(&mut self.shells);
+        let skies = find_skies(scene, shells.iter().copied(), |mesh| self.shape(scene, mesh));
+        self.shells = shells;
         if skies.len() != self.skies.len() || skies.iter().any(|sky| !self.skies.contains(sky)) {
             changes.caster_regions.extend([(scene.bounds(), false), (scene.bounds(), true)]);
         }
         self.skies = skies;
         if !self.skies.is_empty() {
-            let mut found = Vec::new();
-            scene.cull(&CullQuery { motion: Motion::StaticOnly, ..CullQuery::default() }, &mut found);
-            found.retain(|found| !self.is_sky(found.object));
-            self.under_skies = bounds_of(scene, &found);
+            self.under_skies = scene.bounds_without(Motion::StaticOnly, |object| self.is_sky(object));
         }
 
         let radii = scene.object_indices().take(SAMPLES).map(|object| scene.object_bounds(object).radius());
@@ -139,11 +151,9 @@ pub(super) fn bounds_of(scene: &Scene, objects: &[Visible]) -> Aabb {
 }
 
 /// The box round all but the skies, which would stretch a map that was fitted to them.
-pub(super) fn world_bounds(frame: &Frame, scratch: &mut Vec<Visible>) -> Aabb {
+pub(super) fn world_bounds(frame: &Frame) -> Aabb {
     let Some(survey) = survey(frame).filter(|survey| !survey.skies.is_empty()) else { return frame.scene.bounds() };
-    frame.scene.cull(&CullQuery { motion: Motion::MovingOnly, ..CullQuery::default() }, scratch);
-    scratch.retain(|found| !survey.is_sky(found.object));
-    bounds_of(&frame.scene, scratch).union(&survey.under_skies)
+    frame.scene.bounds_without(Motion::MovingOnly, |object| survey.is_sky(object)).union(&survey.under_skies)
 }
 
 /// Metres from the middle of the scene's median object to its corner, as a power of two.

@@ -3,8 +3,9 @@
 //! inside it. In a room, things stand on the floor, or the floor meets the walls.
 
 use glam::{Mat3, Vec3};
-use stagelight_scene::render::{CullQuery, ObjectInfo, Visible};
-use stagelight_scene::{Aabb, ObjectId, Scene};
+use rustc_hash::FxHashSet;
+use stagelight_scene::render::{CullQuery, Motion, ObjectInfo, Visible};
+use stagelight_scene::{Aabb, MeshId, ObjectId, Scene};
 
 use super::shape::Shape;
 
@@ -32,13 +33,21 @@ impl Enclosure {
     }
 }
 
-/// The objects that are skies. It visits every object only if the scene has a shell, or something as wide as itself.
-pub(crate) fn find_skies(scene: &Scene, mut shape: impl FnMut(stagelight_scene::MeshId) -> Shape) -> Vec<ObjectId> {
+/// The objects that are skies. `shells` has every mesh of that shape, and may have others.
+pub(crate) fn find_skies(
+    scene: &Scene,
+    shells: impl Iterator<Item = MeshId>,
+    mut shape: impl FnMut(MeshId) -> Shape,
+) -> Vec<ObjectId> {
     let (whole, mut found) = (scene.bounds(), Vec::new());
     let is_wide = |bounds: &Aabb| bounds.radius() > whole.radius() * 0.7;
-    let has_shell = scene.batches().iter().flatten().any(|batch| matches!(shape(batch.mesh), Shape::Shell { .. }));
-    scene.cull_with(&CullQuery::default(), |bounds| has_shell || is_wide(bounds), &mut found);
-
+    scene.cull_with(&CullQuery::default(), is_wide, &mut found);
+    let shells: FxHashSet<MeshId> = shells.filter(|mesh| matches!(shape(*mesh), Shape::Shell { .. })).collect();
+    let shells =
+        shells.into_iter().flat_map(|mesh| scene.mesh_objects(mesh)).map(|object| (object, scene.object_info(object)));
+    found.extend(shells.filter(|(_, info)| info.visible).map(|(object, info)| Visible { object, batch: info.batch }));
+    found.sort_unstable();
+    found.dedup_by_key(|found| found.object);
     let mut enclosures = Vec::new();
     let mut cards = Enclosure { objects: Vec::new(), bounds: Aabb::EMPTY, unlit: true, dome: false, floored: true };
     for &Visible { object, .. } in &found {
@@ -74,15 +83,11 @@ pub(crate) fn find_skies(scene: &Scene, mut shape: impl FnMut(stagelight_scene::
         return Vec::new();
     }
 
-    let enclosing: rustc_hash::FxHashSet<usize> =
+    let enclosing: FxHashSet<usize> =
         enclosures.iter().flat_map(|enclosure| &enclosure.objects).map(|id| id.index()).collect();
-    scene.cull(&CullQuery::default(), &mut found);
-    let mut world = [Aabb::EMPTY; 2];
-    for &Visible { object, .. } in found.iter().filter(|found| !enclosing.contains(&(found.object as usize))) {
-        let kind = &mut world[usize::from(scene.object_info(object).moving)];
-        *kind = kind.union(&scene.object_bounds(object));
-    }
+    let world = |motion| scene.bounds_without(motion, |object| enclosing.contains(&(object as usize)));
     // What moves counts only if nothing stays, so that a stray arrow changes nothing.
-    let world = world[usize::from(world[0].is_empty())];
+    let world =
+        Some(world(Motion::StaticOnly)).filter(|world| !world.is_empty()).unwrap_or_else(|| world(Motion::MovingOnly));
     enclosures.into_iter().filter(|enclosure| enclosure.is_sky(&world)).flat_map(|sky| sky.objects).collect()
 }

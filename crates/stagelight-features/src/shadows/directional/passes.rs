@@ -3,13 +3,16 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
+use smallvec::SmallVec;
 use stagelight_core::{
     Draw, DrawDesc, Feature, Frame, Geometry, GeometryDesc, Lowering, Pass, PassDesc, ViewSlot, Viewpoint,
 };
 use stagelight_graph::{PassInfo, TextureRef};
-use stagelight_scene::render::Visible;
+use stagelight_scene::ObjectId;
+use stagelight_scene::render::{CullQuery, Visible};
 
 use super::tiles::Tiles;
+use crate::shadows::casters;
 
 /// How the tiles of a kept map are reset before casters are drawn to them.
 #[derive(Clone, Copy)]
@@ -63,6 +66,23 @@ impl DrawList {
         view.extra = square.reset.for_shader();
         let batches = self.geometry.add_coarse(frame, &self.casters, view.eye(), texel);
         self.views.push((frame.push_view(&view, [square.side; 2]), batches, Some(square)));
+    }
+
+    /// As [`add_square`](Self::add_square) with the moving casters that a query finds, if the GPU is to find them.
+    pub fn add_movers(
+        &mut self,
+        frame: &mut Frame,
+        mut view: Viewpoint,
+        square: Square,
+        texel: f32,
+        query: CullQuery,
+    ) -> bool {
+        view.extra = square.reset.for_shader();
+        let skies: SmallVec<[ObjectId; 8]> = casters::skies(frame).into();
+        let batches = self.geometry.add_movers_on_gpu(frame, &CullQuery { casters_only: true, ..query }, &skies, texel);
+        batches
+            .map(|batches| self.views.push((frame.push_view(&view, [square.side; 2]), batches, Some(square))))
+            .is_some()
     }
 
     pub fn view_count(&self) -> usize {

@@ -51,10 +51,8 @@ impl ShadowCamera {
 
     /// Covers the scene, or the part of it before the camera. Every measure moves in steps, so that the shadow keeps.
     fn directional(axis: Vec3, frame: &Frame, scratch: &mut Vec<Visible>) -> Self {
-        let (space, world) = (
-            LightSpace { axes: basis(axis), origin: frame.camera.precise_eye() },
-            casters::world_bounds(frame, scratch),
-        );
+        let (space, world) =
+            (LightSpace { axes: basis(axis), origin: frame.camera.precise_eye() }, casters::world_bounds(frame));
         let scene = if world.is_empty() { Aabb::new(Vec3::NEG_ONE, Vec3::ONE) } else { relative(&world, space.origin) };
         let nearest = |point: Vec3| point.max(scene.min).min(scene.max);
         let gap = nearest(Vec3::ZERO).length();

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4};
-use stagelight_core::{Draw, DrawDesc, Feature, Frame, Geometry, Lowering, Pass, PassDesc, VertexStream, ViewSlot};
+use stagelight_core::{
+    Draw, DrawDesc, Feature, Frame, Geometry, Lowering, Pass, PassDesc, Topic, VertexStream, ViewSlot,
+};
 use stagelight_graph::{BufferRef, Init, PassInfo, TextureDesc};
 use stagelight_scene::render::Visible;
 use wgpu::util::DrawIndexedIndirectArgs;
@@ -88,6 +90,11 @@ pub(crate) fn lower<F: Feature>(
         let casters = lowering.geometry(&mut pass, casters::geometry("SHADOWMAP"));
         lowering.add(pass, Faces { shadows, resets, casters, objects: Vec::new(), views: Vec::new(), first_draw: 0 });
     }
+    lowering.explain(
+        live,
+        Topic::Shadows,
+        "The atlas of every other light's shadow: six faces for a point light, and one for a spot.",
+    );
     lowering.publish(ATLAS_NAMES[Layer::Live as usize], live);
     lowering.set_flag("LIGHT_SHADOWS", true);
     crate::shadows::Softness::publish_depths(lowering, "light_atlas_depths", live);

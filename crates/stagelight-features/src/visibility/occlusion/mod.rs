@@ -197,7 +197,7 @@ impl Pass for CullHidden {
         self.0.begin(frame);
         let mut buffer = feature.buffer.take().unwrap_or_default();
         buffer.tested = false;
-        if !feature.draw_occluders(frame, &self.0, &mut buffer.grid) {
+        if !self.0.can_draw() || !feature.draw_occluders(frame, &self.0, &mut buffer.grid) {
             feature.buffer = Some(buffer);
             return false;
         }

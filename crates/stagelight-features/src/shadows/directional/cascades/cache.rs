@@ -14,6 +14,9 @@ use crate::shadows::directional::tiles::Tiles;
 
 pub(super) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
+/// With more moving casters than this, restoring all of a cascade costs less than finding the tiles that they touch.
+const MOST_TRACKED: usize = 2048;
+
 /// One cascade's place in the two textures.
 #[derive(Default)]
 struct Slot {
@@ -25,8 +28,9 @@ struct Slot {
     differing: Tiles,
     /// Whether the sampled texture is out of date.
     dirty: bool,
-    /// The moving casters that it holds.
+    /// The moving casters that it holds, unless the GPU chose them.
     moving: Vec<Visible>,
+    is_unlisted: bool,
 }
 
 #[derive(Default)]
@@ -41,6 +45,8 @@ pub(super) struct Cache {
     capacity: u32,
     /// The number of the last frame that used it.
     pub used_at: u64,
+    /// Whether its camera has been one of several in a frame.
+    pub has_company: bool,
 }
 
 impl Cache {
@@ -98,18 +104,28 @@ impl Cache {
         list.begin(frame);
         for ((index, Cascade { view, casters, .. }), slot) in (0..).zip(&self.cascades).zip(&mut self.slots) {
             let query = CullQuery { planes: *casters, motion: Motion::MovingOnly, ..*frame.query() };
+            let texel = view.size.x / self.texels as f32;
+            let square = |reset| Square { left: index * self.texels, side: self.texels, reset, drawn: Tiles::ALL };
+            if slot.dirty && list.add_movers(frame, view.viewpoint(), square(slot.differing), texel, query) {
+                (slot.dirty, slot.differing, slot.is_unlisted) = (false, Tiles::ALL, true);
+                continue;
+            }
             casters::cull(frame, query, &mut list.casters);
-            if !std::mem::take(&mut slot.dirty) && slot.moving == list.casters {
+            if !(std::mem::take(&mut slot.dirty) | std::mem::take(&mut slot.is_unlisted)) && slot.moving == list.casters
+            {
                 continue;
             }
             slot.moving.clone_from(&list.casters);
             let reset = std::mem::take(&mut slot.differing);
-            for caster in &list.casters {
-                slot.differing.add(view, &frame.scene.cull_bounds(caster.object));
+            if list.casters.len() > MOST_TRACKED {
+                slot.differing = Tiles::ALL;
+            } else {
+                for caster in &list.casters {
+                    slot.differing.add(view, &frame.scene.cull_bounds(caster.object));
+                }
             }
             if !reset.is_empty() || !list.casters.is_empty() {
-                let square = Square { left: index * self.texels, side: self.texels, reset, drawn: Tiles::ALL };
-                list.add_square(frame, view.viewpoint(), square, view.size.x / self.texels as f32);
+                list.add_square(frame, view.viewpoint(), square(reset), texel);
             }
         }
         list.view_count() > 0

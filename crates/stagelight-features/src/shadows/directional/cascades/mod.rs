@@ -7,7 +7,7 @@ use glam::Vec4;
 use rustc_hash::FxHashMap;
 use stagelight_assets::Diagnostic;
 use stagelight_assets::pipeline::Command;
-use stagelight_core::{Feature, Frame, Hook, Lowering, PassDesc, Registry, Setting, SettingId, SharedId};
+use stagelight_core::{Feature, Frame, Hook, Lowering, PassDesc, Registry, Setting, SettingId, SharedId, Topic};
 use stagelight_graph::{Init, TextureDesc};
 use stagelight_scene::CameraId;
 use stagelight_scene::render::Visible;
@@ -22,6 +22,9 @@ use fit::MOST_CASCADES;
 
 /// A camera that goes this many frames without sun shadows gives up its maps.
 const IDLE_FRAMES: u64 = 600;
+
+/// Pixels along the longer side.
+const SMALL_VIEW: u32 = 512;
 
 /// The command `<SunShadows/>`, after which surfaces are shadowed from the brightest directional light.
 #[derive(Default)]
@@ -39,7 +42,7 @@ impl Feature for SunShadows {
     fn register(&mut self, registry: &mut Registry<'_>) {
         shaders!(registry, "sun_shadows");
         self.controls = Controls::register(registry);
-        let about = "Texels along the side of each of the sun's cascades; auto follows the picture, from 1024 to 2048.";
+        let about = "Texels along the side of each of the sun's cascades; auto follows the picture, up to 2048.";
         self.size = registry.setting(Setting::words("sun_shadow_size", &["auto"], about).or_number(128.0..=8192.0));
         let about = "Metres that the sun's shadows reach; auto is 256 at life size, or more if all is far away.";
         self.distance =
@@ -83,6 +86,7 @@ impl Feature for SunShadows {
             drawn
         };
         add_casters(lowering, pass, casters::geometry("SHADOWMAP"), reset, plan);
+        lowering.explain(sampled, Topic::Shadows, "The sun's cascades, side by side from the nearest.");
         lowering.publish("sun_shadow_map", sampled);
         Softness::publish_depths(lowering, "sun_shadow_depths", sampled);
         lowering.set_flag("SUN_SHADOWS", true);
@@ -113,12 +117,15 @@ impl SunShadows {
         let most = frame.gpu.capabilities().max_texture_side / MOST_CASCADES as u32;
         let (is_soft, longer) = (self.controls.softness.is_on(frame), frame.size()[0].max(frame.size()[1]));
         self.controls.softness.describe(frame);
-        let automatic = (longer * 5 / 4).next_multiple_of(128).clamp(if is_soft { 2048 } else { 1024 }, 2048);
+        // A small picture alone can afford sharp shadows. Each of a wall of monitors cannot.
+        cache.has_company |= frame.cameras().len() > 1;
+        let fewest = if cache.has_company && longer <= SMALL_VIEW { 256 } else { 1024 } << u32::from(is_soft);
+        let automatic = (longer * 5 / 4).next_multiple_of(128).clamp(fewest, 2048);
         // A whole number of texels to a tile, and so to a cascade's step.
         let texels = frame.settings.number(self.size).map_or(automatic, |texels| texels as u32).min(most) / 16 * 16;
         cache.cascades.clear();
         if let Some(to_light) = self.controls.to_sun(frame) {
-            let (world, asked) = (casters::world_bounds(frame, scratch), frame.settings.number(self.distance));
+            let (world, asked) = (casters::world_bounds(frame), frame.settings.number(self.distance));
             let reach =
                 asked.map_or_else(|| fit::Reach::AtLeast(casters::shadow_reach(frame, scratch)), fit::Reach::Exactly);
             let splits = if is_soft { fit::CLOSE_SPLITS } else { fit::EVEN_SPLITS };

@@ -154,7 +154,7 @@ impl Feature for CharacterShadows {
         }
         self.bodies = named_bodies(scene);
         let named = !self.bodies.is_empty();
-        let has_skins = scene.batches().iter().flatten().any(|batch| batch.skinned);
+        let has_skins = scene.has_skinned_objects();
         frame.set_flag(self.named, named);
         frame.set_flag(self.guessed, !named && has_skins);
     }

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
-use stagelight_core::{DrawDesc, Frame, Lowering, PassDesc, Viewpoint};
+use stagelight_core::{DrawDesc, Frame, Lowering, PassDesc, Topic, Viewpoint};
 use stagelight_graph::{Init, TextureDesc};
 use stagelight_scene::render::{ObjectInfo, Visible};
 use stagelight_scene::{Aabb, Scene};
@@ -85,6 +85,7 @@ pub(super) fn declare(layout: Layout, lowering: &mut Lowering<'_>) {
         };
         add_quad(lowering, PassDesc::new("CharacterShadows blur").color(target, Init::Overwrite), blur, plan);
     }
+    lowering.explain(soft, Topic::Shadows, "Characters' blurred shadows, one in each channel.");
     lowering.publish("character_shadow_map", soft);
     lowering.set_flag("CHARACTER_SHADOW_LAYERS", layers > 1);
     lowering.set_flag("CHARACTER_SHADOW_MAP", true);

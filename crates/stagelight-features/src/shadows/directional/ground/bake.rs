@@ -3,7 +3,7 @@
 //! tap in a frame, and whatever stands above it reads the sun's depth.
 
 use glam::{UVec2, Vec3};
-use stagelight_core::{Frame, GeometryDesc, Lowering, PassDesc, Registry, Resource, SharedId, Viewpoint};
+use stagelight_core::{Frame, GeometryDesc, Lowering, PassDesc, Registry, Resource, SharedId, Topic, Viewpoint};
 use stagelight_graph::{Init, TextureDesc};
 use stagelight_scene::render::Visible;
 use stagelight_scene::{Aabb, ObjectId, Scene};
@@ -89,7 +89,9 @@ impl Baked {
             };
             add_casters(lowering, pass, geometry.ignores_clock(), Reset::Never, plan);
         }
+        lowering.explain(sun, Topic::Shadows, "The scenery's depth from the sun, drawn when the scenery changes.");
         lowering.publish("scenery_depth", sun);
+        lowering.explain(ground, Topic::Shadows, "The scenery's shadows on the ground, seen from above.");
         lowering.publish("baked_shadows", ground);
     }
 

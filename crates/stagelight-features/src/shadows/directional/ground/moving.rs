@@ -1,7 +1,7 @@
 //! The shadows of what moves: coverage and nearness to the light, drawn in every frame and blurred at half size.
 
 use glam::{Vec2, Vec3};
-use stagelight_core::{DrawDesc, Frame, Lowering, PassDesc};
+use stagelight_core::{DrawDesc, Frame, Lowering, PassDesc, Topic};
 use stagelight_graph::{Init, TextureDesc};
 use stagelight_scene::render::{CullQuery, Visible};
 use stagelight_scene::{Aabb, Frustum};
@@ -39,6 +39,7 @@ pub(super) fn lower(lowering: &mut Lowering<'_>) {
         add_quad(lowering, pass, quad.texture("sharp", map), plan);
         map = blurred;
     }
+    lowering.explain(map, Topic::Shadows, "The blurred shadows of what moves, seen from above.");
     lowering.publish("moving_shadows", map);
 }
 
@@ -47,7 +48,7 @@ fn plan(shadows: &mut GroundShadows, frame: &mut Frame, list: &mut DrawList) -> 
     if let Some(to_light) = shadows.controls.to_sun(frame) {
         Roles::refresh(frame);
         let space = LightSpace::new(to_light, frame.camera.precise_eye());
-        let world = casters::world_bounds(frame, &mut list.casters);
+        let world = casters::world_bounds(frame);
         let seen = gather(frame, Roles::get(frame), &space, &world, &mut list.casters);
         if !seen.is_empty() {
             let sigma = shadows.softness(frame).min(world.radius() * 0.015) * 0.75;

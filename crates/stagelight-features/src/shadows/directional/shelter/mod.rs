@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec4};
 use stagelight_assets::Diagnostic;
 use stagelight_assets::pipeline::Command;
-use stagelight_core::{Feature, Flag, Frame, Hook, Lowering, PassDesc, Registry, Resource, SharedId};
+use stagelight_core::{Feature, Flag, Frame, Hook, Lowering, PassDesc, Registry, Resource, SharedId, Topic};
 use stagelight_graph::{Init, TextureDesc};
 use stagelight_scene::render::{CullQuery, Motion};
 
@@ -96,6 +96,7 @@ impl Feature for Shelter {
             // Glass keeps rain out too.
             let casters = casters::geometry("SHADOWMAP").ignores_clock().flag("SOLID_GLASS");
             add_casters(lowering, pass, casters, Reset::Clear, Self::draw);
+            lowering.explain(map, Topic::Shadows, "The roofs that keep rain out.");
             lowering.publish("shelter_map", map);
             lowering.set_flag(IN_USE, true);
         }

@@ -9,7 +9,7 @@ use stagelight_assets::pipeline::Command;
 use stagelight_assets::{Diagnostic, Diagnostics};
 use stagelight_core::{
     DrawDesc, Feature, Flag, Frame, Hook, Lowering, OpenType, PassDesc, Registry, Resource, Setting, SettingId,
-    SharedId,
+    SharedId, Topic,
 };
 use stagelight_graph::{Init, TextureDesc};
 use stagelight_scene::Aabb;
@@ -174,6 +174,7 @@ impl Feature for StaticShadows {
             );
             lowering.publish("static_shadow_difference", difference);
         }
+        lowering.explain(map, Topic::Shadows, "The sun's one map of all that stays still.");
         lowering.publish("static_shadow_map", map);
         lowering.set_flag("STATIC_SHADOWS", true);
         Ok(())

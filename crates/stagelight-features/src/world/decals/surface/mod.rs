@@ -170,9 +170,9 @@ impl SurfaceDecals {
         frame.write_uniform(uniform, &[origin.extend(self.grid.cells_per_metre), counts]);
         frame.share(table, self.table.resource());
         frame.share(atlas, self.atlas.resource());
-        frame.set_flag(self.in_use, true);
+        frame.ask_flag(self.in_use, true);
         if self.atlas.resource().is_some() {
-            frame.set_flag(self.has_maps, true);
+            frame.ask_flag(self.has_maps, true);
         }
     }
 }
