@@ -1,21 +1,16 @@
-#!/usr/bin/env python3
-"""Write the three benchmark scenes as plain glTF, so that any renderer can draw the same work.
+"""Three benchmark scenes in which, as in most games, much can be cached or culled.
 
 props  20,000 static and 200 moving objects (16 meshes, 32 materials) under a sun; the camera pans
 crowd  400 skinned, animated figures (24 joints, 1,536 triangles each) under a sun
 ship   a generated deck of 144 roofed rooms, a point light in each and a moving object in one of four;
        the camera walks a corridor and looks round
-
-Each file has one camera and one looping animation.
 """
 
 from __future__ import annotations
 
-import argparse
 import colorsys
 import math
 import random
-from pathlib import Path
 
 from glb import Glb, Shape, Vec, box, lathe, png, turn
 
@@ -132,17 +127,3 @@ def ship(rng: random.Random, scale: float) -> Glb:
     glb.animate(eye, "translation", LOOP, [[0.3, 1.6, 2.2 - 8 * (1 - math.cos(a))] for a in angles])
     glb.animate(eye, "rotation", LOOP, [turn(60 * math.sin(2 * a), -5) for a in angles])
     return glb
-
-
-SCENES = {"props": props, "crowd": crowd, "ship": ship}
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--only", choices=SCENES)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--scale", type=float, default=1, help="grow the world; the camera stays where it is")
-    args = parser.parse_args()
-    args.folder.mkdir(parents=True, exist_ok=True)
-    for name in [args.only] if args.only else SCENES:
-        print(SCENES[name](random.Random(args.seed), args.scale).save(args.folder / f"{name}.glb"))

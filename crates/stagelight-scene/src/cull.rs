@@ -75,25 +75,39 @@ impl CullQuery {
     }
 }
 
+/// One of a block's sides. As an enum, it needs no bounds check.
+#[derive(Clone, Copy, Default)]
+#[repr(usize)]
+enum Side {
+    #[default]
+    LowX,
+    LowY,
+    LowZ,
+    HighX,
+    HighY,
+    HighZ,
+}
+
 /// A plane in every lane.
 #[derive(Clone, Copy, Default)]
 struct WidePlane {
     terms: [Vec4; 4],
     /// By axis: which of a block's sides lies farthest along the normal, and which nearest.
-    far: [u8; 3],
-    near: [u8; 3],
+    far: [Side; 3],
+    near: [Side; 3],
 }
 
 impl WidePlane {
     fn new(plane: Vec4) -> Self {
-        let side = |high: bool| [0, 1, 2].map(|axis| axis as u8 + if (plane[axis] >= 0.0) == high { 3 } else { 0 });
+        const SIDES: [[Side; 2]; 3] = [[Side::LowX, Side::HighX], [Side::LowY, Side::HighY], [Side::LowZ, Side::HighZ]];
+        let side = |high: bool| [0, 1, 2].map(|axis| SIDES[axis][usize::from((plane[axis] >= 0.0) == high)]);
         Self { terms: plane.to_array().map(Vec4::splat), far: side(true), near: side(false) }
     }
 
     /// One bit for each lane whose chosen corner is inside.
     #[inline]
-    fn holds(&self, block: &Block, corner: [u8; 3]) -> u32 {
-        let term = |axis: usize| block.sides[usize::from(corner[axis])] * self.terms[axis];
+    fn holds(&self, block: &Block, corner: &[Side; 3]) -> u32 {
+        let term = |axis: usize| block.sides[corner[axis] as usize] * self.terms[axis];
         (term(0) + term(1) + term(2) + self.terms[3]).cmpge(Vec4::ZERO).bitmask()
     }
 }
@@ -136,7 +150,7 @@ impl<'a, F: FnMut(&Aabb) -> bool, const FILTERED: bool> Walk<'a, F, FILTERED> {
             }
             for store in stores {
                 match store.levels.len() - 1 {
-                    0 => walk.visit_list(store, tests),
+                    0 => walk.visit_list(store, tests, scene.index.mover_bounds().filter(|_| moving)),
                     top => walk.visit_branches(store, top, 0, tests),
                 }
             }
@@ -186,16 +200,30 @@ impl<'a, F: FnMut(&Aabb) -> bool, const FILTERED: bool> Walk<'a, F, FILTERED> {
         }
     }
 
-    fn visit_list(&mut self, store: &Store, tests: u32) {
-        let count = self.query.planes.planes().len();
+    /// `bounds` is round the whole list.
+    fn visit_list(&mut self, store: &Store, tests: u32, bounds: Option<Extent>) {
+        let whole = bounds.map(Block::around);
+        let (mut cutting, mut count) = ([0; Frustum::MAX_PLANES], 0);
+        for (index, plane) in self.planes[..self.query.planes.planes().len()].iter().enumerate() {
+            cutting[count] = index;
+            count += usize::from(whole.is_none_or(|whole| plane.holds(&whole, &plane.near) == 0));
+        }
+        let (pairs, odd) = cutting[..count].as_chunks::<2>();
         for (position, block) in store.levels[0].iter().enumerate() {
+            let inside = |index: usize| {
+                let plane = &self.planes[index % Frustum::MAX_PLANES];
+                plane.holds(block, &plane.far)
+            };
             let mut lanes = if tests & SPHERE == 0 { 0b1111 } else { self.test_sphere(block).0 };
             // Most of a long list is outside, and a few planes show that.
-            for pair in self.planes[..count].chunks(2) {
+            for &[first, second] in pairs {
                 if lanes == 0 {
                     break;
                 }
-                lanes = pair.iter().fold(lanes, |lanes, plane| lanes & plane.holds(block, plane.far));
+                lanes &= inside(first) & inside(second);
+            }
+            if let ([last], 1..) = (odd, lanes) {
+                lanes &= inside(*last);
             }
             self.take_lanes(store, position, lanes);
         }
@@ -206,7 +234,7 @@ impl<'a, F: FnMut(&Aabb) -> bool, const FILTERED: bool> Walk<'a, F, FILTERED> {
         let block = &store.levels[0][position];
         let mut lanes = if tests & SPHERE == 0 { 0b1111 } else { self.test_sphere(block).0 };
         for plane in bits(tests & !SPHERE).map(|plane| &self.planes[plane]) {
-            lanes &= plane.holds(block, plane.far);
+            lanes &= plane.holds(block, &plane.far);
         }
         self.take_lanes(store, position, lanes);
     }
@@ -214,6 +242,12 @@ impl<'a, F: FnMut(&Aabb) -> bool, const FILTERED: bool> Walk<'a, F, FILTERED> {
     #[inline(always)]
     fn take_lanes(&mut self, store: &Store, position: usize, lanes: u32) {
         let block = &store.levels[0][position];
+        if !FILTERED && lanes == 0b1111 {
+            let all = block.any.iter().fold(!0, |all, key| all & key);
+            if self.wants(all) && all & ONE_LEVEL != 0 {
+                return self.out.extend_from_slice(&store.visibles[position * 4..][..4]);
+            }
+        }
         for lane in bits(lanes) {
             let key = block.any[lane];
             if !self.wants(key) || (FILTERED && !(self.keep)(&block.bounds(lane).into())) {
@@ -238,7 +272,7 @@ impl<'a, F: FnMut(&Aabb) -> bool, const FILTERED: bool> Walk<'a, F, FILTERED> {
         }
         for test in bits(tests & !SPHERE) {
             let plane = &self.planes[test];
-            record(test, (plane.holds(block, plane.far), plane.holds(block, plane.near)));
+            record(test, (plane.holds(block, &plane.far), plane.holds(block, &plane.near)));
         }
         for lane in bits(lanes) {
             if !self.wants(block.any[lane]) || (FILTERED && !(self.keep)(&block.bounds(lane).into())) {

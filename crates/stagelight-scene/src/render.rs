@@ -121,6 +121,7 @@ impl Scene {
     ///
     /// # Panics
     /// If no object has that index. Those from [`cull`](Self::cull) and [`object_indices`](Self::object_indices) do.
+    #[inline]
     pub fn object_info(&self, index: u32) -> ObjectInfo {
         let id = self.object_at(index).expect("no object has this index");
         let object = &self.objects.entries[id];

@@ -63,9 +63,10 @@ pub(crate) fn place(parent: &Affine3A, &[translation, q, scale]: &Parts) -> Affi
         let [x, y, z] = [x, y, z].map(Vec3A::from_vec4);
         parent.x_axis * x + parent.y_axis * y + parent.z_axis * z
     };
-    let x = mix(diagonal.xxxx(), sums.zzzz(), differences.yyyy()) * scale.x;
-    let y = mix(differences.zzzz(), diagonal.yyyy(), sums.xxxx()) * scale.y;
-    let z = mix(sums.yyyy(), differences.xxxx(), diagonal.zzzz()) * scale.z;
+    let (diagonal, sums, differences) = (diagonal * scale, sums * scale.yzxw(), differences * scale.zxyw());
+    let x = mix(diagonal.xxxx(), sums.zzzz(), differences.yyyy());
+    let y = mix(differences.zzzz(), diagonal.yyyy(), sums.xxxx());
+    let z = mix(sums.yyyy(), differences.xxxx(), diagonal.zzzz());
     let offset = mix(translation.xxxx(), translation.yyyy(), translation.zzzz());
     Affine3A::from_cols(x, y, z, parent.translation + offset)
 }
@@ -271,12 +272,12 @@ impl Tree {
     pub fn propagate_plain(&mut self, mut slot: u32, top: u32, skin: u32, stops: u32) -> Option<(u32, Affine3A)> {
         let links = &mut self.links[..];
         let (local, world) = (&self.local[..links.len()], &mut self.world[..links.len()]);
+        let mut parent = world[links[slot as usize].parent as usize];
         loop {
-            let node = &mut links[slot as usize];
+            let (node, parts) = (&mut links[slot as usize], &local[slot as usize]);
             node.flags &= !DIRTY;
-            let (parent, parts) = (&world[node.parent as usize], &local[slot as usize]);
-            let mut placed = place(parent, parts);
-            if is_rounded(parent, &placed) {
+            let mut placed = place(&parent, parts);
+            if is_rounded(&parent, &placed) {
                 (placed.translation, self.low[slot as usize]) =
                     placement(world, &self.low, node.parent).split_point(Vec3A::from_vec4(parts[0]));
             }
@@ -284,7 +285,13 @@ impl Tree {
                 return Some((slot, std::mem::replace(&mut world[slot as usize], placed)));
             }
             world[slot as usize] = placed;
-            slot = step(links, slot, top)?;
+            // A chain of joints would otherwise wait at each link to read back what was just stored.
+            if node.first_child == NONE {
+                slot = step_over(links, slot, top)?;
+                parent = world[links[slot as usize].parent as usize];
+            } else {
+                (slot, parent) = (node.first_child, placed);
+            }
         }
     }
 

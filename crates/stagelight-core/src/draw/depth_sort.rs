@@ -56,7 +56,7 @@ impl Obb {
 
 pub(super) struct Item {
     /// Relative to the eye, as all else here is.
-    bounds: Aabb,
+    bounds: [Vec3A; 2],
     /// The scene's object, whose own box may be tighter.
     object: Option<u32>,
     /// Whether it is the far wall of the next item, and so behind whatever their box holds.
@@ -67,7 +67,7 @@ pub(super) struct Item {
 }
 
 pub(super) struct DepthSort {
-    origin: Vec3,
+    origin: Vec3A,
     /// The eye with a w of 1 or, if rays are parallel, the way toward it with a w of 0.
     eye: Vec4,
     clip_from_relative: Mat4,
@@ -75,6 +75,9 @@ pub(super) struct DepthSort {
     /// Keys and items, the farthest first.
     by_distance: Vec<(u64, u32)>,
     deepest: Vec<(u64, u32)>,
+    /// Of the items' depths along the view: their sum, and the largest.
+    total_depth: f64,
+    most_depth: f32,
     tests_left: usize,
     has_insides: bool,
     /// Indices of the items, in the order to draw them.
@@ -85,12 +88,14 @@ impl Default for DepthSort {
     fn default() -> Self {
         let (items, by_distance, deepest, order) = Default::default();
         Self {
-            origin: Vec3::ZERO,
+            origin: Vec3A::ZERO,
             eye: Vec4::W,
             clip_from_relative: Mat4::IDENTITY,
             items,
             by_distance,
             deepest,
+            total_depth: 0.0,
+            most_depth: 0.0,
             tests_left: 0,
             has_insides: false,
             order,
@@ -104,44 +109,47 @@ pub(super) fn overlap([low, high]: Rect, [other_low, other_high]: Rect) -> bool 
     low.cmplt(other_high).all() && other_low.cmplt(high).all()
 }
 
-/// Sorts as `sort_unstable` would. A long list is first dealt into buckets by the high half of its keys, about one
-/// to each, which takes a third of the time.
-fn sort_by_key(entries: &mut Vec<(u64, u32)>, scratch: &mut Vec<(u64, u32)>) {
-    const BUCKETS: usize = 4096;
-    if entries.len() < BUCKETS / 8 {
+/// Sorts as `sort_unstable` would. A long list first has a radix sort by where the high half of each key lies in their
+/// range, which leaves few ties.
+fn sort_by_key(entries: &mut [(u64, u32)], scratch: &mut Vec<(u64, u32)>) {
+    const BITS: u32 = 10;
+    const BUCKETS: usize = 1 << BITS;
+    if entries.len() < BUCKETS / 4 {
         return entries.sort_unstable();
     }
     let high = |(key, _): &(u64, u32)| (key >> 32) as u32;
     let (least, most) =
         entries.iter().map(high).fold((u32::MAX, 0), |(least, most), key| (least.min(key), most.max(key)));
-    let scale = ((BUCKETS as u64) << 32) / (u64::from(most - least) + 1);
-    let bucket = |entry: &(u64, u32)| ((u64::from(high(entry) - least) * scale) >> 32) as usize % BUCKETS;
-    let mut ends = [0_u32; BUCKETS];
-    for entry in &*entries {
-        ends[bucket(entry)] += 1;
-    }
-    let mut start = 0;
-    for end in &mut ends {
-        start += std::mem::replace(end, start);
+    let shift = (u32::BITS - (most - least).leading_zeros()).saturating_sub(2 * BITS);
+    let rank = |entry: &(u64, u32)| ((high(entry) - least) >> shift) as usize;
+    let mut starts = [[0_u32; BUCKETS]; 2];
+    for rank in entries.iter().map(rank) {
+        starts[0][rank % BUCKETS] += 1;
+        starts[1][(rank >> BITS) % BUCKETS] += 1;
     }
     scratch.resize(entries.len(), (0, 0));
-    for entry in &*entries {
-        let next = &mut ends[bucket(entry)];
-        scratch[*next as usize] = *entry;
-        *next += 1;
+    for (starts, digit) in starts.iter_mut().zip([0, BITS]) {
+        let mut total = 0;
+        for start in starts.iter_mut() {
+            total += std::mem::replace(start, total);
+        }
+        let (from, to) = if digit == 0 { (&entries[..], &mut scratch[..]) } else { (&scratch[..], &mut entries[..]) };
+        for entry in from {
+            let next = &mut starts[(rank(entry) >> digit) % BUCKETS];
+            to[*next as usize] = *entry;
+            *next += 1;
+        }
     }
-    let mut start = 0;
-    for end in ends.map(|end| end as usize) {
-        scratch[std::mem::replace(&mut start, end)..end].sort_unstable();
+    for tied in entries.chunk_by_mut(|a, b| rank(a) == rank(b)).filter(|tied| tied.len() > 1) {
+        tied.sort_unstable();
     }
-    entries.copy_from_slice(scratch);
 }
 
 impl DepthSort {
     pub fn begin(&mut self, view: &Viewpoint) {
-        (self.origin, self.clip_from_relative) = (view.eye(), view.clip_from_relative());
+        (self.origin, self.clip_from_relative) = (view.eye().into(), view.clip_from_relative());
         self.eye = if view.is_orthographic() { -view.forward().extend(0.0) } else { Vec4::W };
-        self.has_insides = false;
+        (self.has_insides, self.total_depth, self.most_depth) = (false, 0.0, 0.0);
         self.items.clear();
         self.by_distance.clear();
         self.order.clear();
@@ -155,21 +163,23 @@ impl DepthSort {
         let key = near.to_bits() ^ if near.is_sign_negative() { 0 } else { u32::MAX >> 1 };
         self.by_distance.push((u64::from(key) << 32 | u64::from(object.unwrap_or(0)), self.items.len() as u32));
         self.has_insides |= is_inside;
+        self.total_depth += f64::from(far - near);
+        self.most_depth = self.most_depth.max(far - near);
         self.items.push(Item { bounds, object, is_inside, near, far, is_placed: false });
     }
 
-    fn relative(&self, bounds: &Aabb) -> Aabb {
-        Aabb::new(bounds.min - self.origin, bounds.max - self.origin)
+    #[inline]
+    fn relative(&self, bounds: &Aabb) -> [Vec3A; 2] {
+        [Vec3A::from(bounds.min) - self.origin, Vec3A::from(bounds.max) - self.origin]
     }
 
     #[inline]
-    fn distances(&self, bounds: &Aabb) -> (f32, f32) {
+    fn distances(&self, &[min, max]: &[Vec3A; 2]) -> (f32, f32) {
         if self.eye.w == 0.0 {
-            let (back, half) = (self.eye.truncate(), bounds.half_extents());
-            let (middle, reach) = (-bounds.center().dot(back), half.dot(back.abs()));
+            let back = Vec3A::from_vec4(self.eye);
+            let (middle, reach) = (-0.5 * (min + max).dot(back), 0.5 * (max - min).dot(back.abs()));
             return (middle - reach, middle + reach);
         }
-        let (min, max) = (Vec3A::from(bounds.min), Vec3A::from(bounds.max));
         (Vec3A::ZERO.max(min).min(max).length(), max.max(-min).length())
     }
 
@@ -186,13 +196,11 @@ impl DepthSort {
         sort_by_key(&mut self.by_distance, &mut self.deepest);
         let depth = |(_, item): &(u64, u32)| self.items[*item as usize].far - self.items[*item as usize].near;
         let count = self.items.len();
-        let least = if count > MOST_TESTED {
-            3.0 * self.by_distance.iter().map(depth).sum::<f32>() / count as f32
-        } else {
-            -1.0
-        };
+        let least = if count > MOST_TESTED { (3.0 * self.total_depth / count as f64) as f32 } else { -1.0 };
         self.deepest.clear();
-        self.deepest.extend(self.by_distance.iter().filter(|entry| depth(entry) > least));
+        if self.most_depth > least {
+            self.deepest.extend(self.by_distance.iter().filter(|entry| depth(entry) > least));
+        }
         if self.deepest.len() > MOST_TESTED {
             self.deepest.select_nth_unstable_by(MOST_TESTED, |a, b| depth(b).total_cmp(&depth(a)));
             self.deepest.truncate(MOST_TESTED);
@@ -274,7 +282,8 @@ impl DepthSort {
     }
 
     fn obb(&self, scene: &Scene, item: u32) -> Obb {
-        let Item { bounds, object, .. } = &self.items[item as usize];
+        let Item { bounds: [min, max], object, .. } = self.items[item as usize];
+        let bounds = Aabb::new(min.into(), max.into());
         let turned = object.and_then(|object| {
             let info = Some(scene.object_info(object)).filter(|info| !info.skinned && !info.morphed)?;
             let (local, rows) =
@@ -295,9 +304,9 @@ impl DepthSort {
         self.project(&self.relative(bounds))
     }
 
-    fn project(&self, bounds: &Aabb) -> Rect {
+    fn project(&self, &[min, max]: &[Vec3A; 2]) -> Rect {
         let mut rect = [Vec2::INFINITY, Vec2::NEG_INFINITY];
-        for corner in bounds.corners() {
+        for corner in Aabb::new(min.into(), max.into()).corners() {
             let clip = self.clip_from_relative * corner.extend(1.0);
             if clip.w <= 0.0 {
                 return [Vec2::NEG_ONE, Vec2::ONE];
@@ -314,7 +323,22 @@ impl DepthSort {
         let nearer = (0..).zip(&self.order).filter(move |(_, item)| self.items[**item as usize].near < far);
         nearer.filter(move |(_, item)| overlap(self.rect(**item), rect)).filter_map(move |(place, item)| {
             let plane = self.obb(scene, *item).front_plane(self.eye)?;
-            Some((place, plane.with_w(plane.w - plane.truncate().dot(self.origin))))
+            Some((place, plane.with_w(plane.w - plane.truncate().dot(self.origin.into()))))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_radix_sort_agrees_with_the_plain_one() {
+        for spread in [1, 300, 1 << 24, 1 << 32] {
+            let key = |index: u32| stagelight_assets::fingerprint(index);
+            let mut entries: Vec<_> = (0..3000).map(|it| ((key(it) % spread) << 32 | (key(it + 1) % 7), it)).collect();
+            let mut plain = entries.clone();
+            plain.sort_unstable();
+            super::sort_by_key(&mut entries, &mut Vec::new());
+            assert_eq!(entries, plain);
+        }
     }
 }

@@ -69,6 +69,11 @@ impl SpatialIndex {
         std::slice::from_ref(self.mover_tree.current().unwrap_or(&self.stores[MOVING]))
     }
 
+    /// The box round the shown movers, unless they have changed since the last update.
+    pub fn mover_bounds(&self) -> Option<Extent> {
+        self.mover_tree.bounds()
+    }
+
     pub fn mover_count(&self) -> usize {
         self.stores[MOVING].visibles.len()
     }
@@ -171,7 +176,7 @@ impl SpatialIndex {
 
     pub fn bounds(&self) -> Extent {
         let others = self.stores[..MOVING].iter().chain(self.still());
-        others.fold(self.mover_tree.bounds().unwrap_or_else(|| self.stores[MOVING].bounds()), |all, it| {
+        others.fold(self.mover_bounds().unwrap_or_else(|| self.stores[MOVING].bounds()), |all, it| {
             all.union(it.bounds())
         })
     }

@@ -21,6 +21,11 @@ pub(crate) struct Block {
 impl Block {
     const VACANT: Self = Self { sides: [Vec4::ZERO; 6], any: [0; 4], all: [0; 4] };
 
+    /// With one box in every lane, and no entry.
+    pub fn around(Extent { min, max }: Extent) -> Self {
+        Self { sides: [min.x, min.y, min.z, max.x, max.y, max.z].map(Vec4::splat), ..Self::VACANT }
+    }
+
     #[inline]
     pub fn bounds(&self, lane: usize) -> Extent {
         let side = |side: usize| self.sides[side][lane];

@@ -107,23 +107,17 @@ impl Batcher {
 
     /// Takes indices into the list. Only neighbours in that order share a draw.
     pub fn add_in_order(&mut self, slots: &[Slot], instances: &mut Vec<u32>, order: impl Iterator<Item = u32>) {
-        let first = self.batches.len();
+        let (mut open, first) = (None, self.batches.len());
         for (object, slot, side) in order.map(|at| self.listed[at as usize]) {
-            instances.push(object);
-            let end = instances.len() as u32;
-            match self.batches[first..].last_mut() {
-                Some(batch) if (batch.slot, batch.side) == (slot, side) => batch.instances.end = end,
-                _ => {
-                    let [start, last] = slots[slot as usize].indices;
-                    self.batches.push(Batch {
-                        indices: start..last,
-                        instances: end - 1..end,
-                        slot,
-                        side,
-                        indirect: None,
-                    });
-                }
+            if open.replace((slot, side)) != Some((slot, side)) {
+                let (at, [start, end]) = (instances.len() as u32, slots[slot as usize].indices);
+                self.batches.push(Batch { indices: start..end, instances: at..at, slot, side, indirect: None });
             }
+            instances.push(object);
+        }
+        let mut end = instances.len() as u32;
+        for batch in self.batches[first..].iter_mut().rev() {
+            batch.instances.end = std::mem::replace(&mut end, batch.instances.start);
         }
     }
 

@@ -8,10 +8,12 @@ use crate::{BlendOrder, Frame, ViewSlot};
 
 impl Geometry {
     pub(crate) fn sort(&self, frame: &Frame, order: &mut BlendOrder) {
-        for &(object, slot, side) in &self.batcher.listed {
-            let state = self.states.get(self.slots.slots[slot as usize].state);
+        for alike in self.batcher.listed.chunk_by(|a, b| a.1 == b.1) {
+            let state = self.states.get(self.slots.slots[alike[0].1 as usize].state);
             let reads_color = state.is_some_and(|state| state.compiled.reads_frame_color);
-            order.add_object(&frame.scene.object_bounds(object), Some(object), side == Side::Back, reads_color);
+            for &(object, _, side) in alike {
+                order.add_object(&frame.scene.object_bounds(object), Some(object), side == Side::Back, reads_color);
+            }
         }
     }
 

@@ -26,8 +26,9 @@ impl Tiles {
         let Aabb { min, max } = view.space.bounds(bounds);
         let tile = |point: glam::Vec3| ((point / view.size).xy() + 0.5) * Self::ACROSS as f32;
         // The rasteriser snaps vertices, and so may draw a little outside the box.
-        let first = (tile(min) - 0.02).floor().as_ivec2().max(IVec2::ZERO);
-        let last = (tile(max) + 0.02).floor().as_ivec2().min(IVec2::splat(Self::ACROSS as i32 - 1));
+        let first = (tile(min) - 0.02).as_ivec2().max(IVec2::ZERO);
+        // `floor` would be a library call. Truncating differs from it only below zero.
+        let last = (tile(max) + 1.02).as_ivec2().clamp(IVec2::ZERO, IVec2::splat(Self::ACROSS as i32)) - 1;
         if first.cmple(last).all() {
             for row in &mut self.0[first.y as usize..=last.y as usize] {
                 *row |= (u16::MAX << first.x) & (u16::MAX >> (15 - last.x));
