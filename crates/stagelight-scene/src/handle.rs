@@ -60,12 +60,15 @@ macro_rules! handles {
 
         impl Handle for $name {
             const KIND: &'static str = $kind;
+            #[inline]
             fn new(slot: u32, stamp: NonZeroU32) -> Self {
                 Self { slot, stamp }
             }
+            #[inline]
             fn slot(self) -> u32 {
                 self.slot
             }
+            #[inline]
             fn stamp(self) -> u32 {
                 self.stamp.get()
             }

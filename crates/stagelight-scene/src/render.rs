@@ -11,7 +11,7 @@ pub use crate::changes::{Change, ChangeList, Changes};
 pub use crate::checked_model::CheckedModel;
 pub use crate::cull::{CullQuery, Motion, Visible};
 use crate::error::Result;
-use crate::geometry::rows;
+use crate::geometry::{Extent, rows};
 use crate::handle::Handle;
 #[doc(hidden)]
 pub use crate::journal::Journal;
@@ -145,7 +145,7 @@ impl Scene {
     /// The world box round the object at an index, in its pose; empty if there is none.
     #[inline]
     pub fn object_bounds(&self, index: u32) -> Aabb {
-        self.object_at(index).map_or(Aabb::EMPTY, |id| self.objects.entries[id].bounds.into())
+        self.object_at(index).map_or(Extent::EMPTY, |id| self.objects.entries[id].bounds).into()
     }
 
     /// A number that grows whenever the shadow of the object at an index may have changed; 0 if there is none.

@@ -5,31 +5,13 @@ use glam::{Affine2, Vec2, Vec3, Vec4};
 use super::images::{self, Images};
 use super::json::{self, TextureUse};
 use super::layers::{self, Layers};
+use super::reflectance::Reflectance;
 use super::specular_glossiness::Converter;
 use super::{Gltf, Result, broken, keyword, within};
 use crate::{AlphaMode, InputKind, MaterialData, ModelData, PBR_SHADER, TextureSlot};
 
 /// The `TEXCOORD_n` attributes that fill a mesh's two sets of coordinates.
 pub(super) type UvSets = [u32; 2];
-
-/// The part of a material that the two workflows describe differently.
-pub(super) struct Reflectance {
-    pub base_color: Vec4,
-    pub metallic: f32,
-    pub roughness: f32,
-    pub base_color_map: Option<TextureSlot<usize>>,
-    pub metallic_roughness_map: Option<TextureSlot<usize>>,
-}
-
-impl Reflectance {
-    pub const DEFAULT: Self = Self {
-        base_color: Vec4::ONE,
-        metallic: 1.0,
-        roughness: 1.0,
-        base_color_map: None,
-        metallic_roughness_map: None,
-    };
-}
 
 /// Fills in the model's materials and textures, and gives the coordinates that each material needs.
 pub(super) async fn read(file: &Gltf<'_>, model: &mut ModelData) -> Result<Vec<UvSets>> {

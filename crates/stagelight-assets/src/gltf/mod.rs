@@ -18,6 +18,7 @@ mod nodes;
 mod optics;
 mod pointers;
 mod primitives;
+mod reflectance;
 mod skins;
 mod specular_glossiness;
 

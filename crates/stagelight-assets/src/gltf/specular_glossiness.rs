@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::images::Images;
 use super::json::SpecularGlossiness;
-use super::materials::Reflectance;
+use super::reflectance::Reflectance;
 use super::{Job, Result};
 use crate::texture::{linear_to_srgb, srgb_to_linear};
 use crate::{TextureData, TextureSlot};

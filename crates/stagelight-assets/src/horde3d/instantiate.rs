@@ -3,16 +3,31 @@
 use std::rc::Rc;
 
 use glam::Mat4;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::geometry::Geometry;
 use super::loader::Loader;
 use super::mesh::Batch;
 use super::scene::{Mesh, Model, Role, Template};
-use crate::{Attachment, Diagnostic, DistanceRange, NodeData, PartData, Place, SkinData, Topology};
+use crate::{Attachment, Content, Diagnostic, DistanceRange, NodeData, PartData, Place, SkinData, Topology};
 
 /// The flag with which a material asks for skinning.
 const SKINNING_FLAG: &str = "_F01";
+
+/// Whether a GLSL file, or any that it includes, names the flag or cannot be read.
+fn may_test_skinning(content: &Content, path: &str) -> bool {
+    let (mut seen, mut waiting) = (FxHashSet::default(), vec![path.to_owned()]);
+    while let Some(path) = waiting.pop() {
+        let Ok(file) = content.find(&path) else { return true };
+        let (text, ..) = encoding_rs::UTF_8.decode(&file.bytes);
+        if text.contains(SKINNING_FLAG) {
+            return true;
+        }
+        let included = text.lines().filter_map(|line| line.trim_start().strip_prefix("#include")?.split('"').nth(1));
+        waiting.extend(included.map(String::from).filter(|path| seen.insert(path.clone())));
+    }
+    false
+}
 
 pub(super) fn instantiate(loader: &mut Loader, template: &Template) -> Result<(), Diagnostic> {
     let most = loader.content.limits.nodes;
@@ -155,10 +170,8 @@ impl<'t> Builder<'_, '_, 't> {
     fn is_skinned(&mut self, material: usize) -> bool {
         let Loader { content, model, skins_unflagged, .. } = &mut *self.loader;
         let material = &model.materials[material];
-        let ignores_flag = |path: &String| {
-            let file = content.find(path).ok().filter(|_| path.to_lowercase().ends_with(".shader"));
-            file.is_some_and(|file| !String::from_utf8_lossy(&file.bytes).contains(SKINNING_FLAG))
-        };
+        let ignores_flag =
+            |path: &String| path.to_lowercase().ends_with(".shader") && !may_test_skinning(content, path);
         material.flags.iter().any(|flag| flag == SKINNING_FLAG)
             || material.shader.clone().is_some_and(|path| *skins_unflagged.entry(path).or_insert_with_key(ignores_flag))
     }
@@ -201,5 +214,20 @@ impl<'t> Builder<'_, '_, 't> {
         meshes.push(batch.to_mesh(&name, mesh.topology));
         self.meshes.insert(key, meshes.len() - 1);
         Ok(Some(meshes.len() - 1))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_skinning_flag_is_found_in_an_include() {
+        let content = crate::xml::testing::content_of([
+            ("flagged.shader", "#include \"plain.glsl\"\n  #include \"skin.glsl\""),
+            ("unflagged.shader", "#include \"plain.glsl\"\n// #include \"skin.glsl\""),
+            ("plain.glsl", "#include \"plain.glsl\""),
+            ("skin.glsl", "#ifdef _F01_Skinning"),
+        ]);
+        assert!(super::may_test_skinning(&content, "flagged.shader"));
+        assert!(!super::may_test_skinning(&content, "unflagged.shader"));
     }
 }

@@ -44,7 +44,12 @@ impl Recipe {
 
     /// The pipelines that it needs for some of the scene's batches. With no `layout` it draws nothing, but its pass
     /// still asks about the batches' shaders, so those are linked.
-    pub fn needs(self, frame: &mut Frame, layout: Option<TargetLayout>, batches: impl Iterator<Item = u32>) -> Vec<Needed> {
+    pub fn needs(
+        self,
+        frame: &mut Frame,
+        layout: Option<TargetLayout>,
+        batches: impl Iterator<Item = u32>,
+    ) -> Vec<Needed> {
         let states: States = match self {
             Self::Geometry(scope, desc) => Geometry::new(scope, desc).into_states_for(frame, batches),
             Self::Draw(scope, desc) => {

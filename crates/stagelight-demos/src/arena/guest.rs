@@ -6,9 +6,9 @@ use stagelight::features::skinned_meshes::UNIT_CLASS;
 use stagelight::glam::Vec3;
 use stagelight::{Diagnostic, Error, ModelId, NodeId, Renderer, Scene, SceneError, Transform};
 
+use super::cast::{Clips, UNIT_SHADER};
 use super::fight::Act;
 use super::rules::Team;
-use super::troupe::{Clips, UNIT_SHADER};
 
 /// Of a champion's model, in metres.
 const HEIGHT: f32 = 2.3;

@@ -6,17 +6,16 @@ use rayon::prelude::*;
 use stagelight::features::skinned_meshes::UNIT_CLASS;
 use stagelight::glam::{Quat, Vec2, Vec3, Vec4};
 use stagelight::{
-    ClipId, Error, Material, MaterialId, ModelId, NodeId, Playback, Renderer, Scene, SceneError, Transform,
+    Error, Material, MaterialId, ModelId, NodeId, Playback, Renderer, Scene, SceneError, Transform,
 };
 
-use super::cast::{self, CRYSTAL_HEIGHT, Figure};
+use super::cast::{self, CRYSTAL_HEIGHT, Clips, Figure, UNIT_SHADER};
 use super::fight::{Act, Action, Cast, Fight, LINGER, Unit};
 use super::guest::Guest;
 use super::land::layout::{Layout, PLAZA_RADIUS, WATER_LEVEL};
 use super::rules::{Minion, ROSTER, Role, Team};
 use crate::kit::{ease, rgb};
 
-pub(super) const UNIT_SHADER: &str = "shaders/arena/unit.wesl";
 /// Seconds in which one clip gives way to the next.
 const BLEND: f32 = 0.14;
 const MINIONS: [Minion; 3] = [Minion::Soldier, Minion::Caster, Minion::Gunner];
@@ -60,9 +59,6 @@ pub(super) fn footing(layout: &Layout, place: Vec2) -> Vec3 {
     let height = layout.height(place).clamp(WATER_LEVEL - 0.3, 0.0);
     Vec3::new(place.x, height + (0.06 - height) * paving, place.y)
 }
-
-/// For each [`Act`], a clip and its speed.
-pub(super) type Clips = [Option<(ClipId, f32)>; 5];
 
 struct Actor {
     /// Carries the place, facing and size.

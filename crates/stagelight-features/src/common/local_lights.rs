@@ -156,13 +156,22 @@ impl LocalLights {
         &'a self,
         frusta: impl Iterator<Item = &'a Frustum> + Clone,
     ) -> impl Iterator<Item = &'a LocalLight> {
-        self.spheres.iter().zip(self.slots.chunks(4)).flat_map(move |([x, y, z, radius], slots)| {
-            let inside =
-                |plane: &Vec4| (*x * plane.x + *y * plane.y + *z * plane.z + plane.w).cmpge(-*radius).bitmask();
-            let holds = |frustum: &Frustum| frustum.planes().iter().fold(0b1111, |lanes, plane| lanes & inside(plane));
-            let lanes = frusta.clone().map(holds).fold(0, |all, lanes| all | lanes);
-            let slots = if lanes == 0 { &[] } else { slots };
-            slots.iter().enumerate().filter(move |(lane, _)| lanes >> lane & 1 == 1).filter_map(|(_, it)| it.as_ref())
+        // Sixty-four at a time, so that each plane is spread over the lanes once for many lights.
+        self.spheres.chunks(16).zip(self.slots.chunks(64)).flat_map(move |(spheres, slots)| {
+            let inside = |plane: &Vec4| {
+                spheres.iter().rev().fold(0, |bits, [x, y, z, radius]| {
+                    let lanes = (*x * plane.x + *y * plane.y + *z * plane.z + plane.w).cmpge(-*radius).bitmask();
+                    bits << 4 | u64::from(lanes)
+                })
+            };
+            // The plane that holds everything leaves out the dark ones.
+            let holds = |frustum: &Frustum| match frustum.planes() {
+                [] => inside(&Vec4::ZERO),
+                planes => planes.iter().fold(u64::MAX, |bits, plane| if bits == 0 { 0 } else { bits & inside(plane) }),
+            };
+            let found = frusta.clone().map(holds).fold(0, |all, bits| all | bits);
+            let rest = std::iter::successors(Some(found), |bits| Some(bits & bits.wrapping_sub(1)));
+            rest.take_while(|bits| *bits != 0).filter_map(|bits| slots[bits.trailing_zeros() as usize].as_ref())
         })
     }
 

@@ -176,8 +176,7 @@ impl SpatialIndex {
 
     pub fn bounds(&self) -> Extent {
         let others = self.stores[..MOVING].iter().chain(self.still());
-        others.fold(self.mover_bounds().unwrap_or_else(|| self.stores[MOVING].bounds()), |all, it| {
-            all.union(it.bounds())
-        })
+        others
+            .fold(self.mover_bounds().unwrap_or_else(|| self.stores[MOVING].bounds()), |all, it| all.union(it.bounds()))
     }
 }

@@ -5,9 +5,20 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use stagelight_core::{Capture, Fate};
 use stagelight_graph::plan::{GpuPass, Load, Plan, PlannedPass, Split, Status};
-use stagelight_scene::{Material, Scene};
+use stagelight_scene::{Material, MaterialId, Scene};
 
-use super::figures::{material_name, named, runs};
+/// Whether the pass does anything in a frame that is not captured.
+pub(super) fn runs(plan: &Plan, pass: usize) -> bool {
+    matches!(plan.passes[pass].status, Status::Runs | Status::ActionsOnly)
+}
+
+pub(super) fn named(name: &str, kind: &str, index: usize) -> String {
+    if name.is_empty() { format!("{kind} {index}") } else { name.into() }
+}
+
+pub(super) fn material_name(scene: &Scene, id: MaterialId) -> String {
+    named(scene.material(id).map_or("", |material| &material.name), "material", id.index())
+}
 
 /// A mesh is worth a remark once this many copies of it are drawn.
 const FEWEST_COPIES: usize = 8;

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use stagelight_core::{Capture, Fate, PassCost, Renderer, Setting, Stats, Topic};
-use stagelight_graph::plan::{Plan, Status};
-use stagelight_scene::{MaterialId, Scene};
+use stagelight_graph::plan::Plan;
 
-use super::advice::{self, Advice};
+use super::advice::{self, Advice, material_name, named, runs};
 
 #[derive(Debug, Serialize)]
 pub(super) struct Figures {
@@ -152,19 +151,6 @@ impl Figures {
 fn corrected(capture: &Capture, name: &str, count: Option<u64>) -> Option<u64> {
     let changes = capture.corrections.iter().filter(|(counter, _)| *counter == name);
     Some(count?.saturating_add_signed(changes.map(|(_, change)| change).sum()))
-}
-
-/// Whether the pass does anything in a frame that is not captured.
-pub(super) fn runs(plan: &Plan, pass: usize) -> bool {
-    matches!(plan.passes[pass].status, Status::Runs | Status::ActionsOnly)
-}
-
-pub(super) fn named(name: &str, kind: &str, index: usize) -> String {
-    if name.is_empty() { format!("{kind} {index}") } else { name.into() }
-}
-
-pub(super) fn material_name(scene: &Scene, id: MaterialId) -> String {
-    named(scene.material(id).map_or("", |material| &material.name), "material", id.index())
 }
 
 impl Cost {

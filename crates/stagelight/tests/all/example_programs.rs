@@ -142,6 +142,16 @@ fn the_effects_examples_draw_in_their_colours() {
 }
 
 #[test]
+fn the_gallery_draws_a_scene_with_an_effect_and_without() {
+    let folder = tempdir().unwrap();
+    assert!(example("gallery", &folder).arg("blending").status().unwrap().success());
+    let green = |name| {
+        picture(&folder, name).pixels().filter(|pixel| pixel[1] > pixel[0].max(pixel[2]).saturating_add(15)).count()
+    };
+    assert!(green("blending-with.png") > green("blending-without.png") + 500);
+}
+
+#[test]
 fn the_open_world_has_a_blue_sky_at_noon_and_only_its_torch_is_bright_at_midnight() {
     let folder = tempdir().unwrap();
     let done = example("open_world", &folder).args(["12", "0"]).output().unwrap();

@@ -8,6 +8,7 @@ mod tower;
 mod wardrobe;
 
 pub(super) use minions::minion;
+use stagelight::ClipId;
 use stagelight::ModelData;
 use stagelight::glam::Vec3;
 pub(super) use tower::{CRYSTAL_HEIGHT, crystal, tower};
@@ -15,6 +16,11 @@ pub(super) use tower::{CRYSTAL_HEIGHT, crystal, tower};
 use super::finish::SHADE;
 use crate::kit::Bone::*;
 use crate::kit::{Bone, Pose, Rig, Shape};
+
+pub(super) const UNIT_SHADER: &str = "shaders/arena/unit.wesl";
+
+/// For each [`Act`], a clip and its speed.
+pub(super) type Clips = [Option<(ClipId, f32)>; 5];
 
 /// The champions' models, in the order of the roster.
 pub(super) const CHAMPIONS: [fn() -> Figure; 10] = [

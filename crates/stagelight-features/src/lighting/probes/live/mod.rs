@@ -1,6 +1,7 @@
 //! Probes that keep themselves current. A worker holds a copy of the scene, and is given one round of work a frame.
 
 mod cascades;
+mod goal;
 mod reflection_atlas;
 mod reflection_map;
 mod reflection_probes;
@@ -18,8 +19,9 @@ use super::grid::Lattice;
 use super::table::{Listed, ProbeTable};
 use super::volume::Window;
 use crate::shadows::world_scale;
+use goal::{Goal, Viewer};
 pub(super) use reflection_atlas::ReflectionAtlas;
-use solver::{Goal, Purpose, Solver, Viewer};
+use solver::{Purpose, Solver};
 use watcher::Watcher;
 
 const MOST_VIEWERS: usize = 4;

@@ -4,8 +4,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec4};
 use stagelight_core::{Frame, Gpu, Registry, Resource, SharedId};
 
+use super::reflection_map::Site;
 use super::reflection_map::{MIPS, ReflectionMap, SIDE};
-use super::reflection_probes::{MOST_PROBES, ReflectionProbes, Site};
+use super::reflection_probes::{MOST_PROBES, ReflectionProbes};
 
 #[derive(Clone, Copy)]
 struct Shown {

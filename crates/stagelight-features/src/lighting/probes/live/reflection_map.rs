@@ -5,12 +5,22 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 use rayon::prelude::*;
+use stagelight_scene::Aabb;
 
-use super::reflection_probes::Site;
 use crate::lighting::environment::ggx_lobe;
 use crate::lighting::probes::field::Field;
 use crate::lighting::probes::gather::World;
 use crate::lighting::probes::lamps::{LightSamples, shade_by_brightest};
+
+/// In the level's space.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Site {
+    pub position: Vec3,
+    /// What it serves.
+    pub bounds: Aabb,
+    /// The instance that it is in.
+    pub object: Option<u32>,
+}
 
 pub(super) const SIDE: usize = 256;
 /// Samples of the lobe for each mip after the first. Roughness runs evenly from 0 to 1 over the mips.

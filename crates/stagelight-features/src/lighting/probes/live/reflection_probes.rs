@@ -3,8 +3,8 @@
 use glam::Vec3;
 use stagelight_scene::Aabb;
 
-use super::reflection_map::ReflectionMap;
-use super::solver::{Goal, Viewer};
+use super::goal::{Goal, Viewer};
+use super::reflection_map::{ReflectionMap, Site};
 use crate::lighting::probes::field::Field;
 use crate::lighting::probes::gather::{World, spiral};
 use crate::lighting::probes::tracer::Tracer;
@@ -21,16 +21,6 @@ const HEIGHT: f32 = 1.5;
 const FEELERS: u32 = 96;
 /// An object that looks smaller than this many radians across its radius takes the room's probe.
 const SMALLEST_ANGLE: f32 = 0.02;
-
-/// In the level's space.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Site {
-    pub position: Vec3,
-    /// What it serves.
-    pub bounds: Aabb,
-    /// The instance that it is in.
-    pub object: Option<u32>,
-}
 
 pub(super) struct ReflectionProbe {
     pub id: u64,

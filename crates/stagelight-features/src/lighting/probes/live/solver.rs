@@ -10,6 +10,7 @@ use stagelight_assets::paced::pause;
 use stagelight_scene::{Aabb, CameraId};
 
 use super::cascades;
+use super::goal::Goal;
 use super::reflection_probes::ReflectionProbes;
 use super::watcher::Edits;
 use crate::lighting::probes::ProbeGrid;
@@ -37,27 +38,6 @@ const MOST_REGIONS: usize = 64;
 const MOST_PINNED_PROBES: usize = 1 << 16;
 /// Metres at life size between the points that the level may be measured from.
 const ORIGIN_STEP: f64 = 4096.0;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Viewer {
-    pub camera: CameraId,
-    pub eye: DVec3,
-    pub forward: Vec3,
-    /// How many times life size the scene is.
-    pub scale: f32,
-}
-
-/// What a round is to work toward.
-#[derive(Clone, Default)]
-pub(super) struct Goal {
-    pub viewers: Vec<Viewer>,
-    /// The host's volumes.
-    pub grids: Vec<Arc<ProbeGrid>>,
-    pub bounces_light: bool,
-    pub reflects: bool,
-    /// Probes that a round may trace.
-    pub budget: usize,
-}
 
 /// What a volume is there for.
 #[derive(Clone)]
