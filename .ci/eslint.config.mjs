@@ -3,4 +3,11 @@ import { createRequire } from "node:module";
 
 const require = createRequire(new URL("../target/lint/", import.meta.url));
 
-export default [require("@eslint/js").configs.recommended, { languageOptions: { globals: require("globals").browser } }];
+const { browser, node } = require("globals");
+
+export default [
+  require("@eslint/js").configs.recommended,
+  // esbuild defines the size of the module that a page loads.
+  { languageOptions: { globals: { ...browser, MODULE_BYTES: "readonly" } } },
+  { files: ["web/tests/**"], languageOptions: { globals: { ...node, GPUDevice: "readonly" } } },
+];

@@ -18,16 +18,16 @@ type Change = fn(&mut Court) -> Result;
 
 /// A name, the settings of the plain picture, and those and the calls that the other adds.
 const PAIRS: [(&str, &str, &str, Change); 19] = [
-    ("soft-shadows", "", "soft_shadows=on sun_size=4", |_| Ok(())),
+    ("soft-shadows", "antialias=taa", "soft_shadows=on sun_size=4", |_| Ok(())),
     ("ambient-occlusion", "shadows=off ambient=0.6", "ambient_occlusion=on", |_| Ok(())),
     ("reflection-probes", "", "reflection_probes=on", |_| Ok(())),
-    ("screen-reflections", "", "screen_reflections=on", |court| court.pave(paint([0.6; 3], 0.15).metallic(1.0))),
+    ("screen-reflections", "antialias=taa", "screen_reflections=on", |court| court.pave(paint([0.6; 3], 0.15).metallic(1.0))),
     ("planar-reflections", "", "", |court| court.pave(paint([0.7; 3], 0.05).metallic(1.0).flag("MIRROR"))),
     ("tone-mapping", "exposure=4 tonemap=none", "tonemap=agx", |_| Ok(())),
     ("grading", "", "white_balance=12000 gamma=0.8", |_| Ok(())),
     ("anti-aliasing", "antialias=off", "antialias=taa", |_| Ok(())),
-    ("fog", "fog=0.05 fog_color=8090a0", "volumetric_fog=on", |_| Ok(())),
-    ("simplified-meshes", "mesh_error=0", "mesh_error=24", |_| Ok(())),
+    ("fog", "ambient=0.03", "fog=0.1 fog_color=d0d0d0 volumetric_fog=on", |_| Ok(())),
+    ("simplified-meshes", "mesh_error=0 shadows=off", "mesh_error=24", |_| Ok(())),
     ("bloom", "exposure=0.3", "", bloom),
     ("depth-of-field", "", "", depth_of_field),
     ("outlines", "", "", outlines),

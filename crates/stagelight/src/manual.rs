@@ -7,16 +7,21 @@ macro_rules! pages {
 pages! {
     readme = "README.md",
     animation = "docs/animation.md",
+    billboards = "docs/billboards.md",
+    decals = "docs/decals.md",
     dissect = "docs/dissect.md",
     effects = "docs/effects.md",
+    fog_of_war = "docs/fog-of-war.md",
     gltf_materials = "docs/gltf-materials.md",
     horde3d = "docs/horde3d.md",
     lights = "docs/lights.md",
     loading = "docs/loading.md",
+    lod = "docs/lod.md",
     moba = "docs/moba.md",
     mobile = "docs/mobile.md",
     overlay = "docs/overlay.md",
     particles = "docs/particles.md",
+    picking = "docs/picking.md",
     pipelines = "docs/pipelines.md",
     post = "docs/post.md",
     probes = "docs/probes.md",
@@ -24,8 +29,9 @@ pages! {
     scene = "docs/scene.md",
     shadows = "docs/shadows.md",
     terrain = "docs/terrain.md",
+    transparency = "docs/transparency.md",
     tutorial = "docs/tutorial.md",
-    world = "docs/world.md",
+    water = "docs/water.md",
 }
 
 #[cfg(feature = "hot-reload")]

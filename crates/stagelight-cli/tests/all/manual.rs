@@ -101,7 +101,7 @@ fn xml_and_shaders_have_no_problems() {
     for Snippet { page, language, name, text } in &all {
         let folder = Folder::new();
         folder.write("vignette.wgsl", read("examples/vignette/vignette.wgsl"));
-        folder.write("textures/leaf.png", std::fs::read(root().join("docs/pictures/town.png")).unwrap());
+        folder.write("textures/leaf.png", std::fs::read(root().join("docs/pictures/town.jpg")).unwrap());
         for other in all.iter().filter(|other| other.page == *page) {
             other.name.iter().for_each(|name| folder.write(name, &other.text));
         }

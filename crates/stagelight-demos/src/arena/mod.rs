@@ -32,8 +32,7 @@ use crate::{Demo, Input, Options};
 const SHADERS: [(&str, &str); 3] = [
     ("shaders/arena/ground.wesl", include_str!("shaders/ground.wesl")),
     ("shaders/arena/scenery.wesl", include_str!("shaders/scenery.wesl")),
-    (troupe::include_str!("shaders/unit.wesl")),
-use cast::UNIT_SHADER;
+    (cast::UNIT_SHADER, include_str!("shaders/unit.wesl")),
 ];
 
 /// From the place that the camera looks at to the camera.

@@ -5,9 +5,7 @@ use std::path::Path;
 use rayon::prelude::*;
 use stagelight::features::skinned_meshes::UNIT_CLASS;
 use stagelight::glam::{Quat, Vec2, Vec3, Vec4};
-use stagelight::{
-    Error, Material, MaterialId, ModelId, NodeId, Playback, Renderer, Scene, SceneError, Transform,
-};
+use stagelight::{Error, Material, MaterialId, ModelId, NodeId, Playback, Renderer, Scene, SceneError, Transform};
 
 use super::cast::{self, CRYSTAL_HEIGHT, Clips, Figure, UNIT_SHADER};
 use super::fight::{Act, Action, Cast, Fight, LINGER, Unit};

@@ -8,9 +8,8 @@ mod tower;
 mod wardrobe;
 
 pub(super) use minions::minion;
-use stagelight::ClipId;
-use stagelight::ModelData;
 use stagelight::glam::Vec3;
+use stagelight::{ClipId, ModelData};
 pub(super) use tower::{CRYSTAL_HEIGHT, crystal, tower};
 
 use super::finish::SHADE;
