@@ -7,7 +7,6 @@ const { browser, node } = require("globals");
 
 export default [
   require("@eslint/js").configs.recommended,
-  // esbuild defines the size of the module that a page loads.
-  { languageOptions: { globals: { ...browser, MODULE_BYTES: "readonly" } } },
+  { languageOptions: { globals: browser } },
   { files: ["web/tests/**"], languageOptions: { globals: { ...node, GPUDevice: "readonly" } } },
 ];

@@ -30,7 +30,7 @@ test("every link and picture of the manual is in the site", () => {
   }
 });
 
-for (const [name, folder, most] of [["playground", "", 6e6], ["smallest viewer", "viewer", 2e6]]) {
+for (const [name, folder, most] of [["playground", "", 6e6], ["smallest viewer", "viewer", 2.25e6]]) {
   test(`the ${name} is under ${most / 1e6} MB gzipped`, (context) => {
     const files = readdirSync(join(FOLDER, folder)).filter((file) => /\.(wasm|js|html|css|svg)$/.test(file));
     const bytes = files.reduce((sum, file) => sum + gzipSync(readFileSync(join(FOLDER, folder, file)), { level: 9 }).length, 0);

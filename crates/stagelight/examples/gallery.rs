@@ -21,7 +21,9 @@ const PAIRS: [(&str, &str, &str, Change); 19] = [
     ("soft-shadows", "antialias=taa", "soft_shadows=on sun_size=4", |_| Ok(())),
     ("ambient-occlusion", "shadows=off ambient=0.6", "ambient_occlusion=on", |_| Ok(())),
     ("reflection-probes", "", "reflection_probes=on", |_| Ok(())),
-    ("screen-reflections", "antialias=taa", "screen_reflections=on", |court| court.pave(paint([0.6; 3], 0.15).metallic(1.0))),
+    ("screen-reflections", "antialias=taa", "screen_reflections=on", |court| {
+        court.pave(paint([0.6; 3], 0.15).metallic(1.0))
+    }),
     ("planar-reflections", "", "", |court| court.pave(paint([0.7; 3], 0.05).metallic(1.0).flag("MIRROR"))),
     ("tone-mapping", "exposure=4 tonemap=none", "tonemap=agx", |_| Ok(())),
     ("grading", "", "white_balance=12000 gamma=0.8", |_| Ok(())),

@@ -6,9 +6,9 @@ const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"
 const status = /** @type {HTMLElement} */ (document.querySelector("p"));
 let [yaw, pitch] = [0.5, -0.3];
 
-canvas.onpointermove = ({ buttons, movementX, movementY }) => {
+canvas.addEventListener("pointermove", ({ buttons, movementX, movementY }) => {
   if (buttons) [yaw, pitch] = [yaw - movementX / 200, Math.min(Math.max(pitch - movementY / 200, -1.5), 1.5)];
-};
+});
 
 try {
   await init();
