@@ -375,7 +375,7 @@ function showLights() {
   const names = { "lights.total": "Lights", "lights.in_frustum": "In the frustum", "lights.shaded": "Shaded", shadow_views_drawn: "Shadows drawn" };
   const [bytes, traced] = [counters["probes.bytes"], counters["probes.traced"]];
   const probes = bytes
-    ? `Bounce light comes from probes (probes=${settings.probes}, reflection_probes=${settings.reflection_probes}). They hold ${size(bytes)}, ` +
+    ? `Probes give bounce light (probes=${settings.probes}) or reflections (reflection_probes=${settings.reflection_probes}). They hold ${size(bytes)}, ` +
       `and ${count(traced)} were traced for this frame. The CPU traces them, so they are no pass: surfaces read them as they are shaded.`
     : "No probes light this frame, so it has no bounce light.";
   byId("lights").append(
