@@ -95,6 +95,10 @@ def check_window(windows: Path, folder: Path) -> None:
 
 def check_shaders(windows: Path, linux: Path, folder: Path) -> None:
     run(linux / "examples/export_shaders", "shaders", ROOT / "examples/scene.gltf", folder=folder)
+    # The renderer's own compute shaders are not linked, and so not exported.
+    (folder / "shaders/kernels").mkdir()
+    for kernel in (ROOT / "crates/stagelight-core/src").rglob("*.wgsl"):
+        shutil.copy(kernel, folder / "shaders/kernels")
     distinct = {path.read_text(): path for path in sorted((folder / "shaders").glob("*/*.wgsl"))}
     jobs = []
     for text, path in distinct.items():

@@ -156,7 +156,7 @@ impl Mirror {
         self.dirty.clear();
         self.moved.clear();
         let (listed, marks) = (&changes.object_rows, changes.row_changes());
-        let scatters = can_scatter && RowScatter::COUNTS.contains(&listed.len());
+        let scatters = can_scatter && listed.len() >= RowScatter::FEWEST;
         let mut note = |row: u32| match marks[row as usize] {
             RowChange::None => {}
             RowChange::Placement if scatters => self.moved.push(row),

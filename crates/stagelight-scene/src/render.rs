@@ -1,7 +1,7 @@
 //! What a renderer reads. All of it is as of the last [`Scene::update`].
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec4;
+use glam::{Vec3A, Vec4};
 
 pub use crate::batches::BatchInfo;
 #[doc(hidden)]
@@ -145,7 +145,16 @@ impl Scene {
     /// The world box round the object at an index, in its pose; empty if there is none.
     #[inline]
     pub fn object_bounds(&self, index: u32) -> Aabb {
-        self.object_at(index).map_or(Extent::EMPTY, |id| self.objects.entries[id].bounds).into()
+        let [min, max] = self.object_corners(index);
+        Extent { min, max }.into()
+    }
+
+    /// The same box's lowest and highest corners. An [`Aabb`] has to be packed and unpacked, which stalls a tight loop.
+    #[doc(hidden)]
+    #[inline]
+    pub fn object_corners(&self, index: u32) -> [Vec3A; 2] {
+        let bounds = self.object_at(index).map_or(&Extent::EMPTY, |id| &self.objects.entries[id].bounds);
+        [bounds.min, bounds.max]
     }
 
     /// A number that grows whenever the shadow of the object at an index may have changed; 0 if there is none.

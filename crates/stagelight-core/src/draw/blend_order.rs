@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec3A, Vec4};
 use stagelight_scene::{Aabb, Scene};
 
 use super::depth_sort::{DepthSort, Rect};
@@ -69,19 +69,19 @@ impl Divider {
 impl BlendOrder {
     /// In `Pass::sort`: adds a box of the world. A pass's boxes are numbered from 0 as it adds them.
     pub fn add(&mut self, bounds: &Aabb) {
-        self.add_object(bounds, None, false, false);
+        self.add_object([bounds.min.into(), bounds.max.into()], None, false, false);
     }
 
     /// As [`add`](Self::add), for one of the scene's objects, whose box may be turned.
     pub fn add_scene_object(&mut self, scene: &Scene, object: u32) {
-        self.add_object(&scene.object_bounds(object), Some(object), false, false);
+        self.add_object(scene.object_corners(object), Some(object), false, false);
     }
 
     #[inline]
-    pub(crate) fn add_object(&mut self, bounds: &Aabb, object: Option<u32>, is_inside: bool, reads_color: bool) {
+    pub(crate) fn add_object(&mut self, corners: [Vec3A; 2], object: Option<u32>, is_inside: bool, reads_color: bool) {
         let number = self.owners.last().filter(|last| last.pass == self.pass).map_or(0, |last| last.number + 1);
         self.owners.push(Owner { pass: self.pass, number, reads_color });
-        self.sort.add(bounds, object, is_inside);
+        self.sort.add(corners, object, is_inside);
     }
 
     /// In `Pass::arrange`: the numbers of the pass's boxes, in the order that they are drawn.

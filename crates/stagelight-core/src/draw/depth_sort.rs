@@ -156,8 +156,8 @@ impl DepthSort {
     }
 
     #[inline]
-    pub fn add(&mut self, bounds: &Aabb, object: Option<u32>, is_inside: bool) {
-        let bounds = self.relative(bounds);
+    pub fn add(&mut self, corners: [Vec3A; 2], object: Option<u32>, is_inside: bool) {
+        let bounds = corners.map(|corner| corner - self.origin);
         let (near, far) = self.distances(&bounds);
         // The bits of a float, turned so that they sort as it does and then reversed. Ties go by object, not by culling.
         let key = near.to_bits() ^ if near.is_sign_negative() { 0 } else { u32::MAX >> 1 };
@@ -168,7 +168,6 @@ impl DepthSort {
         self.items.push(Item { bounds, object, is_inside, near, far, is_placed: false });
     }
 
-    #[inline]
     fn relative(&self, bounds: &Aabb) -> [Vec3A; 2] {
         [Vec3A::from(bounds.min) - self.origin, Vec3A::from(bounds.max) - self.origin]
     }

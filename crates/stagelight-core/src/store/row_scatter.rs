@@ -1,16 +1,18 @@
-//! Uploads only the matrices of a great many movers, in one write, and has the GPU put each in its object's row.
+//! Uploads only the matrices of a great many movers, and has the GPU put each in its object's row.
 //! Whole rows are twice the bytes, and bring the unmoved rows between them too.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
 use stagelight_scene::render::ObjectRow;
 
-use crate::kernel::{Dispatch, GrowingBuffer, Kernel, KernelBindings};
+use crate::kernel::{GrowingBuffer, Kernel, KernelBindings};
 use crate::{Gpu, Resource};
 
 const WORKGROUP: usize = 64;
 /// `Movers::count`, and the padding after it.
 const HEADER: usize = 16;
+/// Staging memory of 2 MiB is used again and stays in cache. Far more is mapped afresh, a page at a time, in every frame.
+const MOVERS_A_WRITE: usize = 32 * 1024;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -34,11 +36,17 @@ impl Default for RowScatter {
 }
 
 impl RowScatter {
-    /// How many movers it is worth a dispatch for, and can take.
-    pub const COUNTS: std::ops::Range<usize> = 2048..Dispatch::MOST_WORKGROUPS * WORKGROUP;
+    /// Fewer movers are not worth a dispatch.
+    pub const FEWEST: usize = 2048;
 
     /// `table` holds `rows`, but for the placements of `movers`.
     pub fn upload(&mut self, gpu: &Gpu, table: Resource, rows: &[ObjectRow], movers: &[u32]) {
+        for part in movers.chunks(MOVERS_A_WRITE) {
+            self.upload_part(gpu, table.clone(), rows, part);
+        }
+    }
+
+    fn upload_part(&mut self, gpu: &Gpu, table: Resource, rows: &[ObjectRow], movers: &[u32]) {
         let bytes = HEADER + movers.len() * size_of::<Moved>();
         let buffer = self.buffer.holding(gpu, "movers", bytes, wgpu::BufferUsages::STORAGE);
         let size = wgpu::BufferSize::new(bytes as u64);

@@ -134,7 +134,7 @@ impl Batcher {
         let mut sort = std::mem::take(&mut self.sort);
         sort.begin(view);
         for &(object, _, side) in &self.listed {
-            sort.add(&frame.scene.object_bounds(object), Some(object), side == Side::Back);
+            sort.add(frame.scene.object_corners(object), Some(object), side == Side::Back);
         }
         match order {
             DrawOrder::BackToFront => sort.sort(&frame.scene),

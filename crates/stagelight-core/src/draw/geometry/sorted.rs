@@ -12,7 +12,7 @@ impl Geometry {
             let state = self.states.get(self.slots.slots[alike[0].1 as usize].state);
             let reads_color = state.is_some_and(|state| state.compiled.reads_frame_color);
             for &(object, _, side) in alike {
-                order.add_object(&frame.scene.object_bounds(object), Some(object), side == Side::Back, reads_color);
+                order.add_object(frame.scene.object_corners(object), Some(object), side == Side::Back, reads_color);
             }
         }
     }
