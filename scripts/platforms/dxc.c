@@ -6,21 +6,23 @@
 #include <stdlib.h>
 #include <windows.h>
 
-/* As much of dxcapi.h as is needed. Each table of methods starts with IUnknown's three. */
+/* As much of dxcapi.h as is needed. Each table of methods starts with IUnknown's three.
+ * The library reads members that this file does not. */
+// cppcheck-suppress unusedStructMember
 typedef struct { const void *text; SIZE_T size; UINT encoding; } Source;
 typedef struct Blob { const struct {
-    void *unknown[3];
+    void *unknown[3]; // cppcheck-suppress unusedStructMember
     const char *(WINAPI *pointer)(struct Blob *);
     SIZE_T(WINAPI *size)(struct Blob *);
 } *methods; } Blob;
 typedef struct Result { const struct {
-    void *unknown[3];
+    void *unknown[3]; // cppcheck-suppress unusedStructMember
     HRESULT(WINAPI *status)(struct Result *, HRESULT *);
     HRESULT(WINAPI *code)(struct Result *, Blob **);
     HRESULT(WINAPI *errors)(struct Result *, Blob **);
 } *methods; } Result;
 typedef struct Compiler { const struct {
-    void *unknown[3];
+    void *unknown[3]; // cppcheck-suppress unusedStructMember
     HRESULT(WINAPI *compile)(struct Compiler *, const Source *, const wchar_t **, UINT32, void *, const GUID *, Result **);
 } *methods; } Compiler;
 typedef HRESULT(WINAPI *Create)(const GUID *, const GUID *, Compiler **);

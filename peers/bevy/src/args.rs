@@ -54,9 +54,7 @@ impl Args {
         while let Some(a) = it.next() {
             match a.strip_prefix("--") {
                 Some(k) if SWITCHES.contains(&k) => map.insert(k.to_string(), String::new()),
-                Some(k) if VALUES.contains(&k) => {
-                    map.insert(k.to_string(), it.next().unwrap_or_else(|| die(USAGE)))
-                }
+                Some(k) if VALUES.contains(&k) => map.insert(k.to_string(), it.next().unwrap_or_else(|| die(USAGE))),
                 Some(_) => die(USAGE),
                 None => map.insert("scene".to_string(), a.clone()),
             };
@@ -70,9 +68,6 @@ impl Args {
         self.0.get(k).map_or(default, |s| s.as_str())
     }
     pub fn num<T: std::str::FromStr>(&self, k: &str, default: T) -> T {
-        self.0
-            .get(k)
-            .map_or(default, |s| s.parse().unwrap_or_else(|_| die(USAGE)))
+        self.0.get(k).map_or(default, |s| s.parse().unwrap_or_else(|_| die(USAGE)))
     }
 }
-

@@ -18,10 +18,7 @@ pub fn noop_device(no_bindless: bool) -> RenderCreation {
         flags: wgpu::InstanceFlags::empty(),
         memory_budget_thresholds: Default::default(),
         display: None,
-        backend_options: wgpu::BackendOptions {
-            noop: wgpu::NoopBackendOptions { enable: true },
-            ..Default::default()
-        },
+        backend_options: wgpu::BackendOptions { noop: wgpu::NoopBackendOptions { enable: true }, ..Default::default() },
     });
     let adapter = bevy::tasks::block_on(instance.request_adapter(&Default::default())).unwrap();
     // The no-op adapter reports no per-format capabilities: use WebGPU's guaranteed ones.
@@ -75,4 +72,3 @@ pub fn noop_device(no_bindless: bool) -> RenderCreation {
         RenderInstance(Arc::new(WgpuWrapper::new(instance))),
     )
 }
-

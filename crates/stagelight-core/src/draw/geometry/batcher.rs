@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
+use glam::Vec3A;
 use stagelight_assets::pipeline::DrawOrder;
+use stagelight_scene::Scene;
 use stagelight_scene::render::Visible;
 
 use super::slots::{NO_SLOT, Slot};
@@ -105,6 +107,21 @@ impl Batcher {
         }
     }
 
+    /// Visits the list, with each object's box. Boxes are fetched a block ahead, in a loop that is short enough for
+    /// their cache misses to overlap.
+    #[inline]
+    pub fn visit_boxes(&self, scene: &Scene, mut visit: impl FnMut((u32, u32, Side), [Vec3A; 2])) {
+        let mut boxes = [[Vec3A::ZERO; 2]; 128];
+        for block in self.listed.chunks(boxes.len()) {
+            for (corners, &(object, ..)) in boxes.iter_mut().zip(block) {
+                *corners = scene.object_corners(object);
+            }
+            for (&entry, &corners) in block.iter().zip(&boxes) {
+                visit(entry, corners);
+            }
+        }
+    }
+
     /// Takes indices into the list. Only neighbours in that order share a draw.
     pub fn add_in_order(&mut self, slots: &[Slot], instances: &mut Vec<u32>, order: impl Iterator<Item = u32>) {
         let (mut open, first) = (None, self.batches.len());
@@ -133,9 +150,9 @@ impl Batcher {
     ) {
         let mut sort = std::mem::take(&mut self.sort);
         sort.begin(view);
-        for &(object, _, side) in &self.listed {
-            sort.add(frame.scene.object_corners(object), Some(object), side == Side::Back);
-        }
+        self.visit_boxes(&frame.scene, |(object, _, side), corners| {
+            sort.add(corners, Some(object), side == Side::Back)
+        });
         match order {
             DrawOrder::BackToFront => sort.sort(&frame.scene),
             _ => sort.sort_nearest_first(),

@@ -8,13 +8,14 @@ use crate::{BlendOrder, Frame, ViewSlot};
 
 impl Geometry {
     pub(crate) fn sort(&self, frame: &Frame, order: &mut BlendOrder) {
-        for alike in self.batcher.listed.chunk_by(|a, b| a.1 == b.1) {
-            let state = self.states.get(self.slots.slots[alike[0].1 as usize].state);
-            let reads_color = state.is_some_and(|state| state.compiled.reads_frame_color);
-            for &(object, _, side) in alike {
-                order.add_object(frame.scene.object_corners(object), Some(object), side == Side::Back, reads_color);
+        let (mut last_slot, mut reads_color) = (None, false);
+        self.batcher.visit_boxes(&frame.scene, |(object, slot, side), corners| {
+            if last_slot.replace(slot) != Some(slot) {
+                let state = self.states.get(self.slots.slots[slot as usize].state);
+                reads_color = state.is_some_and(|state| state.compiled.reads_frame_color);
             }
-        }
+            order.add_object(corners, Some(object), side == Side::Back, reads_color);
+        });
     }
 
     pub(crate) fn arrange(&mut self, frame: &mut Frame, order: &BlendOrder) {
