@@ -52,9 +52,9 @@ def main() -> None:
             counts = f"lights {run['lights']}, {run['shadow_views_drawn']} faces, {run['triangles']:.0f} triangles"
             print(f"{view}, {name}: {times[name]:.2f} ms, {run['peak_mb']:.0f} MB; {counts}")
         print(
-            f"{view}: culling {times['both off'] / times['cache off']:.1f}x (target 3x), "
-            f"culling and cache {times['both off'] / times['all on']:.1f}x (target 10x), "
-            f"ten times the rooms {times['ten times the rooms'] / times['all on']:.2f}x the time (at most 2x)"
+            f"{view}: culling {times['both off'] / times['cache off']:.1f}x, "
+            f"culling and cache {times['both off'] / times['all on']:.1f}x, "
+            f"ten times the rooms {times['ten times the rooms'] / times['all on']:.2f}x the time"
         )
 
 
