@@ -142,7 +142,8 @@ impl Renderer {
         registry.surface_contexts("shaders/stagelight/frame_contexts.wesl");
         // A vertex stage of a shader's own works in the world, and its other contexts must agree with it on depth.
         registry.imply("FAR_FROM_ORIGIN && !OWN_VERTEX_STAGE", "RELATIVE");
-        registry.imply("FOR_GPU && SKINNED && MESH_JOINTS && !MORPHED && !OWN_VERTEX_STAGE", "CACHED_SKIN");
+        let can_cache = "FOR_GPU && SKINNED && MESH_JOINTS && !MORPHED && !OWN_VERTEX_STAGE && !TAKES_VERTEX_INDEX";
+        registry.imply(can_cache, "CACHED_SKIN");
         registry.command("SetFlag", &["name", "on"]);
         let settings = CoreSettings::register(&mut registry);
         let mirror = Mirror::new(&mut registry);

@@ -71,11 +71,13 @@ impl Shaders {
             return Ok(None);
         }
         flags.set(self.flag("QUAD"), request.kind == DrawKind::Quad);
-        self.sources.add_implied(&mut flags);
+        // What is implied may change once it is known that the translation has a vertex stage, so it is not passed on.
+        let mut implied = flags.clone();
+        self.sources.add_implied(&mut implied);
         let translation = shader.translate(context, &mut |name| {
             let flag = self.sources.flags.intern(name);
             mentions.set(flag, true);
-            flags.contains(flag)
+            implied.contains(flag)
         })?;
         // A line of the translation would mean nothing to the author.
         let name = self.sources.file(&request.shader)?.name.clone();
@@ -109,6 +111,9 @@ impl Shaders {
             mentions.add_all(&module.mentions);
         }
         let shader = &modules[0].1;
+        // A stage may take the built-in only once, and all of a shader's contexts must place a vertex alike.
+        let takes_index = modules.iter().any(|(_, module)| module.text.contains("vertex_index"));
+        flags.set(self.flag("TAKES_VERTEX_INDEX"), takes_index);
         self.derive_flags(shader, &mut flags, mentions);
 
         let omits = |function: &Function| function.omitted.contains(&request.context) && function.guard.holds(&flags);

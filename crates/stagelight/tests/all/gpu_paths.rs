@@ -1,8 +1,10 @@
 //! What `tuning=gpu` does in compute shaders gives the picture that the plain path does. So do welded and 16-bit indices.
 
 use stagelight::glam::{Mat4, Quat, Vec3, Vec4};
-use stagelight::{Backend, Image, Light, MeshData, NodeId, Skin, Stats, Tier, Transform, View, shapes};
+use stagelight::{Backend, Image, Light, Material, MeshData, NodeId, Skin, Stats, Tier, Transform, View, shapes};
 
+use crate::contract::Registers;
+use crate::horde3d::glsl::ambient;
 use crate::stage::*;
 
 /// Plays three frames under each tuning, and returns the last of each with its figures.
@@ -49,6 +51,49 @@ fn movers_that_the_gpu_places_and_culls_cast_the_same_shadows() {
     // The cubes over x = 0 and x = 2 shade the floor a metre to their left.
     assert_eq!([0.375, 0.5, 0.625].map(|x| at(&picture, x, 0.5)), [BLACK, RED, BLACK]);
     assert!(at(&picture, 0.375, 0.625)[0] > 100);
+}
+
+/// A cube at the origin, all of which follows the joint that is returned.
+fn skinned_cube(stage: &mut Stage, material: Material) -> NodeId {
+    let mut cube = shapes::cube(Vec3::ONE);
+    (cube.joints[0], cube.weights[0]) = (vec![[0; 4]; cube.positions.len()], vec![Vec4::X; cube.positions.len()]);
+    let body = stage.place(cube, material, Transform::IDENTITY);
+    let scene = stage.scene();
+    let joint = scene.add_node("", None, Transform::IDENTITY).unwrap();
+    let objects: Vec<_> = scene.objects(body).unwrap().collect();
+    scene.set_skin(&objects, &Skin::new(vec![joint], vec![Mat4::IDENTITY])).unwrap();
+    joint
+}
+
+#[test]
+fn a_vertex_stage_that_takes_the_vertex_index_draws_a_skinned_figure() {
+    let glsl = |stage: &mut Stage| {
+        stage.write("own.shader", ambient("", "void main() { gl_FragColor = vec4(1.0, 0.0, 0.0, 1.0); }"));
+        skinned_cube(stage, Material::with_shader("own.shader"))
+    };
+    let context_of_a_feature = |stage: &mut Stage| {
+        let shader = "import stagelight::mesh::{Attributes, Placement, vertex_clip, world_vertex};
+            @vertex fn place(placed: Placement, more: Attributes, @builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+                return vertex_clip(world_vertex(placed, more));
+            }
+            @context(MARK) @vertex_stage(place) @fragment fn mark() -> @location(0) vec4f {
+                @if(SKINNED) return vec4f(1.0, 0.0, 0.0, 1.0);
+                @else return vec4f(0.0, 0.0, 0.0, 1.0);
+            }";
+        stage.write("mark.wesl", shader);
+        stage.renderer.add_feature(Registers(|registry| registry.surface_contexts("mark.wesl")));
+        stage.pipeline(
+            r#"<Pipeline><CommandQueue><Stage>
+                <ClearTarget depthBuf="true" colBuf0="true" /><DrawGeometry context="MARK" />
+            </Stage></CommandQueue></Pipeline>"#,
+        );
+        skinned_cube(stage, grey())
+    };
+    for build in [glsl, context_of_a_feature] {
+        for (picture, _) in both_ways(build, |time| Transform::from_xyz(2.0 * time, 1.0, 0.0)) {
+            assert_eq!([0.5, 0.77].map(|x| at(&picture, x, 0.5)), [BLACK, RED]);
+        }
+    }
 }
 
 #[test]

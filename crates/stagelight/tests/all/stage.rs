@@ -75,6 +75,7 @@ impl Stage {
         let mut stage = Self { renderer, camera, size: [64, 64], folder, _gl: gl };
         // Values that are worked out by hand hold for direct light, whatever the device.
         stage.set("quality", "low");
+        stage.set("tuning", std::env::var("STAGELIGHT_TEST_TUNING").as_deref().unwrap_or("auto"));
         for (key, value) in [("tonemap", "none"), ("antialias", "off"), ("ambient", "0"), ("background", "000000")] {
             stage.set(key, value);
         }

@@ -13,7 +13,7 @@ use stagelight::extend::{Feature, Registry};
 use crate::stage::*;
 
 /// A feature that only registers.
-struct Registers(fn(&mut Registry<'_>));
+pub struct Registers(pub fn(&mut Registry<'_>));
 
 impl Feature for Registers {
     fn register(&mut self, registry: &mut Registry<'_>) {

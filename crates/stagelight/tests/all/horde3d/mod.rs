@@ -1,6 +1,6 @@
 //! Horde3D's shading and light loops, on content that is written here, against the formulas worked out by hand.
 
-mod glsl;
+pub mod glsl;
 mod glsl_problems;
 mod nodes;
 
