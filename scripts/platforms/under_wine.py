@@ -98,7 +98,8 @@ def check_shaders(windows: Path, linux: Path, folder: Path) -> None:
     # The renderer's own compute shaders are not linked, and so not exported.
     (folder / "shaders/kernels").mkdir()
     for kernel in (ROOT / "crates/stagelight-core/src").rglob("*.wgsl"):
-        shutil.copy(kernel, folder / "shaders/kernels")
+        # The frame report's shader is made for each type of texel.
+        (folder / "shaders/kernels" / kernel.name).write_text(kernel.read_text().replace("SCALAR", "f32"))
     distinct = {path.read_text(): path for path in sorted((folder / "shaders").glob("*/*.wgsl"))}
     jobs = []
     for text, path in distinct.items():

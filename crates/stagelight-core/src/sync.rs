@@ -130,7 +130,7 @@ impl Mirror {
 
         frame.adopt_staged();
         if frame.meshes.has_levels {
-            frame.meshes.layers.update(&frame.scene, &frame.changes, frame.waits);
+            frame.meshes.layers.update(&frame.scene, &frame.changes, frame.waits, frame.converges);
         }
         frame.share(self.objects.0, self.objects.1.resource());
         frame.share(self.deforms.0, self.deforms.1.resource());

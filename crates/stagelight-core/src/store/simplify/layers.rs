@@ -48,8 +48,9 @@ impl Layers {
         self.entries.get(object as usize).map_or(0.0, |entry| entry.most_error)
     }
 
-    /// Catches up with the scene, as far as a frame's budget goes or, with `waits`, wholly.
-    pub fn update(&mut self, scene: &Scene, changes: &Changes, waits: bool) {
+    /// Catches up with the scene, as far as a frame's budget goes or, with `waits`, wholly. Turns never run out, so
+    /// all are taken only for a picture that also `converges`, and not in each frame of a recording.
+    pub fn update(&mut self, scene: &Scene, changes: &Changes, waits: bool, converges: bool) {
         self.entries.resize(self.entries.len().max(scene.object_rows().len()), Entry::default());
         // Vertices that are edited may be again in every frame, so they keep the tree that they had.
         for (mesh, _) in changes.meshes.iter().filter(|(_, change)| *change != Change::Values) {
@@ -71,7 +72,7 @@ impl Layers {
             let Some(object) = self.turns.pop_front() else { break };
             self.entries[object as usize].takes_turns = false;
             self.examine(scene, object, false);
-            if !waits && self.probe.work >= WORK_ON_TURNS {
+            if !(waits && converges) && self.probe.work >= WORK_ON_TURNS {
                 break;
             }
         }
