@@ -1,4 +1,4 @@
-//! The sprites and kinds of emitter that every spell is composed from. Colours are sRGB codes.
+//! The sprites and kinds of emitter that every effect is composed from. Colours are sRGB codes.
 
 use std::f32::consts::{PI, TAU};
 
@@ -138,4 +138,12 @@ pub(super) fn cloud(code: u32, opacity: f32) -> Emitter {
 
 pub(super) fn fire(sprites: &Sprites) -> Emitter {
     flames(&sprites.flame).angle(-16.0..=16.0).size_over_life(SHRINK).alpha_over_life(FADE).softness(0.15)
+}
+
+pub(super) fn up(metres: f32) -> Vec3 {
+    Vec3::Y * metres
+}
+
+pub(super) fn all(emitters: impl IntoIterator<Item = Emitter>, edit: impl Fn(Emitter) -> Emitter) -> Vec<Emitter> {
+    emitters.into_iter().map(edit).collect()
 }

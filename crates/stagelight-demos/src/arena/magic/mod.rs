@@ -1,5 +1,6 @@
 //! Shows the fight's spells, as particles in the air and marks on the ground.
 
+mod ambience;
 mod brushes;
 pub(super) mod marks;
 mod spells;
@@ -54,9 +55,9 @@ impl Magic {
         Ok(Self {
             spells: spells.into_iter().collect::<Result<_, _>>()?,
             impact: particles.add_effect(spells::impact())?,
-            crystal_aura: particles.add_effect(spells::crystal_aura())?,
-            brazier: particles.add_effect(spells::brazier(&sprites))?,
-            air: particles.add_effect(spells::air(&sprites, HALF_SIZE * 1.6))?,
+            crystal_aura: particles.add_effect(ambience::crystal_aura())?,
+            brazier: particles.add_effect(ambience::brazier(&sprites))?,
+            air: particles.add_effect(ambience::air(&sprites, HALF_SIZE * 1.6))?,
             next: 0,
         })
     }
